@@ -1,0 +1,98 @@
+//! File operations that must not overwrite, and the limits of file names.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::io::Errno;
+
+/// The longest name that still has room, within 255 bytes, for a number, a time and an extension.
+const ROOMY_NAME: usize = 220;
+
+/// Renames, unless `to` exists.
+pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
+        // NFS does not know the flag, so there the check is a step of its own.
+        Err(Errno::INVAL) if exists(to) => Err(io::ErrorKind::AlreadyExists.into()),
+        Err(Errno::INVAL) => fs::rename(from, to),
+        result => Ok(result?),
+    }
+}
+
+/// Runs `make`, which creates `path`, and once more if the folders above it had to be made first.
+pub fn with_parents<T>(path: &Path, make: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    match (make(), path.parent()) {
+        (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(parent)?;
+            make()
+        }
+        (result, _) => result,
+    }
+}
+
+/// Whether the name is in use, be it by a dangling link.
+pub fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Makes a file's content, or a folder's names, durable.
+pub fn sync(path: &Path) -> io::Result<()> {
+    File::open(path)?.sync_all()
+}
+
+pub fn same_content(a: &Path, b: &Path) -> io::Result<bool> {
+    let (about_a, about_b) = (a.symlink_metadata()?, b.symlink_metadata()?);
+    if !about_a.is_file() || !about_b.is_file() || about_a.len() != about_b.len() {
+        return Ok(false);
+    }
+    let (mut a, mut b) = (BufReader::new(File::open(a)?), BufReader::new(File::open(b)?));
+    loop {
+        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
+        let length = left.len().min(right.len());
+        if length == 0 || left[..length] != right[..length] {
+            return Ok(left.is_empty() && right.is_empty());
+        }
+        a.consume(length);
+        b.consume(length);
+    }
+}
+
+pub fn with_suffix(path: &Path, suffix: impl AsRef<std::ffi::OsStr>) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Shortens a file name that has no room for suffixes. A checksum keeps long names apart.
+pub fn shorten(path: &Path) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().as_bytes();
+    if name.len() <= ROOMY_NAME + 8 {
+        return path.to_owned();
+    }
+    let mut tail = format!("~{:08x}", crc32fast::hash(name)).into_bytes();
+    if let Some(extension) = path.extension().filter(|extension| extension.len() <= 16) {
+        tail.push(b'.');
+        tail.extend(extension.as_bytes());
+    }
+    let room = ROOMY_NAME - tail.len();
+    let kept = (room - 3..=room).rev().find(|&at| name[at] & 0xC0 != 0x80).unwrap_or(room);
+    path.with_file_name(OsString::from_vec([&name[..kept], &tail].concat()))
+}
+
+/// The path with its links resolved, as far as it exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut resolved = PathBuf::new();
+    for component in path.components() {
+        if component == std::path::Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(component);
+            resolved = resolved.canonicalize().unwrap_or(resolved);
+        }
+    }
+    resolved
+}

@@ -1,0 +1,79 @@
+//! Fusion: tasks that hand batches to one another by plain calls.
+
+use std::sync::Arc;
+
+use super::out::Inlet;
+use super::{Meter, Msg, Out, Task};
+use crate::tuple::{Batch, Fault, Result, Unit};
+
+/// A task, with what the engine keeps about it.
+pub(super) struct Step {
+    pub task: Box<dyn Task>,
+    pub stage: String,
+    pub meter: Arc<Meter>,
+    /// How many tasks get each tuple that it emits.
+    pub deliveries: u64,
+}
+
+type Tail<'a> = dyn FnMut(Msg) -> Result<()> + 'a;
+
+/// Takes a message through `steps`, and gives all that comes out of the last one to `tail`.
+pub(super) fn drive(steps: &mut [Step], msg: Msg, tail: &mut Tail) -> Result<()> {
+    let Some((step, rest)) = steps.split_first_mut() else { return tail(msg) };
+    let Step { task, stage, meter, deliveries } = step;
+    let mut emit = |unit: &Unit, batch: Batch| {
+        meter.emit(batch.tuples(), *deliveries);
+        drive(rest, Msg::Data(unit.clone(), batch), tail)
+    };
+    let blame = |unit: &Unit, outcome: Result<(), Fault>| match outcome {
+        Ok(()) => Ok(()),
+        Err(Fault::Unit(cause)) => {
+            unit.fail(cause.by(stage));
+            Ok(())
+        }
+        Err(Fault::Run(error)) => Err(error),
+    };
+    match msg {
+        Msg::Data(unit, mut batch) => {
+            if let Batch::Rows(rows) = &mut batch {
+                rows.hop = Default::default();
+            }
+            let tuples = batch.tuples();
+            meter.receive(tuples);
+            let outcome = task.data(&unit, batch, &mut |batch| emit(&unit, batch));
+            if outcome.is_ok() {
+                meter.ack(tuples)
+            } else {
+                meter.fail(tuples)
+            }
+            blame(&unit, outcome)
+        }
+        Msg::Seal(receipt) | Msg::Abort(receipt) => {
+            let unit = receipt.unit();
+            if !unit.is_failed() {
+                blame(unit, task.seal(unit, &mut |batch| emit(unit, batch)))?;
+            }
+            if unit.is_failed() {
+                task.abort(unit);
+            }
+            drive(rest, Msg::close(receipt), tail)
+        }
+        Msg::Open(_) | Msg::End => drive(rest, msg, tail),
+    }
+}
+
+/// An ordered task, run by whoever sends to it.
+pub(super) struct Call {
+    pub step: Step,
+    pub out: Out,
+}
+
+impl Inlet for Call {
+    fn send(&mut self, msg: Msg) -> Result<()> {
+        drive(std::slice::from_mut(&mut self.step), msg, &mut |msg| self.out.send(msg))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,167 @@
+//! Turns a graph into threads and queues, and runs it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::chain::{Call, Step};
+use super::graph::Node;
+use super::grouping::Router;
+use super::merge::Merge;
+use super::out::{Edge, Inlet, queue};
+use super::pool::Pool;
+use super::{
+    Actor, Context, Feed, Graph, Input, Layout, Msg, Out, Port, Run, Source, Stats, Task, Work,
+};
+use crate::tuple::Result;
+
+/// The parcels that may wait for an actor.
+const BACKLOG: usize = 8;
+
+/// A graph whose sources have yet to start.
+pub struct Engine {
+    run: Arc<Run>,
+    layout: Arc<Layout>,
+    sources: Vec<(Context, Box<dyn Source>, Out)>,
+    actors: Vec<(Context, Box<dyn Actor>, Input, Out)>,
+}
+
+impl Graph {
+    /// Wires the nodes from the last to the first, since each needs the inlets of its subscribers.
+    pub fn wire(self, run: &Arc<Run>) -> Result<Engine> {
+        let fused: Vec<bool> = (0..self.nodes.len()).map(|index| self.fuses(index)).collect();
+        let Self { mut nodes, layout } = self;
+        let mut engine = Engine {
+            run: run.clone(),
+            layout: Arc::new(layout),
+            sources: Vec::new(),
+            actors: Vec::new(),
+        };
+        let mut edges: Vec<Vec<Edge>> = nodes.iter().map(|_| Vec::new()).collect();
+        // For a node that others are fused behind: those others, task by task.
+        let mut followers: HashMap<usize, Vec<Vec<Step>>> = HashMap::new();
+        while let Some(Node { work, component, main, inputs, .. }) = nodes.pop() {
+            let index = nodes.len();
+            let cx = Context {
+                run: run.clone(),
+                layout: engine.layout.clone(),
+                component,
+                origin: index,
+            };
+            let mut out = Out { edges: std::mem::take(&mut edges[index]) };
+            let inlet: Box<dyn Inlet> = match work {
+                Work::Source(source) => {
+                    engine.sources.push((cx, source, out));
+                    continue;
+                }
+                Work::Actor(actor) => {
+                    let (queue, input) = queue(BACKLOG);
+                    engine.actors.push((cx.clone(), actor, input, out));
+                    Box::new(queue)
+                }
+                Work::Ordered(task) => Box::new(Call { step: step(&cx, main, 0, task), out }),
+                Work::Parallel(make) => {
+                    let stage = cx.component();
+                    let mut tasks = followers.remove(&index).unwrap_or_default();
+                    tasks.resize_with(stage.tasks.len(), Vec::new);
+                    for (task, steps) in tasks.iter_mut().enumerate() {
+                        steps.insert(0, step(&cx, main, task, make()));
+                    }
+                    if fused[index] {
+                        followers.insert(inputs[0].node, tasks);
+                        edges[inputs[0].node] = std::mem::take(&mut out.edges);
+                        continue;
+                    }
+                    let addressed = inputs.iter().any(|port| port.grouping.is_some());
+                    let addressed_from = addressed.then_some(stage.tasks.start);
+                    let pool = Pool {
+                        name: stage.name.clone(),
+                        tasks,
+                        threads: stage.threads,
+                        addressed_from,
+                    };
+                    Box::new(pool.start(run, out)?)
+                }
+            };
+            let inlets = share(inlet, &inputs, &nodes);
+            for (input, (port, inlet)) in inputs.into_iter().zip(inlets).enumerate() {
+                let stage = cx.component();
+                let router =
+                    port.grouping.map(|grouping| Router::new(grouping, stage.tasks.clone()));
+                let target = (stage.name.clone(), stage.listed.then_some(stage.tasks.start));
+                edges[port.node]
+                    .insert(0, Edge { stream: port.stream, input, router, target, inlet });
+            }
+        }
+        Ok(engine)
+    }
+
+    /// Whether a node can run on the threads of the node before it.
+    pub(super) fn fuses(&self, index: usize) -> bool {
+        let node = &self.nodes[index];
+        let [port] = &node.inputs[..] else { return false };
+        let before = &self.nodes[port.node];
+        let subscribers =
+            self.nodes.iter().flat_map(|node| &node.inputs).filter(|other| other.node == port.node);
+        let size = |node: &Node| {
+            let stage = &self.layout.components[node.component];
+            matches!(node.work, Work::Parallel(_)).then_some((stage.threads, stage.tasks.len()))
+        };
+        port.grouping.is_none()
+            && subscribers.count() == 1
+            && size(node).is_some()
+            && size(node) == size(before)
+    }
+}
+
+fn step(cx: &Context, main: bool, task_index: usize, task: Box<dyn Task>) -> Step {
+    let stage = cx.component();
+    let meter = if main { stage.meters[task_index].clone() } else { Arc::default() };
+    Step { task, stage: stage.name.clone(), meter, deliveries: stage.streams[0].deliveries }
+}
+
+/// One way into `inlet` for each of its inputs.
+fn share(inlet: Box<dyn Inlet>, inputs: &[Port], nodes: &[Node]) -> Vec<Box<dyn Inlet>> {
+    if inputs.len() == 1 {
+        return vec![inlet];
+    }
+    let mut paths = HashMap::new();
+    for &origin in inputs.iter().flat_map(|port| &nodes[port.node].origins) {
+        *paths.entry(origin).or_default() += 1;
+    }
+    let merge = Merge::new(inlet, inputs.len(), paths);
+    inputs.iter().map(|_| Box::new(merge.clone()) as Box<dyn Inlet>).collect()
+}
+
+impl Engine {
+    pub fn stats(&self) -> Stats {
+        Stats::new(self.layout.clone())
+    }
+
+    /// Runs until every node has ended, or to the first error.
+    pub fn run(mut self) -> Result<()> {
+        self.start()?;
+        for (cx, mut actor, mut input, mut out) in self.actors {
+            self.run.spawn(&cx.name().to_owned(), move || {
+                actor.run(&cx, &mut input, &mut out).map_err(|error| error.within(cx.name()))?;
+                out.send(Msg::End)
+            })?;
+        }
+        for (cx, mut source, out) in self.sources {
+            let mut feed = Feed::new(cx.clone(), out);
+            self.run.spawn(&cx.name().to_owned(), move || {
+                source.run(&cx, &mut feed).map_err(|error| error.within(cx.name()))
+            })?;
+        }
+        self.run.wait()
+    }
+
+    fn start(&mut self) -> Result<()> {
+        for (cx, source, _) in &mut self.sources {
+            source.start(cx).map_err(|error| error.within(cx.name()))?;
+        }
+        for (cx, actor, ..) in &mut self.actors {
+            actor.start(cx).map_err(|error| error.within(cx.name()))?;
+        }
+        Ok(())
+    }
+}

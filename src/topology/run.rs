@@ -1,0 +1,167 @@
+//! What all the nodes of one process share: limits, the log, and the ways in which a run ends.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crossbeam_channel::{Receiver, Sender};
+use indicatif::ProgressBar;
+
+use crate::sys::lock;
+use crate::tuple::{Error, Result, Shown};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most bytes that one word, record, frame or message may have.
+    pub record: usize,
+    /// The bytes that a source reads at a time.
+    pub block: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+type ExitHook = Box<dyn FnOnce(Option<&Error>) + Send>;
+
+pub struct Run {
+    pub limits: Limits,
+    pub verbosity: Verbosity,
+    /// Bytes of input read so far, and in all where that is known.
+    pub bytes_read: AtomicU64,
+    pub bytes_expected: AtomicU64,
+    /// The progress bar, once there is one. Whatever writes to the terminal steps around it.
+    pub bar: OnceLock<ProgressBar>,
+    failures: AtomicU64,
+    stopping: AtomicBool,
+    stop_hooks: Mutex<Vec<Box<dyn Fn() + Send>>>,
+    exit_hooks: Mutex<Vec<ExitHook>>,
+    running: AtomicU64,
+    endings: (Sender<Result<()>>, Receiver<Result<()>>),
+}
+
+impl Run {
+    pub fn new(limits: Limits, verbosity: Verbosity) -> Arc<Self> {
+        Arc::new(Self {
+            limits,
+            verbosity,
+            bytes_read: AtomicU64::new(0),
+            bytes_expected: AtomicU64::new(0),
+            bar: OnceLock::new(),
+            failures: AtomicU64::new(0),
+            stopping: AtomicBool::new(false),
+            stop_hooks: Mutex::default(),
+            exit_hooks: Mutex::default(),
+            running: AtomicU64::new(0),
+            endings: crossbeam_channel::unbounded(),
+        })
+    }
+
+    /// Says something that the user must not miss, whatever the verbosity.
+    pub fn warn(&self, message: impl Display) {
+        let line = format!("tuplekit: {}\n", Shown(message.to_string().as_bytes()));
+        // There is nowhere left to report a failure of standard error.
+        self.around_bar(|| drop(io::stderr().write_all(line.as_bytes())));
+    }
+
+    /// Says something that `-q` hides.
+    pub fn note(&self, message: impl Display) {
+        if self.verbosity > Verbosity::Quiet {
+            self.warn(message);
+        }
+    }
+
+    /// Says something that only `-v` shows.
+    pub fn trace(&self, message: impl Display) {
+        if self.verbosity == Verbosity::Verbose {
+            self.warn(message);
+        }
+    }
+
+    pub fn around_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        match self.bar.get() {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    /// Counts units that have failed for good.
+    pub fn add_failures(&self, count: u64) {
+        self.failures.fetch_add(count, Ordering::SeqCst);
+    }
+
+    pub fn failures(&self) -> u64 {
+        self.failures.load(Ordering::SeqCst)
+    }
+
+    /// Asks the sources to take nothing more, so that the run drains.
+    pub fn request_stop(&self) {
+        let hooks = lock(&self.stop_hooks);
+        if !self.stopping.swap(true, Ordering::SeqCst) {
+            hooks.iter().for_each(|hook| hook());
+        }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stopping.load(Ordering::SeqCst)
+    }
+
+    /// Calls `hook` when a stop is requested, or now if one has been.
+    pub fn on_stop(&self, hook: impl Fn() + Send + 'static) {
+        let mut hooks = lock(&self.stop_hooks);
+        if self.is_stopping() {
+            hook();
+        }
+        hooks.push(Box::new(hook));
+    }
+
+    /// Ends the run at once. The first error is the one that counts.
+    pub fn halt(&self, error: Error) {
+        let _ = self.endings.0.send(Err(error));
+    }
+
+    /// Calls `hook` however the run ends, short of a kill. After an error other threads are still
+    /// running then, since one of them may be blocked for good on a pipe.
+    pub fn on_exit(&self, hook: impl FnOnce(Option<&Error>) + Send + 'static) {
+        lock(&self.exit_hooks).push(Box::new(hook));
+    }
+
+    /// Calls the exit hooks, newest first.
+    pub fn exit(&self, error: Option<&Error>) {
+        let hooks = std::mem::take(&mut *lock(&self.exit_hooks));
+        hooks.into_iter().rev().for_each(|hook| hook(error));
+    }
+
+    /// Starts a thread that the run waits for, and whose error ends the run.
+    ///
+    /// `work` is dropped only after its error is recorded. Its channels close with it, and what
+    /// other threads make of that must not be taken for the cause.
+    pub(super) fn spawn(
+        self: &Arc<Self>,
+        name: &str,
+        mut work: impl FnMut() -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let run = self.clone();
+        self.running.fetch_add(1, Ordering::SeqCst);
+        self.background(name, move || drop(run.endings.0.send(work())))
+    }
+
+    /// Starts a thread that the run does not wait for.
+    pub fn background(&self, name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
+        let spawned = std::thread::Builder::new().name(name.replace('\0', "")).spawn(work);
+        spawned.map(drop).map_err(|error| Error::stopped(format!("cannot start a thread: {error}")))
+    }
+
+    /// Waits until every thread has ended, or for the first error.
+    pub(super) fn wait(&self) -> Result<()> {
+        while self.running.load(Ordering::SeqCst) > 0 {
+            self.endings.1.recv().unwrap_or(Ok(()))?;
+            self.running.fetch_sub(1, Ordering::SeqCst);
+        }
+        Ok(())
+    }
+}

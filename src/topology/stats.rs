@@ -1,0 +1,89 @@
+//! The figures behind `--stats`.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::Layout;
+use crate::tuple::{Field, Fields, Kind, Rows, RowsBuilder};
+
+/// One task's figures. They count tuples, except that a source acks and fails units.
+#[derive(Default)]
+pub struct Meter {
+    received: AtomicU64,
+    emitted: AtomicU64,
+    transferred: AtomicU64,
+    acked: AtomicU64,
+    failed: AtomicU64,
+    busy_nanos: AtomicU64,
+}
+
+impl Meter {
+    pub fn receive(&self, tuples: u64) {
+        self.received.fetch_add(tuples, Relaxed);
+    }
+
+    pub fn emit(&self, tuples: u64, deliveries_each: u64) {
+        self.emitted.fetch_add(tuples, Relaxed);
+        self.transferred.fetch_add(tuples * deliveries_each, Relaxed);
+    }
+
+    pub fn ack(&self, count: u64) {
+        self.acked.fetch_add(count, Relaxed);
+    }
+
+    pub fn fail(&self, count: u64) {
+        self.failed.fetch_add(count, Relaxed);
+    }
+
+    pub fn work(&self, time: Duration) {
+        self.busy_nanos.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+}
+
+/// A view of every task's figures, which stays current while the graph runs.
+#[derive(Clone)]
+pub struct Stats {
+    layout: Arc<Layout>,
+    started: Instant,
+}
+
+impl Stats {
+    pub(super) fn new(layout: Arc<Layout>) -> Self {
+        Self { layout, started: Instant::now() }
+    }
+
+    /// The units that the first source has had acked.
+    pub fn units_acked(&self) -> u64 {
+        let meters = self.layout.components.iter().take(1).flat_map(|source| &source.meters);
+        meters.map(|meter| meter.acked.load(Relaxed)).sum()
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// One row for each task.
+    pub fn rows(&self) -> Rows {
+        let counts = ["task", "received", "emitted", "transferred", "acked", "failed"];
+        let fields: Fields = std::iter::once(Field::text("stage"))
+            .chain(counts.map(|name| Field::new(name, Kind::Int)))
+            .chain([Field::new("busy", Kind::Float)])
+            .collect();
+        let elapsed = self.elapsed().as_nanos().max(1) as f64;
+        let mut rows = RowsBuilder::default();
+        for component in self.layout.components.iter().filter(|component| component.listed) {
+            for (task, meter) in component.meters.iter().enumerate() {
+                rows.push(component.name.as_bytes());
+                rows.push(task.to_string().as_bytes());
+                let Meter { received, emitted, transferred, acked, failed, busy_nanos } = &**meter;
+                for figure in [received, emitted, transferred, acked, failed] {
+                    rows.push(figure.load(Relaxed).to_string().as_bytes());
+                }
+                let busy = (busy_nanos.load(Relaxed) as f64 / elapsed).min(1.0);
+                rows.push(format!("{busy:.3}").as_bytes());
+            }
+        }
+        rows.finish(&fields)
+    }
+}

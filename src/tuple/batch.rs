@@ -1,0 +1,96 @@
+//! What stages exchange.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Error, Fields, Result, Rows, RowsBuilder, Span};
+
+#[derive(Clone)]
+pub enum Batch {
+    Text(Text),
+    Rows(Rows),
+    /// Something that one step of a stage made for the next, and about how many bytes it holds.
+    Private(Arc<dyn Any + Send + Sync>, usize),
+}
+
+impl Batch {
+    pub fn private<T: Any + Send + Sync>(value: T, bytes: usize) -> Self {
+        Self::Private(Arc::new(value), bytes)
+    }
+
+    /// The tuples in it, as a user counts them.
+    pub fn tuples(&self) -> u64 {
+        match self {
+            Self::Text(text) => text.lines,
+            Self::Rows(rows) => rows.len() as u64,
+            Self::Private(..) => 0,
+        }
+    }
+
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Text(text) => text.bytes.len(),
+            Self::Rows(rows) => rows.data.len() + size_of_val(&rows.cells[..]),
+            Self::Private(_, bytes) => *bytes,
+        }
+    }
+
+    pub fn into_text(self) -> Result<Text> {
+        match self {
+            Self::Text(text) => Ok(text),
+            _ => Err(misplanned()),
+        }
+    }
+
+    pub fn into_rows(self) -> Result<Rows> {
+        match self {
+            Self::Rows(rows) => Ok(rows),
+            _ => Err(misplanned()),
+        }
+    }
+
+    pub fn into_private<T: Any + Send + Sync>(self) -> Result<T> {
+        match self {
+            Self::Private(value, _) => value.downcast().ok().and_then(Arc::into_inner),
+            _ => None,
+        }
+        .ok_or_else(misplanned)
+    }
+}
+
+fn misplanned() -> Error {
+    Error::stopped("got a kind of batch that it was not planned for; this is a bug in tuplekit")
+}
+
+/// A block of a unit's text: valid UTF-8 with no NUL, in which every line ends with LF.
+///
+/// As a source sends it, it may begin and end anywhere between two characters.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub bytes: Vec<u8>,
+    /// The number of the line in which it begins.
+    pub line: u64,
+    /// The line ends in it.
+    pub lines: u64,
+}
+
+impl Text {
+    pub fn new(bytes: Vec<u8>, line: u64) -> Self {
+        let lines = memchr::memchr_iter(b'\n', &bytes).count() as u64;
+        Self { bytes, line, lines }
+    }
+
+    /// One row for each line. The text must end where a line does.
+    pub fn into_lines(self, fields: &Fields) -> Rows {
+        let mut rows = RowsBuilder::over(self.bytes);
+        rows.cells.reserve(self.lines as usize);
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', &rows.data) {
+            rows.cells.push(Span::new(start, end));
+            start = end + 1;
+        }
+        rows.places.extend(self.line..self.line + self.lines);
+        rows.finish(fields)
+    }
+}

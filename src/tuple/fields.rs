@@ -1,0 +1,186 @@
+//! The names and types of a tuple's values.
+
+use std::fmt::{self, Display};
+use std::ops::Deref;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, Shown};
+
+/// A field's declared type. Values are text whatever it is; it says what that text may be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Text,
+    Int,
+    Float,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    #[serde(rename = "type", default)]
+    pub kind: Kind,
+}
+
+impl Field {
+    pub fn new(name: impl Into<String>, kind: Kind) -> Self {
+        Self { name: name.into(), kind }
+    }
+
+    pub fn text(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::Text)
+    }
+
+    /// Whether this is the field's name, in any letter case.
+    pub fn is_called(&self, name: &str) -> bool {
+        let lower = |name| str::chars(name).flat_map(char::to_lowercase);
+        self.name == name || lower(&self.name).eq(lower(name))
+    }
+}
+
+impl FromStr for Field {
+    type Err = String;
+
+    /// Reads `name` or `name:type`.
+    fn from_str(spec: &str) -> Result<Self, String> {
+        let (name, kind) = spec.rsplit_once(':').unwrap_or((spec, "text"));
+        let kind = match kind.trim().to_ascii_lowercase().as_str() {
+            "text" => Kind::Text,
+            "int" => Kind::Int,
+            "float" => Kind::Float,
+            other => return Err(format!("`{other}` is not a type: use text, int or float")),
+        };
+        match name.trim() {
+            "" => Err("a field needs a name".to_owned()),
+            name => Ok(Self::new(name, kind)),
+        }
+    }
+}
+
+/// The fields of a tuple, in order. Cheap to clone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<Field>", into = "Vec<Field>")]
+pub struct Fields(Arc<Vec<Field>>);
+
+impl Fields {
+    /// One text field.
+    pub fn single(name: &str) -> Self {
+        vec![Field::text(name)].into()
+    }
+
+    /// Fields as a user declared them, which must all differ.
+    pub fn declared(fields: Vec<Field>) -> Result<Self, String> {
+        for (index, field) in fields.iter().enumerate() {
+            if fields[..index].iter().any(|earlier| earlier.name == field.name) {
+                return Err(format!("two fields would be called `{}`", field.name));
+            }
+        }
+        Ok(fields.into())
+    }
+
+    /// The position of a field, if there is one. Letter case matters only between two fields that
+    /// differ in nothing else.
+    pub fn look_up(&self, name: &str) -> Result<Option<usize>, String> {
+        let matching = |test: &dyn Fn(&Field) -> bool| -> Vec<usize> {
+            (0..self.len()).filter(|&index| test(&self[index])).collect()
+        };
+        let mut found = matching(&|field| field.name == name);
+        if found.is_empty() {
+            found = matching(&|field| field.is_called(name));
+        }
+        match found[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            [first, second, ..] => Err(format!(
+                "columns {} and {} are both called `{name}`; rename one",
+                first + 1,
+                second + 1
+            )),
+        }
+    }
+
+    /// The position of a field that must be there.
+    pub fn find(&self, name: &str) -> Result<usize, String> {
+        self.look_up(name)?.ok_or_else(|| {
+            let distance = |field: &&Field| {
+                strsim::damerau_levenshtein(&field.name.to_lowercase(), &name.to_lowercase())
+            };
+            match self.iter().min_by_key(distance) {
+                Some(nearest) => format!(
+                    "there is no field `{name}`; the fields are {self}, and the nearest is `{}`",
+                    Shown(nearest.name.as_bytes())
+                ),
+                None => {
+                    format!("there is no field `{name}`: the stage before declares no --fields")
+                }
+            }
+        })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.iter().any(|field| field.is_called(name))
+    }
+}
+
+impl Deref for Fields {
+    type Target = [Field];
+
+    fn deref(&self) -> &[Field] {
+        &self.0
+    }
+}
+
+impl From<Vec<Field>> for Fields {
+    fn from(fields: Vec<Field>) -> Self {
+        Self(Arc::new(fields))
+    }
+}
+
+impl From<Fields> for Vec<Field> {
+    fn from(fields: Fields) -> Self {
+        fields.to_vec()
+    }
+}
+
+impl FromIterator<Field> for Fields {
+    fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
+        Vec::from_iter(fields).into()
+    }
+}
+
+impl Display for Fields {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (index, field) in self.iter().enumerate() {
+            write!(f, "{}{}", if index == 0 { "" } else { ", " }, Shown(field.name.as_bytes()))?;
+        }
+        Ok(())
+    }
+}
+
+/// Finds named fields in batches whose fields may differ from file to file.
+#[derive(Clone)]
+pub struct Picker {
+    names: Vec<String>,
+    seen: Option<Fields>,
+    columns: Vec<usize>,
+}
+
+impl Picker {
+    pub fn new(names: Vec<String>) -> Self {
+        Self { names, seen: None, columns: Vec::new() }
+    }
+
+    /// The column of each name.
+    pub fn columns(&mut self, fields: &Fields) -> Result<&[usize], Cause> {
+        if self.seen.as_ref() != Some(fields) {
+            let columns = self.names.iter().map(|name| fields.find(name));
+            self.columns = columns.collect::<Result<_, _>>().map_err(Cause::bad)?;
+            self.seen = Some(fields.clone());
+        }
+        Ok(&self.columns)
+    }
+}

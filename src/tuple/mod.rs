@@ -1,0 +1,27 @@
+//! The types that everything shares: fields, batches, units and errors.
+
+mod batch;
+mod error;
+mod fields;
+pub mod number;
+mod rows;
+mod shape;
+mod shown;
+mod unit;
+
+pub use batch::{Batch, Text};
+pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
+pub use fields::{Field, Fields, Kind, Picker};
+pub use rows::{Hop, Rows, RowsBuilder, Span};
+pub use shape::{Content, Flow, Running, Shape, Units};
+pub use shown::{Shown, excerpt, plural};
+pub use unit::{AckId, Answer, Identity, Label, Receipt, Unit};
+
+/// The field that text has.
+pub const LINE: &str = "line";
+/// The field that `split` makes.
+pub const WORD: &str = "word";
+/// The column that names a result's scope.
+pub const FILE: &str = "file";
+/// The column that holds a count.
+pub const COUNT: &str = "count";

@@ -1,0 +1,177 @@
+//! Tuples in bulk: one buffer of bytes, and a span of it for each value.
+//!
+//! Spans may skip, share and reorder bytes. So cutting text into words or cells, dropping rows
+//! and picking columns all leave the buffer as it is.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{BadRow, Fields};
+
+/// Where a value lies in its buffer. Buffers stay below 2 GiB, which leaves a bit for a flag.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    const JSON: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// Adds `value` to `buffer`, and gives its place there.
+    #[inline]
+    pub fn append(buffer: &mut Vec<u8>, value: &[u8]) -> Self {
+        let start = buffer.len();
+        buffer.extend_from_slice(value);
+        Self::new(start, buffer.len())
+    }
+
+    /// Marks the value as JSON other than a string, as a child process emitted it.
+    #[inline(always)]
+    pub fn json(self, is_json: bool) -> Self {
+        Self { end: self.end | if is_json { Self::JSON } else { 0 }, ..self }
+    }
+
+    #[inline(always)]
+    pub fn is_json(self) -> bool {
+        self.end & Self::JSON != 0
+    }
+
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..(self.end & !Self::JSON) as usize
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        ((self.end & !Self::JSON) - self.start) as usize
+    }
+
+    #[inline(always)]
+    pub fn of(self, buffer: &[u8]) -> &[u8] {
+        &buffer[self.range()]
+    }
+}
+
+/// The last step that a batch took through the graph. Tasks are numbered across the topology.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hop {
+    /// Which of the receiving stage's inputs it came by.
+    pub input: usize,
+    /// The task that emitted it, where that is a child process.
+    pub from: Option<usize>,
+    /// The task that must get it, where a grouping has chosen one.
+    pub to: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rows {
+    pub fields: Fields,
+    pub data: Arc<Vec<u8>>,
+    /// Row after row, one for each field.
+    pub cells: Vec<Span>,
+    /// Each row's line or offset in its unit. Empty where rows have none.
+    pub places: Vec<u64>,
+    pub hop: Hop,
+}
+
+impl Rows {
+    pub fn width(&self) -> usize {
+        self.fields.len()
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len().checked_div(self.width()).unwrap_or(0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> &[Span] {
+        &self.cells[row * self.width()..][..self.width()]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Span]> {
+        self.cells.chunks_exact(self.width().max(1))
+    }
+
+    #[inline]
+    pub fn value(&self, row: usize, column: usize) -> &[u8] {
+        self.cells[row * self.width() + column].of(&self.data)
+    }
+
+    pub fn place(&self, row: usize) -> Option<u64> {
+        self.places.get(row).copied()
+    }
+
+    /// These rows, in this order.
+    pub fn pick(&self, rows: &[usize]) -> Self {
+        let mut cells = Vec::with_capacity(rows.len() * self.width());
+        for &row in rows {
+            self.row(row).iter().for_each(|&cell| cells.push(cell));
+        }
+        let places = rows.iter().filter_map(|&row| self.place(row)).collect();
+        Self { fields: self.fields.clone(), data: self.data.clone(), cells, places, hop: self.hop }
+    }
+
+    /// These columns, in this order, under the names in `fields`.
+    pub fn project(self, columns: &[usize], fields: Fields) -> Self {
+        let mut cells = Vec::with_capacity(self.len() * columns.len());
+        for row in self.iter() {
+            cells.extend(columns.iter().map(|&column| row[column]));
+        }
+        Self { fields, cells, ..self }
+    }
+
+    /// The row as a bad one, its values joined by tabs.
+    pub fn bad(&self, row: usize, cause: String) -> BadRow {
+        let values: Vec<_> = self.row(row).iter().map(|cell| cell.of(&self.data)).collect();
+        BadRow { place: self.place(row), cause, text: values.join(&b'\t') }
+    }
+}
+
+/// [`Rows`] in the making.
+#[derive(Default)]
+pub struct RowsBuilder {
+    pub data: Vec<u8>,
+    pub cells: Vec<Span>,
+    pub places: Vec<u64>,
+}
+
+impl RowsBuilder {
+    /// The size in bytes at which a batch is worth sending.
+    const FULL: usize = 128 << 10;
+
+    /// Starts from a buffer that already holds values.
+    pub fn over(data: Vec<u8>) -> Self {
+        Self { data, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: &[u8]) {
+        self.cells.push(Span::append(&mut self.data, value));
+    }
+
+    /// Copies a value from another buffer.
+    #[inline]
+    pub fn push_from(&mut self, buffer: &[u8], cell: Span) {
+        self.cells.push(Span::append(&mut self.data, cell.of(buffer)).json(cell.is_json()));
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.data.len() + self.cells.len() >= Self::FULL
+    }
+
+    /// Takes the rows so far, and leaves the builder empty.
+    pub fn finish(&mut self, fields: &Fields) -> Rows {
+        let Self { data, cells, places } = std::mem::take(self);
+        Rows { fields: fields.clone(), data: Arc::new(data), cells, places, hop: Hop::default() }
+    }
+}

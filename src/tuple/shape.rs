@@ -1,0 +1,101 @@
+//! What is known about a stream before any of it has been read.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fields, LINE};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shape {
+    pub content: Content,
+    /// The fields of rows, unless only the data will tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fields: Option<Fields>,
+    pub units: Units,
+    pub flow: Flow,
+    /// Whether the source lets go of its input, so that a result cannot be made again.
+    #[serde(default)]
+    pub consumes: bool,
+    /// Whether every unit has an identity that survives a replay.
+    #[serde(default)]
+    pub identified: bool,
+    #[serde(default)]
+    pub running: Running,
+    /// Whether a source is waiting for acks. In frames, the ack address says so.
+    #[serde(skip)]
+    pub acked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    /// Blocks of text that nobody has cut yet.
+    Text,
+    Rows,
+    /// Rows whose first value is a message that nobody has yet checked for being text.
+    Raw,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Units {
+    /// Each unit is a file, and the scope of a result.
+    Files,
+    /// Each unit is a message or a range of them.
+    Messages,
+    /// The one unit is standard input.
+    Stream,
+    /// Each unit is a total or a window.
+    Totals,
+}
+
+/// Ordered by how long one may have to wait for the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Flow {
+    Finite,
+    /// A pipe or a terminal, which may or may not end.
+    Live,
+    /// A source that runs until it is asked to stop.
+    Endless,
+}
+
+/// Whether a result includes earlier ones, and so must not be added to them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Running {
+    #[default]
+    No,
+    /// Each unit holds the totals that have changed since the unit before.
+    Changes,
+    /// Each unit replaces the unit before.
+    Snapshots,
+}
+
+impl Shape {
+    /// Text from a source that consumes nothing and awaits no ack.
+    pub fn text(units: Units, flow: Flow) -> Self {
+        Self {
+            content: Content::Text,
+            fields: None,
+            units,
+            flow,
+            consumes: false,
+            identified: false,
+            running: Running::No,
+            acked: false,
+        }
+    }
+
+    /// The same stream, as rows with these fields.
+    pub fn with_rows(&self, fields: impl Into<Option<Fields>>) -> Self {
+        Self { content: Content::Rows, fields: fields.into(), ..self.clone() }
+    }
+
+    /// The fields as a user sees them: text has the one field `line`.
+    pub fn visible_fields(&self) -> Option<Fields> {
+        match self.content {
+            Content::Text => Some(Fields::single(LINE)),
+            Content::Rows | Content::Raw => self.fields.clone(),
+        }
+    }
+}

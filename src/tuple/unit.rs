@@ -1,0 +1,315 @@
+//! Units, and the receipts by which they are answered for.
+//!
+//! A unit is acked when every one of its receipts is, and failed when any one is. A receipt that
+//! is dropped unanswered does neither, so no mistake downstream can make a source let go.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, Remedy, Shown};
+use crate::sys::lock;
+
+/// Names one attempt at one unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AckId(pub u64);
+
+impl Display for AckId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What stays the same when a unit is replayed, even by another run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Identity {
+    File(String),
+    /// The offsets `start..end` of a partition.
+    Range {
+        partition: String,
+        start: u64,
+        end: u64,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Label {
+    /// For the `file` column and for messages.
+    pub name: Vec<u8>,
+    /// Where its report goes below `--out`, without the extension.
+    pub report: PathBuf,
+    pub identity: Option<Identity>,
+}
+
+impl Label {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), report: name.into(), identity: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// Kept for a later total: stop waiting, but do not let go.
+    Held,
+    Ack,
+    Fail(Cause),
+}
+
+/// One attempt at one unit. Cheap to clone.
+#[derive(Clone)]
+pub struct Unit(Arc<Shared>);
+
+type Listener = Box<dyn Fn(&Unit, Answer) + Send + Sync>;
+
+struct Shared {
+    id: AckId,
+    label: Label,
+    origin: usize,
+    listener: Listener,
+    failed: AtomicBool,
+    state: Mutex<State>,
+}
+
+struct State {
+    unacked: usize,
+    /// Receipts that are neither acked nor held.
+    undecided: usize,
+    cause: Option<Box<Cause>>,
+    answered: bool,
+}
+
+impl Unit {
+    /// Begins a unit at the node `origin`. `listener` hears `Held` at most once, and then at most
+    /// one of `Ack` and `Fail`.
+    pub fn open(
+        label: Label,
+        origin: usize,
+        listener: impl Fn(&Unit, Answer) + Send + Sync + 'static,
+    ) -> Receipt {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        let unit = Self(Arc::new(Shared {
+            id: AckId(NEXT.fetch_add(1, Ordering::Relaxed)),
+            label,
+            origin,
+            listener: Box::new(listener),
+            failed: AtomicBool::new(false),
+            state: Mutex::new(State { unacked: 0, undecided: 0, cause: None, answered: false }),
+        }));
+        unit.receipt()
+    }
+
+    pub fn id(&self) -> AckId {
+        self.0.id
+    }
+
+    pub fn label(&self) -> &Label {
+        &self.0.label
+    }
+
+    pub fn origin(&self) -> usize {
+        self.0.origin
+    }
+
+    /// One more receipt. The caller must know that another is still unanswered.
+    pub fn receipt(&self) -> Receipt {
+        Receipt { own: Share::new(self, false), riders: Vec::new() }
+    }
+
+    /// Dooms the unit: wherever its seal has yet to pass, it passes as an abort.
+    ///
+    /// Tasks find faults in any order, so the earliest place wins, and the message does not
+    /// depend on `-j`. Bad input outranks trouble that could pass.
+    pub fn fail(&self, cause: Cause) {
+        let mut state = lock(&self.0.state);
+        let wins = state.cause.as_ref().is_none_or(|known| {
+            let earlier = cause.place.zip(known.place).is_some_and(|(new, old)| new < old);
+            match (known.remedy, cause.remedy) {
+                (Remedy::None, Remedy::None) => earlier,
+                (_, Remedy::None) | (Remedy::Resend, Remedy::Retry) => true,
+                _ => false,
+            }
+        });
+        if wins && !state.answered {
+            state.cause = Some(Box::new(cause));
+            self.0.failed.store(true, Ordering::Release);
+        }
+    }
+
+    pub fn is_failed(&self) -> bool {
+        self.0.failed.load(Ordering::Acquire)
+    }
+
+    /// Whether the unit has failed for good, so that sending the rest of it serves nothing.
+    pub fn is_hopeless(&self) -> bool {
+        self.cause().is_some_and(|cause| cause.remedy == Remedy::None)
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        self.is_failed().then(|| lock(&self.0.state).cause.as_deref().cloned()).flatten()
+    }
+
+    /// Whether every branch has acked or holds the unit, so that none can still fail it.
+    pub fn is_accepted(&self) -> bool {
+        lock(&self.0.state).undecided == 0 && !self.is_failed()
+    }
+
+    pub fn is_acked(&self) -> bool {
+        lock(&self.0.state).unacked == 0 && !self.is_failed()
+    }
+
+    /// "name: line 3", or as much of that as is known.
+    pub fn locate(&self, place: Option<u64>) -> String {
+        let name = Shown(&self.label().name);
+        match (place, &self.label().identity) {
+            (None, _) => name.to_string(),
+            (Some(offset), Some(Identity::Range { .. })) => format!("{name}: offset {offset}"),
+            (Some(line), _) => format!("{name}: line {line}"),
+        }
+    }
+
+    /// "stage: name: line 3: message".
+    pub fn describe(&self, cause: &Cause) -> String {
+        format!("{}: {}: {}", cause.stage, self.locate(cause.place), cause.message)
+    }
+
+    /// Changes the state, then tells the listener what has come of it. The listener is called
+    /// under the lock, so that it cannot hear `Held` after `Ack`.
+    fn settle(&self, change: impl FnOnce(&mut State)) {
+        let mut state = lock(&self.0.state);
+        let was_undecided = state.undecided > 0;
+        change(&mut state);
+        let answer = match &state.cause {
+            _ if state.answered => return,
+            Some(cause) => Answer::Fail(Cause::clone(cause)),
+            None if state.unacked == 0 => Answer::Ack,
+            None if state.undecided == 0 && was_undecided => Answer::Held,
+            None => return,
+        };
+        state.answered = !matches!(answer, Answer::Held);
+        (self.0.listener)(self, answer);
+    }
+}
+
+/// One of the answers that a unit is waiting for.
+struct Share {
+    unit: Unit,
+    held: bool,
+}
+
+impl Share {
+    fn new(unit: &Unit, held: bool) -> Self {
+        let mut state = lock(&unit.0.state);
+        state.unacked += 1;
+        state.undecided += usize::from(!held);
+        Self { unit: unit.clone(), held }
+    }
+}
+
+/// The duty to answer for a unit, and for any others whose results travel in it.
+#[must_use = "a unit whose receipt is dropped is never acked"]
+pub struct Receipt {
+    own: Share,
+    riders: Vec<Share>,
+}
+
+impl Receipt {
+    pub fn unit(&self) -> &Unit {
+        &self.own.unit
+    }
+
+    /// A second receipt, for a second branch. Both must be acked.
+    pub fn split(&self) -> Self {
+        let copy = |share: &Share| Share::new(&share.unit, share.held);
+        Self { own: copy(&self.own), riders: self.riders.iter().map(copy).collect() }
+    }
+
+    /// Makes `other` wait for this receipt's answer.
+    pub fn join(&mut self, other: Self) {
+        self.riders.push(other.own);
+        self.riders.extend(other.riders);
+    }
+
+    pub fn hold(&mut self) {
+        for share in self.riders.iter_mut().chain([&mut self.own]) {
+            if !std::mem::replace(&mut share.held, true) {
+                share.unit.settle(|state| state.undecided -= 1);
+            }
+        }
+    }
+
+    pub fn ack(self) {
+        for share in self.riders.into_iter().chain([self.own]) {
+            share.unit.settle(|state| {
+                state.unacked -= 1;
+                state.undecided -= usize::from(!share.held);
+            });
+        }
+    }
+
+    pub fn fail(self, cause: Cause) {
+        self.unit().fail(cause);
+        self.abort();
+    }
+
+    /// Answers for a unit that has been doomed. Units held in a total that fails are not at fault
+    /// and get no answer: that run ends, and the next one replays them.
+    pub fn abort(self) {
+        let Some(cause) = self.unit().cause() else { return };
+        self.unit().settle(|_| ());
+        for rider in self.riders.iter().filter(|rider| !rider.held) {
+            rider.unit.fail(Cause { remedy: Remedy::Retry, place: None, ..cause.clone() });
+            rider.unit.settle(|_| ());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn open() -> (Receipt, impl Fn() -> String) {
+        let heard = Arc::new(Mutex::new(Vec::new()));
+        let log = heard.clone();
+        let receipt = Unit::open(Label::default(), 0, move |_, answer| {
+            lock(&log).push(match answer {
+                Answer::Fail(cause) => cause.message,
+                other => format!("{other:?}"),
+            });
+        });
+        (receipt, move || lock(&heard).join(" "))
+    }
+
+    #[test]
+    fn a_unit_is_held_and_acked_only_when_every_branch_agrees() {
+        let (mut total, heard) = open();
+        let report = total.split();
+        total.hold();
+        assert_eq!(heard(), "");
+        report.ack();
+        assert_eq!(heard(), "Held");
+        total.ack();
+        assert_eq!(heard(), "Held Ack");
+    }
+
+    #[test]
+    fn a_dropped_receipt_never_acks() {
+        let (receipt, heard) = open();
+        drop(receipt.split());
+        receipt.ack();
+        assert_eq!(heard(), "");
+    }
+
+    #[test]
+    fn the_earliest_fault_is_the_one_reported_and_only_once() {
+        let (receipt, heard) = open();
+        let other = receipt.split();
+        receipt.unit().fail(Cause::bad("late").at(9));
+        receipt.fail(Cause::bad("early").at(2));
+        other.ack();
+        assert_eq!(heard(), "early");
+    }
+}
