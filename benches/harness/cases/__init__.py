@@ -1,0 +1,1 @@
+"""The cases. Each is a function from a `Bench` to rows, and is named in `catalogue`."""

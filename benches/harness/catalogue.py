@@ -1,0 +1,59 @@
+"""Every case, in the table's order, in the groups by which they are chosen."""
+
+from collections.abc import Callable
+
+from harness.cases import bolt, files, kafka, keys, records, scaling, spark, watcher, words
+from harness.measure import Bench
+from harness.results import Row
+
+Case = Callable[[Bench], list[Row]]
+
+GROUPS: dict[str, list[Case]] = {
+    "workloads": [words.dictionary, words.bible, files.many_files, records.sensors, keys.many_keys],
+    "limits": [
+        scaling.threads,
+        scaling.tenfold,
+        scaling.one_line,
+        scaling.start_up,
+        watcher.latency,
+        bolt.bolt,
+    ],
+    "variants": [
+        words.chinese,
+        words.russian,
+        words.ignore_case,
+        keys.long_keys,
+        words.gzip,
+        records.quoted_csv,
+        files.huge_and_small,
+        words.many_threads,
+        words.top,
+    ],
+    "scale": [watcher.file_count, watcher.long_watch],
+    "kafka": [kafka.kafka_once],
+    "soak": [kafka.kafka_soak],
+    "spark": [spark.spark_count, spark.spark_driver],
+}
+DEFAULT_GROUPS = ["workloads", "limits", "variants"]
+
+
+def name(case: Case) -> str:
+    return case.__name__.replace("_", "-")
+
+
+CASES = {name(case): case for group in GROUPS.values() for case in group}
+
+
+def select(names: list[str]) -> list[Case]:
+    """The cases meant by these names of cases and groups. Raises KeyError for any other."""
+    groups = GROUPS | {"all": list(CASES.values())}
+    chosen = {case for n in names or DEFAULT_GROUPS for case in groups.get(n) or [CASES[n]]}
+    return [case for case in CASES.values() if case in chosen]
+
+
+def listing() -> str:
+    lines = []
+    for group, cases in GROUPS.items():
+        lines.append(group if group in DEFAULT_GROUPS else f"{group} (only when named)")
+        lines += [f"  {name(case):16}{case.__doc__}" for case in cases]
+    return "\n".join(lines)

@@ -1,0 +1,52 @@
+"""Runs one query in a peer that is a Python library: query.py ENGINE QUERY OUTPUT.
+
+Writes the result to OUTPUT as CSV, and prints the seconds taken. The clock starts once the
+library is loaded and connected, so that the peer is not charged for being run through Python.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+
+Run = Callable[[str, str], object]
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _clickhouse() -> Run:
+    from chdb.session import Session
+
+    session = Session()
+    session.query("SELECT 1")
+    return lambda query, output: session.query(
+        f"INSERT INTO FUNCTION file({_quoted(output)}, CSVWithNames) {query}"
+    )
+
+
+def _duckdb() -> Run:
+    import duckdb
+
+    connection = duckdb.connect()
+    connection.execute("SET enable_progress_bar = false")
+    return lambda query, output: connection.execute(f"COPY ({query}) TO {_quoted(output)} (HEADER)")
+
+
+def _polars() -> Run:
+    import polars
+
+    # A query for polars is a Python expression that gives a lazy frame.
+    return lambda query, output: eval(query, {"pl": polars}).sink_csv(output)
+
+
+def main() -> None:
+    engine, query, output = sys.argv[1:]
+    run = {"ClickHouse": _clickhouse, "DuckDB": _duckdb, "polars": _polars}[engine]()
+    start = time.perf_counter()
+    run(query, output)
+    print(time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    main()
