@@ -21,7 +21,7 @@ _PARTITIONS = 2
 class Broker:
     def __init__(self, address: str) -> None:
         self.address = address
-        self._producer = Producer({"bootstrap.servers": address, "linger.ms": 50})
+        self._producer = Producer({"bootstrap.servers": address, "linger.ms": 50, "log_level": 4})
 
     def produce(self, lines: Iterable[str]) -> None:
         """Send each line as a message, and wait until the broker has them all."""

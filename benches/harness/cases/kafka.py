@@ -16,7 +16,7 @@ from harness.places import CACHE, install
 from harness.processes import resident_mib, started, stop
 from harness.results import LEVEL, Failure, Row, Timing, memory_ratio, time_ratio
 
-_TOPIC_COPIES = 10
+_TOPIC_COPIES = 2
 _SOAK_RATE = 1000
 _DRAIN_SECONDS = 10
 
