@@ -12,6 +12,17 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::wait::holds_within;
 
+/// A child shares every open file of the test process until it calls `exec`, and `watch` would
+/// take it for a writer of another test's file. So spawning and writing files take turns.
+pub static SPAWNING: Mutex<()> = Mutex::new(());
+
+/// A line of `/proc/PID/status`, such as `VmRSS` or `VmHWM`.
+pub fn memory_kib(pid: u32, figure: &str) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with(figure)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
 /// Processes joined by pipes, each leading its own process group, and killed on drop.
 pub struct Pipeline {
     script: String,
@@ -32,6 +43,7 @@ impl Pipeline {
                 None => Stdio::piped(),
             };
             command.stdin(input).stdout(Stdio::piped()).stderr(stderr_writer.try_clone().unwrap());
+            let _no_writing = SPAWNING.lock();
             children.push(command.process_group(0).spawn().unwrap());
         }
         let stdin = children[0].stdin.take();

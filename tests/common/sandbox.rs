@@ -3,10 +3,12 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use super::process::SPAWNING;
 use super::{DEADLINE, Outcome, Pipeline};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_tuplekit");
@@ -49,7 +51,16 @@ impl Sandbox {
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let _no_spawning = SPAWNING.lock();
         fs::write(path, content).unwrap();
+    }
+
+    /// Makes a file appear that a writer still has open, until the result is dropped.
+    pub fn open_for_writing(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> fs::File {
+        self.write(".delivery", content);
+        let file = fs::File::options().append(true).open(self.path(".delivery")).unwrap();
+        fs::rename(self.path(".delivery"), self.path(name)).unwrap();
+        file
     }
 
     /// Makes a file appear whole, by a rename, for a folder that is being watched.
@@ -153,4 +164,25 @@ impl Sandbox {
         let each = commands.iter().map(|command| self.command(&format!("exec {command}")));
         Pipeline::start(commands.join(" | "), each.collect(), self.deadline)
     }
+
+    /// Runs a script with all three streams on a terminal. What it showed is the `stdout`.
+    #[track_caller]
+    pub fn on_terminal(&self, script: &str) -> Outcome {
+        self.spawn_on_terminal(script).wait()
+    }
+
+    /// Starts a script on a terminal of 100 columns, at which `feed` types.
+    pub fn spawn_on_terminal(&self, script: &str) -> Pipeline {
+        let relay = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/terminal.py");
+        let relay = shlex::try_join(["exec", "python3", relay, script]).unwrap();
+        Pipeline::start(script.to_owned(), vec![self.command(&relay)], self.deadline)
+    }
+}
+
+/// A temporary folder that a rename from a sandbox cannot reach.
+pub fn other_file_system() -> tempfile::TempDir {
+    let device = |path: &Path| path.metadata().map(|about| about.dev()).ok();
+    let places = ["/dev/shm", env!("CARGO_TARGET_TMPDIR")].map(Path::new);
+    let elsewhere = |place: &&Path| ![None, device(&std::env::temp_dir())].contains(&device(place));
+    tempfile::tempdir_in(places.into_iter().find(elsewhere).expect("a second file system")).unwrap()
 }
