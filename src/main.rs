@@ -1,10 +1,53 @@
 //! tuplekit: parallel stages, partitioning by field and acks for shell pipelines.
+//!
+//! `docs/architecture.md` is the map of the source.
 
+mod aggregate;
+mod cli;
+mod command;
+mod frame;
+mod inbox;
+mod input;
+mod output;
+mod stage;
 mod sys;
 mod topology;
 mod tuple;
+mod words;
 
-fn main() {}
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use cli::Outcome;
+use tuple::{Error, Shown};
+
+fn main() -> ExitCode {
+    sys::memory::keep_freed_buffers();
+    match command::run(&Vec::from_iter(std::env::args_os().skip(1))) {
+        Ok(outcome) => conclude(outcome),
+        Err(help_or_misuse) => {
+            // There is nowhere left to report a failure to print.
+            let _ = help_or_misuse.print();
+            if help_or_misuse.use_stderr() {
+                frame::cut_short(false);
+            }
+            ExitCode::from(if help_or_misuse.use_stderr() { 2 } else { 0 })
+        }
+    }
+}
+
+/// The one place that decides exit codes.
+fn conclude(Outcome { error, has_failures }: Outcome) -> ExitCode {
+    let (code, message) = match error {
+        None | Some(Error::Closed) => return ExitCode::from(u8::from(has_failures)),
+        Some(Error::Failed(message)) => (1, message),
+        Some(Error::Usage(message)) => (2, message),
+        Some(Error::Stopped(message)) => (3, message),
+    };
+    let lines: Vec<_> = message.lines().map(|line| Shown(line.as_bytes()).to_string()).collect();
+    let _ = io::stderr().write_all(format!("tuplekit: {}\n", lines.join("\n")).as_bytes());
+    ExitCode::from(code)
+}
 
 /// A property test's settings: this many cases, and the same ones in every run.
 #[cfg(test)]

@@ -22,7 +22,7 @@ pub fn is_file(fd: impl AsFd) -> bool {
 pub fn follows_content(fd: impl AsFd) -> bool {
     let appends = rustix::fs::fcntl_getfl(&fd).is_ok_and(|flags| flags.contains(OFlags::APPEND));
     let has_content = rustix::fs::fstat(&fd).is_ok_and(|stat| stat.st_size > 0);
-    is_file(&fd) && has_content && (appends || rustix::fs::tell(&fd).is_ok_and(|at| at > 0))
+    is_file(&fd) && has_content && appends
 }
 
 /// Lets a pipe hold several batches, so that its two ends wake each other less often.

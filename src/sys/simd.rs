@@ -65,7 +65,7 @@ pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
 ///
 /// It writes eight at a time whatever their number, which spares a branch that cannot be predicted.
 #[inline(always)]
-pub fn write_ones(mut mask: u64, base: u32, out: &mut [u32; WIDTH]) -> usize {
+fn write_ones(mut mask: u64, base: u32, out: &mut [u32; WIDTH]) -> usize {
     let count = mask.count_ones() as usize;
     for group in out.as_chunks_mut::<8>().0 {
         for slot in group {
@@ -77,6 +77,79 @@ pub fn write_ones(mut mask: u64, base: u32, out: &mut [u32; WIDTH]) -> usize {
         }
     }
     count
+}
+
+/// Adds the start and the end of each run of set bits, over `range`, to `runs`.
+/// `mask` gives the bits for the 64 bytes from a position.
+#[inline(always)]
+pub fn find_runs<T>(
+    range: std::ops::Range<usize>,
+    runs: &mut Vec<T>,
+    edges: &mut Edges,
+    make: impl Fn(usize, usize) -> T,
+    mut mask: impl FnMut(usize) -> u64,
+) {
+    let (mut count, mut before) = (0, 0);
+    let mut drain = |edges: &[u32]| {
+        let pairs = edges.as_chunks().0.iter();
+        runs.extend(pairs.map(|&[start, end]| make(start as usize, end as usize)));
+    };
+    // Inclusive, so that a run which reaches the end is closed.
+    for at in (range.start..=range.end).step_by(WIDTH) {
+        let left = range.end - at;
+        let bits = mask(at) & if left < WIDTH { (1 << left) - 1 } else { !0 };
+        if let Some(room) = edges.0[count..].first_chunk_mut() {
+            count += write_ones(bits ^ (bits << 1 | before), at as u32, room);
+        }
+        before = bits >> 63;
+        if count > edges.0.len() - WIDTH {
+            drain(&edges.0[..count]);
+            edges.0[0] = edges.0[count - 1];
+            count %= 2;
+        }
+    }
+    drain(&edges.0[..count]);
+}
+
+/// Scratch space for [`find_runs`].
+#[derive(Clone)]
+pub struct Edges([u32; 1024]);
+
+impl Default for Edges {
+    fn default() -> Self {
+        Self([0; 1024])
+    }
+}
+
+/// Finds the bytes of a class again and again, where they lie too close together for `memchr`.
+pub struct Finder<F> {
+    class: F,
+    at: usize,
+    bits: u64,
+}
+
+impl<F: Fn(&Block) -> u64> Finder<F> {
+    #[inline(always)]
+    pub fn new(class: F) -> Self {
+        Self { class, at: usize::MAX / 2, bits: 0 }
+    }
+
+    /// The first position in `from..end` that is of the class, or else `end`.
+    /// `bytes` must be the same in every call.
+    #[inline(always)]
+    pub fn next(&mut self, bytes: &[u8], mut from: usize, end: usize) -> usize {
+        while from < end {
+            if from.wrapping_sub(self.at) >= WIDTH {
+                (self.at, self.bits) = (from, (self.class)(&Block::load(bytes, from, 0)));
+            }
+            let ahead = self.bits >> (from - self.at);
+            if ahead != 0 {
+                return end.min(from + ahead.trailing_zeros() as usize);
+            }
+            from = self.at + WIDTH;
+        }
+        end
+    }
 }
 
 /// Asks the processor to start loading `value` into its cache.

@@ -35,6 +35,10 @@ impl Feed {
         feed
     }
 
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
     /// A function by which another thread can end a wait in [`Feed::next`].
     pub fn waker(&self) -> impl Fn() + Send + Sync + Clone + use<> {
         let sender = self.sender.clone();
@@ -155,6 +159,13 @@ impl Feed {
             }
         }
         Ok(())
+    }
+
+    /// The whole of the ending, for a source with nothing to replay or let go of.
+    pub fn finish(&mut self) -> Result<()> {
+        self.settle(|feed| feed.in_flight == 0)?;
+        self.end()?;
+        self.settle(|feed| !feed.is_owed())
     }
 
     /// The pause before the `attempt`th retry, counted from 1.

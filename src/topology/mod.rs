@@ -24,6 +24,7 @@ mod out;
 mod plan;
 mod pool;
 mod run;
+mod sink;
 mod stats;
 
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub use grouping::Grouping;
 pub use out::{Input, Out};
 pub use plan::{Parallelism, Plan, Setting};
 pub use run::{Limits, Run, Verbosity};
+pub use sink::Sink;
 pub use stats::{Meter, Stats};
 
 use crate::tuple::{Batch, Fault, Receipt, Result, Unit};
@@ -72,7 +74,6 @@ pub trait Task: Send {
 }
 
 /// A node with a thread of its own, for work that keeps time, makes units or answers for them.
-/// A sink is an actor that sends nothing on.
 pub trait Actor: Send {
     /// Runs before any source starts, so what fails here has taken no input.
     fn start(&mut self, _cx: &Context) -> Result<()> {

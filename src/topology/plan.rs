@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::graph::Node;
-use super::{Graph, Grouping, Port, Run, Source, Stream, Subscription, Work};
+use super::sink::Drain;
+use super::{Graph, Grouping, Port, Run, Sink, Source, Stream, Subscription, Work};
 use crate::tuple::{Content, Error, Result, Shape};
 
 /// `-j` and `--tasks`.
@@ -106,6 +107,11 @@ impl<'a> Plan<'a> {
         self.cursor.iter().any(|port| port.grouping.is_some())
     }
 
+    /// Whether a parallel step added now could run on the threads of the node before it.
+    pub fn follows_parallel_work(&self) -> bool {
+        self.cursor.iter().all(|port| matches!(self.graph.nodes[port.node].work, Work::Parallel(_)))
+    }
+
     /// The fields that the stage's groupings go by.
     pub fn grouping_fields(&self) -> Vec<String> {
         let groupings = self.cursor.iter().filter_map(|port| port.grouping.as_ref());
@@ -186,14 +192,18 @@ impl<'a> Plan<'a> {
     }
 
     /// Ends a branch with a sink, for which steps may have been prepared.
-    pub fn sink(mut self, work: Work) -> Result<()> {
+    pub fn sink(mut self, sink: Box<dyn Sink>) -> Result<()> {
+        let work = Work::actor(Drain(sink));
         let shape = self.outline()?;
         // Its steps take the threads of the stage before, and so fuse with it.
         let before = &self.graph.layout.components[self.cursor[0].source.0];
         self.parallelism =
             Parallelism { threads: Some(before.threads), tasks: Some(before.tasks.len()) };
+        let name = before.name.clone();
         self.add_main(work, shape, 1, vec![Stream::new(Stream::DEFAULT, None)])?;
-        self.graph.layout.components[self.cursor[0].source.0].listed = false;
+        // To the user, output is the last stage's doing.
+        let output = &mut self.graph.layout.components[self.cursor[0].source.0];
+        (output.name, output.listed) = (name, false);
         Ok(())
     }
 

@@ -4,6 +4,7 @@ mod batch;
 mod error;
 mod fields;
 pub mod number;
+pub mod quantity;
 mod rows;
 mod shape;
 mod shown;

@@ -128,12 +128,6 @@ impl Decimal {
         Some(Self::from_big(digits * power(scale.min(0).unsigned_abs()), scale.max(0) as u32))
     }
 
-    /// Reads what [`Display`] wrote, which may be longer than a number in the input may be.
-    pub fn restore(text: &str) -> Option<Self> {
-        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-        Some(Self::from_big([whole, fraction].concat().parse().ok()?, fraction.len() as u32))
-    }
-
     fn from_big(digits: BigInt, scale: u32) -> Self {
         let digits = digits.to_i64().map_or_else(|| Digits::Big(Box::new(digits)), Digits::Small);
         Self { digits, scale }
@@ -270,6 +264,22 @@ impl Display for Decimal {
         let (sign, point) =
             (if negative { "-" } else { "" }, if fraction.is_empty() { "" } else { "." });
         write!(f, "{sign}{whole}{point}{fraction}")
+    }
+}
+
+impl serde::Serialize for Decimal {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Reads what [`Display`] wrote, which may be longer than a number in the input may be.
+impl<'de> serde::Deserialize<'de> for Decimal {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+        let digits = [whole, fraction].concat().parse().map_err(serde::de::Error::custom)?;
+        Ok(Self::from_big(digits, fraction.len() as u32))
     }
 }
 

@@ -121,6 +121,16 @@ impl Rows {
         Self { fields: self.fields.clone(), data: self.data.clone(), cells, places, hop: self.hop }
     }
 
+    /// All but these rows, which are in ascending order.
+    pub fn without(self, gone: &[usize]) -> Self {
+        if gone.is_empty() {
+            return self;
+        }
+        let kept: Vec<usize> =
+            (0..self.len()).filter(|row| gone.binary_search(row).is_err()).collect();
+        self.pick(&kept)
+    }
+
     /// These columns, in this order, under the names in `fields`.
     pub fn project(self, columns: &[usize], fields: Fields) -> Self {
         let mut cells = Vec::with_capacity(self.len() * columns.len());
@@ -128,6 +138,16 @@ impl Rows {
             cells.extend(columns.iter().map(|&column| row[column]));
         }
         Self { fields, cells, ..self }
+    }
+
+    /// The values as text, one on each line.
+    pub fn to_lines(&self) -> Vec<u8> {
+        let mut text = Vec::with_capacity(self.data.len() + self.cells.len());
+        for cell in &self.cells {
+            text.extend_from_slice(cell.of(&self.data));
+            text.push(b'\n');
+        }
+        text
     }
 
     /// The row as a bad one, its values joined by tabs.

@@ -139,6 +139,12 @@ impl Unit {
         }
     }
 
+    /// Dooms the unit for a reason that explains any other, as its source alone can know.
+    pub fn withdraw(&self, cause: Cause) {
+        lock(&self.0.state).cause = Some(Box::new(cause));
+        self.0.failed.store(true, Ordering::Release);
+    }
+
     pub fn is_failed(&self) -> bool {
         self.0.failed.load(Ordering::Acquire)
     }

@@ -1,0 +1,214 @@
+//! Aggregates: what `count` and `summarize` have in common.
+//!
+//! Parallel [`Gather`] tasks add each unit's rows to parts, and merge those at its seal. The result
+//! of a file is emitted there. For a total the merged part goes on to the one [`Total`], so a unit
+//! is included whole or not at all.
+
+mod counts;
+mod gather;
+mod key;
+mod state;
+mod statistics;
+mod tally;
+mod total;
+mod window;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use counts::{Counts, Ranking, Sort};
+pub use statistics::{Figure, Groups, Statistic};
+pub use window::{Clock, Windows};
+
+use crate::input::BadRows;
+use crate::topology::{Plan, Work};
+use crate::tuple::{
+    BadRow, Cause, Error, FILE, Fault, Field, Fields, Flow, Result, Rows, Running, Shape, Span,
+    Units,
+};
+use gather::Gather;
+use state::State;
+use tally::{Heading, RowWriter};
+use total::Total;
+
+/// Figures by key, for some of the input. Parts of one kind can be merged in any order.
+pub trait Part: Send + Sync + Sized + 'static {
+    /// A part of the same kind with nothing in it.
+    fn empty(&self) -> Self;
+
+    /// An empty part that is sure to be merged with this one, and so may share its storage.
+    fn sibling(&self) -> Self {
+        self.empty()
+    }
+
+    /// The columns that it adds after the keys.
+    fn columns(&self) -> Vec<Field>;
+
+    /// The columns of `fields` that it reads.
+    fn inputs(&self, fields: &Fields) -> Result<Vec<usize>, String>;
+
+    /// Adds rows, all but the bad ones.
+    fn add(&mut self, rows: &Keyed) -> Vec<BadRow>;
+
+    fn merge(&mut self, other: Self);
+
+    /// Gives each key with its figures in their saved form: all keys, or those that `only` has.
+    fn export(&self, only: Option<&Self>, visit: &mut dyn FnMut(&[u8], &[u8]));
+
+    /// Merges in what `export` gave, unless it is malformed.
+    fn import(&mut self, key: &[u8], figures: &[u8]) -> Option<()>;
+
+    /// Writes the result, in its order.
+    fn write(self, writer: &mut RowWriter) -> Result<(), Fault>;
+
+    /// A copy of all the keys, or of those that `only` has.
+    fn copy(&self, only: Option<&Self>) -> Self {
+        let mut copy = self.empty();
+        self.export(only, &mut |key, figures| copy.import(key, figures).unwrap_or_default());
+        copy
+    }
+}
+
+/// Rows, with the key of each and the columns that a part has asked for.
+pub struct Keyed<'a> {
+    pub rows: &'a Rows,
+    pub keys: &'a [Span],
+    /// The buffer of the keys.
+    pub buffer: &'a [u8],
+    pub inputs: &'a [usize],
+}
+
+/// What an aggregate is to work out.
+pub struct Recipe {
+    /// The key fields. Without them, all fields but `count` and `file`.
+    pub by: Option<Vec<String>>,
+    /// Whether rows are earlier results, so that a total beside its own reports would count twice.
+    pub merges_results: bool,
+    pub total: bool,
+    /// Whether only the leading keys are shown, so that a running total cannot show just changes.
+    pub shows_leaders: bool,
+    /// Whether each batch goes to the total at once, because the unit may never end. That is safe
+    /// only for standard input, whose failure stops the run.
+    pub as_it_goes: bool,
+    pub every: Option<Duration>,
+    pub windows: Option<Windows>,
+    /// The state folder, and the options that shape what it holds.
+    pub state: Option<(PathBuf, String)>,
+    pub bad_rows: Arc<BadRows>,
+    pub late_rows: BadRows,
+}
+
+impl Recipe {
+    /// The heading of results for rows with these fields, and the columns of the key.
+    fn heading(&self, fields: &Fields) -> Result<(Heading, Vec<usize>), String> {
+        let file = fields.look_up(FILE)?;
+        let is_scope = |column: &usize| !self.total && Some(*column) == file;
+        let keys: Vec<(usize, Field)> = match &self.by {
+            Some(names) => {
+                let named = names.iter().map(|name| {
+                    fields.find(name).map(|column| (column, Field::new(name, fields[column].kind)))
+                });
+                named.collect::<Result<_, _>>()?
+            }
+            None => {
+                let others = [file, fields.look_up(crate::tuple::COUNT)?];
+                fields
+                    .iter()
+                    .cloned()
+                    .enumerate()
+                    .filter(|(column, _)| !others.contains(&Some(*column)))
+                    .collect()
+            }
+        };
+        let (columns, keys): (Vec<_>, Vec<_>) =
+            keys.into_iter().filter(|(column, _)| !is_scope(column)).unzip();
+        let has_file = file.is_some() && (self.merges_results || !self.total);
+        Ok((Heading { keys: keys.into(), has_file }, columns))
+    }
+
+    /// The heading when no row has come to show it.
+    fn default_heading(&self, input: &Shape) -> Result<Option<Heading>, String> {
+        let named = self.by.as_ref().map(|names| names.iter().map(Field::text).collect());
+        input.fields.clone().or(named).map(|fields| Ok(self.heading(&fields)?.0)).transpose()
+    }
+
+    fn output_fields(&self, heading: &Heading, part: &impl Part) -> Vec<Field> {
+        let window = self.windows.is_some().then(|| Field::text("window"));
+        let file = (heading.has_file && !self.total).then(|| Field::text(FILE));
+        window
+            .into_iter()
+            .chain(file)
+            .chain(heading.keys.iter().cloned())
+            .chain(part.columns())
+            .collect()
+    }
+}
+
+/// Adds an aggregate whose parts are like `seed`.
+pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
+    let input = plan.input()?;
+    if input.running != Running::No {
+        return Err(Error::usage(
+            "its input is running totals, which would be counted again at every period; aggregate before --every or --state, not after",
+        ));
+    }
+    if let Some(fields) = &input.fields {
+        seed.inputs(fields).map_err(Error::Usage)?;
+    }
+    let heading = recipe.default_heading(&input).map_err(Error::Usage)?;
+    let fields =
+        heading.as_ref().map(|heading| Fields::declared(recipe.output_fields(heading, &seed)));
+    let fields = fields.transpose().map_err(Error::Usage)?;
+    // A `file` column in the data would add one to a result that has none otherwise.
+    let fields =
+        fields.filter(|_| input.fields.is_some() || recipe.total || input.units == Units::Files);
+    let recipe = Arc::new(recipe);
+    let per_file = input.units == Units::Files && !recipe.total;
+    if per_file {
+        let gather = Gather::new(recipe, seed, heading, None);
+        return plan.main(Work::parallel(gather), input.with_rows(fields));
+    }
+
+    let state = recipe
+        .state
+        .as_ref()
+        .map(|(folder, options)| State::check(plan, folder, options))
+        .transpose()?
+        .flatten();
+    let reports_as_it_goes =
+        recipe.every.is_some() || recipe.windows.is_some() || recipe.state.is_some();
+    if input.flow == Flow::Endless && !reports_as_it_goes && !plan.setting.dry {
+        plan.run.note(format_args!("{}: the total will be printed when the source stops; --every or --window print as it goes", plan.name()));
+    }
+    let running = match recipe.every {
+        Some(_) if !recipe.shows_leaders && !plan.setting.redrawn => Running::Changes,
+        Some(_) => Running::Snapshots,
+        None if recipe.state.is_some() && recipe.windows.is_none() => Running::Snapshots,
+        None => Running::No,
+    };
+    // What is saved includes all that earlier runs reported, so their reports may be replaced.
+    let consumes = input.consumes && recipe.state.is_none();
+    let output = Shape {
+        units: Units::Totals,
+        identified: false,
+        running,
+        consumes,
+        ..input.with_rows(fields)
+    };
+    let frontier = Arc::default();
+    let total = Total::new(
+        recipe.clone(),
+        seed.empty(),
+        heading.clone(),
+        &output,
+        Arc::clone(&frontier),
+        state,
+    );
+    plan.main(Work::parallel(Gather::new(recipe, seed, heading, Some(frontier))), output.clone())?;
+    plan.conclude(Work::actor(total), output)
+}
+
+fn overflow() -> Fault {
+    Cause::bad("a count does not fit in 64 bits").into()
+}

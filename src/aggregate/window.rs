@@ -1,0 +1,232 @@
+//! Windows of time, in milliseconds since the epoch.
+//!
+//! Rows are added to panes, the longest stretches that no window's edge falls within. A window is
+//! the merge of its panes, so a row is added once however many sliding windows it is in.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::tally::Tally;
+use crate::sys::lock;
+use crate::tuple::number::Decimal;
+use crate::tuple::{BadRow, Identity, Rows, Unit, excerpt};
+
+/// Where a row's time comes from.
+#[derive(Clone, Debug)]
+pub enum Clock {
+    /// The moment at which it is read.
+    Arrival,
+    Event {
+        field: String,
+        format: Option<String>,
+        lag: Duration,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Windows {
+    pub size: i64,
+    /// No longer than `size`.
+    pub slide: i64,
+    pub clock: Clock,
+}
+
+/// A batch's rows by pane, and those that have none.
+#[derive(Default)]
+pub(super) struct Sorted {
+    pub panes: BTreeMap<i64, Vec<usize>>,
+    pub late: Vec<BadRow>,
+    pub bad: Vec<BadRow>,
+}
+
+impl Windows {
+    pub fn time_field(&self) -> Option<&str> {
+        if let Clock::Event { field, .. } = &self.clock { Some(field) } else { None }
+    }
+
+    fn pane_length(&self) -> i64 {
+        let (mut a, mut b) = (self.size, self.slide);
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a
+    }
+
+    /// The start of the first window that ends after `time`.
+    pub(super) fn first_ending_after(&self, time: i64) -> i64 {
+        ((time - self.size).div_euclid(self.slide) + 1) * self.slide
+    }
+
+    /// Sorts rows into panes. A row is late if any window that it belongs in has closed, so each
+    /// row is either in all its windows or reported. The others keep their windows open, through
+    /// `tally`, until that is in the total.
+    pub(super) fn sort<P>(
+        &self,
+        rows: &Rows,
+        column: Option<usize>,
+        frontier: &Arc<Frontier>,
+        tally: &mut Tally<P>,
+    ) -> Sorted {
+        let (mut sorted, length) = (Sorted::default(), self.pane_length());
+        let mut previous = None;
+        for row in 0..rows.len() * usize::from(column.is_some()) {
+            let value = rows.value(row, column.unwrap_or(0));
+            match previous
+                .filter(|&(text, _)| text == value)
+                .map_or_else(|| self.parse(value), |(_, time)| Ok(time))
+            {
+                Ok(time) => {
+                    (previous, tally.latest) = (Some((value, time)), tally.latest.max(Some(time)));
+                    sorted.panes.entry(time - time.rem_euclid(length)).or_default().push(row);
+                }
+                Err(cause) => sorted.bad.push(rows.bad(row, cause)),
+            }
+        }
+        let mut edge = lock(&frontier.0);
+        let first_open = self.first_ending_after(edge.closed) - self.slide + self.size;
+        if column.is_none() && !rows.is_empty() {
+            let now = now().max(first_open);
+            sorted.panes.insert(now - now.rem_euclid(length), (0..rows.len()).collect());
+        }
+        let open = sorted.panes.split_off(&first_open);
+        let late = std::mem::replace(&mut sorted.panes, open);
+        let pin = sorted
+            .panes
+            .keys()
+            .next()
+            .map(|&pane| edge.pin(self.first_ending_after(pane) + self.size, frontier));
+        drop(edge);
+        tally.pin = Pin::earlier(tally.pin.take(), pin);
+        for (pane, picked) in late {
+            let cause = format!(
+                "the window at {} has closed; a longer --lag keeps windows open",
+                label(self.first_ending_after(pane))
+            );
+            sorted.late.extend(picked.into_iter().map(|row| rows.bad(row, cause.clone())));
+        }
+        sorted
+    }
+
+    fn parse(&self, value: &[u8]) -> Result<i64, String> {
+        let Clock::Event { field, format, .. } = &self.clock else { return Ok(now()) };
+        let time = match (format, Decimal::parse(value)) {
+            (Some(format), _) => jiff::fmt::strtime::parse(format, value).ok().and_then(|parts| {
+                let in_utc = || TimeZone::UTC.to_timestamp(parts.to_datetime()?);
+                parts.to_timestamp().or_else(|_| in_utc()).ok()
+            }),
+            (None, Some(seconds)) => seconds
+                .times(&Decimal::from(1000))
+                .floor()
+                .and_then(|time| Timestamp::from_millisecond(time).ok()),
+            (None, None) => str::from_utf8(value).ok().and_then(|text| text.parse().ok()),
+        };
+        time.map(|time| time.as_nanosecond().div_euclid(1_000_000) as i64).ok_or_else(|| {
+            let expected = format.as_ref().map_or(
+                "epoch seconds or RFC 3339 with an offset (--time-format reads others)".to_owned(),
+                |format| format!("a time like {format}"),
+            );
+            format!("`{field}` is {}, which is not {expected}", excerpt(value))
+        })
+    }
+}
+
+fn now() -> i64 {
+    Timestamp::now().as_millisecond()
+}
+
+/// A window's start in RFC 3339.
+pub(super) fn label(start: i64) -> String {
+    Timestamp::from_millisecond(start).map_or_else(|_| start.to_string(), |time| time.to_string())
+}
+
+/// How far windows have closed, agreed between the tasks that judge rows and the total.
+#[derive(Default)]
+pub(super) struct Frontier(Mutex<Edge>);
+
+struct Edge {
+    /// Windows that end at or before this are closed.
+    closed: i64,
+    /// The ends of windows for which rows are on their way, and how many tallies have such rows.
+    pins: BTreeMap<i64, usize>,
+}
+
+impl Default for Edge {
+    fn default() -> Self {
+        Self { closed: -Frontier::FOREVER, pins: BTreeMap::new() }
+    }
+}
+
+impl Edge {
+    fn pin(&mut self, end: i64, frontier: &Arc<Frontier>) -> Pin {
+        *self.pins.entry(end).or_default() += 1;
+        Pin { frontier: frontier.clone(), end }
+    }
+}
+
+impl Frontier {
+    /// Later than any time, with room to add to it.
+    pub const FOREVER: i64 = i64::MAX / 4;
+
+    /// Closes windows up to `time`, as far as none is pinned, and gives how far they are closed.
+    pub fn advance(&self, time: i64) -> i64 {
+        let mut edge = lock(&self.0);
+        edge.closed =
+            edge.pins.keys().next().map_or(time, |&end| time.min(end - 1)).max(edge.closed);
+        edge.closed
+    }
+}
+
+pub struct Pin {
+    frontier: Arc<Frontier>,
+    end: i64,
+}
+
+impl Pin {
+    pub fn earlier(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        a.into_iter().chain(b).min_by_key(|pin| pin.end)
+    }
+}
+
+impl Drop for Pin {
+    fn drop(&mut self) {
+        let pins = &mut lock(&self.frontier.0).pins;
+        if let Some(others) = pins.remove(&self.end).filter(|&count| count > 1) {
+            pins.insert(self.end, others - 1);
+        }
+    }
+}
+
+/// The time up to which input is taken to be complete.
+///
+/// Kafka's partitions are read in turns, so one runs ahead of another while a backlog is read. The
+/// slowest partition that is still delivering sets the pace.
+#[derive(Default)]
+pub(super) struct Watermark(HashMap<String, (i64, Instant)>);
+
+impl Watermark {
+    const STILL_DELIVERING: Duration = Duration::from_secs(2);
+
+    pub fn observe(&mut self, unit: &Unit, time: i64) {
+        let partition = match &unit.label().identity {
+            Some(Identity::Range { partition, .. }) => partition.clone(),
+            _ => String::new(),
+        };
+        let (latest, seen) = self.0.entry(partition).or_insert((time, Instant::now()));
+        (*latest, *seen) = (time.max(*latest), Instant::now());
+    }
+
+    pub fn get(&self, clock: &Clock) -> Option<i64> {
+        let Clock::Event { lag, .. } = clock else { return Some(now()) };
+        let delivering =
+            self.0.values().filter(|(_, seen)| seen.elapsed() < Self::STILL_DELIVERING);
+        let latest = delivering
+            .map(|(time, _)| time)
+            .min()
+            .or_else(|| self.0.values().map(|(time, _)| time).max())?;
+        Some(latest - lag.as_millis() as i64)
+    }
+}

@@ -1,0 +1,179 @@
+//! The options that stages have in common, whatever their work.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::input::Decoding;
+use crate::output::{Format, Style};
+use crate::sys::pipe;
+use crate::topology::{Grouping, Limits, Parallelism, Run, Verbosity};
+use crate::tuple::{Error, Result, quantity};
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub struct InputOptions {
+    /// Files and folders to read, which are left as they are [default: standard input]
+    #[arg(value_name = "PATH", help_heading = None)]
+    pub paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub decoding: Decoding,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Parallelism")]
+pub struct TaskOptions {
+    /// The stage's threads [default: the cores; 1 for a child program]
+    #[arg(short = 'j', long, value_name = "N", value_parser = up_to_1024)]
+    parallelism: Option<usize>,
+
+    /// The stage's instances [default: one for each thread]
+    #[arg(long, value_name = "M", value_parser = up_to_1024)]
+    tasks: Option<usize>,
+}
+
+fn up_to_1024(text: &str) -> Result<usize, &'static str> {
+    quantity::positive(text)
+        .ok()
+        .filter(|&count| count <= 1024)
+        .ok_or("it must be a whole number from 1 to 1024")
+}
+
+impl TaskOptions {
+    pub fn parallelism(&self) -> Parallelism {
+        Parallelism { threads: self.parallelism, tasks: self.tasks }
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Parallelism")]
+pub struct GroupingOption {
+    /// How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none
+    #[arg(long, value_name = "GROUPING")]
+    pub grouping: Option<Grouping>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Output (on the last stage)")]
+pub struct OutputOptions {
+    /// The format [default: table on a terminal, frames into another tuplekit, else csv or lines]
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<Format>,
+
+    /// Write one report for each file, or total.csv, in this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// Leave out the header
+    #[arg(long)]
+    no_header: bool,
+
+    /// Do not put ' before a cell that a spreadsheet would run as a formula
+    #[arg(long)]
+    no_formula_guard: bool,
+
+    /// Begin with the byte order mark that Excel needs to read UTF-8
+    #[arg(long)]
+    bom: bool,
+
+    /// How many readers of the frames must ack each unit; with 0, written is done [default: 1]
+    #[arg(long, value_name = "N")]
+    pub acks: Option<usize>,
+}
+
+impl OutputOptions {
+    pub fn to(to: Option<Format>) -> Self {
+        Self { to, ..Self::default() }
+    }
+
+    /// The first of them that is given.
+    pub fn first_given(&self) -> Option<&'static str> {
+        let given = [
+            ("--to", self.to.is_some()),
+            ("--out", self.out.is_some()),
+            ("--no-header", self.no_header),
+            ("--no-formula-guard", self.no_formula_guard),
+            ("--bom", self.bom),
+            ("--acks", self.acks.is_some()),
+        ];
+        given.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+    }
+
+    /// The style of plain output. `usual` is the format where neither `--to` nor a terminal decides.
+    pub fn style(&self, usual: Format, per_file: bool) -> Style {
+        let on_terminal = self.out.is_none() && io::stdout().is_terminal();
+        let begins = self.out.is_some() || !pipe::follows_content(io::stdout());
+        Style {
+            format: self.to.unwrap_or(if on_terminal { Format::Table } else { usual }),
+            per_file,
+            header: begins && !self.no_header,
+            bom: begins && self.bom,
+            guard: !self.no_formula_guard,
+            colour: on_terminal
+                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Explain {
+    /// One row for each stage
+    Table,
+    /// For Graphviz
+    Dot,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Process (on any stage)")]
+pub struct ProcessOptions {
+    /// Print the plan, and run nothing
+    #[arg(long, value_name = "FORM", num_args = 0..=1, require_equals = true, default_missing_value = "table")]
+    pub explain: Option<Explain>,
+
+    /// Print each task's figures on standard error at the end, and on SIGUSR1
+    #[arg(long)]
+    pub stats: bool,
+
+    /// Keep each task's figures in this CSV file
+    #[arg(long, value_name = "FILE")]
+    pub stats_file: Option<PathBuf>,
+
+    /// The longest word, record, frame or message [default: 16M]
+    #[arg(long, value_name = "SIZE", value_parser = quantity::size)]
+    max_record: Option<usize>,
+
+    /// Show no progress, summary or notes
+    #[arg(short, long)]
+    quiet: bool,
+
+    /// Log a line for each unit
+    #[arg(short, long, conflicts_with = "quiet")]
+    verbose: bool,
+}
+
+impl ProcessOptions {
+    pub fn merge(self, other: &Self) -> Self {
+        Self {
+            explain: self.explain.or(other.explain),
+            stats: self.stats || other.stats,
+            stats_file: self.stats_file.or_else(|| other.stats_file.clone()),
+            max_record: self.max_record.max(other.max_record),
+            quiet: self.quiet || other.quiet,
+            verbose: self.verbose || other.verbose,
+        }
+    }
+
+    pub fn new_run(&self) -> Result<Arc<Run>> {
+        // Results must not depend on the block size, and tests set it to show that.
+        let block = std::env::var("TUPLEKIT_BLOCK_SIZE")
+            .map_or(Ok(128 << 10), |text| quantity::size(&text));
+        let block =
+            block.map_err(|problem| Error::usage(format!("TUPLEKIT_BLOCK_SIZE: {problem}")))?;
+        let verbosity = match (self.verbose, self.quiet) {
+            (true, _) => Verbosity::Verbose,
+            (_, true) => Verbosity::Quiet,
+            _ => Verbosity::Normal,
+        };
+        Ok(Run::new(Limits { record: self.max_record.unwrap_or(16 << 20), block }, verbosity))
+    }
+}

@@ -1,0 +1,167 @@
+//! What a process does beside its graph: signals, the progress bar and statistics.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanBytes, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1};
+use signal_hook::iterator::Signals;
+
+use super::ProcessOptions;
+use crate::output::{Format, Printer, Style};
+use crate::topology::{Run, Stats, Verbosity};
+use crate::tuple::{Error, OrStop, Result, plural};
+
+/// `timeout` and terminals often deliver one request as two signals.
+const ONE_REQUEST: Duration = Duration::from_secs(1);
+/// Shorter work gets no progress bar.
+const LONG_WORK: Duration = Duration::from_millis(500);
+
+#[derive(Clone)]
+pub struct Process {
+    pub run: Arc<Run>,
+    pub stats: Stats,
+    pub options: ProcessOptions,
+    /// What the summary calls a unit.
+    pub noun: &'static str,
+}
+
+impl Process {
+    /// Starts all that goes on beside the graph. A process that `drains` finishes its work on a
+    /// signal, and only the one that `is_first` in its pipeline shows progress.
+    pub fn attend(&self, drains: bool, is_first: bool) -> Result<()> {
+        let has_stats = self.options.stats || self.options.stats_file.is_some();
+        let wanted = [(SIGINT, drains), (SIGTERM, drains), (SIGUSR1, has_stats)];
+        let wanted: Vec<_> = wanted
+            .into_iter()
+            .filter_map(|(signal, is_wanted)| is_wanted.then_some(signal))
+            .collect();
+        if !wanted.is_empty() {
+            let signals = Signals::new(wanted)
+                .map_err(|error| Error::stopped(format!("cannot handle signals: {error}")))?;
+            self.spawn("signals", |process| process.on_signals(signals))?;
+        }
+        if let Some(path) = &self.options.stats_file {
+            self.save_stats(path)?;
+            self.spawn("stats", |process| {
+                loop {
+                    std::thread::sleep(Duration::from_secs(1));
+                    process.report(false);
+                }
+            })?;
+        }
+        let process = self.clone();
+        self.run.on_exit(move |_| process.report(true));
+        if is_first && io::stderr().is_terminal() && self.run.verbosity > Verbosity::Quiet {
+            let bar = self.run.bar.get_or_init(ProgressBar::hidden).clone();
+            let process = self.clone();
+            self.run.on_exit(move |error| process.sum_up(error));
+            self.spawn("progress", move |process| process.show_progress(&bar))?;
+        }
+        Ok(())
+    }
+
+    fn spawn(&self, name: &str, work: impl FnOnce(Self) + Send + 'static) -> Result<()> {
+        let process = self.clone();
+        self.run.background(name, move || work(process))
+    }
+
+    fn on_signals(&self, mut signals: Signals) {
+        let mut first: Option<Instant> = None;
+        for signal in &mut signals {
+            if signal == SIGUSR1 {
+                self.report(true);
+            } else if first.get_or_insert_with(Instant::now).elapsed() < ONE_REQUEST {
+                self.run.request_stop();
+            } else {
+                self.run.halt(Error::stopped(
+                    "stopped at once by a second signal. What was not acked will be replayed",
+                ));
+            }
+        }
+    }
+
+    fn report(&self, aloud: bool) {
+        if aloud && self.options.stats {
+            let table = Printer::print(Style::new(Format::Table), &self.stats.rows());
+            self.run.around_bar(|| drop(io::stderr().write_all(&table)));
+        }
+        if let Some(Err(error)) =
+            self.options.stats_file.as_ref().map(|path| self.save_stats(path)).filter(|_| aloud)
+        {
+            self.run.warn(error);
+        }
+    }
+
+    /// Replaces the file whole, so that a reader never sees half of it.
+    fn save_stats(&self, path: &Path) -> Result<()> {
+        static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        let _turn = crate::sys::lock(&ONE_AT_A_TIME);
+        let csv = Printer::print(Style::new(Format::Csv), &self.stats.rows());
+        if path.symlink_metadata().is_ok_and(|about| !about.is_file()) {
+            return std::fs::write(path, csv).or_stop("write", path);
+        }
+        let draft = crate::sys::files::with_suffix(path, ".tmp");
+        std::fs::write(&draft, csv)
+            .and_then(|()| std::fs::rename(&draft, path))
+            .or_stop("write", path)
+    }
+
+    /// The bar is drawn only while bytes are being read, so that an idle watcher is quiet.
+    fn show_progress(&self, bar: &ProgressBar) {
+        std::thread::sleep(LONG_WORK);
+        let mut shown = self.run.bytes_read.load(Ordering::Relaxed);
+        while !bar.is_finished() {
+            std::thread::sleep(Duration::from_millis(100));
+            let (read, expected) = (
+                self.run.bytes_read.load(Ordering::Relaxed),
+                self.run.bytes_expected.load(Ordering::Relaxed),
+            );
+            if std::mem::replace(&mut shown, read) == read
+                || io::stdin().is_terminal() && read < 1 << 20
+            {
+                bar.set_style(
+                    ProgressStyle::with_template("")
+                        .unwrap_or_else(|_| ProgressStyle::default_spinner()),
+                );
+            } else {
+                let template = if expected > 0 {
+                    "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}"
+                } else {
+                    "{spinner} {bytes} {bytes_per_sec}"
+                };
+                bar.set_style(
+                    ProgressStyle::with_template(template)
+                        .unwrap_or_else(|_| ProgressStyle::default_bar()),
+                );
+                if bar.is_hidden() {
+                    bar.set_draw_target(ProgressDrawTarget::stderr());
+                }
+            }
+            bar.update(|state| {
+                state.set_len(expected.max(read));
+                state.set_pos(read);
+            });
+        }
+    }
+
+    fn sum_up(&self, error: Option<&Error>) {
+        self.run.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+        if error.is_none() {
+            let (done, bytes) = (
+                plural(self.stats.units_acked(), self.noun),
+                HumanBytes(self.run.bytes_read.load(Ordering::Relaxed)),
+            );
+            let failed = Some(self.run.failures())
+                .filter(|&failed| failed > 0)
+                .map_or(String::new(), |failed| format!(", {failed} failed"));
+            self.run.note(format_args!(
+                "{done} done{failed}; {bytes} in {:.2}s",
+                self.stats.elapsed().as_secs_f64()
+            ));
+        }
+    }
+}

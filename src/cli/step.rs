@@ -1,0 +1,88 @@
+//! One stage as it is written, and chains of them.
+
+use std::ffi::OsString;
+
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use super::options::{GroupingOption, InputOptions, OutputOptions, ProcessOptions, TaskOptions};
+use crate::stage::{Registration, Role, STAGES, Stage};
+use crate::topology::{Grouping, Parallelism};
+
+/// The word between two stages.
+pub const THEN: &str = "then";
+
+pub struct Step {
+    pub name: &'static str,
+    pub is_source: bool,
+    pub stage: Box<dyn Stage>,
+    pub input: InputOptions,
+    pub parallelism: Parallelism,
+    pub grouping: Option<Grouping>,
+    pub output: OutputOptions,
+    pub process: ProcessOptions,
+}
+
+/// A subcommand for each stage, with the common options that its role calls for.
+pub fn stage_commands() -> impl Iterator<Item = Command> {
+    STAGES.iter().map(|stage| {
+        let mut command = Command::new(stage.name);
+        if stage.role == Role::Transform {
+            command = InputOptions::augment_args(command).next_help_heading(None);
+        }
+        let own = (stage.options)(command);
+        let (about, long_about) = (own.get_about().cloned(), own.get_long_about().cloned());
+        let mut command = own;
+        if stage.role != Role::Source {
+            command = TaskOptions::augment_args(command);
+        }
+        if stage.role == Role::Transform {
+            command = GroupingOption::augment_args(command);
+        }
+        let command = ProcessOptions::augment_args(OutputOptions::augment_args(command));
+        command.about(about.unwrap_or_default()).long_about(long_about.unwrap_or_default())
+    })
+}
+
+impl Step {
+    fn new(stage: &Registration, matches: &ArgMatches) -> Result<Self, clap::Error> {
+        fn given_if<T: FromArgMatches + Default>(
+            has: bool,
+            matches: &ArgMatches,
+        ) -> Result<T, clap::Error> {
+            if has { T::from_arg_matches(matches) } else { Ok(T::default()) }
+        }
+        let is_source = stage.role != Role::Transform;
+        Ok(Self {
+            name: stage.name,
+            is_source,
+            stage: (stage.parse)(matches)?,
+            input: given_if(!is_source, matches)?,
+            parallelism: given_if::<TaskOptions>(stage.role != Role::Source, matches)?
+                .parallelism(),
+            grouping: given_if::<GroupingOption>(!is_source, matches)?.grouping,
+            output: OutputOptions::from_arg_matches(matches)?,
+            process: ProcessOptions::from_arg_matches(matches)?,
+        })
+    }
+}
+
+/// Parses `STAGE [OPTIONS] [then STAGE [OPTIONS]]...` against `root`, which has the stages among
+/// its subcommands.
+pub fn parse_chain(root: &mut Command, words: &[OsString]) -> Result<Vec<Step>, clap::Error> {
+    let program = OsString::from(root.get_name());
+    let segments = words.split(|word| word == THEN);
+    let steps = segments.map(|segment| {
+        if segment.is_empty() && !words.is_empty() {
+            let problem = "`then` needs a stage on each side; a file of that name is ./then, and a value is --option=then";
+            return Err(root.error(ErrorKind::MissingSubcommand, problem));
+        }
+        let matches = root.try_get_matches_from_mut(std::iter::once(&program).chain(segment))?;
+        let (name, matches) = matches.subcommand().unwrap_or(("", &matches));
+        match STAGES.iter().find(|stage| stage.name == name) {
+            Some(stage) => Step::new(stage, matches),
+            None => Err(root.error(ErrorKind::InvalidSubcommand, format!("`{name}` is not a stage, so it cannot be part of a chain"))),
+        }
+    });
+    steps.collect()
+}

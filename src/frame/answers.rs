@@ -1,0 +1,55 @@
+//! The lines that a reader sends back on the ack socket.
+
+use std::fmt::{self, Display};
+
+use crate::tuple::{AckId, Answer, Cause};
+
+/// The longest line. A cause is cut to fit.
+pub const LONGEST: usize = 64 << 10;
+
+pub enum Line {
+    Hello(String),
+    Answer(AckId, Answer),
+    /// Asks the source to take nothing more.
+    Stop,
+    /// The reader's own output was closed, so it is leaving and that is no failure.
+    Closed,
+}
+
+impl Line {
+    pub fn parse(line: &[u8]) -> Option<Self> {
+        let mut words = str::from_utf8(line).ok()?.strip_suffix('\n')?.splitn(3, ' ');
+        let id = |text: &str| text.parse().ok().map(AckId);
+        Some(match (words.next()?, words.next(), words.next()) {
+            ("hello", Some(token), None) => Self::Hello(token.to_owned()),
+            ("ack", Some(unit), None) => Self::Answer(id(unit)?, Answer::Ack),
+            ("held", Some(unit), None) => Self::Answer(id(unit)?, Answer::Held),
+            ("fail", Some(unit), Some(cause)) => Self::Answer(
+                id(unit)?,
+                Answer::Fail(Cause { remote: true, ..serde_json::from_str(cause).ok()? }),
+            ),
+            ("stop", None, None) => Self::Stop,
+            ("closed", None, None) => Self::Closed,
+            _ => return None,
+        })
+    }
+}
+
+impl Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Hello(token) => writeln!(f, "hello {token}"),
+            Self::Answer(id, Answer::Ack) => writeln!(f, "ack {id}"),
+            Self::Answer(id, Answer::Held) => writeln!(f, "held {id}"),
+            Self::Answer(id, Answer::Fail(cause)) => {
+                let cause = Cause {
+                    message: cause.message.chars().take(LONGEST / 8).collect(),
+                    ..cause.clone()
+                };
+                writeln!(f, "fail {id} {}", serde_json::to_string(&cause).map_err(|_| fmt::Error)?)
+            }
+            Self::Stop => writeln!(f, "stop"),
+            Self::Closed => writeln!(f, "closed"),
+        }
+    }
+}

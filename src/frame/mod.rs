@@ -1,0 +1,15 @@
+//! Units between processes: frames one way through a pipe, and answers back through a socket.
+//!
+//! `docs/protocol.md` is the specification.
+
+mod answers;
+mod handshake;
+mod ledger;
+mod payload;
+mod reader;
+mod wire;
+mod writer;
+
+pub use handshake::{Handshake, Sniffed, cut_short, sniff};
+pub use reader::Reader;
+pub use writer::Writer;

@@ -1,0 +1,123 @@
+//! The payload of a `rows` frame: every value's bytes, then every length, then any places.
+
+use std::sync::Arc;
+
+use super::wire::{Frame, damaged};
+use crate::output::Encode;
+use crate::tuple::{Batch, Fields, Hop, Result, Rows, Span, Unit};
+
+/// The size at which a batch is divided, so that only a single huge row can make a huge frame.
+pub const USUAL_LIMIT: usize = 1 << 20;
+/// In a four-byte length, marks a value that a child process emitted as JSON other than a string.
+const JSON: u32 = 1 << 31;
+
+/// Rows as frames.
+pub struct Framed {
+    pub fields: Fields,
+    pub frames: Vec<(Vec<u8>, Vec<u8>)>,
+}
+
+pub struct Framing;
+
+impl Encode for Framing {
+    fn encode(&self, unit: &Unit, rows: Rows) -> Batch {
+        let framed = frame(unit, &rows);
+        let size = framed.frames.iter().map(|(_, payload)| payload.len()).sum();
+        Batch::private(framed, size)
+    }
+}
+
+/// Each frame's control line and payload.
+pub fn frame(unit: &Unit, rows: &Rows) -> Framed {
+    let mut frames = Vec::new();
+    frame_part(unit, rows, 0..rows.len(), &mut frames);
+    Framed { fields: rows.fields.clone(), frames }
+}
+
+fn frame_part(
+    unit: &Unit,
+    rows: &Rows,
+    part: std::ops::Range<usize>,
+    frames: &mut Vec<(Vec<u8>, Vec<u8>)>,
+) {
+    let cells = &rows.cells[part.start * rows.width()..part.end * rows.width()];
+    let places = rows.places.get(part.clone()).unwrap_or_default();
+    let length = |cell: &Span| cell.len() as u32 | if cell.is_json() { JSON } else { 0 };
+    let (values, widest) =
+        cells.iter().fold((0, 0), |(sum, bits), cell| (sum + cell.len(), bits | length(cell)));
+    let length_size = if widest < 256 { 1 } else { 4 };
+    let bytes = values + length_size * cells.len() + size_of_val(places);
+    if bytes > USUAL_LIMIT && part.len() > 1 {
+        let middle = part.start + part.len() / 2;
+        frame_part(unit, rows, part.start..middle, frames);
+        return frame_part(unit, rows, middle..part.end, frames);
+    }
+
+    let mut payload = vec![0; bytes + 16];
+    let mut at = 0;
+    for cell in cells {
+        // A copy of fixed size is a single instruction, and the next value overwrites the excess.
+        match rows.data.get(cell.range().start..cell.range().start + 16) {
+            Some(sixteen) if cell.len() <= 16 => payload[at..at + 16].copy_from_slice(sixteen),
+            _ => payload[at..at + cell.len()].copy_from_slice(cell.of(&rows.data)),
+        }
+        at += cell.len();
+    }
+    payload.truncate(values);
+    if length_size == 1 {
+        payload.extend(cells.iter().map(|cell| cell.len() as u8));
+    } else {
+        payload.extend(cells.iter().flat_map(|cell| length(cell).to_le_bytes()));
+    }
+    payload.extend(places.iter().flat_map(|place| place.to_le_bytes()));
+    let (mut line, crc) = (Vec::new(), crc32fast::hash(&payload));
+    Frame::Rows {
+        id: unit.id(),
+        rows: part.len(),
+        length_size,
+        places: !places.is_empty(),
+        bytes,
+        crc,
+    }
+    .write(&mut line);
+    frames.push((line, payload));
+}
+
+pub fn read(
+    payload: Vec<u8>,
+    fields: &Fields,
+    rows: usize,
+    length_size: usize,
+    has_places: bool,
+) -> Result<Rows> {
+    let split = || {
+        let (rest, places) = payload.split_at_checked(
+            payload.len().checked_sub(rows.checked_mul(8 * usize::from(has_places))?)?,
+        )?;
+        let lengths = rows.checked_mul(fields.len())?.checked_mul(length_size)?;
+        Some((rest.len().checked_sub(lengths)?, &rest[rest.len() - lengths..], places))
+    };
+    let (values, lengths, places) =
+        split().ok_or_else(|| damaged("a batch is too short for its rows"))?;
+    let mut end = 0;
+    let mut next = |length: u32| {
+        let start = end;
+        end += (length & !JSON) as usize;
+        Span::new(start, end).json(length & JSON != 0)
+    };
+    let cells = match length_size {
+        1 => lengths.iter().map(|&length| next(length.into())).collect(),
+        4 => lengths.as_chunks().0.iter().map(|&length| next(u32::from_le_bytes(length))).collect(),
+        other => return Err(damaged(format_args!("lengths have 1 or 4 bytes, not {other}"))),
+    };
+    if end != values || (fields.is_empty() && rows > 0) {
+        return Err(damaged("the lengths in a batch do not add up to its values"));
+    }
+    let places = places
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&place| u64::from_le_bytes(place).min(u64::MAX / 2))
+        .collect();
+    Ok(Rows { fields: fields.clone(), data: Arc::new(payload), cells, places, hop: Hop::default() })
+}

@@ -1,0 +1,388 @@
+//! The source that reads frames from standard input, and passes each answer back.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::net::UnixStream;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::answers::Line;
+use super::payload::{self, USUAL_LIMIT};
+use super::wire::{Address, Fill, Frame, Incoming, MAGIC, VERSION, cut_short, damaged, unescape};
+use crate::input::Checker;
+use crate::sys::{lock, pipe};
+use crate::topology::{Context, Event, Feed, Source};
+use crate::tuple::{
+    AckId, Answer, Batch, Cause, Content, Error, Fields, Flow, Label, Receipt, Remedy, Result,
+    Shape, Text, Unit, Units, excerpt, plural,
+};
+
+/// How often a reader with nothing to read looks at its units and at its writer.
+const LOOK_AROUND: Duration = Duration::from_millis(100);
+
+pub struct Reader {
+    incoming: Incoming,
+    shape: Shape,
+    address: Option<Address>,
+    link: Option<Link>,
+    fields: Option<Fields>,
+    /// By the writer's ids. A unit that has failed here is kept, without a receipt, until it ends.
+    open: HashMap<AckId, Open>,
+    units: u64,
+    /// The first failure of an earlier stage.
+    first_abort: Option<String>,
+}
+
+struct Open {
+    receipt: Option<Receipt>,
+    checker: Checker,
+    /// The batches and payload bytes so far.
+    received: (u64, u64),
+}
+
+/// The socket to the writer. If that has gone, the pipe will say so.
+#[derive(Clone)]
+struct Link(Arc<Mutex<UnixStream>>);
+
+impl Link {
+    fn say(&self, line: &Line) {
+        let _ = lock(&self.0).write_all(line.to_string().as_bytes());
+    }
+}
+
+impl Reader {
+    /// Reads the header. `head` is what has been read already.
+    pub fn new(head: Vec<u8>) -> Result<Self> {
+        let mut incoming = Incoming::new(head);
+        let (mut shape, address) = header(&mut incoming, &mut read_stdin)?.ok_or_else(cut_short)?;
+        // In a file, the address is that of a process long gone, and all that will come is there.
+        let is_saved = pipe::is_file(io::stdin());
+        let address = address.filter(|_| !is_saved);
+        shape.acked = address.is_some();
+        shape.flow = if is_saved { Flow::Finite } else { shape.flow };
+        let (fields, open) = (shape.fields.clone(), HashMap::new());
+        Ok(Self { incoming, shape, address, link: None, fields, open, units: 0, first_abort: None })
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape.clone()
+    }
+
+    /// Reads to the end of one stream, and gives the number of units that failed before this stage.
+    fn stream(&mut self, cx: &Context, feed: &mut Feed) -> Result<u64> {
+        loop {
+            let frame = Frame::parse(
+                self.incoming
+                    .line(&mut waiting(feed, &self.link, &self.shape, &self.open))?
+                    .ok_or_else(cut_short)?,
+            )?;
+            match frame {
+                Frame::Header { .. } => return Err(damaged("a second header")),
+                Frame::Fields { fields } => self.fields = Some(fields),
+                Frame::Open { id, name, report, identity } => {
+                    let report =
+                        OsString::from_vec(unescape(report.as_ref().unwrap_or(&name))).into();
+                    self.open(id, Label { name: unescape(&name), report, identity }, feed)?;
+                }
+                Frame::Text { id, bytes, crc } if self.shape.content == Content::Text => {
+                    let mut text = self.unit(id)?.checker.buffer(0);
+                    self.payload(cx, feed, id, (bytes, crc), &mut text)?;
+                    let unit = self.unit(id)?;
+                    let checked = unit.checker.block(text, false);
+                    unit.send_text(checked, feed)?;
+                }
+                Frame::Rows { id, rows, length_size, places, bytes, crc }
+                    if self.shape.content != Content::Text =>
+                {
+                    let mut payload = Vec::new();
+                    self.payload(cx, feed, id, (bytes, crc), &mut payload)?;
+                    let fields = self
+                        .fields
+                        .as_ref()
+                        .ok_or_else(|| damaged("rows come before their fields"))?;
+                    let rows = payload::read(payload, fields, rows, length_size, places)?;
+                    self.unit(id)?.send(Batch::Rows(rows), feed)?;
+                }
+                Frame::Text { .. } | Frame::Rows { .. } => {
+                    return Err(damaged("a batch is not of the kind that the header announced"));
+                }
+                Frame::Seal { id, batches, bytes } => {
+                    if self.unit(id)?.received != (batches, bytes) {
+                        return Err(damaged(format_args!(
+                            "some batches of unit {id} are missing or repeated"
+                        )));
+                    }
+                    self.close(id, None, feed)?;
+                }
+                Frame::Abort { id, cause } => {
+                    self.close(id, Some(Cause { remote: true, ..cause }), feed)?
+                }
+                Frame::End { units, failed } if units == self.units && self.open.is_empty() => {
+                    return Ok(failed.min(u32::MAX.into()));
+                }
+                Frame::End { .. } => {
+                    return Err(damaged("some units are missing or unfinished at the end"));
+                }
+            }
+            hear(feed, self.link.is_some(), Duration::ZERO)?;
+        }
+    }
+
+    fn unit(&mut self, id: AckId) -> Result<&mut Open> {
+        self.open.get_mut(&id).ok_or_else(|| damaged(format_args!("unit {id} is not open")))
+    }
+
+    fn open(&mut self, id: AckId, label: Label, feed: &mut Feed) -> Result<()> {
+        if self.open.contains_key(&id) {
+            return Err(damaged(format_args!("unit {id} is opened twice")));
+        }
+        let link = self.link.clone();
+        let receipt = feed.open_with(label, move |answer| {
+            link.iter().for_each(|link| link.say(&Line::Answer(id, answer.clone())))
+        })?;
+        self.open.insert(
+            id,
+            Open { receipt: Some(receipt), checker: Checker::new(false), received: (0, 0) },
+        );
+        self.units += 1;
+        Ok(())
+    }
+
+    fn payload(
+        &mut self,
+        cx: &Context,
+        feed: &mut Feed,
+        id: AckId,
+        (bytes, crc): (usize, u32),
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        let limit = cx.run.limits.record;
+        if bytes > limit + USUAL_LIMIT {
+            return Err(Error::stopped(format!(
+                "a frame of {bytes} bytes is over the limit of {limit}; give this stage a larger --max-record too"
+            )));
+        }
+        let received = &mut self.unit(id)?.received;
+        *received = (received.0 + 1, received.1 + bytes as u64);
+        out.reserve_exact(bytes + 1);
+        self.incoming.payload(
+            bytes,
+            crc,
+            out,
+            &mut waiting(feed, &self.link, &self.shape, &self.open),
+        )
+    }
+
+    fn close(&mut self, id: AckId, cause: Option<Cause>, feed: &mut Feed) -> Result<()> {
+        let unit = self.unit(id)?;
+        if cause.is_none() {
+            let rest = unit.checker.buffer(0);
+            let checked = unit.checker.last(rest);
+            unit.send_text(checked, feed)?;
+        }
+        let Some(receipt) = self.open.remove(&id).and_then(|unit| unit.receipt) else {
+            return Ok(());
+        };
+        if let Some(cause) = cause {
+            if cause.remedy == Remedy::None && self.first_abort.is_none() {
+                self.first_abort = Some(receipt.unit().describe(&cause));
+            }
+            receipt.unit().fail(cause);
+        }
+        feed.close(receipt)
+    }
+
+    /// Reads one stream after another. Only streams with nothing to ack can follow each other.
+    fn streams(&mut self, cx: &Context, feed: &mut Feed) -> Result<u64> {
+        let mut failed = self.stream(cx, feed)?;
+        while self.link.is_none() {
+            let Some((next, address)) = header(
+                &mut self.incoming,
+                &mut waiting(feed, &self.link, &self.shape, &self.open),
+            )?
+            else {
+                break;
+            };
+            let kind =
+                |shape: &Shape| (shape.content, shape.fields.clone(), shape.units, shape.running);
+            if kind(&next) != kind(&self.shape) || (self.shape.identified && !next.identified) {
+                let fields = |shape: &Shape| {
+                    shape.visible_fields().map_or("its own".to_owned(), |fields| fields.to_string())
+                };
+                return Err(Error::stopped(format!(
+                    "a stream of {:?} with the fields {} follows one of {:?} with {}; only streams that are alike read as one",
+                    next.units,
+                    fields(&next),
+                    self.shape.units,
+                    fields(&self.shape)
+                )));
+            }
+            if address.is_some_and(|address| std::path::Path::new(&address.socket).exists())
+                && self.address.is_none()
+            {
+                return Err(Error::stopped("a stream that awaits acks cannot follow another"));
+            }
+            (self.fields, self.units) = (next.fields, 0);
+            failed += self.stream(cx, feed)?;
+        }
+        Ok(failed)
+    }
+}
+
+impl Open {
+    fn send(&mut self, batch: Batch, feed: &mut Feed) -> Result<()> {
+        // Closing it at once tells the writer, which then spares itself the rest.
+        if let Some(receipt) = self.receipt.take_if(|receipt| receipt.unit().is_hopeless()) {
+            return feed.close(receipt);
+        }
+        self.receipt.as_ref().map_or(Ok(()), |receipt| feed.send(receipt.unit(), batch))
+    }
+
+    fn send_text(&mut self, checked: Result<Text, Cause>, feed: &mut Feed) -> Result<()> {
+        match (checked, &self.receipt) {
+            (Ok(text), _) if !text.bytes.is_empty() => return self.send(Batch::Text(text), feed),
+            (Err(cause), Some(receipt)) => receipt.unit().fail(cause.by(feed.context().name())),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Source for Reader {
+    fn start(&mut self, cx: &Context) -> Result<()> {
+        // A socket that is not there belongs to saved frames, or to another machine. A writer that
+        // is waiting for acks says so itself.
+        let Some(Address { socket, token }) = &self.address else { return Ok(()) };
+        let Ok(stream) = UnixStream::connect(socket) else { return Ok(()) };
+        let link = Link(Arc::new(Mutex::new(stream)));
+        link.say(&Line::Hello(token.clone()));
+        let (on_stop, on_exit) = (link.clone(), link.clone());
+        cx.run.on_stop(move || on_stop.say(&Line::Stop));
+        cx.run.on_exit(move |error| {
+            if error == Some(&Error::Closed) {
+                on_exit.say(&Line::Closed);
+            }
+        });
+        self.link = Some(link);
+        Ok(())
+    }
+
+    fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
+        let linked = self.link.is_some();
+        let read = self.streams(cx, feed);
+        if read.is_err() {
+            // Nobody will replay what was sealed before the trouble, so that is seen through.
+            for receipt in self.open.drain().filter_map(|(_, unit)| unit.receipt) {
+                receipt.unit().fail(Cause {
+                    remote: true,
+                    ..Cause::new(Remedy::Resend, "its frames ended early")
+                });
+                feed.close(receipt)?;
+            }
+        }
+        while feed.in_flight() > 0 && (read.is_ok() || !linked) {
+            hear(feed, linked, Duration::MAX)?;
+        }
+        let failed = read?;
+        cx.run.add_failures(failed);
+        if failed > 0 && !linked {
+            let first = self
+                .first_abort
+                .as_ref()
+                .map_or(String::new(), |first| format!(", the first in {first}"));
+            cx.run.warn(format_args!("{} failed before this stage{first}", plural(failed, "unit")));
+        }
+        feed.finish()
+    }
+}
+
+/// Reports the failures that arose here. With a link, the source decides which are final.
+fn hear(feed: &mut Feed, linked: bool, mut timeout: Duration) -> Result<()> {
+    while let Some(event) = feed.next(std::mem::take(&mut timeout))? {
+        match event {
+            Event::Answer(unit, Answer::Fail(cause)) if !cause.remote => match cause.remedy {
+                _ if !linked => feed.give_up(&unit, &cause),
+                Remedy::None => feed.context().run.warn(unit.describe(&cause)),
+                _ => feed.note_replay(&unit, &cause),
+            },
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Reads standard input, and while that is idle keeps the units moving and looks for trouble.
+fn waiting<'a>(
+    feed: &'a mut Feed,
+    link: &'a Option<Link>,
+    shape: &'a Shape,
+    open: &'a HashMap<AckId, Open>,
+) -> impl FnMut(&mut [u8]) -> Result<usize> + 'a {
+    let failed_stream = move || {
+        let units = open
+            .values()
+            .filter(|_| shape.units == Units::Stream)
+            .filter_map(|unit| unit.receipt.as_ref());
+        units.map(Receipt::unit).find_map(|unit: &Unit| Some(unit.describe(&unit.cause()?)))
+    };
+    move |buffer| {
+        while !pipe::is_readable(io::stdin(), Duration::ZERO)
+            && !feed.idle(|| pipe::is_readable(io::stdin(), LOOK_AROUND))?
+        {
+            hear(feed, link.is_some(), Duration::ZERO)?;
+            if let Some(failure) = failed_stream() {
+                return Err(Error::Failed(failure));
+            }
+            // A parent of the writer may keep the pipe open, but not the socket.
+            let is_dead =
+                link.as_ref().is_some_and(|link| pipe::hangs_up(&*lock(&link.0), Duration::ZERO));
+            if is_dead && !pipe::is_readable(io::stdin(), LOOK_AROUND) {
+                return Ok(0);
+            }
+        }
+        read_stdin(buffer)
+    }
+}
+
+pub fn read_stdin(buffer: &mut [u8]) -> Result<usize> {
+    loop {
+        match rustix::io::read(io::stdin(), &mut *buffer) {
+            Err(rustix::io::Errno::INTR | rustix::io::Errno::AGAIN) => {
+                drop(pipe::is_readable(io::stdin(), LOOK_AROUND))
+            }
+            read => {
+                return read.map_err(|error| {
+                    Error::stopped(format!("cannot read standard input: {error}"))
+                });
+            }
+        }
+    }
+}
+
+/// Reads the magic and the header, unless the input ends first.
+fn header(incoming: &mut Incoming, fill: &mut Fill) -> Result<Option<(Shape, Option<Address>)>> {
+    let mut line = incoming.line(fill)?;
+    // The handshake may have put one byte before the magic, and that byte may be a line end.
+    if line.is_some_and(<[u8]>::is_empty) {
+        line = Some(incoming.line(fill)?.ok_or_else(cut_short)?);
+    }
+    let Some(line) = line else { return Ok(None) };
+    let version = line.strip_prefix(MAGIC).or_else(|| line.get(1..)?.strip_prefix(MAGIC));
+    match version
+        .ok_or_else(|| damaged(format_args!("{} follows the end of a stream", excerpt(line))))?
+    {
+        version if version == VERSION.as_bytes() => {}
+        other => {
+            return Err(Error::stopped(format!(
+                "the frames have version {}, and this tuplekit reads version {VERSION}",
+                excerpt(other)
+            )));
+        }
+    }
+    match Frame::parse(incoming.line(fill)?.ok_or_else(cut_short)?)? {
+        Frame::Header { shape, acks } => Ok(Some((shape, acks))),
+        _ => Err(damaged("the first frame is not a header")),
+    }
+}

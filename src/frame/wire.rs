@@ -1,0 +1,196 @@
+//! Frames as bytes: a checksummed line of JSON, and for a batch the payload that it announces.
+
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+
+use crate::tuple::{AckId, Cause, Error, Fields, Identity, Result, Shape, excerpt};
+
+/// 0xF5 is never part of UTF-8. The NUL makes sure that a stream whose first byte is damaged
+/// cannot pass for text either.
+pub const MAGIC: &[u8] = b"\xF5\0tuplekit frames ";
+pub const VERSION: &str = "1";
+
+/// The longest control line. Only a table with very many columns comes near it.
+const LONGEST_LINE: usize = 4 << 20;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "frame", rename_all = "lowercase")]
+pub enum Frame {
+    Header {
+        #[serde(flatten)]
+        shape: Shape,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        acks: Option<Address>,
+    },
+    Fields {
+        fields: Fields,
+    },
+    Open {
+        id: AckId,
+        name: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        report: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        identity: Option<Identity>,
+    },
+    Text {
+        id: AckId,
+        bytes: usize,
+        crc: u32,
+    },
+    Rows {
+        id: AckId,
+        rows: usize,
+        /// The bytes in each value's length: 1 or 4.
+        length_size: usize,
+        #[serde(default)]
+        places: bool,
+        bytes: usize,
+        crc: u32,
+    },
+    Seal {
+        id: AckId,
+        batches: u64,
+        bytes: u64,
+    },
+    Abort {
+        id: AckId,
+        cause: Cause,
+    },
+    End {
+        units: u64,
+        failed: u64,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Address {
+    pub socket: String,
+    pub token: String,
+}
+
+impl Frame {
+    pub fn write(&self, out: &mut Vec<u8>) {
+        // Neither can fail: the keys are strings, and the target is a vector.
+        let json = serde_json::to_string(self).unwrap_or_default();
+        let _ = writeln!(out, "{:08x} {json}", crc32fast::hash(json.as_bytes()));
+    }
+
+    pub fn parse(line: &[u8]) -> Result<Self> {
+        let checked = line
+            .split_at_checked(9)
+            .filter(|(crc, json)| *crc == format!("{:08x} ", crc32fast::hash(json)).as_bytes());
+        match checked {
+            Some((_, json)) => serde_json::from_slice(json)
+                .map_err(|error| damaged(format_args!("{error} in {}", excerpt(json)))),
+            None if memchr::memmem::find(line, MAGIC).is_some() => {
+                Err(damaged("another stream begins in the middle of this one"))
+            }
+            None => Err(damaged(format_args!("the line {} fails its checksum", excerpt(line)))),
+        }
+    }
+}
+
+pub fn damaged(problem: impl std::fmt::Display) -> Error {
+    Error::stopped(format!("the frames are damaged, or two writers share the pipe: {problem}"))
+}
+
+pub fn cut_short() -> Error {
+    Error::stopped(
+        "the frames were cut short: the stage before stopped early. What was not acked will be replayed",
+    )
+}
+
+/// A name as a JSON string: `%`, and each byte that is not UTF-8, as `%` and two hex digits.
+pub fn escape(name: &[u8]) -> String {
+    let mut escaped = String::new();
+    for chunk in name.utf8_chunks() {
+        escaped += &chunk.valid().replace('%', "%25");
+        escaped.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+    }
+    escaped
+}
+
+pub fn unescape(name: &str) -> Vec<u8> {
+    let mut pieces = name.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (byte, rest) = piece
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok())
+            .map_or((b'%', piece), |byte| (byte, &piece[2..]));
+        bytes.push(byte);
+        bytes.extend_from_slice(rest.as_bytes());
+    }
+    bytes
+}
+
+/// Reads into a buffer, and gives 0 at the end.
+pub type Fill<'a> = dyn FnMut(&mut [u8]) -> Result<usize> + 'a;
+
+/// The reading end's buffer. Its source is passed to each call, so that the caller can do other
+/// work while it waits for bytes.
+pub struct Incoming {
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+}
+
+impl Incoming {
+    const CHUNK: usize = 16 << 10;
+
+    pub fn new(head: Vec<u8>) -> Self {
+        Self { end: head.len(), buffer: head, start: 0 }
+    }
+
+    /// The next line without its end, or `None` if the input ends before it begins.
+    pub fn line(&mut self, fill: &mut Fill) -> Result<Option<&[u8]>> {
+        let mut searched = 0;
+        let length = loop {
+            if let Some(at) = memchr::memchr(b'\n', &self.buffer[self.start + searched..self.end]) {
+                break searched + at;
+            }
+            searched = self.end - self.start;
+            if searched > LONGEST_LINE {
+                return Err(damaged("a control line has no end"));
+            }
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, searched);
+            self.buffer.resize(searched + Self::CHUNK, 0);
+            match fill(&mut self.buffer[searched..])? {
+                0 if searched == 0 => return Ok(None),
+                0 => return Err(cut_short()),
+                count => self.end += count,
+            }
+        };
+        self.start += length + 1;
+        Ok(Some(&self.buffer[self.start - length - 1..][..length]))
+    }
+
+    /// Adds a payload to `out`, and checks it.
+    pub fn payload(
+        &mut self,
+        length: usize,
+        crc: u32,
+        out: &mut Vec<u8>,
+        fill: &mut Fill,
+    ) -> Result<()> {
+        let (first, buffered) = (out.len(), length.min(self.end - self.start));
+        out.extend_from_slice(&self.buffer[self.start..][..buffered]);
+        self.start += buffered;
+        let mut filled = out.len();
+        out.resize(first + length, 0);
+        while filled < out.len() {
+            match fill(&mut out[filled..])? {
+                0 => return Err(cut_short()),
+                count => filled += count,
+            }
+        }
+        if crc32fast::hash(&out[first..]) == crc {
+            Ok(())
+        } else {
+            Err(damaged("a batch fails its checksum"))
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The sink that writes frames to standard output.
+
+use std::collections::HashMap;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::ledger::{Ledger, reader_gone};
+use super::payload::{self, Framed, Framing};
+use super::wire::{Frame, MAGIC, VERSION, escape};
+use crate::output::{Encoder, Stdout};
+use crate::sys::pipe;
+use crate::topology::{Context, Msg, Sink};
+use crate::tuple::{AckId, Batch, Error, Fields, Receipt, Result, Shape, Unit};
+
+pub struct Writer {
+    shape: Shape,
+    /// How many readers are to ack. With none, a unit is done once it is written.
+    readers: usize,
+    encoder: Encoder,
+    ledger: Option<Arc<Ledger>>,
+    buffer: Vec<u8>,
+    fields: Option<Fields>,
+    /// For each open unit, the batches and payload bytes sent.
+    sent: HashMap<AckId, (u64, u64)>,
+    units: u64,
+    written: Vec<Receipt>,
+}
+
+impl Writer {
+    /// A payload of this size is worth a write of its own.
+    const LARGE: usize = 32 << 10;
+
+    pub fn new(shape: &Shape, acks: Option<usize>, encoder: Encoder) -> Self {
+        let readers =
+            if shape.acked && !pipe::is_file(io::stdout()) { acks.unwrap_or(1) } else { 0 };
+        let (ledger, buffer, sent, units, written) = Default::default();
+        Self {
+            shape: shape.clone(),
+            readers,
+            encoder,
+            ledger,
+            buffer,
+            fields: shape.fields.clone(),
+            sent,
+            units,
+            written,
+        }
+    }
+
+    fn open(&mut self, unit: &Unit) {
+        self.ledger.iter().for_each(|ledger| ledger.open(unit));
+        self.units += 1;
+        let label = unit.label();
+        let report = Some(label.report.as_os_str().as_bytes())
+            .filter(|report| *report != label.name)
+            .map(escape);
+        Frame::Open {
+            id: unit.id(),
+            name: escape(&label.name),
+            report,
+            identity: label.identity.clone(),
+        }
+        .write(&mut self.buffer);
+    }
+
+    fn data(&mut self, unit: &Unit, batch: Batch) -> Result<()> {
+        let Framed { fields, frames } = match batch {
+            Batch::Text(text) => {
+                Frame::Text {
+                    id: unit.id(),
+                    bytes: text.bytes.len(),
+                    crc: crc32fast::hash(&text.bytes),
+                }
+                .write(&mut self.buffer);
+                return self.payload(unit, &text.bytes);
+            }
+            Batch::Rows(rows) => payload::frame(unit, &rows),
+            framed => framed.into_private()?,
+        };
+        if self.fields.as_ref() != Some(&fields) {
+            self.fields = Some(fields.clone());
+            Frame::Fields { fields }.write(&mut self.buffer);
+        }
+        frames.iter().try_for_each(|(line, payload)| {
+            self.buffer.extend_from_slice(line);
+            self.payload(unit, payload)
+        })
+    }
+
+    fn payload(&mut self, unit: &Unit, payload: &[u8]) -> Result<()> {
+        let (batches, bytes) = self.sent.entry(unit.id()).or_default();
+        (*batches, *bytes) = (*batches + 1, *bytes + payload.len() as u64);
+        if payload.len() < Self::LARGE {
+            self.buffer.extend_from_slice(payload);
+            return Ok(());
+        }
+        self.flush()?;
+        self.put(payload)
+    }
+
+    fn close(&mut self, receipt: Receipt) {
+        let unit = receipt.unit().clone();
+        let (batches, bytes) = self.sent.remove(&unit.id()).unwrap_or_default();
+        let sealed = match &self.ledger {
+            Some(ledger) => ledger.close(receipt),
+            None if unit.is_failed() => {
+                receipt.abort();
+                false
+            }
+            None => {
+                self.written.push(receipt);
+                true
+            }
+        };
+        let frame = match unit.cause().filter(|_| !sealed) {
+            Some(cause) => Frame::Abort { id: unit.id(), cause },
+            None => Frame::Seal { id: unit.id(), batches, bytes },
+        };
+        frame.write(&mut self.buffer);
+    }
+
+    fn put(&self, bytes: &[u8]) -> Result<()> {
+        match Stdout::write(bytes) {
+            Err(Error::Closed) if self.ledger.is_some() => {
+                // The socket tells whether the reader died or was only done, and that ends the run.
+                std::thread::sleep(Duration::from_secs(1));
+                Err(reader_gone())
+            }
+            written => written,
+        }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.put(&self.buffer)?;
+        self.buffer.clear();
+        if self.shape.acked && !self.written.is_empty() {
+            Stdout::sync()?;
+        }
+        self.written.drain(..).for_each(Receipt::ack);
+        Ok(())
+    }
+}
+
+impl Sink for Writer {
+    fn start(&mut self, cx: &Context) -> Result<()> {
+        self.encoder.choose(Framing);
+        pipe::enlarge(io::stdout());
+        self.ledger = (self.readers > 0).then(|| Ledger::listen(cx, self.readers)).transpose()?;
+        let mut header = [MAGIC, VERSION.as_bytes(), b"\n"].concat();
+        let acks = self.ledger.as_ref().map(|ledger| ledger.address.clone());
+        Frame::Header { shape: self.shape.clone(), acks }.write(&mut header);
+        match (Stdout::write(&header), &self.ledger) {
+            (Ok(()), Some(ledger)) => ledger.await_readers(),
+            (Err(Error::Closed), Some(ledger)) => Err(ledger.unconnected(0)),
+            (written, _) => written,
+        }
+    }
+
+    fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+        match msg {
+            Msg::Open(unit) => self.open(&unit),
+            Msg::Data(unit, batch) => self.data(&unit, batch)?,
+            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(receipt),
+            Msg::End => {
+                self.ledger.iter().for_each(|ledger| ledger.end());
+                Frame::End { units: self.units, failed: cx.run.failures() }.write(&mut self.buffer);
+                self.flush()?;
+                self.ledger.iter().for_each(|ledger| ledger.await_answers());
+            }
+        }
+        if self.buffer.len() > 2 * Self::LARGE { self.flush() } else { Ok(()) }
+    }
+
+    fn idle(&mut self, _: &Context) -> Result<Duration> {
+        self.flush()?;
+        if self.ledger.is_some() { Ok(Duration::MAX) } else { Stdout::check_reader() }
+    }
+}

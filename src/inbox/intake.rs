@@ -1,0 +1,241 @@
+//! Finds the files that are ready, in name order, and knows when to look again.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::Folder;
+use super::readiness::{Readiness, Stamp, examine};
+use super::rules::OWN_FOLDER;
+use crate::topology::{Context, Feed};
+use crate::tuple::{Result, Shown};
+
+/// The pause between scans that nothing prompts. They cover lost events and network mounts.
+const PERIOD: Duration = Duration::from_secs(1);
+/// Closing a file or dropping a lock need not raise an event.
+const BUSY_PAUSE: Duration = Duration::from_millis(80);
+
+pub struct Ready {
+    pub name: PathBuf,
+    pub stamp: Stamp,
+    pub file: io::Result<File>,
+}
+
+pub struct Intake {
+    folder: Folder,
+    cx: Context,
+    started: Instant,
+    /// The names of the last scan that have yet to be looked at.
+    queue: VecDeque<PathBuf>,
+    /// Under `--once`, the names of the only scan that are worth another look.
+    postponed: Vec<PathBuf>,
+    /// When the next look is due, and the earliest that one may be.
+    due: Instant,
+    earliest: Instant,
+    /// Each file that is not ready, and since when it has had its stamp.
+    unready: HashMap<PathBuf, (Option<Stamp>, Instant)>,
+    /// Files that are still there and must not be taken again unless they change.
+    done: HashMap<PathBuf, Stamp>,
+    notified: Arc<AtomicBool>,
+    _notifier: Option<RecommendedWatcher>,
+}
+
+impl Intake {
+    pub fn new(folder: &Folder, feed: &Feed) -> Self {
+        let (notified, now) = (Arc::<AtomicBool>::default(), Instant::now());
+        let notifier = (!folder.options.once).then(|| notifier(folder, feed, notified.clone()));
+        let notifier = notifier.and_then(|notifier| {
+            notifier
+                .inspect_err(|error| {
+                    feed.context().run.trace(format_args!(
+                        "watch: no notifications, only periodic scans: {error}"
+                    ))
+                })
+                .ok()
+        });
+        let (queue, postponed, unready, done) = Default::default();
+        let (folder, cx) = (folder.clone(), feed.context().clone());
+        Self {
+            folder,
+            cx,
+            started: now,
+            queue,
+            postponed,
+            due: now,
+            earliest: now,
+            unready,
+            done,
+            notified,
+            _notifier: notifier,
+        }
+    }
+
+    pub fn scan(&mut self) -> Result<()> {
+        self.notified.store(false, Ordering::SeqCst);
+        let started = Instant::now();
+        let found = self.folder.rules.scan(self.folder.dir())?.into_iter();
+        self.queue =
+            found.filter_map(|(name, passed_over)| passed_over.is_none().then_some(name)).collect();
+        if !self.unready.is_empty() || !self.done.is_empty() {
+            let present: HashSet<_> = self.queue.iter().collect();
+            self.unready.retain(|name, _| present.contains(name));
+            self.unready.shrink_to(2 * present.len());
+            self.done.retain(|name, _| present.contains(name));
+        }
+        // However large the folder, listing it takes a small share of the time.
+        let cost = started.elapsed();
+        (self.due, self.earliest) =
+            (started + PERIOD.max(cost * 200), started + (cost * 4).max(Duration::from_millis(5)));
+        Ok(())
+    }
+
+    /// How long until it has anything to look at. Under `--once` that may be never.
+    pub fn pause(&self) -> Option<Duration> {
+        let due = match () {
+            () if self.folder.options.once
+                && self.queue.is_empty()
+                && self.postponed.is_empty() =>
+            {
+                return None;
+            }
+            () if self.notified.load(Ordering::SeqCst) => self.earliest,
+            () => self.due.max(self.earliest),
+        };
+        Some(due.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether the names of the last scan have all been looked at.
+    pub fn is_between_scans(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// Begins another round, if one is due, and says so.
+    pub fn refresh(&mut self) -> Result<bool> {
+        if !self.queue.is_empty() || self.pause() != Some(Duration::ZERO) {
+            return Ok(false);
+        }
+        if self.folder.options.once {
+            self.queue = std::mem::take(&mut self.postponed).into();
+            self.due = Instant::now() + PERIOD;
+        } else {
+            self.scan()?;
+        }
+        Ok(true)
+    }
+
+    /// The next file of this round that is ready.
+    pub fn next(&mut self) -> Option<Ready> {
+        while let Some(name) = self.queue.pop_front() {
+            if self
+                .done
+                .get(&name)
+                .is_some_and(|&stamp| Stamp::at(&self.folder.dir().join(&name)) == Some(stamp))
+            {
+                continue;
+            }
+            let known = self.unready.get(&name).copied();
+            let since = |stamp| {
+                known
+                    .filter(|(seen, _)| *seen == stamp)
+                    .map_or_else(Instant::now, |(_, since)| since)
+            };
+            let (stamp, pause, patience, why) =
+                match examine(&self.folder, &name, |stamp| since(Some(stamp)).elapsed()) {
+                    Readiness::Ready(stamp, file) => {
+                        self.unready.remove(&name);
+                        return Some(Ready { name, stamp, file });
+                    }
+                    Readiness::Gone | Readiness::Unmarked => continue,
+                    Readiness::Busy(why) => (None, BUSY_PAUSE, 4 * BUSY_PAUSE, why.to_owned()),
+                    Readiness::Settling { stamp, left, settle, unseen } => {
+                        let why = unseen.map_or(String::new(), |reason| {
+                            format!(", since {reason} and its writers cannot be seen")
+                        });
+                        (
+                            Some(stamp),
+                            left,
+                            3 * settle,
+                            format!("it must be unchanged for {settle:?}{why}"),
+                        )
+                    }
+                };
+            let is_unchanged = known.is_none_or(|(seen, _)| seen == stamp);
+            self.unready.insert(name.clone(), (stamp, since(stamp)));
+            self.due = self.due.min(Instant::now() + pause);
+            if known.is_none() {
+                self.cx.run.trace(format_args!(
+                    "{}: {}: waiting: {why}",
+                    self.cx.name(),
+                    Shown::path(&name)
+                ));
+            }
+            if !self.folder.options.once {
+                continue;
+            }
+            if stamp.is_some() && is_unchanged {
+                // Waiting here keeps the results of a cron run in name order.
+                (self.due, self.earliest) = (Instant::now() + pause, Instant::now());
+                self.queue.push_front(name);
+                return None;
+            } else if known.is_none() || self.started.elapsed() < patience {
+                self.postponed.push(name);
+            } else {
+                self.cx.run.trace(format_args!(
+                    "{}: {}: left for the next run: {why}",
+                    self.cx.name(),
+                    Shown::path(&name)
+                ));
+            }
+        }
+        None
+    }
+
+    /// Passes over a file that stays in the folder, for as long as it keeps this stamp.
+    pub fn pass_over(&mut self, name: PathBuf, stamp: Stamp) {
+        self.done.insert(name, stamp);
+    }
+
+    /// Looks again at a file that was taken too early.
+    pub fn reconsider(&mut self, name: PathBuf) {
+        self.done.remove(&name);
+        self.due = Instant::now();
+        if self.folder.options.once {
+            self.unready.insert(name.clone(), (None, Instant::now()));
+            self.postponed.push(name);
+        }
+    }
+}
+
+/// Notifications only prompt a scan, so what they say does not matter, and neither does an overflow.
+fn notifier(
+    folder: &Folder,
+    feed: &Feed,
+    notified: Arc<AtomicBool>,
+) -> notify::Result<RecommendedWatcher> {
+    let wake = feed.waker();
+    let on_event = move |event: notify::Result<notify::Event>| {
+        let is_own = |path: &PathBuf| path.iter().any(|part| part == OWN_FOLDER);
+        let is_own_doing =
+            event.is_ok_and(|event| !event.paths.is_empty() && event.paths.iter().all(is_own));
+        if !is_own_doing && !notified.swap(true, Ordering::SeqCst) {
+            wake();
+        }
+    };
+    // Without the mask, the scan's own opening of files would prompt the next one.
+    let config =
+        notify::Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+    let mut notifier = RecommendedWatcher::new(on_event, config)?;
+    let mode = if folder.options.recursive {
+        RecursiveMode::Recursive
+    } else {
+        RecursiveMode::NonRecursive
+    };
+    notifier.watch(&crate::sys::files::resolve(folder.dir()), mode)?;
+    Ok(notifier)
+}

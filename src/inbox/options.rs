@@ -1,0 +1,124 @@
+//! The options that `watch` and `status` share, and the folder that they describe.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::rules::Rules;
+use crate::sys::files::{resolve, with_suffix};
+use crate::tuple::{Error, Result, Shown, quantity};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Options {
+    /// The drop folder
+    #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    pub dir: PathBuf,
+
+    /// Process what is there at the start, then exit
+    #[arg(long)]
+    pub once: bool,
+
+    /// Move nothing and write nothing in DIR; send each file once, and again if it changes
+    #[arg(long)]
+    pub keep: bool,
+
+    /// Where acked files go [default: finished, beside DIR]
+    #[arg(long, value_name = "DIR")]
+    pub finished: Option<PathBuf>,
+
+    /// Where failed files go [default: failed, beside DIR]
+    #[arg(long, value_name = "DIR")]
+    pub failed: Option<PathBuf>,
+
+    /// How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]
+    #[arg(long, value_name = "DURATION", value_parser = quantity::duration)]
+    pub settle: Option<Duration>,
+
+    /// Take a file only once one with its name and this suffix exists
+    #[arg(long, value_name = "SUFFIX", allow_hyphen_values = true)]
+    pub done_marker: Option<OsString>,
+
+    /// Take only the files that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub include: Vec<String>,
+
+    /// Pass over the files and folders that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+
+    /// Take files from the folders below DIR too
+    #[arg(short, long)]
+    pub recursive: bool,
+
+    /// Further attempts after a failure that could pass
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    pub retries: u32,
+}
+
+/// A drop folder, with its options checked.
+#[derive(Clone)]
+pub struct Folder {
+    pub options: Options,
+    pub finished: PathBuf,
+    pub failed: PathBuf,
+    pub(super) rules: Rules,
+}
+
+impl Folder {
+    /// `outputs` are what the process writes, each with the option that names it.
+    pub fn new(options: Options, outputs: &[(&str, PathBuf)]) -> Result<Self> {
+        let dir = &options.dir;
+        if !dir.is_dir() {
+            let problem = std::fs::metadata(dir)
+                .map_or_else(|error| error.to_string(), |_| "it is not a folder".to_owned());
+            return Err(Error::usage(format!(
+                "cannot watch {}: {problem}; create the folder first",
+                Shown::path(dir)
+            )));
+        }
+        let suffix = options.done_marker.as_ref().map(|suffix| suffix.as_encoded_bytes());
+        if suffix
+            .is_some_and(|suffix| suffix.is_empty() || suffix.len() > 20 || suffix.contains(&b'/'))
+        {
+            return Err(Error::usage(
+                "--done-marker is the end of a name, such as .done: 1 to 20 bytes with no slash",
+            ));
+        }
+        let named = if dir.file_name().is_some() { dir.clone() } else { resolve(dir) };
+        let finished = options.finished.clone().unwrap_or_else(|| named.with_file_name("finished"));
+        let failed = options.failed.clone().unwrap_or_else(|| named.with_file_name("failed"));
+        let folder = Self { rules: Rules::new(&options)?, options, finished, failed };
+        let moved_to =
+            [("--finished", folder.finished.clone()), ("--failed", folder.failed.clone())];
+        for (option, path) in moved_to.iter().filter(|_| !folder.options.keep).chain(outputs) {
+            folder.check_outside(option, path)?;
+        }
+        Ok(folder)
+    }
+
+    fn check_outside(&self, option: &str, path: &Path) -> Result<()> {
+        let resolved = resolve(path);
+        let Ok(below) = resolved.strip_prefix(resolve(self.dir())) else { return Ok(()) };
+        let is_folder = ["--finished", "--failed", "--out", "--state"].contains(&option);
+        let parent = if is_folder { below } else { below.parent().unwrap_or(below) };
+        let is_scanned = parent
+            .ancestors()
+            .all(|folder| folder.as_os_str().is_empty() || self.rules.enters(folder));
+        if is_scanned && (is_folder || self.rules.passes_over(below).is_none()) {
+            let (path, dir) = (Shown::path(path), Shown::path(self.dir()));
+            return Err(Error::usage(format!(
+                "{option} is {path}, where watching {dir} would find it and take it as input; choose a place outside"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.options.dir
+    }
+
+    /// The done marker of a file, if markers are in use.
+    pub(super) fn marker(&self, file: &Path) -> Option<PathBuf> {
+        self.options.done_marker.as_ref().map(|suffix| with_suffix(file, suffix))
+    }
+}

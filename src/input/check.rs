@@ -1,0 +1,121 @@
+//! Turns blocks of bytes into [`Text`]: valid, free of NUL, and with LF as the only line end.
+
+use crate::tuple::{Cause, Text};
+
+/// Checks one unit's bytes, block after block.
+pub struct Checker {
+    /// Whether a decoder has been at the bytes and has put U+FFFD for what it could not read.
+    rejects_replacements: bool,
+    /// The end of the block before, which is to begin the next one.
+    carried: Vec<u8>,
+    line: u64,
+    byte: u64,
+    after_cr: bool,
+    line_is_open: bool,
+}
+
+impl Checker {
+    /// The longest unfinished line that is carried over so that a block ends with a line.
+    const SHORT_LINE: usize = 4096;
+
+    pub fn new(rejects_replacements: bool) -> Self {
+        Self {
+            rejects_replacements,
+            carried: Vec::new(),
+            line: 1,
+            byte: 0,
+            after_cr: false,
+            line_is_open: false,
+        }
+    }
+
+    /// A buffer to add the next bytes to.
+    pub fn buffer(&mut self, room: usize) -> Vec<u8> {
+        let mut buffer = Vec::with_capacity(self.carried.len() + room + 1);
+        buffer.append(&mut self.carried);
+        buffer
+    }
+
+    /// Checks a block that more will follow. If that is sure to come `soon`, the block is made to
+    /// end with a line, which spares the next stage a copy.
+    pub fn block(&mut self, mut bytes: Vec<u8>, soon: bool) -> Result<Text, Cause> {
+        let line_end =
+            memchr::memrchr(b'\n', &bytes).filter(|at| soon && bytes.len() - at < Self::SHORT_LINE);
+        let end = line_end.map_or_else(|| bytes.len() - unfinished_character(&bytes), |at| at + 1);
+        self.carried.extend(bytes.drain(end..));
+        self.check(bytes)
+    }
+
+    /// Checks the last block, and ends its last line.
+    pub fn last(&mut self, bytes: Vec<u8>) -> Result<Text, Cause> {
+        let mut text = self.check(bytes)?;
+        if std::mem::take(&mut self.line_is_open) {
+            text.bytes.push(b'\n');
+            text.lines += 1;
+        }
+        Ok(text)
+    }
+
+    fn check(&mut self, mut bytes: Vec<u8>) -> Result<Text, Cause> {
+        if let Some((at, problem)) = self.first_problem(&bytes) {
+            bytes.truncate(at);
+            self.unify_line_ends(&mut bytes);
+            return Err(Cause::bad(problem).at(self.line + Text::new(bytes, 0).lines));
+        }
+        self.byte += bytes.len() as u64;
+        self.unify_line_ends(&mut bytes);
+        self.line_is_open = bytes.last().map_or(self.line_is_open, |&last| last != b'\n');
+        let text = Text::new(bytes, self.line);
+        self.line += text.lines;
+        Ok(text)
+    }
+
+    fn first_problem(&self, bytes: &[u8]) -> Option<(usize, String)> {
+        let replaced =
+            self.rejects_replacements.then(|| memchr::memmem::find(bytes, "\u{FFFD}".as_bytes()));
+        let replaced = replaced.flatten().map(|at| {
+            (at, "some bytes are not valid in its encoding; name the right one with --encoding, or replace them with --lossy".to_owned())
+        });
+        not_text(bytes, self.byte).into_iter().chain(replaced).min_by_key(|(at, _)| *at)
+    }
+
+    fn unify_line_ends(&mut self, bytes: &mut Vec<u8>) {
+        let Some(&last) = bytes.last() else { return };
+        let after_cr = std::mem::replace(&mut self.after_cr, last == b'\r');
+        let mut from = usize::from(after_cr && bytes[0] == b'\n');
+        let mut to = 0;
+        while let Some(length) = memchr::memchr(b'\r', &bytes[from..]) {
+            bytes.copy_within(from..from + length, to);
+            from += length + 1;
+            from += usize::from(bytes.get(from) == Some(&b'\n'));
+            bytes[to + length] = b'\n';
+            to += length + 1;
+        }
+        bytes.drain(to..from);
+    }
+}
+
+/// Where and why `bytes` stop being text. They begin `offset` bytes into their unit.
+pub fn not_text(bytes: &[u8], offset: u64) -> Option<(usize, String)> {
+    let invalid = simdutf8::compat::from_utf8(bytes).err().map(|error| error.valid_up_to());
+    // A NUL a little after the first invalid byte is the better clue: this is no text at all.
+    let searched = invalid.map_or(bytes.len(), |at| bytes.len().min(at + 1024));
+    let nul = memchr::memchr(0, &bytes[..searched]).map(|at| {
+        let problem = "is NUL, so this is not text: perhaps a PDF, a workbook, or UTF-16 with no byte \
+                       order mark, which --encoding utf-16le reads";
+        (at, problem.to_owned())
+    });
+    let invalid = invalid.map(|at| {
+        let remedy = "name the encoding with --encoding, or replace such bytes with --lossy";
+        (at, format!("(0x{:02X}) is invalid in UTF-8; {remedy}", bytes[at]))
+    });
+    nul.or(invalid).map(|(at, problem)| (at, format!("byte {} {problem}", offset + at as u64 + 1)))
+}
+
+/// How many bytes at the end begin a character that they do not complete.
+fn unfinished_character(bytes: &[u8]) -> usize {
+    let tail = bytes.iter().rev().take(3);
+    let lead = tail.enumerate().find(|(_, byte)| **byte & 0xC0 != 0x80);
+    lead.filter(|(after, byte)| byte.leading_ones() as usize > after + 1)
+        .map_or(0, |(after, _)| after + 1)
+}

@@ -1,0 +1,138 @@
+//! Brings parsed values into the form that later stages expect, and checks their declared types.
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+
+use crate::output::guard;
+use crate::sys::simd::Finder;
+use crate::tuple::number::{complaint, is_integer, is_number};
+use crate::tuple::{Error, Fields, Kind, Result, RowsBuilder, Span};
+
+/// How the input writes numbers.
+pub struct Notation {
+    point: u8,
+    /// The marks that may group digits.
+    thousands: Vec<char>,
+}
+
+impl Notation {
+    pub fn new(decimal_comma: bool, thousands: Option<char>) -> Result<Self> {
+        let point = if decimal_comma { b',' } else { b'.' };
+        let thousands = match thousands.or(decimal_comma.then_some('.')) {
+            Some(mark) if mark == char::from(point) || mark.is_ascii_digit() => {
+                return Err(Error::usage(format!(
+                    "--thousands cannot be `{mark}`; for 1.234,5 give --decimal-comma"
+                )));
+            }
+            // Spreadsheets group with spaces that do not break, which look the same.
+            Some(' ') => vec![' ', '\u{A0}', '\u{202F}'],
+            Some('\'') => vec!['\'', '’'],
+            mark => mark.into_iter().collect(),
+        };
+        Ok(Self { point, thousands })
+    }
+
+    pub fn has_comma(&self) -> bool {
+        self.point == b',' || self.thousands.contains(&',')
+    }
+
+    /// The value in plain notation, if it is a number in this one. Groups must have three digits.
+    pub fn rewrite(&self, value: &[u8]) -> Option<String> {
+        let value = str::from_utf8(value).ok().filter(|_| !self.thousands.is_empty())?;
+        let (whole, fraction) =
+            value.split_once(char::from(self.point)).map_or((value, None), |(a, b)| (a, Some(b)));
+        let groups: Vec<&str> = whole.split(&self.thousands[..]).collect();
+        let lead = groups[0].trim_start_matches(['-', '+']);
+        let is_grouped = (1..=3).contains(&lead.len())
+            && !lead.starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3);
+        let plain = groups.concat()
+            + if fraction.is_some() { "." } else { "" }
+            + fraction.unwrap_or_default();
+        ((groups.len() == 1 || is_grouped) && is_number(plain.as_bytes())).then_some(plain)
+    }
+}
+
+/// Removes formula guards, rewrites numbers and composes accents. Only the first `own` values of
+/// a row are the table's; with `declared` fields, only numeric ones are taken for numbers.
+pub fn tidy(
+    rows: &mut RowsBuilder,
+    fields: &Fields,
+    own: usize,
+    notation: &Notation,
+    declared: bool,
+    guarded: bool,
+) {
+    let nfc = ComposingNormalizerBorrowed::new_nfc();
+    let unguards = guarded && memchr::memchr(b'\'', &rows.data).is_some();
+    let composes = !rows.data.is_ascii() && !nfc.is_normalized_utf8(&rows.data);
+    let rewrites = !notation.thousands.is_empty();
+    if !(unguards || composes || rewrites) {
+        return;
+    }
+    for row in rows.cells.chunks_exact_mut(fields.len()) {
+        for (cell, field) in row[..own].iter_mut().zip(fields.iter()) {
+            if unguards && guard::is_present(cell.of(&rows.data)) {
+                *cell = Span::new(cell.range().start + 1, cell.range().end);
+            }
+            let value = cell.of(&rows.data);
+            let number = if rewrites && (!declared || field.kind != Kind::Text) {
+                notation.rewrite(value)
+            } else {
+                None
+            };
+            let composed = || {
+                (composes && !nfc.is_normalized_utf8(value))
+                    .then(|| nfc.normalize_utf8(value).into_owned())
+            };
+            if let Some(tidied) = number.or_else(composed) {
+                *cell = Span::append(&mut rows.data, tidied.as_bytes());
+            }
+        }
+    }
+}
+
+/// The rows that have a value which is not of its field's type, each with the cause.
+pub fn mistyped(rows: &RowsBuilder, fields: &Fields) -> Vec<(usize, String)> {
+    let typed: Vec<(usize, Kind)> = fields
+        .iter()
+        .map(|field| field.kind)
+        .enumerate()
+        .filter(|(_, kind)| *kind != Kind::Text)
+        .collect();
+    let mut bad = Vec::new();
+    if typed.is_empty() {
+        return bad;
+    }
+    // Most values are only digits, which a bit mask shows without a look at each byte.
+    let mut non_digits = Finder::new(|block| !block.mask(|lanes| lanes.between(b'0', b'9')));
+    for (index, row) in rows.cells.chunks_exact(fields.len()).enumerate() {
+        for &(column, kind) in &typed {
+            let range = row[column].range();
+            let odd = non_digits.next(&rows.data, range.start, range.end);
+            if odd == range.end {
+                continue;
+            }
+            let is_usual = match rows.data[odd] {
+                b'.' => kind == Kind::Float,
+                byte => byte == b'-' && odd == range.start,
+            };
+            if is_usual
+                && odd + 1 < range.end
+                && non_digits.next(&rows.data, odd + 1, range.end) == range.end
+            {
+                continue;
+            }
+            let value = &rows.data[range];
+            let (fits, what) = if kind == Kind::Int {
+                (is_integer(value), "an integer")
+            } else {
+                (is_number(value), "a number")
+            };
+            if !fits {
+                bad.push((index, complaint(&fields[column].name, value, what)));
+                break;
+            }
+        }
+    }
+    bad
+}

@@ -1,0 +1,18 @@
+//! Keeps a spreadsheet from running a cell as a formula.
+//!
+//! A guarded cell has one more leading `'` than its value. Values that already look guarded are
+//! guarded again, so that reading always gives back what was written.
+
+use crate::tuple::number::is_number;
+
+#[inline]
+pub fn is_needed(value: &[u8]) -> bool {
+    let bare = &value[value.iter().take_while(|&&byte| byte == b'\'').count()..];
+    matches!(bare.first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r')) && !is_number(bare)
+}
+
+/// Whether the cell's first byte is a guard.
+#[inline]
+pub fn is_present(cell: &[u8]) -> bool {
+    cell.first() == Some(&b'\'') && is_needed(cell)
+}

@@ -1,0 +1,185 @@
+//! `filter`: keeps the tuples that meet conditions.
+
+use std::cmp::Ordering;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use regex::bytes::Regex;
+
+use super::Stage;
+use super::shared::{provide, rejects};
+use super::split::Words;
+use crate::input::BadRows;
+use crate::input::table::Reading;
+use crate::topology::{Emit, Plan, Task, Work};
+use crate::tuple::number::{Decimal, complaint};
+use crate::tuple::{Batch, Fault, Picker, Result, Unit};
+
+#[derive(clap::Args)]
+#[command(
+    about = "Keep the tuples that meet conditions",
+    long_about = "Keep the tuples that meet every condition. A condition is a field, an operator and \
+        a value. The operators are = != < <= > >=, and ~ and !~ for a regular expression. Numbers \
+        compare by value; put quotes around a value to compare it as text.",
+    after_help = "Examples:
+  tuplekit filter --where 'heart_rate > 100' --where 'state = ok' readings.csv
+  tuplekit filter --where 'line ~ ERROR|WARN' app.log then count
+  tuplekit count book.txt then filter --where 'word ~ ^[A-Z]'"
+)]
+pub struct Filter {
+    /// A condition, such as 'age >= 18'; may be repeated
+    #[arg(long = "where", value_name = "CONDITION", required = true)]
+    conditions: Vec<Condition>,
+
+    /// Keep a tuple that meets any one condition
+    #[arg(long)]
+    any: bool,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Stage for Filter {
+    fn plan(&self, plan: &mut Plan) -> Result<()> {
+        let reading = self.reading.resolve(plan.run)?;
+        let names: Vec<_> =
+            self.conditions.iter().map(|condition| condition.field.clone()).collect();
+        provide(plan, &names, &reading, Some(&Words::default()))?;
+        let (conditions, fields) = (self.conditions.clone(), Picker::new(names));
+        let task =
+            Filtering { conditions, any: self.any, fields, bad_rows: reading.bad_rows(plan)? };
+        plan.main(Work::parallel(task), plan.input()?)
+    }
+
+    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
+        rejects(&self.reading)
+    }
+}
+
+#[derive(Clone)]
+struct Condition {
+    field: String,
+    test: Test,
+}
+
+#[derive(Clone)]
+enum Test {
+    Matches(Regex, bool),
+    /// The value must stand to `text` in one of the `accepted` ways.
+    Compares {
+        accepted: &'static [Ordering],
+        is_equality: bool,
+        text: String,
+        number: Option<Decimal>,
+    },
+}
+
+impl FromStr for Condition {
+    type Err = String;
+
+    fn from_str(condition: &str) -> Result<Self, String> {
+        use Ordering::{Equal, Greater, Less};
+        let malformed =
+            || "write it as FIELD OPERATOR VALUE, with one of = != < <= > >= ~ !~".to_owned();
+        let (field, rest) =
+            condition.split_at(condition.find(['=', '!', '<', '>', '~']).ok_or_else(malformed)?);
+        let operators = ["==", "!=", "<=", ">=", "!~", "=~", "<>", "=>", "=<", "=", "<", ">", "~"];
+        let operator = operators
+            .into_iter()
+            .find(|operator| rest.starts_with(operator))
+            .ok_or_else(malformed)?;
+        let value = rest[operator.len()..].trim();
+        let unquoted = ['"', '\'']
+            .into_iter()
+            .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        // Tables are read in NFC, whatever the keyboard gave.
+        let text = ComposingNormalizerBorrowed::new_nfc()
+            .normalize(unquoted.unwrap_or(value))
+            .into_owned();
+        let compares = |accepted, is_equality| Test::Compares {
+            accepted,
+            is_equality,
+            number: Decimal::parse(value.as_bytes()),
+            text: text.clone(),
+        };
+        let test = match operator {
+            _ if field.trim().is_empty() => return Err(malformed()),
+            "~" | "!~" => Test::Matches(
+                Regex::new(&text).map_err(|error| error.to_string())?,
+                operator == "~",
+            ),
+            "=" | "==" => compares(&[Equal], true),
+            "!=" => compares(&[Less, Greater], true),
+            "<" => compares(&[Less], false),
+            "<=" => compares(&[Less, Equal], false),
+            ">" => compares(&[Greater], false),
+            ">=" => compares(&[Greater, Equal], false),
+            _ => return Err(malformed()),
+        };
+        Ok(Self { field: field.trim().to_owned(), test })
+    }
+}
+
+impl Condition {
+    /// A missing value is neither less nor greater than anything. Text cannot be ordered against a
+    /// number, and makes a bad row.
+    fn holds(&self, value: &[u8]) -> Result<bool, String> {
+        let (accepted, is_equality, text, number) = match &self.test {
+            Test::Matches(regex, wanted) => return Ok(regex.is_match(value) == *wanted),
+            Test::Compares { accepted, is_equality, text, number } => {
+                (accepted, *is_equality, text, number)
+            }
+        };
+        let order = match number
+            .as_ref()
+            .map(|number| Decimal::parse(value).map(|value| value.cmp(number)))
+        {
+            _ if value.is_empty() && !is_equality => return Ok(false),
+            Some(Some(order)) => order,
+            Some(None) if !is_equality => return Err(complaint(&self.field, value, "a number")),
+            _ => value.cmp(text.as_bytes()),
+        };
+        Ok(accepted.contains(&order))
+    }
+}
+
+#[derive(Clone)]
+struct Filtering {
+    conditions: Vec<Condition>,
+    any: bool,
+    fields: Picker,
+    bad_rows: Arc<BadRows>,
+}
+
+impl Task for Filtering {
+    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        let rows = batch.into_rows()?;
+        let columns = self.fields.columns(&rows.fields)?;
+        let (mut kept, mut bad) = (Vec::new(), Vec::new());
+        for row in 0..rows.len() {
+            let mut outcomes = self
+                .conditions
+                .iter()
+                .zip(columns)
+                .map(|(condition, &column)| condition.holds(rows.value(row, column)));
+            // The first condition that settles it, so that an earlier one can guard a later one.
+            match outcomes.find(|outcome| *outcome != Ok(!self.any)).unwrap_or(Ok(!self.any)) {
+                Ok(true) => kept.push(row),
+                Ok(false) => {}
+                Err(cause) => bad.push(rows.bad(row, cause)),
+            }
+        }
+        self.bad_rows.judge(unit, rows.len() - bad.len(), bad)?;
+        Ok(emit(Batch::Rows(rows.pick(&kept)))?)
+    }
+
+    fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
+        self.bad_rows.seal(unit)
+    }
+
+    fn abort(&mut self, unit: &Unit) {
+        self.bad_rows.abort(unit);
+    }
+}

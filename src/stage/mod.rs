@@ -1,0 +1,72 @@
+//! The subcommands that make up a topology, one file each: its options, its help and its work.
+//!
+//! The files in `shared/` hold what several of them need.
+
+mod count;
+mod filter;
+mod scheme;
+mod shared;
+mod split;
+mod summarize;
+mod watch;
+
+use std::path::PathBuf;
+
+use clap::{ArgMatches, Args, Command};
+
+pub use shared::as_tuples;
+
+use crate::topology::Plan;
+use crate::tuple::Result;
+
+pub trait Stage {
+    /// Checks its options against its input, and adds its nodes to the graph.
+    fn plan(&self, plan: &mut Plan) -> Result<()>;
+
+    /// Whether it makes one result of all its units.
+    fn is_total(&self) -> bool {
+        false
+    }
+
+    /// The files and folders that it writes, each with the option that names it.
+    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
+        Vec::new()
+    }
+}
+
+/// Decides which of the common options a stage has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Makes tuples, as one task.
+    Source,
+    /// Makes tuples, as any number of tasks.
+    ParallelSource,
+    /// Takes tuples from the stage before, from PATHs or from standard input.
+    Transform,
+}
+
+pub struct Registration {
+    pub name: &'static str,
+    pub role: Role,
+    pub options: fn(Command) -> Command,
+    pub parse: fn(&ArgMatches) -> Result<Box<dyn Stage>, clap::Error>,
+}
+
+const fn register<S: Stage + Args + 'static>(name: &'static str, role: Role) -> Registration {
+    Registration {
+        name,
+        role,
+        options: S::augment_args,
+        parse: |matches| Ok(Box::new(S::from_arg_matches(matches)?)),
+    }
+}
+
+/// Every stage, in the order of `--help`.
+pub const STAGES: &[Registration] = &[
+    register::<watch::Watch>("watch", Role::Source),
+    register::<split::Split>("split", Role::Transform),
+    register::<scheme::Scheme>("scheme", Role::Transform),
+    register::<filter::Filter>("filter", Role::Transform),
+    register::<count::Count>("count", Role::Transform),
+    register::<summarize::Summarize>("summarize", Role::Transform),
+];

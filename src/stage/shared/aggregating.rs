@@ -1,0 +1,141 @@
+//! The options that `count` and `summarize` have in common.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::aggregate::{Clock, Ranking, Recipe, Sort, Windows};
+use crate::input::BadRows;
+use crate::input::table::Reading;
+use crate::topology::Plan;
+use crate::tuple::{Result, Units, quantity};
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Choosing counts")]
+pub struct Ranked {
+    /// Show only the N highest counts of each file, or of the total
+    #[arg(long, value_name = "N", value_parser = quantity::positive)]
+    top: Option<usize>,
+
+    /// Show only counts of at least N
+    #[arg(long, value_name = "N")]
+    min_count: Option<u64>,
+
+    /// The order of the rows [default: count]
+    #[arg(long, value_name = "ORDER")]
+    sort: Option<Sort>,
+}
+
+impl Ranked {
+    pub fn ranking(&self) -> Ranking {
+        Ranking {
+            top: self.top,
+            min_count: self.min_count.unwrap_or(0),
+            sort: self.sort.unwrap_or_default(),
+        }
+    }
+
+    /// Whether it asks for anything but the order of keys, which groups have anyway.
+    pub fn needs_counts(&self) -> bool {
+        self.top.is_some() || self.min_count.is_some() || self.sort == Some(Sort::Count)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Totals and windows")]
+pub struct Totals {
+    /// Give one result for the whole input, instead of one for each file
+    #[arg(long)]
+    total: bool,
+
+    /// Print running totals this often: the keys that changed, or with --top the leaders
+    #[arg(long, value_name = "DURATION", value_parser = quantity::period, conflicts_with = "window")]
+    every: Option<Duration>,
+
+    /// Give a result for each window of time: 1m, or 1m/10s for one that slides by 10s
+    #[arg(long, value_name = "SIZE[/SLIDE]", value_parser = window)]
+    window: Option<(Duration, Duration)>,
+
+    /// The field with each row's time, as epoch seconds or RFC 3339 [default: when it is read]
+    #[arg(long, value_name = "FIELD", requires = "window")]
+    time: Option<String>,
+
+    /// The strftime format of --time; UTC unless it has an offset
+    #[arg(long, value_name = "FORMAT", requires = "time")]
+    time_format: Option<String>,
+
+    /// How long after its end, in the rows' own time, a window stays open [default: 0s]
+    #[arg(long, value_name = "DURATION", value_parser = quantity::duration, requires = "time")]
+    lag: Option<Duration>,
+
+    /// Keep the totals in this folder, and add to them at every run, exactly once
+    #[arg(long, value_name = "DIR")]
+    pub state: Option<PathBuf>,
+}
+
+fn window(text: &str) -> Result<(Duration, Duration), &'static str> {
+    let (size, slide) = text.split_once('/').unwrap_or((text, text));
+    let (size, slide) = (quantity::period(size)?, quantity::period(slide)?);
+    if slide <= size {
+        Ok((size, slide))
+    } else {
+        Err("a window cannot slide by more than its size")
+    }
+}
+
+impl Totals {
+    pub fn is_total(&self) -> bool {
+        self.total || self.every.is_some() || self.window.is_some() || self.state.is_some()
+    }
+
+    /// The fields that it names.
+    pub fn fields(&self) -> impl Iterator<Item = String> {
+        self.time.iter().cloned()
+    }
+
+    pub fn outputs(&self, reading: &Reading) -> Vec<(&'static str, PathBuf)> {
+        super::rejects(reading)
+            .into_iter()
+            .chain(self.state.clone().map(|path| ("--state", path)))
+            .collect()
+    }
+
+    /// `shaped_by` is the stage and its options, as far as they decide what a state would hold.
+    pub fn recipe(
+        &self,
+        plan: &Plan,
+        by: Option<Vec<String>>,
+        ranked: &Ranked,
+        reading: &Reading,
+        mut shaped_by: String,
+    ) -> Result<Recipe> {
+        if let Some(by) = by.as_ref().filter(|by| !by.is_empty()) {
+            shaped_by += &format!(" --by {}", by.join(","));
+        }
+        let windows = self.window.map(|(size, slide)| {
+            let (size, slide) = (size.as_millis() as i64, slide.as_millis() as i64);
+            shaped_by += &format!(" --window {size}ms/{slide}ms");
+            let clock = self.time.clone().map_or(Clock::Arrival, |field| {
+                shaped_by += &format!(" --time {field}");
+                Clock::Event {
+                    field,
+                    format: self.time_format.clone(),
+                    lag: self.lag.unwrap_or_default(),
+                }
+            });
+            Windows { size, slide, clock }
+        });
+        let is_periodic = self.every.is_some() || windows.is_some();
+        Ok(Recipe {
+            by,
+            merges_results: false,
+            total: self.is_total(),
+            shows_leaders: ranked.top.is_some(),
+            as_it_goes: is_periodic && plan.input()?.units == Units::Stream,
+            every: self.every,
+            windows,
+            state: self.state.clone().map(|folder| (folder, shaped_by)),
+            bad_rows: reading.bad_rows(plan)?,
+            late_rows: BadRows::late(plan, reading.rejects.clone())?,
+        })
+    }
+}
