@@ -17,6 +17,11 @@ _LIBRARIES = {
     "pystorm": "pystorm",
     "PySpark": "pyspark",
 }
+# conda-forge's kcat gives a commit for itself, and a version only for its library.
+_KAFKA_PROGRAMS = {
+    "kcat on librdkafka": ("kafkacat/bin/kcat", "-V"),
+    "tansu": ("tansu/bin/tansu", "--version"),
+}
 
 
 def _version(*argv: str | Path) -> str:
@@ -38,7 +43,7 @@ def describe(binary: Path, rounds: int) -> str:
     versions = [f"tuplekit {_version(binary, '--version')}"]
     versions += [f"{name} {version(package)}" for name, package in _LIBRARIES.items()]
     versions.append(f"mawk {_version('mawk', '-W', 'version')}")
-    for program, flag in (("kafkacat/bin/kcat", "-V"), ("tansu/bin/tansu", "--version")):
+    for name, (program, flag) in _KAFKA_PROGRAMS.items():
         if (CACHE / program).exists():
-            versions.append(f"{Path(program).name} {_version(CACHE / program, flag)}")
+            versions.append(f"{name} {_version(CACHE / program, flag)}")
     return f"{date.today()}, `--rounds {rounds}`, on {_hardware()}, with {', '.join(versions)}"
