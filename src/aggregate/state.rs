@@ -110,6 +110,12 @@ impl State {
     }
 
     fn lock_and_check(&mut self) -> Result<()> {
+        if !self.folder.is_dir() {
+            return Err(Error::Usage(format!(
+                "--state needs a folder, and {} is not one",
+                Shown::path(&self.folder)
+            )));
+        }
         let folder = File::open(&self.folder).or_stop("open", &self.folder)?;
         match fs4::FileExt::try_lock(&folder) {
             Err(fs4::TryLockError::WouldBlock) => {
@@ -182,8 +188,8 @@ impl State {
         // Only a file that a crash left open cannot be: that one has to be recovered.
         let mut builder = Database::builder();
         builder.set_cache_size(64 << 20).set_check_integrity_on_open(true);
-        match builder.open_read_only(&path) {
-            Ok(_) => builder.set_check_integrity_on_open(false).open(&path),
+        match builder.open_read_only(&path).map(drop) {
+            Ok(()) => builder.set_check_integrity_on_open(false).open(&path),
             Err(redb::DatabaseError::RepairAborted) => builder.open(&path),
             Err(error) => Err(error),
         }
@@ -277,7 +283,10 @@ impl State {
                 });
             }
             _ => {
-                return Err(Error::stopped(format!("{} was sent twice at once", unit.locate(None))));
+                return Err(Error::stopped(format!(
+                    "{} was sent twice at once",
+                    unit.locate(None)
+                )));
             }
         }
         Ok(true)
