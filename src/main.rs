@@ -8,6 +8,7 @@ mod command;
 mod frame;
 mod inbox;
 mod input;
+mod multilang;
 mod output;
 mod stage;
 mod sys;

@@ -3,10 +3,12 @@
 //! The files in `shared/` hold what several of them need.
 
 mod count;
+mod exec;
 mod filter;
 mod scheme;
 mod shared;
 mod split;
+mod spout;
 mod summarize;
 mod watch;
 
@@ -64,9 +66,11 @@ const fn register<S: Stage + Args + 'static>(name: &'static str, role: Role) -> 
 /// Every stage, in the order of `--help`.
 pub const STAGES: &[Registration] = &[
     register::<watch::Watch>("watch", Role::Source),
+    register::<spout::Spout>("spout", Role::ParallelSource),
     register::<split::Split>("split", Role::Transform),
     register::<scheme::Scheme>("scheme", Role::Transform),
     register::<filter::Filter>("filter", Role::Transform),
     register::<count::Count>("count", Role::Transform),
     register::<summarize::Summarize>("summarize", Role::Transform),
+    register::<exec::Exec>("exec", Role::Transform),
 ];

@@ -105,11 +105,14 @@ impl Input {
         self.parcel.next()
     }
 
-    /// Waits until there is a message here or an event in `other`, at most for `timeout`.
-    pub fn wait_with<T>(&self, other: &Receiver<T>, timeout: Duration) {
-        if self.parcel.len() == 0 {
+    /// Waits, at most for `timeout`, until there is an event in `other`, or a message here that is
+    /// `wanted`.
+    pub fn wait_with<T>(&self, other: &Receiver<T>, timeout: Duration, wanted: bool) {
+        if self.parcel.len() == 0 || !wanted {
             let mut select = crossbeam_channel::Select::new();
-            select.recv(&self.receiver);
+            if wanted {
+                select.recv(&self.receiver);
+            }
             select.recv(other);
             let _ = select.ready_timeout(timeout);
         }

@@ -54,3 +54,10 @@ pub fn size(text: &str) -> Result<usize, &'static str> {
 pub fn positive(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count > 0).ok_or("it must be a whole number, 1 or more")
 }
+
+/// `KEY=VALUE`.
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let pair = text.split_once('=').filter(|(key, _)| !key.trim().is_empty());
+    pair.map(|(key, value)| (key.trim().to_owned(), value.to_owned()))
+        .ok_or("it needs a name, then `=`")
+}

@@ -1,0 +1,265 @@
+//! `spout`: children as a source. Each message is a unit, and the child is told how it ended.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::Program;
+use super::crew::{Crew, News};
+use super::emits::Emits;
+use super::protocol::{Command, Message};
+use crate::topology::{Context, Event, Feed, Source};
+use crate::tuple::{AckId, Answer, Cause, Label, Remedy, Result, Unit, quantity};
+
+/// Under `--once`, how long a spout must have had nothing to emit.
+const IDLE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Bounds {
+    /// The most messages in flight; those held for a total do not count
+    #[arg(long, value_name = "N", value_parser = quantity::positive, default_value_t = 1000)]
+    max_pending: usize,
+
+    /// End after N messages, replays aside
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+
+    /// End when nothing is pending and the spout has been idle for a second
+    #[arg(long)]
+    once: bool,
+}
+
+impl Bounds {
+    pub fn is_endless(&self) -> bool {
+        self.limit.is_none() && !self.once
+    }
+}
+
+pub struct Spout {
+    pub program: Program,
+    pub bounds: Bounds,
+    /// Whether the child must be told nothing that would make it let go.
+    pub preview: bool,
+}
+
+#[derive(Serialize)]
+struct Order<'a> {
+    command: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a RawValue>,
+}
+
+#[derive(Clone)]
+struct Task {
+    unanswered: usize,
+    is_active: bool,
+    last_emit: Instant,
+    next_due: Instant,
+}
+
+struct Running<'a> {
+    spout: &'a Spout,
+    cx: &'a Context,
+    feed: &'a mut Feed,
+    crew: Crew,
+    emits: Emits,
+    tasks: Vec<Task>,
+    /// The task and the message id of each unit that has an id.
+    pending: HashMap<AckId, (usize, Box<RawValue>)>,
+    /// The ids that have failed and not been emitted again.
+    failed: HashSet<(usize, String)>,
+    messages: u64,
+    has_ended: bool,
+}
+
+impl Source for Spout {
+    fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
+        let (crew, now) = (Crew::start(cx, self.program.clone(), feed.waker())?, Instant::now());
+        let tasks = vec![
+            Task { unanswered: 0, is_active: false, last_emit: now, next_due: now };
+            crew.len()
+        ];
+        let (emits, pending, failed) = Default::default();
+        Running {
+            spout: self,
+            cx,
+            feed,
+            crew,
+            emits,
+            tasks,
+            pending,
+            failed,
+            messages: 0,
+            has_ended: false,
+        }
+        .run()
+    }
+}
+
+impl Running<'_> {
+    fn run(&mut self) -> Result<()> {
+        while !self.is_done() {
+            let pause = self.ask_for_more();
+            self.turn(pause)?;
+        }
+        self.cx.run.add_failures(self.failed.len() as u64);
+        self.has_ended = true;
+        for task in 0..self.tasks.len() {
+            self.order(task, "deactivate", None);
+        }
+        self.feed.end()?;
+        while self.feed.is_owed() || self.tasks.iter().any(|task| task.unanswered > 0) {
+            self.turn(Duration::from_millis(50))?;
+        }
+        self.crew.dismiss();
+        Ok(())
+    }
+
+    fn wants_more(&self) -> bool {
+        !self.has_ended
+            && !self.cx.run.is_stopping()
+            && self.spout.bounds.limit.is_none_or(|limit| self.messages < limit)
+    }
+
+    fn is_done(&self) -> bool {
+        let is_idle = |task: &Task| {
+            self.spout.bounds.once && task.is_active && task.last_emit.elapsed() >= IDLE
+        };
+        self.feed.in_flight() == 0
+            && self
+                .tasks
+                .iter()
+                .all(|task| task.unanswered == 0 && (is_idle(task) || !self.wants_more()))
+    }
+
+    fn order(&mut self, task: usize, command: &str, id: Option<&RawValue>) {
+        if self.crew.is_up(task) {
+            self.crew.ask(task, &Order { command, id });
+            self.tasks[task].unanswered += 1;
+        }
+    }
+
+    /// Asks each task that is free, and gives the time until the next one is.
+    fn ask_for_more(&mut self) -> Duration {
+        let mut pause = Duration::from_millis(50);
+        for task in 0..self.tasks.len() {
+            let Task { unanswered, is_active, next_due, .. } = self.tasks[task];
+            let asked = self.tasks.iter().filter(|task| task.unanswered > 0).count();
+            let is_spent = self.spout.bounds.once
+                && is_active
+                && self.tasks.iter().all(|task| task.last_emit.elapsed() >= IDLE)
+                && self.feed.in_flight() == 0;
+            if unanswered > 0
+                || is_spent
+                || !self.wants_more()
+                || self.feed.in_flight() + asked >= self.spout.bounds.max_pending
+            {
+            } else if !is_active {
+                self.order(task, "activate", None);
+            } else if next_due <= Instant::now() {
+                self.order(task, "next", None);
+            } else {
+                pause = pause.min(next_due.saturating_duration_since(Instant::now()));
+            }
+        }
+        pause
+    }
+
+    fn turn(&mut self, mut pause: Duration) -> Result<()> {
+        self.crew.flush()?;
+        while let Some(event) = self.feed.next(std::mem::take(&mut pause))? {
+            match event {
+                Event::Answer(unit, Answer::Ack) => self.answer(&unit, None),
+                Event::Answer(unit, Answer::Fail(cause)) => self.answer(&unit, Some(&cause)),
+                Event::Answer(_, Answer::Held) | Event::Wake => {}
+            }
+        }
+        for (task, news) in self.crew.news()? {
+            match news {
+                News::Said(message) if message.command == Some(Command::Emit) => {
+                    self.emit(task, message)?
+                }
+                News::Said(message) if message.command == Some(Command::Sync) => self.sync(task),
+                News::Said(_) => {}
+                News::Died(why) => {
+                    self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.name()));
+                    // The new child would not know the old one's ids.
+                    self.pending.retain(|_, (owner, _)| *owner != task);
+                    self.tasks[task] = Task { unanswered: 0, is_active: false, ..self.tasks[task] };
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn sync(&mut self, index: usize) {
+        let task = &mut self.tasks[index];
+        if !std::mem::replace(&mut task.is_active, true) {
+            task.last_emit = Instant::now();
+        }
+        task.unanswered = task.unanswered.saturating_sub(1);
+        // A spout with nothing to say is asked less and less often.
+        let idle = task.last_emit.elapsed().saturating_sub(Duration::from_millis(1));
+        task.next_due = Instant::now() + (idle / 8).min(Duration::from_millis(50));
+        if task.unanswered == 0 {
+            self.crew.excuse(index);
+        }
+    }
+
+    fn emit(&mut self, task: usize, mut message: Message) -> Result<()> {
+        self.tasks[task].last_emit = Instant::now();
+        let id = message.id.take();
+        let is_replay = id
+            .as_ref()
+            .is_some_and(|id| !self.has_ended && self.failed.remove(&(task, id.get().to_owned())));
+        // One that is not taken is never acked, so the spout still has it.
+        if self.has_ended
+            || (!is_replay && self.spout.bounds.limit.is_some_and(|limit| self.messages >= limit))
+        {
+            if message.awaits_tasks() {
+                self.crew.tell(task, &[0; 0]);
+            }
+            return Ok(());
+        }
+        self.messages += u64::from(!is_replay);
+        let receipt = self.feed.open(Label::named(
+            &id.as_ref().map_or("a message with no id".to_owned(), |id| format!("message {id}")),
+        ))?;
+        self.emits.add(
+            self.cx,
+            &mut self.crew,
+            task,
+            receipt.unit(),
+            &message,
+            &mut self.feed.out,
+        )?;
+        self.emits.flush(self.cx, &mut self.feed.out)?;
+        self.pending.extend(id.map(|id| (receipt.unit().id(), (task, id))));
+        self.crew.note_progress(task);
+        self.feed.close(receipt)
+    }
+
+    fn answer(&mut self, unit: &Unit, failure: Option<&Cause>) {
+        match (self.pending.remove(&unit.id()), failure) {
+            (None, Some(cause)) => self.feed.give_up(unit, cause),
+            (Some((task, id)), Some(cause)) => {
+                let line = format!("{}; the spout is told", unit.describe(cause));
+                if cause.remedy == Remedy::None && !cause.remote {
+                    self.cx.run.warn(line)
+                } else {
+                    self.cx.run.trace(line)
+                }
+                self.order(task, "fail", Some(&id));
+                self.failed.insert((task, id.get().to_owned()));
+                self.tasks[task].last_emit = Instant::now();
+            }
+            (Some((task, id)), None) if !self.spout.preview => {
+                self.order(task, "ack", Some(&id));
+                self.tasks[task].last_emit = Instant::now();
+            }
+            _ => {}
+        }
+    }
+}
