@@ -8,6 +8,8 @@ mod command;
 mod frame;
 mod inbox;
 mod input;
+#[cfg(feature = "kafka")]
+mod kafka;
 mod multilang;
 mod output;
 mod stage;

@@ -58,6 +58,18 @@ impl Decoding {
         Ok(())
     }
 
+    /// One message as UTF-8. One that cannot be decoded comes out invalid, to be a bad row.
+    #[cfg(feature = "kafka")]
+    pub fn message(self, bytes: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+        if self == Self::default() && Encoding::for_bom(bytes).is_none() {
+            return bytes.into();
+        }
+        match self.encoding.unwrap_or(UTF_8).decode(bytes) {
+            (_, _, true) if !self.lossy => [b"\xFF", bytes].concat().into(),
+            (text, ..) => text.into_owned().into_bytes().into(),
+        }
+    }
+
     /// The text of a small file that an option names.
     pub fn read_option_file(path: &Path, run: &Run) -> Result<String> {
         let mut whole = Vec::new();

@@ -5,6 +5,8 @@
 mod count;
 mod exec;
 mod filter;
+#[cfg(feature = "kafka")]
+mod kafka;
 mod scheme;
 mod shared;
 mod split;
@@ -66,6 +68,8 @@ const fn register<S: Stage + Args + 'static>(name: &'static str, role: Role) -> 
 /// Every stage, in the order of `--help`.
 pub const STAGES: &[Registration] = &[
     register::<watch::Watch>("watch", Role::Source),
+    #[cfg(feature = "kafka")]
+    register::<kafka::Kafka>("kafka", Role::Source),
     register::<spout::Spout>("spout", Role::ParallelSource),
     register::<split::Split>("split", Role::Transform),
     register::<scheme::Scheme>("scheme", Role::Transform),

@@ -209,7 +209,10 @@ impl<'a> Plan<'a> {
 
     /// The stage's default stream.
     pub fn finish(mut self) -> Result<Port> {
-        self.cursor.pop().ok_or_else(|| Error::usage("it has no output"))
+        let port = self.cursor.pop().ok_or_else(|| Error::usage("it has no output"))?;
+        // Steps that were added after the main node belong to it too.
+        self.helpers.iter().for_each(|&helper| self.graph.nodes[helper].component = port.source.0);
+        Ok(port)
     }
 
     fn take_grouping(&mut self) -> Option<Grouping> {

@@ -1,0 +1,10 @@
+//! Kafka as a source. A unit is a range of one partition, and only the acked prefix is committed.
+
+mod client;
+mod consumer;
+mod offsets;
+mod range;
+
+pub use client::Settings;
+pub use consumer::Kafka;
+pub use range::Extra;
