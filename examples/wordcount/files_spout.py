@@ -13,25 +13,28 @@ ATTEMPTS = 4
 class FilesSpout(Spout):
     def initialize(self, conf: dict[str, Any], context: dict[str, Any]) -> None:
         self.waiting = sorted(Path(conf["folder"]).glob("*.txt"), reverse=True)
+        # A file has one message pending at a time, so its path is the message id.
+        self.pending: dict[str, tuple[str, int]] = {}
 
     def next_tuple(self) -> None:
         if self.waiting:
-            self.start("default", 1, str(self.waiting.pop()))
+            self.start(str(self.waiting.pop()), "default", 1)
 
-    def ack(self, tup_id: str) -> None:
-        stream, attempt, path = tup_id.split(" ", 2)
+    def ack(self, path: str) -> None:
+        stream, attempt = self.pending.pop(path)
         if stream in NEXT_ROUND:
-            self.start(NEXT_ROUND[stream], int(attempt), path)
+            self.start(path, NEXT_ROUND[stream], attempt)
 
-    def fail(self, tup_id: str) -> None:
-        _, attempt, path = tup_id.split(" ", 2)
-        if int(attempt) < ATTEMPTS:
-            self.start("default", int(attempt) + 1, path)
+    def fail(self, path: str) -> None:
+        _, attempt = self.pending.pop(path)
+        if attempt < ATTEMPTS:
+            self.start(path, "default", attempt + 1)
         else:
             self.log(f"giving up on {path}", level="error")
 
-    def start(self, stream: str, attempt: int, path: str) -> None:
-        self.emit([path, attempt], stream=stream, tup_id=f"{stream} {attempt} {path}")
+    def start(self, path: str, stream: str, attempt: int) -> None:
+        self.pending[path] = (stream, attempt)
+        self.emit([path, attempt], stream=stream, tup_id=path)
 
 
 if __name__ == "__main__":
