@@ -6,7 +6,7 @@ mod components;
 use std::collections::BTreeSet;
 
 use common::{Sandbox, Signal, counts_csv, csv_rows, random_text};
-use components::{BOLT, figures, journals, sandbox, sorted, tuples};
+use components::{BOLT, figures, journals, sandbox, sorted, table_rows, tuples};
 
 /// Sends each line to a bolt, and gives the lines that each of its tasks got.
 fn dealt(options: &str, lines: &str) -> Vec<Vec<String>> {
@@ -168,7 +168,7 @@ fn explain_shows_implied_stages_and_runs_nothing() {
     let dir = Sandbox::new();
     dir.write("source/a.txt", "cat");
     let chain = "tuplekit watch source --once then count -j 8 --tasks 3 --grouping fields:word --out reports";
-    let plan = csv_rows(&dir.ok(&format!("{chain} --explain --stats-file stats.csv | cat")));
+    let plan = table_rows(&dir.ok(&format!("{chain} --explain --stats-file stats.csv")));
     let stages: Vec<_> = plan[1..].iter().map(|row| &row[0]).collect();
     assert_eq!(stages, ["watch", "split (implied)", "count"]);
     assert_eq!(plan[3][1..5], ["3", "3", "split", "fields:word"]);

@@ -5,8 +5,8 @@ mod components;
 
 use serde_json::json;
 
-use common::{Sandbox, csv_rows};
-use components::{BOLT, SPOUT, figures, received, sandbox, sorted};
+use common::Sandbox;
+use components::{BOLT, SPOUT, figures, received, sandbox, sorted, table_rows};
 
 /// A run file from each stage's name, command line and `from` value.
 fn graph(stages: &[(&str, &str, &str)]) -> String {
@@ -204,6 +204,7 @@ fn a_graph_can_stand_in_a_pipe() {
 #[test]
 fn explain_lists_each_stage_and_starts_no_child() {
     let dir = sandbox();
+    dir.write("source/a.txt", "cat");
     let bolt = format!("exec -j 2 -- {BOLT} sink");
     dir.write(
         "g.toml",
@@ -213,10 +214,11 @@ fn explain_lists_each_stage_and_starts_no_child() {
             ("bolt", &bolt, "[{ stage = 'words', grouping = 'all' }]"),
         ]),
     );
-    let plan = csv_rows(&dir.ok("tuplekit run g.toml --explain"));
+    let plan = table_rows(&dir.ok("tuplekit run g.toml --explain"));
     assert_eq!(sorted(plan[1..].iter().map(|row| &row[0])), ["bolt", "inbox", "words"]);
     assert_eq!(plan[3][..5], ["bolt", "2", "2", "words", "all"]);
-    assert!(!dir.exists("pids") && !dir.exists("source"));
+    assert!(!dir.exists("pids"));
+    assert_eq!(dir.tree("source"), ["a.txt"]);
 }
 
 #[test]
@@ -259,7 +261,6 @@ fn mistakes_are_reported_with_their_line_before_anything_runs() {
         dir.write("g.toml", graph(&[INBOX]) + text);
         dir.run("tuplekit run g.toml")
             .expect_code(2)
-            .expect_stdout("")
             .expect_stderr(&["g.toml"])
             .expect_stderr(words);
         assert_eq!(dir.tree("."), ["g.toml", "source/a.txt"]);

@@ -192,7 +192,8 @@ fn a_later_json_key_is_reported() {
 fn a_bad_row_fails_its_file_alone_with_the_place_the_cause_and_the_remedies() {
     let dir = Sandbox::new();
     dir.write("good", "a 1\n");
-    for (row, cause) in [("b 1.5", "1.5"), ("b many", "many"), ("b", "fields"), ("b 1 2", "fields")]
+    for (row, cause) in
+        [("b 1.5", "1.5"), ("b many", "many"), ("b", "1 field"), ("b 1 2", "3 fields")]
     {
         dir.write("bad", format!("b 5\n\n{row}\n"));
         dir.run("tuplekit scheme --fields k,n:int bad good then summarize --total --sum n")

@@ -57,6 +57,14 @@ pub fn figures(dir: &Sandbox, stage: &str, column: &str) -> Vec<u64> {
     rows.iter().filter(|row| row[0] == stage).map(|row| row[column].parse().unwrap()).collect()
 }
 
+/// The cells of an aligned table, which are two or more spaces apart.
+pub fn table_rows(table: &str) -> Vec<Vec<String>> {
+    let cells = |line: &str| {
+        line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).map(String::from).collect()
+    };
+    table.lines().map(cells).collect()
+}
+
 pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<_> = items.into_iter().collect();
     items.sort();
