@@ -174,9 +174,9 @@ fn handed_on<P: Part>(tally: Tally<P>) -> Batch {
 impl<P: Part> Task for Gather<P> {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let rows = batch.into_rows()?;
-        let binding = self
-            .bind(&rows.fields)
-            .map_err(|problem| Cause::bad(problem + " (--skip-lines N passes over a title)"))?;
+        let binding = self.bind(&rows.fields).map_err(|problem| {
+            Cause::bad(problem + " (if a table has a title, --skip-lines N passes over it)")
+        })?;
         let shared = &self.shared;
         if shared.recipe.as_it_goes {
             let mut tally = Tally::default();

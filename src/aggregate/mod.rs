@@ -7,6 +7,7 @@
 mod counts;
 mod gather;
 mod key;
+mod share;
 mod state;
 mod statistics;
 mod tally;
@@ -44,6 +45,11 @@ pub trait Part: Send + Sync + Sized + 'static {
 
     /// The columns that it adds after the keys.
     fn columns(&self) -> Vec<Field>;
+
+    /// How its result is cut and ordered, if that is by counts.
+    fn ranking(&self) -> Option<Ranking> {
+        None
+    }
 
     /// The columns of `fields` that it reads.
     fn inputs(&self, fields: &Fields) -> Result<Vec<usize>, String>;
@@ -196,6 +202,11 @@ pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
         consumes,
         ..input.with_rows(fields)
     };
+    if plan.setting.share.is_some() && reports_as_it_goes {
+        return Err(Error::usage(
+            "--every and --window follow time in one process, and cannot run on a cluster",
+        ));
+    }
     let frontier = Arc::default();
     let total = Total::new(
         recipe.clone(),
@@ -206,7 +217,7 @@ pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
         state,
     );
     plan.main(Work::parallel(Gather::new(recipe, seed, heading, Some(frontier))), output.clone())?;
-    plan.conclude(Work::actor(total), output)
+    plan.conclude(Work::actor(total.sharing(plan.setting.share.clone())), output)
 }
 
 fn overflow() -> Fault {

@@ -153,12 +153,10 @@ impl State {
         let _ = fs::remove_file(path(NEW_DATABASE));
         let database = Database::create(path(NEW_DATABASE))?;
         let write = database.begin_write()?;
-        (
-            write.open_table(TOTALS)?,
-            write.open_table(FILES)?,
-            write.open_table(RANGES)?,
-            write.open_table(NOTES)?,
-        );
+        write.open_table(TOTALS)?;
+        write.open_table(FILES)?;
+        write.open_table(RANGES)?;
+        write.open_table(NOTES)?;
         write.commit()?;
         let manifest =
             toml::to_string(&Manifest { version: VERSION, options: self.options.clone() })
@@ -271,7 +269,7 @@ impl State {
         match (self.claim(unit)?, &unit.label().identity) {
             (Claim::Included, _) => return Ok(false),
             (Claim::New, Some(Identity::File(identity))) => {
-                drop(self.files.insert(identity.clone()))
+                self.files.insert(identity.clone());
             }
             (Claim::New, Some(Identity::Range { partition, start, end })) => {
                 let ranges = self.ranges.entry(partition.clone()).or_default();
@@ -308,15 +306,15 @@ impl State {
             let (mut totals, mut notes) = (write.open_table(TOTALS)?, write.open_table(NOTES)?);
             for (scope, (_, changed)) in &changed.parts {
                 let pane = if let Scope::Pane(pane) = scope { *pane } else { WHOLE };
-                let mut records: Vec<(Box<[u8]>, Box<[u8]>)> = Vec::new();
+                let mut records: Vec<[Box<[u8]>; 2]> = Vec::new();
                 if let Some((_, part)) = total.parts.get(scope) {
                     part.export(Some(changed), &mut |key, figures| {
-                        records.push((key.into(), figures.into()))
+                        records.push([key.into(), figures.into()])
                     });
                 }
                 // In order, each page is written once.
                 records.sort_unstable();
-                records.iter().try_for_each(|(key, figures)| {
+                records.iter().try_for_each(|[key, figures]| {
                     totals.insert((pane, &**key), &**figures).map(drop)
                 })?;
             }

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use super::state::{Claim, State};
 use super::tally::{Heading, Scope, Tally};
 use super::window::{Clock, Frontier, Watermark, Windows, label};
-use super::{Part, Recipe};
-use crate::topology::{Actor, Context, Input, Msg, Out};
+use super::{Part, Recipe, share};
+use crate::topology::{Actor, Context, Emit, Input, Msg, Out, Share};
 use crate::tuple::{
     AckId, Answer, Cause, Error, Fault, Flow, Label, Receipt, Remedy, Result, Running, Shape, Unit,
 };
@@ -34,6 +34,7 @@ pub struct Total<P> {
     /// In the total, by the last pane that each has rows in.
     included: BTreeMap<i64, Vec<Receipt>>,
     state: Option<State>,
+    share: Option<Share>,
     frontier: Arc<Frontier>,
     watermark: Watermark,
     /// Windows that end at or before this have been emitted.
@@ -68,11 +69,16 @@ impl<P: Part> Total<P> {
             parked: VecDeque::new(),
             included: BTreeMap::new(),
             state,
+            share: None,
             frontier,
             watermark: Watermark::default(),
             emitted: -Frontier::FOREVER,
             unforgotten: VecDeque::new(),
         }
+    }
+
+    pub fn sharing(self, share: Option<Share>) -> Self {
+        Self { share, ..self }
     }
 
     fn take(&mut self, cx: &Context, msg: Msg) -> Result<()> {
@@ -247,7 +253,6 @@ impl<P: Part> Total<P> {
         self.emit_windows(cx, out, windows, limit, true)
     }
 
-    /// Sends a result as a unit of its own, whose ack is that of the units in it.
     fn emit(
         &self,
         cx: &Context,
@@ -257,38 +262,41 @@ impl<P: Part> Total<P> {
         included: Vec<Receipt>,
     ) -> Result<Unit> {
         let window = window.map(label);
-        let name = window.as_deref().unwrap_or("total");
-        let run = cx.run.clone();
-        let label = Label { report: name.replace([':', '-'], "").into(), ..Label::named(name) };
-        let mut receipt = Unit::open(label, cx.origin, move |unit, answer| {
-            if let Answer::Fail(cause) = answer {
-                run.halt(Error::Failed(unit.describe(&cause)));
-            }
-        });
-        included.into_iter().for_each(|other| receipt.join(other));
-        let unit = receipt.unit().clone();
-        out.send(Msg::Open(unit.clone()))?;
         tally.heading = tally.heading.or_else(|| self.default_heading.clone());
-        let stage = cx.component();
-        let written = tally.write(
-            &self.recipe,
-            &self.seed,
-            window.as_deref().map(str::as_bytes),
-            &mut |batch| {
-                stage.meters[0].emit(batch.tuples(), stage.streams[0].deliveries);
-                out.send(Msg::Data(unit.clone(), batch))
-            },
-        );
-        match written {
-            Ok(()) => {}
-            Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.name())),
-            Err(Fault::Run(error)) => return Err(error),
+        send_result(cx, out, window.as_deref().unwrap_or("total"), included, |emit| {
+            tally.write(&self.recipe, &self.seed, window.as_deref().map(str::as_bytes), emit)
+        })
+    }
+
+    fn finish_share(&mut self, cx: &Context, out: &mut Out, share: Share) -> Result<()> {
+        match share {
+            Share::Scatter { to, buckets } => {
+                share::scatter(&self.total, self.has_input, &to, buckets)?
+            }
+            Share::Reduce { from, to } => share::reduce(&self.recipe, &self.seed, &from, &to)
+                .map_err(|fault| match fault {
+                    Fault::Unit(cause) => Error::Failed(cause.message),
+                    Fault::Run(error) => error,
+                })?,
+            Share::Merge { from } => {
+                let (mut preface, files) = share::open_all(&from)?;
+                preface.heading = preface.heading.or_else(|| self.default_heading.clone());
+                if preface.has_input {
+                    send_result(cx, out, "total", Vec::new(), |emit| {
+                        Ok(share::merge(&self.recipe, &self.seed, &preface, files, emit)?)
+                    })?;
+                }
+            }
         }
-        out.send(Msg::close(receipt)).map(|()| unit)
+        self.receipts_before(i64::MAX).into_iter().for_each(Receipt::ack);
+        Ok(())
     }
 
     fn finish(&mut self, cx: &Context, out: &mut Out) -> Result<()> {
         self.include_accepted()?;
+        if let Some(share) = self.share.take() {
+            return self.finish_share(cx, out, share);
+        }
         let recipe = self.recipe.clone();
         if recipe.as_it_goes && !self.has_input {
             // Standard input failed half way, and what it had added is no result.
@@ -351,4 +359,35 @@ impl<P: Part> Actor for Total<P> {
             }
         }
     }
+}
+
+/// Sends a result as a unit of its own, whose ack is that of the units in it.
+fn send_result(
+    cx: &Context,
+    out: &mut Out,
+    name: &str,
+    included: Vec<Receipt>,
+    write: impl FnOnce(&mut Emit) -> Result<(), Fault>,
+) -> Result<Unit> {
+    let run = cx.run.clone();
+    let label = Label { report: name.replace([':', '-'], "").into(), ..Label::named(name) };
+    let mut receipt = Unit::open(label, cx.origin, move |unit, answer| {
+        if let Answer::Fail(cause) = answer {
+            run.halt(Error::Failed(unit.describe(&cause)));
+        }
+    });
+    included.into_iter().for_each(|other| receipt.join(other));
+    let unit = receipt.unit().clone();
+    out.send(Msg::Open(unit.clone()))?;
+    let stage = cx.component();
+    let written = write(&mut |batch| {
+        stage.meters[0].emit(batch.tuples(), stage.streams[0].deliveries);
+        out.send(Msg::Data(unit.clone(), batch))
+    });
+    match written {
+        Ok(()) => {}
+        Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.name())),
+        Err(Fault::Run(error)) => return Err(error),
+    }
+    out.send(Msg::close(receipt)).map(|()| unit)
 }

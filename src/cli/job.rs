@@ -11,7 +11,7 @@ use super::{Step, ends};
 use crate::frame;
 use crate::output::{Format, Printer, Stdout, Style};
 use crate::sys::pipe;
-use crate::topology::{Graph, Parallelism, Plan, Port, Run, Setting};
+use crate::topology::{Graph, Parallelism, Plan, Port, Run, Setting, Share, Source};
 use crate::tuple::{Error, Flow, Result, Shape, Units};
 
 /// How a run went.
@@ -30,6 +30,8 @@ impl From<Error> for Outcome {
 pub struct Job {
     pub run: Arc<Run>,
     pub graph: Graph,
+    /// What this process does towards the first total, if it is one of a cluster.
+    pub share: Option<Share>,
     options: ProcessOptions,
     /// All that the process writes, so that no source reads it.
     outputs: Vec<(&'static str, PathBuf)>,
@@ -60,6 +62,7 @@ impl Job {
         Ok(Self {
             run,
             graph,
+            share: None,
             options,
             outputs,
             sources: Vec::new(),
@@ -76,19 +79,30 @@ impl Job {
         }
     }
 
-    pub fn plan(
+    /// What holds for every stage.
+    pub fn setting(&self) -> Setting {
+        Setting {
+            dry: self.options.explain.is_some(),
+            outputs: self.outputs.clone(),
+            ..Setting::default()
+        }
+    }
+
+    fn plan(
         &mut self,
         name: &str,
         setting: Setting,
         parallelism: Parallelism,
         inputs: Vec<Port>,
     ) -> Plan<'_> {
-        let setting = Setting {
-            dry: self.options.explain.is_some(),
-            outputs: self.outputs.clone(),
-            ..setting
-        };
         Plan::new(&mut self.graph, &self.run, setting, name, parallelism, inputs)
+    }
+
+    /// Adds an input that the caller has made itself.
+    pub fn add_source(&mut self, source: impl Source + 'static, shape: Shape) -> Result<Port> {
+        self.sources.push(shape.clone());
+        let mut plan = self.plan("input", self.setting(), Parallelism::default(), Vec::new());
+        plan.source(source, shape).and_then(|()| plan.finish())
     }
 
     /// Adds a chain that reads `inputs`, or with none its own input. `name` is for its last stage.
@@ -139,9 +153,15 @@ impl Job {
             for port in &mut inputs {
                 port.grouping = port.grouping.take().or_else(|| step.grouping.clone());
             }
+            let share = self.share.take_if(|_| step.stage.is_total());
             let name = name.filter(|_| is_last).unwrap_or(step.name);
-            let setting =
-                Setting { last, preview, redrawn: last && output.redraws(), ..Setting::default() };
+            let setting = Setting {
+                last,
+                preview,
+                redrawn: last && output.redraws(),
+                share,
+                ..self.setting()
+            };
             let mut plan = self.plan(name, setting, step.parallelism, inputs);
             let port = step
                 .stage
@@ -155,7 +175,7 @@ impl Job {
     }
 
     fn add_input(&mut self, first: &Step, reports: Option<&OutputOptions>) -> Result<Port> {
-        let mut plan = self.plan("input", Setting::default(), Parallelism::default(), Vec::new());
+        let mut plan = self.plan("input", self.setting(), Parallelism::default(), Vec::new());
         let reads_frames = ends::plan_input(&mut plan, &first.input, reports)?;
         let port = plan.finish()?;
         self.reads_frames |= reads_frames;
@@ -167,7 +187,7 @@ impl Job {
         if port.shape.fields.as_ref().is_some_and(|fields| fields.is_empty()) {
             return Ok(());
         }
-        let plan = self.plan("output", Setting::default(), Parallelism::default(), vec![port]);
+        let plan = self.plan("output", self.setting(), Parallelism::default(), vec![port]);
         ends::plan_output(plan, &last.output, last.is_source)
             .map_err(|error| error.within(last.name))
     }
@@ -226,7 +246,9 @@ fn check_places(steps: &[Step], is_root: bool, is_leaf: bool) -> Result<()> {
                 format!("{option} belongs to a last stage, and others read from this one")
             }
             None if index == 0 && is_root => continue,
-            None if step.is_source => "a source takes no input, so it must come first".to_owned(),
+            None if step.is_source => {
+                "a source takes no input, so it comes first and has no `from`".to_owned()
+            }
             None if !step.input.paths.is_empty() => "only the first stage reads PATHs".to_owned(),
             None if step.input != InputOptions::default() => {
                 let first = if is_root { format!(", `{}`", steps[0].name) } else { String::new() };

@@ -10,7 +10,7 @@ use crate::stage::{Registration, Role, STAGES, Stage};
 use crate::topology::{Grouping, Parallelism};
 
 /// The word between two stages.
-pub const THEN: &str = "then";
+const THEN: &str = "then";
 
 pub struct Step {
     pub name: &'static str,

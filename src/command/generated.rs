@@ -50,7 +50,7 @@ fn the_completions_are_current() {
 #[test]
 fn every_subcommand_has_examples_that_parse() {
     super::root().debug_assert();
-    for command in super::root().get_subcommands().filter(|command| !command.is_hide_set()) {
+    for command in super::root().get_subcommands() {
         let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         let lines = help.lines().filter_map(|line| shlex::split(line.trim()));
         let examples: Vec<Vec<String>> = lines
@@ -63,9 +63,7 @@ fn every_subcommand_has_examples_that_parse() {
             .filter(|words| words.first().is_some_and(|word| word == "tuplekit"))
             .collect();
         assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
-        for segment in
-            examples.iter().flat_map(|words| words[1..].split(|word| word == crate::cli::THEN))
-        {
+        for segment in examples.iter().flat_map(|words| words[1..].split(|word| word == "then")) {
             let parsed =
                 super::root().try_get_matches_from(["tuplekit".to_owned()].iter().chain(segment));
             assert!(parsed.is_ok(), "{segment:?}: {}", parsed.unwrap_err());

@@ -4,6 +4,7 @@
 mod generated;
 mod run;
 mod status;
+mod submit;
 
 use std::ffi::OsString;
 
@@ -15,6 +16,7 @@ use crate::cli::{self, Job, Outcome};
 enum Other {
     Run(run::RunFile),
     Status(status::Status),
+    Submit(submit::Submit),
 }
 
 /// The stages alone, as a topology file has them.
@@ -50,6 +52,11 @@ fn root() -> Command {
 
 /// Does what the arguments say. They do not include the program's name.
 pub fn run(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
+    if let [command, order] = arguments
+        && command == submit::SHARD
+    {
+        return Ok(submit::run_shard(order.as_ref()).unwrap_or_else(Outcome::from));
+    }
     let mut root = root();
     if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
         return Ok(Job::run_chain(&cli::parse_chain(&mut root, arguments)?));
@@ -59,6 +66,7 @@ pub fn run(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
     Ok(match Other::from_arg_matches(&matches)? {
         Other::Run(command) => command.execute(),
         Other::Status(command) => command.execute(),
+        Other::Submit(command) => Ok(command.execute()?),
     }
     .unwrap_or_else(Outcome::from))
 }

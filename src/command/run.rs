@@ -188,7 +188,7 @@ impl Topology {
         let mut ports: HashMap<&str, Port> = HashMap::new();
         let (mut reader, mut writer) = (None, None);
         for vertex in vertices {
-            let mut claim = |holder: &mut Option<String>, does: &str| match holder
+            let claim = |holder: &mut Option<String>, does: &str| match holder
                 .replace(vertex.name.clone())
             {
                 Some(other) => Err(self.error(

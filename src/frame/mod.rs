@@ -12,4 +12,5 @@ mod writer;
 
 pub use handshake::{Handshake, Sniffed, cut_short, sniff};
 pub use reader::Reader;
+pub use wire::{escape, unescape};
 pub use writer::Writer;

@@ -350,7 +350,7 @@ pub fn read_stdin(buffer: &mut [u8]) -> Result<usize> {
     loop {
         match rustix::io::read(io::stdin(), &mut *buffer) {
             Err(rustix::io::Errno::INTR | rustix::io::Errno::AGAIN) => {
-                drop(pipe::is_readable(io::stdin(), LOOK_AROUND))
+                pipe::is_readable(io::stdin(), LOOK_AROUND);
             }
             read => {
                 return read.map_err(|error| {

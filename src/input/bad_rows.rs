@@ -82,7 +82,8 @@ impl BadRows {
         bad.sort_by_key(|row| row.place);
         if self.policy == OnBadRow::Fail {
             let Some(BadRow { place, cause, .. }) = bad.into_iter().next() else { return Ok(()) };
-            let remedy = "--bad-rows skip leaves such rows out, and --rejects FILE keeps them";
+            let remedy =
+                "--bad-rows skip on this stage leaves such rows out, and --rejects FILE keeps them";
             return Err(Cause::bad(format!("{cause}; {remedy}")).at(place).into());
         }
         let mut tallies = lock(&self.tallies);

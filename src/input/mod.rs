@@ -12,5 +12,5 @@ pub use bad_rows::{BadRows, OnBadRow};
 pub use check::{Checker, not_text};
 pub use cut::{Boundary, Cutter, LineEnds};
 pub use decode::{Decoding, read_failure};
-pub use paths::Paths;
+pub use paths::{Entry, Paths};
 pub use stdin::StandardInput;

@@ -65,7 +65,9 @@ impl Child {
                 drop(queued.iter().try_for_each(|bytes| stdin.write_all(&bytes)))
             })?;
             cx.run.background("child out", move || {
-                listen(stdout, limit, &hear).unwrap_or_else(|why| drop(hear(Err(why))))
+                if let Err(why) = listen(stdout, limit, &hear) {
+                    hear(Err(why));
+                }
             })?;
             cx.run.background("child err", move || keep_tail(stderr, &errors, &shared))?;
         }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
@@ -28,14 +29,14 @@ pub enum Command {
 #[serde(default)]
 pub struct Message {
     pub command: Option<Command>,
-    pub pid: Option<Value>,
+    pub pid: Option<IgnoredAny>,
     pub id: Option<Box<RawValue>>,
     pub tuple: Vec<Box<RawValue>>,
     pub stream: Option<String>,
     pub task: Option<usize>,
     pub anchors: Option<Vec<Box<RawValue>>>,
     pub need_task_ids: Option<bool>,
-    pub msg: Value,
+    pub msg: Box<Value>,
 }
 
 impl Message {

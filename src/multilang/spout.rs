@@ -11,7 +11,7 @@ use super::crew::{Crew, News};
 use super::emits::Emits;
 use super::protocol::{Command, Message};
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{AckId, Answer, Cause, Label, Remedy, Result, Unit, quantity};
+use crate::tuple::{AckId, Answer, Cause, Label, Remedy, Result, Unit, plural, quantity};
 
 /// Under `--once`, how long a spout must have had nothing to emit.
 const IDLE: Duration = Duration::from_secs(1);
@@ -105,6 +105,13 @@ impl Running<'_> {
             self.turn(pause)?;
         }
         self.cx.run.add_failures(self.failed.len() as u64);
+        if !self.failed.is_empty() {
+            let failed = plural(self.failed.len() as u64, "message");
+            self.cx.run.warn(format_args!(
+                "{}: {failed} failed and did not come again under the same id",
+                self.cx.name()
+            ));
+        }
         self.has_ended = true;
         for task in 0..self.tasks.len() {
             self.order(task, "deactivate", None);

@@ -42,7 +42,8 @@ pub struct Count {
 
 impl Stage for Count {
     fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let reading = self.reading.resolve(plan.run)?;
+        let numbers = Some(self.totals.fields().collect());
+        let reading = Reading { numbers, ..self.reading.resolve(plan.run)? };
         let named: Vec<_> = self.by.iter().cloned().chain(self.totals.fields()).collect();
         provide(plan, &named, &reading, Some(&self.words))?;
         let shaped_by = format!("count{}", self.words.describe(plan.run)?);

@@ -43,7 +43,12 @@ pub struct Filter {
 
 impl Stage for Filter {
     fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let reading = self.reading.resolve(plan.run)?;
+        let compared = self
+            .conditions
+            .iter()
+            .filter(|condition| matches!(condition.test, Test::Compares { number: Some(_), .. }));
+        let numbers = Some(compared.map(|condition| condition.field.clone()).collect());
+        let reading = Reading { numbers, ..self.reading.resolve(plan.run)? };
         let names: Vec<_> =
             self.conditions.iter().map(|condition| condition.field.clone()).collect();
         provide(plan, &names, &reading, Some(&Words::default()))?;
@@ -104,7 +109,16 @@ impl FromStr for Condition {
             number: Decimal::parse(value.as_bytes()),
             text: text.clone(),
         };
+        let is_ordering = operator.starts_with(['<', '>']) && unquoted.is_none();
+        let begins_as_number =
+            value.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit());
         let test = match operator {
+            _ if is_ordering
+                && begins_as_number
+                && [",", " and ", " or "].iter().any(|odd| value.contains(odd)) =>
+            {
+                return Err("write a number as 2.5, repeat --where for each condition, or put quotes around text".to_owned());
+            }
             _ if field.trim().is_empty() => return Err(malformed()),
             "~" | "!~" => Test::Matches(
                 Regex::new(&text).map_err(|error| error.to_string())?,

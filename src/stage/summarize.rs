@@ -50,6 +50,9 @@ impl Stage for Summarize {
         });
         let named: Vec<_> =
             self.by.iter().flatten().chain(measured).cloned().chain(self.totals.fields()).collect();
+        let numbers = figures.iter().filter_map(Figure::number).chain([COUNT]).map(String::from);
+        let reading =
+            Reading { numbers: Some(numbers.chain(self.totals.fields()).collect()), ..reading };
         // Text is a report or an export here, even where no field is named.
         if plan.input()?.content == Content::Text && !named.iter().any(|name| name == LINE) {
             plan.imply("scheme", |plan| table::plan(plan, &reading, &reading.select))?;

@@ -141,14 +141,16 @@ impl Engine {
     pub fn run(mut self) -> Result<()> {
         self.start()?;
         for (cx, mut actor, mut input, mut out) in self.actors {
-            self.run.spawn(&cx.name().to_owned(), move || {
+            let name = cx.name().to_owned();
+            self.run.spawn(&name, move || {
                 actor.run(&cx, &mut input, &mut out).map_err(|error| error.within(cx.name()))?;
                 out.send(Msg::End)
             })?;
         }
         for (cx, mut source, out) in self.sources {
             let mut feed = Feed::new(cx.clone(), out);
-            self.run.spawn(&cx.name().to_owned(), move || {
+            let name = cx.name().to_owned();
+            self.run.spawn(&name, move || {
                 source.run(&cx, &mut feed).map_err(|error| error.within(cx.name()))
             })?;
         }

@@ -120,7 +120,7 @@ impl Feed {
         self.in_flight -= usize::from(!was_held);
         let meter = &self.cx.component().meters[0];
         match answer {
-            Answer::Held => drop(self.held.insert(unit.id())),
+            Answer::Held => self.held.extend([unit.id()]),
             Answer::Ack => {
                 meter.ack(1);
                 self.cx.run.trace(format_args!("{}: {}: done", self.cx.name(), Located(unit)));

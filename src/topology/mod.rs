@@ -33,7 +33,7 @@ pub use feed::{Event, Feed};
 pub use graph::{Component, Graph, Layout, Port, Stream, Subscription};
 pub use grouping::Grouping;
 pub use out::{Input, Out};
-pub use plan::{Parallelism, Plan, Setting};
+pub use plan::{Parallelism, Plan, Setting, Share};
 pub use run::{Limits, Run, Verbosity};
 pub use sink::Sink;
 pub use stats::{Meter, Stats};

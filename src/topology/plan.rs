@@ -4,6 +4,7 @@
 //! A stage adds any steps that prepare its input, then its main node, then any that finish its work.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::graph::Node;
@@ -38,7 +39,21 @@ pub struct Setting {
     /// Whether the graph is only being explained, so that planning must leave no trace.
     pub dry: bool,
     /// The files and folders that the process writes, with the option that names each.
-    pub outputs: Vec<(&'static str, std::path::PathBuf)>,
+    pub outputs: Vec<(&'static str, PathBuf)>,
+    /// For the first total of a chain that runs on a cluster.
+    pub share: Option<Share>,
+}
+
+/// What one process does towards a total that many work out together.
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Share {
+    /// Adds up its input, and writes a file in the folder `to` for each bucket of keys.
+    Scatter { to: PathBuf, buckets: usize },
+    /// Merges the files of one bucket, and writes its rows in order.
+    Reduce { from: PathBuf, to: PathBuf },
+    /// Emits the rows of all buckets as the total.
+    Merge { from: PathBuf },
 }
 
 pub struct Plan<'a> {

@@ -57,10 +57,9 @@ pub fn is_integer(text: &[u8]) -> bool {
 
 /// Says that a value is not `what` it should be, with the option that would read it if one would.
 pub fn complaint(field: &str, value: &[u8], what: &str) -> String {
-    let without = |marks: &[u8]| -> Vec<u8> {
-        value.iter().copied().filter(|byte| byte.is_ascii() && !marks.contains(byte)).collect()
-    };
-    let hint = if is_number(value) || !is_integer(&without(b",. '")) {
+    let digits = String::from_utf8_lossy(value)
+        .replace([',', '.', ' ', '\'', '’', '\u{A0}', '\u{202F}'], "");
+    let hint = if is_number(value) || !is_integer(digits.as_bytes()) {
         ""
     } else if value.contains(&b',') {
         " (give --decimal-comma if the comma marks decimals, or --thousands , if it groups digits)"

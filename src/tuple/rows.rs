@@ -179,12 +179,6 @@ impl RowsBuilder {
         self.cells.push(Span::append(&mut self.data, value));
     }
 
-    /// Copies a value from another buffer.
-    #[inline]
-    pub fn push_from(&mut self, buffer: &[u8], cell: Span) {
-        self.cells.push(Span::append(&mut self.data, cell.of(buffer)).json(cell.is_json()));
-    }
-
     pub fn is_full(&self) -> bool {
         self.data.len() + self.cells.len() >= Self::FULL
     }

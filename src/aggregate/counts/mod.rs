@@ -95,6 +95,10 @@ impl Part for Counts {
         vec![Field::new(COUNT, Kind::Int)]
     }
 
+    fn ranking(&self) -> Option<Ranking> {
+        Some(self.ranking)
+    }
+
     fn inputs(&self, fields: &Fields) -> Result<Vec<usize>, String> {
         Ok(if self.weighted { fields.look_up(COUNT)?.into_iter().collect() } else { Vec::new() })
     }

@@ -43,6 +43,14 @@ impl Figure {
         )
     }
 
+    /// The field that it reads as a number.
+    pub fn number(&self) -> Option<&str> {
+        match self {
+            Self::Count | Self::Of(Statistic::Distinct, _) => None,
+            Self::Of(_, field) => Some(field),
+        }
+    }
+
     /// Whether it needs every value, and so grows with the input.
     pub fn keeps_values(&self) -> bool {
         matches!(

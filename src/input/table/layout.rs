@@ -85,7 +85,7 @@ impl Recipe {
             syntax,
             fields,
             skip_lines: reading.skip_lines.unwrap_or(0),
-            notation: Notation::new(reading.decimal_comma, reading.thousands)?,
+            notation: Notation::new(reading)?,
         })
     }
 

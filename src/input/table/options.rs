@@ -94,6 +94,11 @@ pub struct Reading {
     /// `scheme --select`, which a definition may hold too.
     #[arg(skip)]
     pub select: Vec<String>,
+
+    /// The fields that will be used as numbers, where the stage knows.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub numbers: Option<Vec<String>>,
 }
 
 fn declared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Field>, D::Error> {
@@ -124,12 +129,13 @@ impl Reading {
             bad_rows: given.bad_rows.or(def.bad_rows),
             rejects: given.rejects.or(def.rejects.map(beside_def)),
             select: def.select,
+            numbers: None,
         })
     }
 
     /// Whether any option says how to find fields, as against what to do with bad rows.
     pub fn describes_a_table(&self) -> bool {
-        Self { bad_rows: None, rejects: None, ..self.clone() } != Self::default()
+        Self { bad_rows: None, rejects: None, numbers: None, ..self.clone() } != Self::default()
     }
 
     pub fn bad_rows(&self, plan: &Plan) -> Result<Arc<BadRows>> {

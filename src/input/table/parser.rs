@@ -97,17 +97,12 @@ impl Parser {
         let places = origins.iter().map(|(place, _)| *place).collect();
         let mut rows = RowsBuilder { data: source.text, cells: cells.spans, places };
         rows.data.append(&mut cells.extra);
-        let (declared, guarded) =
-            (self.recipe.fields.is_some(), matches!(layout.syntax, Syntax::Delimited(_)));
-        values::tidy(
-            &mut rows,
-            fields,
-            layout.fields.len(),
-            &self.recipe.notation,
-            declared,
-            guarded,
-        );
-        let mistyped = values::mistyped(&rows, fields);
+        let guarded = matches!(layout.syntax, Syntax::Delimited(_));
+        let mut mistyped =
+            values::tidy(&mut rows, fields, layout.fields.len(), &self.recipe.notation, guarded);
+        mistyped.extend(values::mistyped(&rows, fields));
+        mistyped.sort_by_key(|(row, _)| *row);
+        mistyped.dedup_by_key(|(row, _)| *row);
         let rows = rows.finish(fields);
         let gone: Vec<usize> = mistyped.iter().map(|(row, _)| *row).collect();
         bad.extend(mistyped.into_iter().map(|(row, cause)| BadRow {

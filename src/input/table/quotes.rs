@@ -8,8 +8,9 @@ use crate::sys::simd::Finder;
 
 #[derive(Clone)]
 pub struct RecordEnds {
-    /// Empty where the format has no quoting.
-    delimiters: Vec<u8>,
+    /// Only a format with delimiters has quoting.
+    has_quoting: bool,
+    is_delimiter: [bool; 256],
     state: State,
 }
 
@@ -24,13 +25,14 @@ enum State {
 
 impl RecordEnds {
     pub fn new(delimiters: &[u8]) -> Self {
-        Self { delimiters: delimiters.to_vec(), state: State::CellStart }
+        let is_delimiter = std::array::from_fn(|byte| delimiters.contains(&(byte as u8)));
+        Self { has_quoting: !delimiters.is_empty(), is_delimiter, state: State::CellStart }
     }
 
     /// Calls `outside` with the start and the bytes of each stretch that is outside quotes.
     #[inline]
     pub fn scan(&mut self, bytes: &[u8], mut outside: impl FnMut(usize, &[u8])) {
-        if self.delimiters.is_empty() {
+        if !self.has_quoting {
             return outside(0, bytes);
         }
         let mut quotes = Finder::new(|block| block.mask(|lanes| lanes.is(b'"')));
@@ -55,8 +57,7 @@ impl RecordEnds {
 
     #[inline]
     fn pass(&mut self, stretch: &[u8]) {
-        let ends_a_cell =
-            |byte: u8| byte == b'\n' || self.delimiters.iter().any(|&delimiter| delimiter == byte);
+        let ends_a_cell = |byte: u8| byte == b'\n' || self.is_delimiter[usize::from(byte)];
         self.state =
             match stretch.iter().rfind(|&&byte| ends_a_cell(byte) || !matches!(byte, b' ' | b'\t'))
             {

@@ -2,20 +2,24 @@
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
+use super::Reading;
 use crate::output::guard;
 use crate::sys::simd::Finder;
 use crate::tuple::number::{complaint, is_integer, is_number};
-use crate::tuple::{Error, Fields, Kind, Result, RowsBuilder, Span};
+use crate::tuple::{Error, Field, Fields, Kind, Result, RowsBuilder, Span, excerpt};
 
 /// How the input writes numbers.
 pub struct Notation {
     point: u8,
     /// The marks that may group digits.
     thousands: Vec<char>,
+    /// Which fields hold numbers beside those declared so. Where nothing says, any field may.
+    numbers: Option<Vec<String>>,
 }
 
 impl Notation {
-    pub fn new(decimal_comma: bool, thousands: Option<char>) -> Result<Self> {
+    pub fn new(reading: &Reading) -> Result<Self> {
+        let Reading { decimal_comma, thousands, .. } = *reading;
         let point = if decimal_comma { b',' } else { b'.' };
         let thousands = match thousands.or(decimal_comma.then_some('.')) {
             Some(mark) if mark == char::from(point) || mark.is_ascii_digit() => {
@@ -28,7 +32,16 @@ impl Notation {
             Some('\'') => vec!['\'', '’'],
             mark => mark.into_iter().collect(),
         };
-        Ok(Self { point, thousands })
+        let numbers = reading.numbers.clone().or((!reading.fields.is_empty()).then(Vec::new));
+        Ok(Self { point, thousands, numbers })
+    }
+
+    fn applies_to(&self, field: &Field) -> bool {
+        let is_used_so = self
+            .numbers
+            .as_ref()
+            .is_none_or(|names| names.iter().any(|name| field.is_called(name)));
+        !self.thousands.is_empty() && (field.kind != Kind::Text || is_used_so)
     }
 
     pub fn has_comma(&self) -> bool {
@@ -53,33 +66,34 @@ impl Notation {
 }
 
 /// Removes formula guards, rewrites numbers and composes accents. Only the first `own` values of
-/// a row are the table's; with `declared` fields, only numeric ones are taken for numbers.
+/// a row are the table's. It gives the rows that have a number in another notation, with the cause.
 pub fn tidy(
     rows: &mut RowsBuilder,
     fields: &Fields,
     own: usize,
     notation: &Notation,
-    declared: bool,
     guarded: bool,
-) {
+) -> Vec<(usize, String)> {
     let nfc = ComposingNormalizerBorrowed::new_nfc();
     let unguards = guarded && memchr::memchr(b'\'', &rows.data).is_some();
     let composes = !rows.data.is_ascii() && !nfc.is_normalized_utf8(&rows.data);
-    let rewrites = !notation.thousands.is_empty();
-    if !(unguards || composes || rewrites) {
-        return;
+    let rewrites: Vec<bool> =
+        fields[..own].iter().map(|field| notation.applies_to(field)).collect();
+    let mut bad: Vec<(usize, String)> = Vec::new();
+    if !(unguards || composes || rewrites.contains(&true)) {
+        return bad;
     }
-    for row in rows.cells.chunks_exact_mut(fields.len()) {
-        for (cell, field) in row[..own].iter_mut().zip(fields.iter()) {
+    for (index, row) in rows.cells.chunks_exact_mut(fields.len()).enumerate() {
+        for ((cell, field), &rewrites) in row.iter_mut().zip(fields.iter()).zip(&rewrites) {
             if unguards && guard::is_present(cell.of(&rows.data)) {
                 *cell = Span::new(cell.range().start + 1, cell.range().end);
             }
             let value = cell.of(&rows.data);
-            let number = if rewrites && (!declared || field.kind != Kind::Text) {
-                notation.rewrite(value)
-            } else {
-                None
-            };
+            let number = if rewrites { notation.rewrite(value) } else { None };
+            if rewrites && number.is_none() && is_number(value) {
+                let problem = "which has a decimal point in spite of --decimal-comma (--fields can declare it text)";
+                bad.push((index, format!("`{}` is {}, {problem}", field.name, excerpt(value))));
+            }
             let composed = || {
                 (composes && !nfc.is_normalized_utf8(value))
                     .then(|| nfc.normalize_utf8(value).into_owned())
@@ -89,6 +103,7 @@ pub fn tidy(
             }
         }
     }
+    bad
 }
 
 /// The rows that have a value which is not of its field's type, each with the cause.
