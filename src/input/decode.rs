@@ -119,7 +119,7 @@ impl Decoding {
     }
 
     /// A reader of UTF-8, and whether a decoder makes that.
-    fn open<'a>(self, reader: impl Read + 'a) -> io::Result<(impl Read + 'a, bool)> {
+    fn open<'a>(self, reader: impl Read + 'a) -> io::Result<(Box<dyn Read + 'a>, bool)> {
         let (magic, reader) = peek(reader, 4)?;
         let plain: Box<dyn Read> = match magic[..] {
             [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(reader)),
@@ -132,19 +132,27 @@ impl Decoding {
         let encoding =
             Encoding::for_bom(&mark).map_or(self.encoding.unwrap_or(UTF_8), |(marked, _)| marked);
         let decoder = (encoding != UTF_8 || self.lossy).then_some(encoding);
+        if decoder.is_none() && Encoding::for_bom(&mark).is_none() {
+            // Even when it only passes bytes through, the decoder waits for the first three.
+            return Ok((Box::new(plain), false));
+        }
         let reader = DecodeReaderBytesBuilder::new()
             .encoding(decoder)
             .utf8_passthru(true)
             .strip_bom(true)
             .build(plain);
-        Ok((reader, decoder.is_some()))
+        Ok((Box::new(reader), decoder.is_some()))
     }
 }
 
-/// The first bytes, and a reader that still begins with them.
-fn peek<R: Read>(mut reader: R, length: u64) -> io::Result<(Vec<u8>, impl Read + use<R>)> {
-    let mut head = Vec::new();
-    reader.by_ref().take(length).read_to_end(&mut head)?;
+/// The first bytes, and a reader that still begins with them. No magic number or mark has a line
+/// end in it, so a short first line is not kept waiting for more.
+fn peek<R: Read>(mut reader: R, length: usize) -> io::Result<(Vec<u8>, impl Read + use<R>)> {
+    let (mut head, mut ended) = (Vec::new(), false);
+    while !ended && head.len() < length && !head.contains(&b'\n') {
+        let room = length - head.len();
+        ended = fill(&mut reader, &mut head, room, false)?;
+    }
     Ok((head.clone(), Cursor::new(head).chain(reader)))
 }
 
