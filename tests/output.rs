@@ -131,6 +131,14 @@ fn a_total_has_its_own_report_unless_there_was_no_input() {
 }
 
 #[test]
+fn a_writer_that_never_started_does_not_empty_a_report() {
+    let dir = with_text("w");
+    dir.ok("tuplekit count --total --out r < a.txt");
+    dir.run("no-such-program | tuplekit count --total --out r").expect_code(127);
+    assert_eq!(dir.read("r/total.csv"), "word,count\nw,1\n");
+}
+
+#[test]
 fn a_run_over_paths_replaces_its_report() {
     let dir = with_text("old");
     dir.ok("tuplekit count a.txt --out r; echo new > a.txt; tuplekit count a.txt --out r");

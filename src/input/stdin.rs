@@ -9,7 +9,7 @@ use crate::topology::{Context, Feed, Source};
 use crate::tuple::{Flow, Label, Result, Shape, Unit, Units};
 
 pub struct StandardInput {
-    /// What was read while looking for frames.
+    /// What was read while looking for frames. Unless on a terminal, it is empty only if the input is.
     pub head: Vec<u8>,
     pub decoding: Decoding,
 }
@@ -34,6 +34,10 @@ impl Source for StandardInput {
             cx.run.note(
                 "waiting for input from the terminal; end it with Ctrl-D, or name files to read",
             );
+        } else if self.head.is_empty() {
+            // No input is no unit. The writer may have died at its start, and an empty total must
+            // not then replace a report.
+            return feed.finish();
         }
         let receipt =
             feed.open(Label { name: "standard input".into(), ..Label::named("stdin") })?;
