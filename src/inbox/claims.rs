@@ -136,6 +136,7 @@ impl Claims {
             places.extend([self.folder.finished.clone(), self.folder.failed.clone()]);
             let name = free_name(dropped, &places, |name| {
                 !places.iter().any(|place| exists(&place.join(name)))
+                    && (name == dropped || !exists(&self.folder.dir().join(name)))
             });
             let from = self.folder.dir().join(dropped);
             let marker = self.folder.marker(&from);
@@ -226,7 +227,9 @@ impl Claims {
 
     /// Returns a file to the folder and gives its name there, unless that has been taken.
     pub fn put_back(&self, claim: Claim) -> Result<PathBuf, Claim> {
-        let dropped = self.dropped_as(&claim.name);
+        // It keeps its number for the replay, unless the scan would then pass it over.
+        let keeps_name = self.folder.rules.passes_over(&claim.name).is_none();
+        let dropped = if keeps_name { claim.name.clone() } else { self.dropped_as(&claim.name) };
         let to = self.folder.dir().join(&dropped);
         match with_parents(&to, || rename_new(&self.path(&claim), &to)) {
             Ok(()) => {
