@@ -86,7 +86,7 @@ fn top_min_count_and_sort_shape_each_result() {
 fn by_line_counts_whole_lines_whatever_ends_them() {
     let dir = Sandbox::new();
     dir.write("in", "a b\n\na b\r\n c\ra b");
-    assert_eq!(dir.ok("tuplekit count --by line < in"), "line,count\na b,3\n,1\n c,1\n");
+    assert_eq!(dir.ok("tuplekit count --by line < in"), "line,count\na b,3\n,1\n\" c\",1\n");
 }
 
 #[test]

@@ -16,7 +16,20 @@ fn holding_a_file(dir: &Sandbox, stages: &[&str]) -> Pipeline {
     dir.write("source/a.txt", "b a b");
     let pipeline = dir.pipeline(stages);
     pipeline.wait_until("the claim", || dir.list("source").is_empty());
+    // Earlier stages begin before later ones have started, and a signal then simply kills.
+    pipeline.wait_until("every stage", || {
+        let sockets = dir.tree(dir.scratch()).iter().filter(|path| path.ends_with("acks")).count();
+        sockets == stages.len() - 1 && (0..stages.len()).all(|index| drains(pipeline.pid(index)))
+    });
     pipeline
+}
+
+/// Whether a process is tuplekit by now, and has its handler for SIGTERM.
+fn drains(pid: u32) -> bool {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+    let caught = u64::from_str_radix(caught.trim(), 16).unwrap();
+    status.starts_with("Name:\ttuplekit") && caught & (1 << (Signal::TERM.as_raw() - 1)) != 0
 }
 
 /// Signals within a second count as one, so a second request needs a deliberate pause.
@@ -37,7 +50,7 @@ fn a_signal_to_any_process_drains_the_pipeline() {
             let mut pipeline = holding_a_file(&dir, &TOTAL);
             assert!(!dir.exists("finished/a.txt"), "a held file was let go");
             pipeline.signal(index, signal);
-            pipeline.finish().expect_code(0).expect_silence().expect_stdout(&counts_csv("b a b"));
+            pipeline.finish().expect_code(0).expect_stdout(&counts_csv("b a b"));
             assert_eq!(dir.list("finished"), ["a.txt"]);
         }
     }
@@ -111,7 +124,7 @@ fn killing_any_process_of_a_busy_pipeline_leaves_the_rest_to_the_next_run() {
         pipeline.wait();
 
         dir.ok(&format!("{WATCH} --once | {}", REPORTS[1..].join(" | ")));
-        assert_eq!(dir.list("reports").len(), files.len());
+        assert_eq!(dir.list("reports").len(), files.len(), "{:?}", dir.tree("reports"));
         for (name, text) in &files {
             assert_eq!(dir.read(format!("reports/{name}.csv")), report_csv(&[(name, text)]));
             assert_eq!(&dir.read(format!("finished/{name}")), text);

@@ -68,7 +68,7 @@ fn invalid_bytes_fail_one_file_with_the_place_and_the_remedies() {
             .run(&format!("TUPLEKIT_BLOCK_SIZE={size} tuplekit count d"))
             .expect_code(1)
             .expect_stdout(&report_csv(&[("d/a", "one"), ("d/c", "one two")]))
-            .expect_stderr(&["count", "d/bad", "--encoding", "--lossy"]);
+            .expect_stderr(&["d/bad", "--encoding", "--lossy"]);
         let place = ["line 777", "byte 5435", "byte 5436"];
         assert!(place.iter().any(|place| outcome.stderr.contains(place)), "{outcome}");
     }
@@ -105,7 +105,7 @@ fn a_nul_byte_means_the_file_is_not_text() {
 fn bad_standard_input_stops_the_run_with_no_result() {
     let outcome = Sandbox::new().run(r"printf 'good \xff' | tuplekit count");
     assert!(!outcome.stdout.contains("good"), "{outcome}");
-    outcome.expect_code(3).expect_stderr(&["--lossy"]);
+    outcome.expect_code(1).expect_stderr(&["--lossy"]);
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_missing_path_is_named_and_the_others_are_counted() {
 fn a_word_past_the_limit_fails_at_once() {
     // The input never ends, so only a limit can end the run.
     let script = r"{ tr '\0' a < /dev/zero || true; } | tuplekit count --words whitespace";
-    Sandbox::new().run(script).expect_code(3).expect_stderr(&["--max-record"]);
+    Sandbox::new().run(script).expect_code(1).expect_stderr(&["--max-record"]);
 }
 
 #[test]

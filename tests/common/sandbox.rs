@@ -78,6 +78,8 @@ impl Sandbox {
             let to: PathBuf = self.path(&name).components().chain(below.components()).collect();
             if entry.file_type().is_dir() {
                 fs::create_dir_all(to).unwrap();
+            } else if entry.file_type().is_symlink() {
+                std::os::unix::fs::symlink(fs::read_link(entry.path()).unwrap(), to).unwrap();
             } else {
                 fs::create_dir_all(to.parent().unwrap()).unwrap();
                 fs::copy(entry.path(), to).unwrap();

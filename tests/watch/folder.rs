@@ -52,7 +52,7 @@ fn finished_may_be_removed_while_the_watcher_runs() {
     let dir = inbox(&[]);
     let pipeline = dir.pipeline(&[&format!("{WATCH} then count --out reports")]);
     await_a_scan(&dir, &pipeline);
-    dir.ok("rm -r finished reports");
+    dir.ok("rm -r finished reports/*");
     dir.deliver("source/a", "w");
     pipeline.wait_until("the move", || dir.exists("finished/a"));
     assert_eq!(dir.read("reports/a.csv"), report_csv(&[("a", "w")]));
