@@ -189,9 +189,7 @@ impl<P: Part> Total<P> {
         self.save()?;
         let receipts = self.receipts_before(i64::MAX);
         let is_first = self.has_input && self.recipe.every.is_none();
-        // A state with nothing new is printed all the same: the run before may have died first.
-        let is_saved = last && self.state.is_some() && self.total.heading.is_some();
-        if !(std::mem::take(&mut self.has_news) || is_first || is_saved) {
+        if !(std::mem::take(&mut self.has_news) || is_first) {
             receipts.into_iter().for_each(Receipt::ack);
             return Ok(());
         }
@@ -320,6 +318,11 @@ impl<P: Part> Actor for Total<P> {
             let closed;
             (self.total, closed) = state.load(&self.seed)?;
             self.emitted = self.frontier.advance(closed.unwrap_or(i64::MIN));
+            // The run before may have died between saving a key and printing it.
+            self.has_news = !self.total.parts.is_empty();
+            if self.shape.running == Running::Changes {
+                self.unprinted = self.total.copy(None);
+            }
         }
         Ok(())
     }
@@ -348,6 +351,7 @@ impl<P: Part> Actor for Total<P> {
                 None => {}
             }
             if Instant::now() >= tick {
+                self.watermark.tick();
                 self.close_windows(cx, out)?;
                 out.flush()?;
                 tick = Instant::now() + TICK;
