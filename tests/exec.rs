@@ -31,11 +31,12 @@ fn anchored_tuples_stay_in_their_file() {
     dir.write("in/a.txt", "x y x");
     dir.write("in/b.txt", "");
     dir.write("in/c.txt", "y");
+    let output = dir
+        .ok(&format!("tuplekit split in then exec -j 2 --fields word -- {BOLT} echo then count"));
+    // After an `exec`, files complete in any order.
     assert_eq!(
-        dir.ok(&format!(
-            "tuplekit split in then exec -j 2 --fields word -- {BOLT} echo then count"
-        )),
-        "file,word,count\nin/a.txt,x,2\nin/a.txt,y,1\nin/c.txt,y,1\n"
+        sorted(output.lines()),
+        ["file,word,count", "in/a.txt,x,2", "in/a.txt,y,1", "in/c.txt,y,1"]
     );
 }
 

@@ -97,6 +97,8 @@ fn a_faulty_condition_is_a_usage_error() {
     for (options, word) in [
         ("", "--where"),
         ("--where rate", "rate"),
+        ("--where 'rate > 2,5'", "2.5"),
+        ("--where 'rate > 1 and rate < 3'", "repeat"),
         ("--where '> 3'", "field"),
         ("--where 'id ~ ('", "("),
     ] {

@@ -185,6 +185,16 @@ fn a_decimal_point_is_not_taken_for_a_thousands_separator() {
 }
 
 #[test]
+fn decimal_commas_leave_keys_as_typed() {
+    let dir = Sandbox::new();
+    dir.write("in.csv", "k;v\n1.200;1,5\n1200;2,5\n");
+    assert_eq!(
+        dir.ok("tuplekit summarize --by k --sum v --decimal-comma < in.csv"),
+        "k,v_sum\n1.200,1.5\n1200,2.5\n"
+    );
+}
+
+#[test]
 fn thousands_separators() {
     for mark in [",", "'", " ", "\u{a0}", "\u{202f}"] {
         let content = CLEAN.replace("1249.50", &format!("\"1{mark}249.50\""));

@@ -20,7 +20,7 @@ parser.add_argument("--trouble", choices=["exit", "hang"], help="once, on `next`
 options = parser.parse_args()
 
 values = map(str, itertools.count()) if options.endless else options.values
-fresh = zip(options.ids or itertools.count(), values)
+fresh = zip(options.ids or itertools.count(), values, strict=False)
 pending = {}
 
 
