@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::window::Pin;
 use super::{Part, Recipe, key};
 use crate::topology::Emit;
-use crate::tuple::{Batch, Cause, Fault, Fields, Result, RowsBuilder, Span};
+use crate::tuple::{Batch, Cause, Fault, Fields, Result, RowsBuilder};
 
 /// What a result is for, within a unit or a total.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,17 +142,21 @@ impl RowWriter<'_, '_> {
         self.key_width
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(
         &mut self,
         key: &[u8],
         figures: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<()> {
+        if self.rows.cells.is_empty() {
+            self.rows.data.reserve(4 << 10);
+            self.rows.cells.reserve(1 << 10);
+        }
         if let Some(lead) = &self.lead {
             self.rows.push(lead);
         }
         if self.key_width == 1 {
-            self.rows.cells.push(Span::append(&mut self.rows.data, key));
+            self.rows.push(key);
         } else {
             key::values(key, self.key_width).for_each(|value| self.rows.push(&value));
         }
@@ -171,7 +175,8 @@ pub fn collect(part: impl Part) -> Vec<Vec<String>> {
     let mut all = Vec::new();
     let mut emit = |batch: Batch| {
         let rows = batch.into_rows()?;
-        let text = |cell: &Span| String::from_utf8_lossy(cell.of(&rows.data)).into_owned();
+        let text =
+            |cell: &crate::tuple::Span| String::from_utf8_lossy(cell.of(&rows.data)).into_owned();
         all.extend(rows.iter().map(|row| row.iter().map(text).collect()));
         Ok(())
     };

@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use super::guard;
+use crate::sys::simd::Lanes;
 use crate::tuple::number::Decimal;
-use crate::tuple::{FILE, Fields, Kind, LINE, Rows, Span, WORD};
+use crate::tuple::{FILE, Fields, Kind, LINE, Rows, RowsBuilder, Span, WORD};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -73,7 +74,9 @@ impl Style {
 
     pub fn write_header(&self, fields: &Fields, out: &mut Vec<u8>) {
         if self.header && matches!(self.format, Format::Csv | Format::Tsv) && !fields.is_empty() {
-            Separated::new(self).row(self.columns(fields).iter().map(String::as_bytes), out);
+            let mut names = RowsBuilder::default();
+            self.columns(fields).iter().for_each(|name| names.push(name.as_bytes()));
+            Separated::new(self).row(&names.cells, &names.data, out);
         }
     }
 
@@ -100,7 +103,7 @@ impl Style {
                 name.inspect(|name| separated.cell(name, &mut lead));
                 for row in rows.iter() {
                     out.extend_from_slice(&lead);
-                    separated.row(row.iter().map(|cell| cell.of(&rows.data)), out);
+                    separated.row(row, &rows.data, out);
                 }
             }
         }
@@ -129,9 +132,19 @@ impl Separated {
     }
 
     #[inline]
-    fn row<'a>(&self, values: impl Iterator<Item = &'a [u8]>, out: &mut Vec<u8>) {
+    fn row(&self, cells: &[Span], data: &[u8], out: &mut Vec<u8>) {
         let start = out.len();
-        values.for_each(|value| self.cell(value, out));
+        for &cell in cells {
+            match data[cell.range().start..].first_chunk() {
+                // A short value with nothing odd in it is checked and copied sixteen bytes at once.
+                Some(bytes) if cell.len() < 16 && self.is_plain(bytes, cell.len()) => {
+                    out.extend_from_slice(bytes);
+                    out.truncate(out.len() - 16 + cell.len());
+                    out.push(self.separator);
+                }
+                _ => self.cell(cell.of(data), out),
+            }
+        }
         if out.len() == start + 1 && out[..start].last().is_none_or(|&byte| byte == b'\n') {
             // A lone empty cell would look like a blank line.
             out.splice(start..start, *b"\"\"");
@@ -139,8 +152,14 @@ impl Separated {
         end_line(out);
     }
 
-    /// Writes a cell and the separator after it.
     #[inline]
+    fn is_plain(&self, bytes: &[u8; 16], length: usize) -> bool {
+        let lanes = Lanes::load(bytes);
+        let odd = lanes.between(0, b'"').or(lanes.is(self.separator)).bits();
+        odd.trailing_zeros() as usize >= length && !guard::may_begin(bytes[0])
+    }
+
+    /// Writes a cell and the separator after it.
     fn cell(&self, value: &[u8], out: &mut Vec<u8>) {
         let guarded = self.guard && guard::is_needed(value);
         // Readers trim unquoted cells, so blanks at either end need quotes to survive.

@@ -8,7 +8,13 @@ use crate::tuple::number::is_number;
 #[inline]
 pub fn is_needed(value: &[u8]) -> bool {
     let bare = &value[value.iter().take_while(|&&byte| byte == b'\'').count()..];
-    matches!(bare.first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r')) && !is_number(bare)
+    bare.first().is_some_and(|&first| may_begin(first)) && !is_number(bare)
+}
+
+/// Whether a value that begins with this byte could need a guard.
+#[inline]
+pub fn may_begin(byte: u8) -> bool {
+    matches!(byte, b'\'' | b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r')
 }
 
 /// Whether the cell's first byte is a guard.

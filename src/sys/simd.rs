@@ -69,7 +69,8 @@ fn write_ones(mut mask: u64, base: u32, out: &mut [u32; WIDTH]) -> usize {
     let count = mask.count_ones() as usize;
     for group in out.as_chunks_mut::<8>().0 {
         for slot in group {
-            *slot = base + mask.trailing_zeros();
+            // The top bit spares a test for zero, and changes only slots that do not count.
+            *slot = base + (mask | 1 << 63).trailing_zeros();
             mask &= mask.wrapping_sub(1);
         }
         if mask == 0 {

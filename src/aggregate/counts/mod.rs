@@ -1,6 +1,6 @@
 //! Counts by key.
 //!
-//! A part counts in a table of its own, small enough to stay in cache. When that fills, it is
+//! A part counts in a table of its own, of bounded size. When that fills, it is
 //! spilled into tables that the part shares with its siblings, one for each range of hashes. So
 //! memory follows the keys however many tasks there are, and little is left to merge at the end.
 
@@ -21,7 +21,7 @@ use table::{Entry, Table};
 
 const SHARDS: usize = 16;
 /// The keys, and the bytes of long keys, at which a part's own table is spilled.
-const MOST_OWN_KEYS: usize = if cfg!(test) { 40 } else { 150_000 };
+const MOST_OWN_KEYS: usize = if cfg!(test) { 40 } else { 750_000 };
 const MOST_OWN_BYTES: usize = 8 << 20;
 
 pub struct Counts {
@@ -29,37 +29,59 @@ pub struct Counts {
     /// Whether a `count` column gives each row's weight.
     weighted: bool,
     own: Table,
+    /// The entries added to its own table since that was empty.
+    added: usize,
+    /// Whether keys repeat so seldom that a table of its own would only be a detour.
+    bypasses_own: bool,
     shared: Arc<OnceLock<Box<[Mutex<Table>; SHARDS]>>>,
 }
 
 impl Counts {
     pub fn new(ranking: Ranking, weighted: bool) -> Self {
-        Self { ranking, weighted, own: Table::default(), shared: Arc::default() }
+        Self {
+            ranking,
+            weighted,
+            own: Table::default(),
+            added: 0,
+            bypasses_own: false,
+            shared: Arc::default(),
+        }
     }
 
     fn add_entries<T>(&mut self, items: &[T], buffer: &[u8], entry: impl Fn(&T) -> Entry) {
+        if self.bypasses_own && items.len() > SHARDS {
+            return self.share(items.iter().map(entry), buffer);
+        }
         self.own.add(items, buffer, entry);
-        if self.own.len() > MOST_OWN_KEYS || self.own.buffer.len() > MOST_OWN_BYTES {
+        self.added += items.len();
+        let keys = self.own.len();
+        let seldom_repeat = keys > MOST_OWN_KEYS / 8 && self.added < keys + keys / 2;
+        if seldom_repeat || keys > MOST_OWN_KEYS || self.own.buffer.len() > MOST_OWN_BYTES {
+            self.bypasses_own = seldom_repeat;
             self.spill();
         }
     }
 
     fn spill(&mut self) {
+        let (entries, buffer) = std::mem::take(&mut self.own).into_entries();
+        entries.chunks(1 << 16).for_each(|entries| self.share(entries.iter().copied(), &buffer));
+        self.added = 0;
+    }
+
+    /// Adds entries to the shared tables.
+    fn share(&self, entries: impl ExactSizeIterator<Item = Entry>, buffer: &[u8]) {
         let mut shares: [Vec<Entry>; SHARDS] =
-            std::array::from_fn(|_| Vec::with_capacity(self.own.len() / (SHARDS - 2)));
-        self.own.entries().for_each(|entry| shares[entry.shard(SHARDS)].push(*entry));
-        let shards = self.shared.get_or_init(Box::default);
+            std::array::from_fn(|_| Vec::with_capacity(entries.len() / (SHARDS - 2)));
+        entries.for_each(|entry| shares[entry.shard(SHARDS)].push(entry));
         // A shard that a sibling is using is put off, so that they do not queue behind each other.
         let mut busy = Vec::new();
-        for (shard, share) in shards.iter().zip(&shares) {
+        for (shard, share) in self.shared.get_or_init(Box::default).iter().zip(&shares) {
             match shard.try_lock() {
-                Ok(mut shard) => shard.add(share, &self.own.buffer, |entry| *entry),
+                Ok(mut shard) => shard.add(share, buffer, |entry| *entry),
                 Err(_) => busy.push((shard, share)),
             }
         }
-        busy.into_iter()
-            .for_each(|(shard, share)| lock(shard).add(share, &self.own.buffer, |entry| *entry));
-        self.own.clear();
+        busy.into_iter().for_each(|(shard, share)| lock(shard).add(share, buffer, |entry| *entry));
     }
 
     fn shard_count(&self, entry: &Entry, buffer: &[u8]) -> Option<u64> {
@@ -137,6 +159,7 @@ impl Part for Counts {
         if self.own.len() < other.own.len() {
             std::mem::swap(&mut self.own, &mut other.own);
         }
+        self.added = self.added.max(other.added);
         let (entries, buffer) = other.own.into_entries();
         self.add_entries(&entries, &buffer, |entry| *entry);
     }
@@ -168,7 +191,6 @@ impl Part for Counts {
             return self.ranking.write(vec![self.own], writer);
         }
         self.spill();
-        self.own = Table::default();
         let shards = self.shared.get().into_iter().flat_map(|shards| shards.iter());
         self.ranking.write(shards.map(|shard| std::mem::take(&mut *lock(shard))).collect(), writer)
     }

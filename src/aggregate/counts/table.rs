@@ -41,28 +41,30 @@ impl Entry {
     #[inline(always)]
     pub fn new(buffer: &[u8], key: Span, count: u64) -> Self {
         let (start, length) = (key.range().start, key.len());
-        match buffer.get(start..start + 16).and_then(<[u8]>::first_chunk) {
+        let (low, high) = match buffer.get(start..start + 16).and_then(<[u8]>::first_chunk) {
             Some(bytes) if length < 16 => {
-                Self::short(u128::from_le_bytes(*bytes) & MASKS[length], length, count)
+                Self::short(u128::from_le_bytes(*bytes) & MASKS[length], length)
             }
-            _ => Self::long_or_last(key.of(buffer), start, count),
-        }
+            _ => Self::long_or_last(key.of(buffer), start),
+        };
+        Self { low, high, count }
     }
 
     #[inline(always)]
-    fn short(bytes: u128, length: usize, count: u64) -> Self {
-        Self { low: bytes as u64, high: (bytes >> 64) as u64 | (length as u64 + 1) << 56, count }
+    fn short(bytes: u128, length: usize) -> (u64, u64) {
+        (bytes as u64, (bytes >> 64) as u64 | (length as u64 + 1) << 56)
     }
 
+    /// A pair comes back in registers. A whole entry would send the usual case through memory too.
     #[inline(never)]
-    fn long_or_last(key: &[u8], start: usize, count: u64) -> Self {
+    fn long_or_last(key: &[u8], start: usize) -> (u64, u64) {
         if key.len() < 16 {
             let mut padded = [0; 16];
             padded[..key.len()].copy_from_slice(key);
-            return Self::short(u128::from_le_bytes(padded), key.len(), count);
+            return Self::short(u128::from_le_bytes(padded), key.len());
         }
         let hash = foldhash::fast::FixedState::with_seed(SEEDS[2]).hash_one(key);
-        Self { low: hash << 32 | key.len() as u64, high: LONG | start as u64, count }
+        (hash << 32 | key.len() as u64, LONG | start as u64)
     }
 
     #[inline(always)]
@@ -138,19 +140,8 @@ impl Table {
 
     /// The entries, and the buffer of the long ones.
     pub fn into_entries(mut self) -> (Vec<Entry>, Vec<u8>) {
-        let mut kept = 0;
-        for index in 0..self.slots.len() {
-            self.slots[kept] = self.slots[index];
-            kept += usize::from(!self.slots[kept].is_vacant());
-        }
-        self.slots.truncate(kept);
+        compact(&mut self.slots);
         (self.slots, self.buffer)
-    }
-
-    pub fn clear(&mut self) {
-        self.slots.fill(Entry::default());
-        self.buffer.clear();
-        self.len = 0;
     }
 
     /// Adds the counts of `items`, whose long keys are in `buffer`. Counts stop at the maximum.
@@ -221,14 +212,9 @@ impl Table {
     /// are bound by memory instead.
     #[inline]
     fn reserve(&mut self, more: usize) {
-        let eighths = if self.slots.len() < 1 << 18 { 4 } else { 6 };
+        let eighths = if self.slots.len() < 1 << 18 { 3 } else { 6 };
         if (self.len + more) * 8 > self.slots.len() * eighths {
-            self.grow(
-                (2 * (self.len + more))
-                    .next_power_of_two()
-                    .min(2 * self.slots.len().max(2 * more))
-                    .next_power_of_two(),
-            );
+            self.grow((2 * self.slots.len()).max(4 * more.next_power_of_two()));
         }
     }
 
@@ -237,11 +223,16 @@ impl Table {
         let mut slots = Vec::with_capacity(size);
         memory::prefer_huge_pages(&mut slots);
         slots.resize(size, Entry::default());
-        let old = std::mem::replace(&mut self.slots, slots);
+        let mut old = std::mem::replace(&mut self.slots, slots);
         if old.is_empty() {
             self.multiplier = random() | 1;
         }
-        for entry in old.iter().filter(|slot| !slot.is_vacant()) {
+        compact(&mut old);
+        // Frequent keys go first, and so get their first slots.
+        let is_frequent = |entry: &&Entry| entry.count >= 8;
+        for entry in
+            old.iter().filter(is_frequent).chain(old.iter().filter(|entry| !is_frequent(entry)))
+        {
             let mut index = self.home(entry);
             while !self.slots[index].is_vacant() {
                 index = (index + 1) & (size - 1);
@@ -271,4 +262,15 @@ fn find(
         }
         index = (index + 1) & (slots.len() - 1);
     }
+}
+
+/// Removes the vacant slots, with no branch to mispredict.
+fn compact(slots: &mut Vec<Entry>) {
+    let mut kept = 0;
+    for index in 0..slots.len() {
+        let slot = slots[index];
+        slots[kept] = slot;
+        kept += usize::from(!slot.is_vacant());
+    }
+    slots.truncate(kept);
 }

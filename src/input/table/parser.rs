@@ -100,7 +100,7 @@ impl Parser {
         let guarded = matches!(layout.syntax, Syntax::Delimited(_));
         let mut mistyped =
             values::tidy(&mut rows, fields, layout.fields.len(), &self.recipe.notation, guarded);
-        mistyped.extend(values::mistyped(&rows, fields));
+        mistyped.extend(values::mistyped(&rows, fields, matches!(layout.syntax, Syntax::Blanks)));
         mistyped.sort_by_key(|(row, _)| *row);
         mistyped.dedup_by_key(|(row, _)| *row);
         let rows = rows.finish(fields);

@@ -107,7 +107,7 @@ pub fn tidy(
 }
 
 /// The rows that have a value which is not of its field's type, each with the cause.
-pub fn mistyped(rows: &RowsBuilder, fields: &Fields) -> Vec<(usize, String)> {
+pub fn mistyped(rows: &RowsBuilder, fields: &Fields, cut_at_spaces: bool) -> Vec<(usize, String)> {
     let typed: Vec<(usize, Kind)> = fields
         .iter()
         .map(|field| field.kind)
@@ -119,12 +119,20 @@ pub fn mistyped(rows: &RowsBuilder, fields: &Fields) -> Vec<(usize, String)> {
         return bad;
     }
     // Most values are only digits, which a bit mask shows without a look at each byte.
-    let mut non_digits = Finder::new(|block| !block.mask(|lanes| lanes.between(b'0', b'9')));
+    // Where no value can hold a space, one search clears a whole run of them.
+    let gap = if cut_at_spaces { b' ' } else { b'0' };
+    let mut non_digits =
+        Finder::new(|block| !block.mask(|lanes| lanes.between(b'0', b'9').or(lanes.is(gap))));
+    let mut clear = 0..0;
     for (index, row) in rows.cells.chunks_exact(fields.len()).enumerate() {
         for &(column, kind) in &typed {
             let range = row[column].range();
-            let odd = non_digits.next(&rows.data, range.start, range.end);
-            if odd == range.end {
+            if clear.start <= range.start && range.end <= clear.end {
+                continue;
+            }
+            let odd = non_digits.next(&rows.data, range.start, rows.data.len());
+            clear = range.start..odd;
+            if odd >= range.end {
                 continue;
             }
             let is_usual = match rows.data[odd] {
