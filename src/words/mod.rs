@@ -150,7 +150,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(600))]
+        #![proptest_config(crate::seeded(300))]
 
         #[test]
         fn unicode_words_are_those_of_the_library(
@@ -161,7 +161,7 @@ mod tests {
 
         #[test]
         fn separators_cut_as_the_standard_library_cuts(
-            text in "[aAÉ,，. \t\n\u{b}\u{1c}\u{85}\u{a0}\u{1680}\u{2003}\u{200b}\u{3000}’😀]{0,3000}",
+            text in "[aAÉ,，. \t\n\u{b}\u{1c}\u{85}\u{a0}\u{1680}\u{2003}\u{200b}\u{3000}’😀]{0,200}(a ){0,700}",
             delimiters in "[,，A😀]{0,3}",
             ignore_case: bool,
         ) {

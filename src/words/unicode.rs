@@ -70,7 +70,7 @@ impl Segmenter {
 }
 
 /// Letters, digits and `_` always join. `.` and `'` join two letters or two digits, `:` joins
-/// nothing, and `,` and `;` join two digits.
+/// two letters, and `,` and `;` join two digits.
 fn find_in_ascii(text: &[u8], range: Range<usize>, words: &mut Vec<Span>, edges: &mut Edges) {
     let (first, mut any_underscore) = (words.len(), false);
     let (mut letter_before, mut digit_before) = (0, 0);
@@ -87,7 +87,9 @@ fn find_in_ascii(text: &[u8], range: Range<usize>, words: &mut Vec<Span>, edges:
         let between = |class: u64, before: u64, after: bool| {
             (class << 1 | before) & (class >> 1 | u64::from(after) << 63)
         };
-        let mut joiners = points & between(letters, letter_before, next.is_ascii_alphabetic());
+        let colons = block.mask(|lanes| lanes.is(b':'));
+        let mut joiners =
+            (points | colons) & between(letters, letter_before, next.is_ascii_alphabetic());
         let in_number = between(digits, digit_before, next.is_ascii_digit());
         if in_number & !digits != 0 {
             joiners |= in_number & (points | block.mask(|lanes| lanes.is(b',').or(lanes.is(b';'))));

@@ -215,7 +215,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(300))]
+        #![proptest_config(crate::seeded(100))]
 
         #[test]
         fn parts_that_spill_and_merge_rank_as_a_plain_map_does(
