@@ -8,9 +8,10 @@ use crate::frame::{self, Handshake, Reader, Sniffed, Writer};
 use crate::input::{Decoding, Paths, StandardInput};
 use crate::output::{Encoder, Format, Plain, Reports};
 use crate::stage::as_tuples;
+use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Plan, Sink, Work};
-use crate::tuple::{Error, Result, Running, Units};
+use crate::tuple::{Error, Result, Running, Shown, Units};
 
 impl InputOptions {
     pub fn is_stdin(&self) -> bool {
@@ -108,6 +109,14 @@ fn plain_sink(plan: &Plan, output: &OutputOptions, encoder: &Encoder) -> Result<
         Some(_) if shape.running == Running::Changes => Err(Error::usage(
             "its input has only the totals that changed, which make no whole report; give --out to the stage that has --every",
         )),
+        Some(folder)
+            if shape.watches.as_ref().is_some_and(|watched| watched.covers(&resolve(folder))) =>
+        {
+            Err(Error::usage(format!(
+                "--out is {}, where `watch` would find the reports and take them as input; choose a place outside",
+                Shown::path(folder)
+            )))
+        }
         Some(folder) => Ok(Box::new(Reports::new(folder.clone(), style, &shape))),
     }
 }

@@ -61,6 +61,7 @@ impl Reader {
         let is_saved = pipe::is_file(io::stdin());
         let address = address.filter(|_| !is_saved);
         shape.acked = address.is_some();
+        shape.watches = shape.watches.filter(|_| shape.acked);
         shape.flow = if is_saved { Flow::Finite } else { shape.flow };
         let (fields, open) = (shape.fields.clone(), HashMap::new());
         Ok(Self { incoming, shape, address, link: None, fields, open, units: 0, first_abort: None })

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::rules::Rules;
 use crate::sys::files::{resolve, with_suffix};
-use crate::tuple::{Error, Result, Shown, quantity};
+use crate::tuple::{Error, Result, Shown, Watched, quantity};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
@@ -53,6 +53,17 @@ pub struct Options {
     /// Further attempts after a failure that could pass
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub retries: u32,
+}
+
+impl Options {
+    /// Where any report would be taken as input. Globs and markers may well keep reports out.
+    pub fn watched(&self) -> Option<Watched> {
+        let takes_all =
+            self.include.is_empty() && self.exclude.is_empty() && self.done_marker.is_none();
+        let folder =
+            resolve(&self.dir).into_os_string().into_string().ok().filter(|_| takes_all)?;
+        Some(Watched { folder, below: self.recursive })
+    }
 }
 
 /// A drop folder, with its options checked.

@@ -84,8 +84,11 @@ impl Crew {
             is_proven: false,
         };
         cx.run.on_exit(move |_| {
-            lock(&children).fill_with(|| None);
+            let mut children = lock(&children);
+            children.fill_with(|| None);
             pid_dir.remove();
+            // The crew's thread must neither report these deaths nor start new children.
+            std::mem::forget(children);
         });
         crew.flush().map(|()| crew)
     }

@@ -32,6 +32,7 @@ impl Stage for Watch {
         let shape = Shape {
             consumes: !options.keep,
             identified: !options.keep,
+            watches: options.watched(),
             acked: true,
             ..Shape::text(Units::Files, if options.once { Flow::Finite } else { Flow::Endless })
         };

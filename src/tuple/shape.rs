@@ -1,5 +1,7 @@
 //! What is known about a stream before any of it has been read.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Fields, LINE};
@@ -20,9 +22,30 @@ pub struct Shape {
     pub identified: bool,
     #[serde(default)]
     pub running: Running,
+    /// Where the source finds its input, so that a later process can keep its output away.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watches: Option<Watched>,
     /// Whether a source is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
+}
+
+/// A folder in which any new file becomes input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Watched {
+    /// Absolute, with no links.
+    pub folder: String,
+    /// Whether that holds for the folders below it too, but for hidden ones.
+    pub below: bool,
+}
+
+impl Watched {
+    /// Whether files written in `folder`, which is absolute and has no links, would be found.
+    pub fn covers(&self, folder: &Path) -> bool {
+        folder.strip_prefix(&self.folder).is_ok_and(|rest| {
+            rest.iter().all(|part| self.below && !part.as_encoded_bytes().starts_with(b"."))
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +105,7 @@ impl Shape {
             consumes: false,
             identified: false,
             running: Running::No,
+            watches: None,
             acked: false,
         }
     }

@@ -90,6 +90,8 @@ fn a_layout_that_would_feed_on_itself_is_a_usage_error() {
     for rest in [
         "then count --out source",
         "then count --out alias",
+        "| tuplekit count --out source",
+        "| tuplekit split | tuplekit count --out ./source/",
         "-r then count --out source/reports",
         "--finished source then count",
         "-r --finished source/done then count",
