@@ -99,9 +99,16 @@ impl Job {
     }
 
     /// Adds an input that the caller has made itself.
-    pub fn add_source(&mut self, source: impl Source + 'static, shape: Shape) -> Result<Port> {
+    pub fn add_source(
+        &mut self,
+        stage: &str,
+        source: impl Source + 'static,
+        shape: Shape,
+    ) -> Result<Port> {
         self.sources.push(shape.clone());
-        let mut plan = self.plan("input", self.setting(), Parallelism::default(), Vec::new());
+        let mut plan = self
+            .plan("input", self.setting(), Parallelism::default(), Vec::new())
+            .speaking_for(stage);
         plan.source(source, shape).and_then(|()| plan.finish())
     }
 
@@ -175,7 +182,9 @@ impl Job {
     }
 
     fn add_input(&mut self, first: &Step, reports: Option<&OutputOptions>) -> Result<Port> {
-        let mut plan = self.plan("input", self.setting(), Parallelism::default(), Vec::new());
+        let mut plan = self
+            .plan("input", self.setting(), Parallelism::default(), Vec::new())
+            .speaking_for(first.name);
         let reads_frames = ends::plan_input(&mut plan, &first.input, reports)?;
         let port = plan.finish()?;
         self.reads_frames |= reads_frames;

@@ -74,7 +74,7 @@ impl Graph {
                     let addressed = inputs.iter().any(|port| port.grouping.is_some());
                     let addressed_from = addressed.then_some(stage.tasks.start);
                     let pool = Pool {
-                        name: stage.name.clone(),
+                        name: stage.voice.clone(),
                         tasks,
                         threads: stage.threads,
                         addressed_from,
@@ -87,7 +87,7 @@ impl Graph {
                 let stage = cx.component();
                 let router =
                     port.grouping.map(|grouping| Router::new(grouping, stage.tasks.clone()));
-                let target = (stage.name.clone(), stage.listed.then_some(stage.tasks.start));
+                let target = (stage.voice.clone(), stage.listed.then_some(stage.tasks.start));
                 edges[port.node]
                     .insert(0, Edge { stream: port.stream, input, router, target, inlet });
             }
@@ -116,7 +116,7 @@ impl Graph {
 fn step(cx: &Context, main: bool, task_index: usize, task: Box<dyn Task>) -> Step {
     let stage = cx.component();
     let meter = if main { stage.meters[task_index].clone() } else { Arc::default() };
-    Step { task, stage: stage.name.clone(), meter, deliveries: stage.streams[0].deliveries }
+    Step { task, stage: stage.voice.clone(), meter, deliveries: stage.streams[0].deliveries }
 }
 
 /// One way into `inlet` for each of its inputs.

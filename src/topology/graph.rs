@@ -10,6 +10,8 @@ use crate::tuple::{Fields, Shape};
 /// A stage as `--explain`, `--stats` and child processes see it.
 pub struct Component {
     pub name: String,
+    /// Whom its messages come from: for a part that the user did not name, the stage that they did.
+    pub voice: String,
     /// Whether it is a stage to the user, which output is not.
     pub listed: bool,
     /// Whether another stage asked for it, rather than the user.
@@ -106,10 +108,13 @@ impl Graph {
         let components = &mut self.layout.components;
         let mut names =
             std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}-{n}")));
-        let name = names.find(|name| components.iter().all(|other| other.name != *name));
+        let name = names
+            .find(|name| components.iter().all(|other| other.name != *name))
+            .unwrap_or_default();
         let first = components.last().map_or(1, |last| last.tasks.end);
         components.push(Component {
-            name: name.unwrap_or_default(),
+            voice: name.clone(),
+            name,
             listed: true,
             implied: false,
             threads,

@@ -136,6 +136,6 @@ impl Context {
     }
 
     pub fn name(&self) -> &str {
-        &self.component().name
+        &self.component().voice
     }
 }

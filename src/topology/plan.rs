@@ -63,6 +63,7 @@ pub struct Plan<'a> {
     name: String,
     parallelism: Parallelism,
     implied: bool,
+    voice: Option<String>,
     cursor: Vec<Port>,
     /// Steps that wait to learn their stage, which exists only once its main node does.
     helpers: Vec<usize>,
@@ -78,11 +79,26 @@ impl<'a> Plan<'a> {
         inputs: Vec<Port>,
     ) -> Self {
         let (name, helpers) = (name.to_owned(), Vec::new());
-        Self { graph, run, setting, name, parallelism, implied: false, cursor: inputs, helpers }
+        Self {
+            graph,
+            run,
+            setting,
+            name,
+            parallelism,
+            implied: false,
+            voice: None,
+            cursor: inputs,
+            helpers,
+        }
+    }
+
+    /// Makes its messages those of the stage that it serves.
+    pub fn speaking_for(self, stage: &str) -> Self {
+        Self { voice: Some(stage.to_owned()), ..self }
     }
 
     pub fn name(&self) -> &str {
-        &self.name
+        self.voice.as_ref().unwrap_or(&self.name)
     }
 
     /// The stream at the cursor, whatever the fields of its branches.
@@ -151,7 +167,9 @@ impl<'a> Plan<'a> {
         let inputs = std::mem::take(&mut self.cursor);
         let parallelism = Parallelism { tasks: None, ..self.parallelism };
         let setting = Setting { last: false, ..self.setting.clone() };
-        let mut implied = Plan::new(self.graph, self.run, setting, name, parallelism, inputs);
+        let voice = self.name().to_owned();
+        let mut implied = Plan::new(self.graph, self.run, setting, name, parallelism, inputs)
+            .speaking_for(&voice);
         implied.implied = true;
         plan(&mut implied)?;
         self.cursor = vec![Port { grouping, ..implied.finish()? }];
@@ -214,11 +232,9 @@ impl<'a> Plan<'a> {
         let before = &self.graph.layout.components[self.cursor[0].source.0];
         self.parallelism =
             Parallelism { threads: Some(before.threads), tasks: Some(before.tasks.len()) };
-        let name = before.name.clone();
+        self.voice = Some(before.voice.clone());
         self.add_main(work, shape, 1, vec![Stream::new(Stream::DEFAULT, None)])?;
-        // To the user, output is the last stage's doing.
-        let output = &mut self.graph.layout.components[self.cursor[0].source.0];
-        (output.name, output.listed) = (name, false);
+        self.graph.layout.components[self.cursor[0].source.0].listed = false;
         Ok(())
     }
 
@@ -261,6 +277,7 @@ impl<'a> Plan<'a> {
         }
         let component = &mut self.graph.layout.components[index];
         (component.implied, component.inputs, component.streams) = (self.implied, inputs, streams);
+        self.voice.iter().for_each(|voice| component.voice.clone_from(voice));
         for helper in self.helpers.drain(..) {
             self.graph.nodes[helper].component = index;
         }

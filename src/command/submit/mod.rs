@@ -80,8 +80,11 @@ impl Submit {
         if is_total {
             job.run.add_failures(spool.files("failed").len() as u64);
             job.share = Some(Share::Merge { from: spool.folder.join("rows") });
-            let nothing =
-                job.add_source(Paths::of(Vec::new(), first.input.decoding), Paths::shape())?;
+            let nothing = job.add_source(
+                first.name,
+                Paths::of(Vec::new(), first.input.decoding),
+                Paths::shape(),
+            )?;
             let port = job.add_stages(steps, None, vec![nothing], true)?;
             return job.add_output(last, port);
         }
@@ -96,7 +99,7 @@ impl Submit {
         join().or_stop("read", &spool.folder)?;
         let frames = crate::frame::Reader::new(Vec::new())?;
         let shape = frames.shape();
-        let port = job.add_source(frames, shape)?;
+        let port = job.add_source(last.name, frames, shape)?;
         job.add_output(last, port)
     }
 }

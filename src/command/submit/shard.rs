@@ -78,7 +78,7 @@ pub fn run_shard(path: &Path) -> Result<Outcome> {
     Ok(job.execute(|job| {
         let paths =
             Paths::of(files.into_iter().map(Dealt::entry).collect(), steps[0].input.decoding);
-        let input = job.add_source(paths, Paths::shape())?;
+        let input = job.add_source(steps[0].name, paths, Paths::shape())?;
         let port = job.add_stages(&steps, None, vec![input], false)?;
         if is_total { Ok(()) } else { job.add_output(&steps[remote - 1], port) }
     }))
