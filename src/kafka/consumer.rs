@@ -224,7 +224,8 @@ impl Running<'_> {
         {
             self.has_assignment = is_assigned;
             for (topic, number) in partitions {
-                self.offsets.entry((index(&topic), number)).or_default().is_assigned = is_assigned;
+                let offsets = self.offsets.entry((index(&topic), number)).or_default();
+                (offsets.is_assigned, offsets.sent) = (is_assigned, None);
             }
             // Another consumer may have got further meanwhile, and a commit must not go back.
             for entry in is_assigned
@@ -257,13 +258,10 @@ impl Running<'_> {
             .run
             .bytes_read
             .fetch_add(rows.data.len() as u64, std::sync::atomic::Ordering::Relaxed);
-        self.send(Range {
-            partition,
-            start: first as i64,
-            end: last as i64 + 1,
-            rows: Some(rows),
-            tries: 0,
-        })
+        let end = last as i64 + 1;
+        let before = self.offsets.entry(partition).or_default().sent.replace(end);
+        let start = before.unwrap_or(first as i64);
+        self.send(Range { partition, start, end, rows: Some(rows), tries: 0 })
     }
 
     fn send(&mut self, range: Range) -> Result<()> {

@@ -11,6 +11,9 @@ pub struct Offsets {
     /// Where reading has got to. It outlasts a rebalance, so that a partition which comes back is
     /// not read twice in one run.
     pub read: Option<i64>,
+    /// The end of the last range since the partition was assigned. The next one starts there, over
+    /// any gap, so that a state can join them and stays small.
+    pub sent: Option<i64>,
     /// The first offset of each range that is not acked.
     pub unacked: BTreeSet<i64>,
     /// What the group is known to have.
@@ -29,7 +32,9 @@ impl Offsets {
 
     /// The offset to commit, if that is ours to do and would be news.
     pub fn to_commit(&self) -> Option<i64> {
-        let acked = self.unacked.first().copied().or(self.read);
+        // A range may begin with a gap that a commit has already passed.
+        let offered = self.offered.map(|(offset, _)| offset);
+        let acked = self.unacked.first().copied().or(self.read).max(offered);
         acked.filter(|_| self.is_assigned && acked > self.committed)
     }
 }
@@ -42,6 +47,7 @@ mod tests {
     fn only_the_acked_prefix_of_an_assigned_partition_is_committed() {
         let mut offsets = Offsets {
             read: Some(90),
+            sent: Some(90),
             unacked: [10, 40].into(),
             committed: Some(10),
             offered: None,
