@@ -164,7 +164,11 @@ impl Separated {
         let guarded = self.guard && guard::is_needed(value);
         // Readers trim unquoted cells, so blanks at either end need quotes to survive.
         let padded = matches!(value, [b' ' | b'\t', ..] | [.., b' ' | b'\t']);
-        if padded || self.rules.should_quote(value) {
+        let is_long_and_plain = value.len() > 32
+            && memchr::memchr3(self.separator, b'"', b'\n', value)
+                .or_else(|| memchr::memchr(b'\r', value))
+                .is_none();
+        if padded || (!is_long_and_plain && self.rules.should_quote(value)) {
             out.extend_from_slice(if guarded { b"\"'" } else { b"\"" });
             let start = out.len();
             out.resize(start + 2 * value.len(), 0);

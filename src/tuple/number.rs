@@ -153,8 +153,18 @@ impl Decimal {
         let scale = self.scale.max(other.scale);
         match self.small_at(scale).zip(other.small_at(scale)).and_then(|(a, b)| a.checked_add(b)) {
             Some(sum) => Self { digits: Digits::Small(sum), scale },
-            None => Self::from_big(self.big_at(scale) + other.big_at(scale), scale),
+            None => self.plus_big(other, scale),
         }
+    }
+
+    #[cold]
+    fn plus_big(&self, other: &Self, scale: u32) -> Self {
+        Self::from_big(self.big_at(scale) + other.big_at(scale), scale)
+    }
+
+    #[cold]
+    fn cmp_big(&self, other: &Self, scale: u32) -> Ordering {
+        self.big_at(scale).cmp(&other.big_at(scale))
     }
 
     pub fn minus(&self, other: &Self) -> Self {
@@ -224,12 +234,12 @@ fn rounded(digits: &BigInt, places: u32, exact: bool) -> String {
 }
 
 impl Ord for Decimal {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         let scale = self.scale.max(other.scale);
         match self.small_at(scale).zip(other.small_at(scale)) {
             Some((a, b)) => a.cmp(&b),
-            None => self.big_at(scale).cmp(&other.big_at(scale)),
+            None => self.cmp_big(other, scale),
         }
     }
 }

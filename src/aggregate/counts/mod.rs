@@ -22,7 +22,7 @@ use table::{Entry, Table};
 const SHARDS: usize = 16;
 /// The keys, and the bytes of long keys, at which a part's own table is spilled.
 const MOST_OWN_KEYS: usize = if cfg!(test) { 40 } else { 750_000 };
-const MOST_OWN_BYTES: usize = 8 << 20;
+const MOST_OWN_BYTES: usize = 16 << 20;
 
 pub struct Counts {
     ranking: Ranking,

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::table::{Table, with_sortable_key};
 use crate::aggregate::{RowWriter, overflow};
-use crate::sys::memory;
+use crate::sys::simd::prefetch;
 use crate::tuple::Fault;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -36,7 +36,6 @@ type Long<'a> = (u64, u64, &'a [u8]);
 impl Ranking {
     pub(super) fn write(self, tables: Vec<Table>, writer: &mut RowWriter) -> Result<(), Fault> {
         let mut short: Vec<Short> = Vec::with_capacity(tables.iter().map(Table::len).sum());
-        memory::prefer_huge_pages(&mut short);
         let mut long_entries = Vec::new();
         for table in tables {
             let (mut entries, buffer) = table.into_entries();
@@ -49,8 +48,7 @@ impl Ranking {
                 }
                 entry.count >= self.min_count && entry.is_long()
             });
-            entries.shrink_to_fit();
-            long_entries.push((entries, buffer));
+            long_entries.push((entries.to_vec(), buffer));
         }
         let long = long_entries.iter().flat_map(|(entries, buffer)| {
             entries.iter().map(|entry| (!entry.count, 0, &buffer[entry.range()]))
@@ -82,12 +80,19 @@ impl Ranking {
         }
 
         let mut digits = itoa::Buffer::new();
+        // Sorted, the long keys lie anywhere in memory, so each is fetched a few rows ahead.
+        let mut ahead = long.iter().skip(8);
         for next in interleave(&short, &long, self.sort) {
             match next {
                 Ok(&(count, key)) => {
                     with_sortable_key(key, |key| writer.write(key, [digits.format(!count)]))?
                 }
-                Err(&(count, _, key)) => writer.write(key, [digits.format(!count)])?,
+                Err(&(count, _, key)) => {
+                    if let Some((.., later)) = ahead.next() {
+                        later.iter().step_by(64).chain(later.last()).for_each(prefetch);
+                    }
+                    writer.write(key, [digits.format(!count)])?;
+                }
             }
         }
         Ok(())
@@ -98,7 +103,11 @@ impl Ranking {
 fn abbreviate(long: &mut [Long]) {
     let Some(&(.., first)) = long.first() else { return };
     let common = long.iter().fold(first.len(), |common, (.., key)| {
-        first[..common].iter().zip(*key).take_while(|(a, b)| a == b).count()
+        if key.starts_with(&first[..common]) {
+            common
+        } else {
+            first.iter().zip(*key).take_while(|(a, b)| a == b).count()
+        }
     });
     for (_, abbreviation, key) in long {
         let mut bytes = [0; 8];

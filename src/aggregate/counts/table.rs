@@ -7,7 +7,7 @@
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
-use crate::sys::{memory, random, simd};
+use crate::sys::{random, simd};
 use crate::tuple::Span;
 
 /// A key and its count, in a table or on the way into one.
@@ -220,10 +220,7 @@ impl Table {
 
     #[inline(never)]
     fn grow(&mut self, size: usize) {
-        let mut slots = Vec::with_capacity(size);
-        memory::prefer_huge_pages(&mut slots);
-        slots.resize(size, Entry::default());
-        let mut old = std::mem::replace(&mut self.slots, slots);
+        let mut old = std::mem::replace(&mut self.slots, vec![Entry::default(); size]);
         if old.is_empty() {
             self.multiplier = random() | 1;
         }

@@ -108,14 +108,8 @@ pub fn tidy(
 
 /// The rows that have a value which is not of its field's type, each with the cause.
 pub fn mistyped(rows: &RowsBuilder, fields: &Fields, cut_at_spaces: bool) -> Vec<(usize, String)> {
-    let typed: Vec<(usize, Kind)> = fields
-        .iter()
-        .map(|field| field.kind)
-        .enumerate()
-        .filter(|(_, kind)| *kind != Kind::Text)
-        .collect();
     let mut bad = Vec::new();
-    if typed.is_empty() {
+    if fields.iter().all(|field| field.kind == Kind::Text) {
         return bad;
     }
     // Most values are only digits, which a bit mask shows without a look at each byte.
@@ -125,9 +119,13 @@ pub fn mistyped(rows: &RowsBuilder, fields: &Fields, cut_at_spaces: bool) -> Vec
         Finder::new(|block| !block.mask(|lanes| lanes.between(b'0', b'9').or(lanes.is(gap))));
     let mut clear = 0..0;
     for (index, row) in rows.cells.chunks_exact(fields.len()).enumerate() {
-        for &(column, kind) in &typed {
-            let range = row[column].range();
+        for (column, cell) in row.iter().enumerate() {
+            let range = cell.range();
             if clear.start <= range.start && range.end <= clear.end {
+                continue;
+            }
+            let kind = fields[column].kind;
+            if kind == Kind::Text {
                 continue;
             }
             let odd = non_digits.next(&rows.data, range.start, rows.data.len());
