@@ -4,11 +4,16 @@ It deals files to executors, which run tuplekit on them, and carries what tuplek
 chunks: through the shuffle for a total, and at last into the spool folder on this machine.
 """
 
+import fcntl
 import json
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -107,10 +112,22 @@ def spool(result: Any, folder: Path) -> None:
     write_chunks(result.toLocalIterator(), folder)
 
 
+def stop_when_abandoned(context: SparkContext, folder: Path) -> None:
+    """`submit` holds the spool's lock while it lives. After that, no one will read the result."""
+    with suppress(FileNotFoundError), (folder / "lock").open("rb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        context.stop()
+    finally:
+        os._exit(1)
+
+
 def main(folder: Path) -> None:
     job = json.loads((folder / "job.json").read_text())
     files = job.pop("files")
     context = SparkContext()
+    threading.Thread(target=stop_when_abandoned, args=(context, folder), daemon=True).start()
     try:
         size = sum(file["size"] for file in files)
         tasks = max(context.defaultParallelism, size // BYTES_A_TASK)

@@ -71,9 +71,10 @@ pub fn run_shard(path: &Path) -> Result<Outcome> {
     let mut steps =
         cli::parse_chain(&mut crate::command::stages(), &chain).map_err(Error::usage)?;
     let (remote, is_total) = super::remote_part(&steps);
-    steps.truncate(remote);
     steps.iter_mut().for_each(|step| step.output = OutputOptions::to(Some(Format::Frames)));
     let mut job = Job::new(steps.iter(), ProcessOptions::default())?;
+    // Only now, since options of the process may be given on any stage.
+    steps.truncate(remote);
     job.share = share;
     Ok(job.execute(|job| {
         let paths =
