@@ -88,7 +88,7 @@ impl<P: Part> Total<P> {
                 let tally: Tally<P> = batch.into_private()?;
                 if self.recipe.as_it_goes {
                     self.include(&unit, tally)
-                        .unwrap_or_else(|cause| unit.fail(cause.by(cx.name())));
+                        .unwrap_or_else(|cause| unit.fail(cause.by(cx.voice())));
                 } else {
                     self.open.insert(unit.id(), tally);
                 }
@@ -103,11 +103,11 @@ impl<P: Part> Total<P> {
                     .try_for_each(|promised| promised.admit(tally.heading.as_ref()));
                 match (fits, self.state.as_ref().map(|state| state.claim(&unit)).transpose()?) {
                     _ if unit.is_failed() => receipt.abort(),
-                    (Err(cause), _) => receipt.fail(cause.by(cx.name())),
+                    (Err(cause), _) => receipt.fail(cause.by(cx.voice())),
                     (_, Some(Claim::Overlaps(offset))) => {
                         receipt.fail(
                             Cause::new(Remedy::Cut(offset), "part of it is in the saved totals")
-                                .by(cx.name()),
+                                .by(cx.voice()),
                         );
                     }
                     _ => {
@@ -390,7 +390,7 @@ fn send_result(
     });
     match written {
         Ok(()) => {}
-        Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.name())),
+        Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
         Err(Fault::Run(error)) => return Err(error),
     }
     out.send(Msg::close(receipt)).map(|()| unit)

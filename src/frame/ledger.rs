@@ -70,7 +70,7 @@ impl Ledger {
     }
 
     fn halt(&self, error: Error) {
-        self.cx.run.halt(error.within(self.cx.name()));
+        self.cx.run.halt(error.within(self.cx.voice()));
     }
 
     /// Waits until every reader has connected.

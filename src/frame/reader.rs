@@ -244,7 +244,7 @@ impl Open {
     fn send_text(&mut self, checked: Result<Text, Cause>, feed: &mut Feed) -> Result<()> {
         match (checked, &self.receipt) {
             (Ok(text), _) if !text.bytes.is_empty() => return self.send(Batch::Text(text), feed),
-            (Err(cause), Some(receipt)) => receipt.unit().fail(cause.by(feed.context().name())),
+            (Err(cause), Some(receipt)) => receipt.unit().fail(cause.by(feed.context().voice())),
             _ => {}
         }
         Ok(())

@@ -193,7 +193,7 @@ impl Session<'_> {
             {
                 self.cx.run.warn(format_args!(
                     "{}: {}: cannot move it, so it stays where it is: {error}",
-                    self.cx.name(),
+                    self.cx.voice(),
                     Shown::path(&name)
                 ));
                 self.cx.run.add_failures(1);
@@ -221,12 +221,12 @@ impl Session<'_> {
         lock(&self.hands).sent.insert(unit.id(), (unit.clone(), taken, stamp));
         match &file {
             Ok(file) => self.watcher.decoding.send(file, Some(stamp.size), &unit, self.feed)?,
-            Err(error) => unit.fail(read_failure(error).by(self.cx.name())),
+            Err(error) => unit.fail(read_failure(error).by(self.cx.voice())),
         }
         if Stamp::at(&path) != Some(stamp) || file.is_ok_and(|file| writers(&file) == Writers::Some)
         {
             unit.withdraw(
-                Cause::new(Remedy::Resend, "it changed while it was read").by(self.cx.name()),
+                Cause::new(Remedy::Resend, "it changed while it was read").by(self.cx.voice()),
             );
             lock(&self.hands).sent.entry(unit.id()).and_modify(|(.., stamp)| stamp.invalidate());
         }
@@ -249,7 +249,7 @@ impl Session<'_> {
         if let Some((_, taken, stamp)) = hands.sent.remove(&unit.id())
             && !hands.finish(taken.claim, stamp)?
         {
-            self.feed.give_up(unit, &Cause::bad(PARTLY_COUNTED).by(self.cx.name()));
+            self.feed.give_up(unit, &Cause::bad(PARTLY_COUNTED).by(self.cx.voice()));
         }
         Ok(())
     }

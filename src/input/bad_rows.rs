@@ -58,7 +58,7 @@ impl BadRows {
         let shape = plan.outline()?;
         Ok(Self {
             run: plan.run.clone(),
-            stage: plan.name().to_owned(),
+            stage: plan.voice().to_owned(),
             policy,
             rejects,
             noun: "bad row",

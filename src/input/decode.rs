@@ -52,7 +52,7 @@ impl Decoding {
         });
         match sent {
             Ok(()) => {}
-            Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.name())),
+            Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
             Err(Fault::Run(error)) => return Err(error),
         }
         Ok(())

@@ -102,7 +102,7 @@ impl Paths {
         let name = entry.path.as_os_str().as_bytes().to_vec();
         let receipt = feed.open(Label { name, report: entry.report.clone(), identity: None })?;
         let unit = receipt.unit().clone();
-        let stage = feed.context().name().to_owned();
+        let stage = feed.context().voice().to_owned();
         if let Some(trouble) = &entry.trouble {
             unit.fail(Cause::bad(format!("cannot read it: {trouble}")).by(&stage));
         } else if is_stdin(&entry.path) {

@@ -212,7 +212,7 @@ impl Running<'_> {
                 lock(&self.client.context().last_error)
             )));
         }
-        self.cx.run.trace(format_args!("{}: {error}; waiting", self.cx.name()));
+        self.cx.run.trace(format_args!("{}: {error}; waiting", self.cx.voice()));
         Ok(())
     }
 

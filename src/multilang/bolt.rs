@@ -251,7 +251,7 @@ impl Running<'_> {
                 if answer == Command::Fail {
                     meter.fail(1);
                     tracked.unit.fail(
-                        Cause::new(Remedy::Retry, "the child failed a tuple").by(self.cx.name()),
+                        Cause::new(Remedy::Retry, "the child failed a tuple").by(self.cx.voice()),
                     );
                 } else {
                     meter.ack(1);
@@ -284,7 +284,7 @@ impl Running<'_> {
         }
         let run = self.cx.run.clone();
         let receipt =
-            Unit::open(Label::named(self.cx.name()), self.cx.origin, move |unit, answer| {
+            Unit::open(Label::named(self.cx.voice()), self.cx.origin, move |unit, answer| {
                 if let Answer::Fail(cause) = answer {
                     run.warn(format_args!(
                         "{}; its tuples had no anchor, so they are not replayed",
@@ -332,7 +332,7 @@ impl Running<'_> {
             .collect();
         let culprit = load.last_failed.take().or(pending.first().copied());
         if culprit.is_none() {
-            self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.name()));
+            self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.voice()));
         }
         for id in pending {
             self.units.entry(id).and_modify(|tracked| {
@@ -342,7 +342,7 @@ impl Running<'_> {
                         if culprit == Some(id) { Remedy::Retry } else { Remedy::Resend },
                         why,
                     )
-                    .by(self.cx.name()),
+                    .by(self.cx.voice()),
                 );
             });
             self.release(id)?;
@@ -366,7 +366,7 @@ impl Running<'_> {
             if is_stalled && self.bolt.flow == Flow::Endless && !self.cx.run.is_stopping() {
                 self.cx.run.note(format_args!(
                     "{}: the child {why}; still waiting, since more input may come",
-                    self.cx.name()
+                    self.cx.voice()
                 ));
             } else if is_stalled {
                 // It is alive, so this is the unit's trouble, and no sign that it keeps dying.

@@ -154,7 +154,7 @@ fn listen(stdout: ChildStdout, limit: usize, hear: &impl Fn(Heard) -> bool) -> R
 fn keep_tail(mut stderr: ChildStderr, tail: &Mutex<Vec<u8>>, cx: &Context) {
     let mut buffer = vec![0; 64 << 10];
     while let Ok(count @ 1..) = stderr.read(&mut buffer) {
-        cx.run.trace(format_args!("{}: {}", cx.name(), Shown(buffer[..count].trim_ascii_end())));
+        cx.run.trace(format_args!("{}: {}", cx.voice(), Shown(buffer[..count].trim_ascii_end())));
         let mut tail = lock(tail);
         tail.extend_from_slice(&buffer[..count]);
         let excess = tail.len().saturating_sub(TAIL);

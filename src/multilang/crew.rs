@@ -187,7 +187,7 @@ impl Crew {
 
     /// Deals with what all children may say, and gives back the rest.
     fn sift(&mut self, task: usize, message: Message) -> Option<Message> {
-        let (member, name) = (&mut self.members[task], self.cx.name());
+        let (member, name) = (&mut self.members[task], self.cx.voice());
         member.silent_since = member.silent_since.map(|_| Instant::now());
         match message.command {
             None => member.greeted = true,

@@ -109,7 +109,7 @@ impl Running<'_> {
             let failed = plural(self.failed.len() as u64, "message");
             self.cx.run.warn(format_args!(
                 "{}: {failed} failed and did not come again under the same id",
-                self.cx.name()
+                self.cx.voice()
             ));
         }
         self.has_ended = true;
@@ -191,7 +191,7 @@ impl Running<'_> {
                 News::Said(message) if message.command == Some(Command::Sync) => self.sync(task),
                 News::Said(_) => {}
                 News::Died(why) => {
-                    self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.name()));
+                    self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.voice()));
                     // The new child would not know the old one's ids.
                     self.pending.retain(|_, (owner, _)| *owner != task);
                     self.tasks[task] = Task { unanswered: 0, is_active: false, ..self.tasks[task] };

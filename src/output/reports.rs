@@ -73,7 +73,7 @@ impl Reports {
                 }
                 Err(Fault::Unit(cause)) => {
                     let _ = fs::remove_file(self.draft(receipt.unit()));
-                    receipt.fail(cause.by(cx.name()));
+                    receipt.fail(cause.by(cx.voice()));
                 }
                 Err(Fault::Run(error)) => return Err(error),
             }
@@ -197,7 +197,7 @@ impl Sink for Reports {
                         self.append(&unit, &mut printer)?
                     }
                     Ok(()) => {}
-                    Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.name())),
+                    Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
                     Err(Fault::Run(error)) => return Err(error),
                 }
                 self.open.insert(unit.id(), printer);

@@ -139,7 +139,7 @@ impl Sink for Plain {
             Msg::Data(unit, _) if unit.is_failed() && self.already_sent == 0 => {}
             Msg::Data(unit, batch) => match self.printer.push(&unit.label().name, batch) {
                 Ok(()) => {}
-                Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.name())),
+                Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
                 Err(Fault::Run(error)) => return Err(error),
             },
             Msg::Seal(receipt) if !receipt.unit().is_failed() => {

@@ -141,17 +141,17 @@ impl Engine {
     pub fn run(mut self) -> Result<()> {
         self.start()?;
         for (cx, mut actor, mut input, mut out) in self.actors {
-            let name = cx.name().to_owned();
+            let name = cx.voice().to_owned();
             self.run.spawn(&name, move || {
-                actor.run(&cx, &mut input, &mut out).map_err(|error| error.within(cx.name()))?;
+                actor.run(&cx, &mut input, &mut out).map_err(|error| error.within(cx.voice()))?;
                 out.send(Msg::End)
             })?;
         }
         for (cx, mut source, out) in self.sources {
             let mut feed = Feed::new(cx.clone(), out);
-            let name = cx.name().to_owned();
+            let name = cx.voice().to_owned();
             self.run.spawn(&name, move || {
-                source.run(&cx, &mut feed).map_err(|error| error.within(cx.name()))
+                source.run(&cx, &mut feed).map_err(|error| error.within(cx.voice()))
             })?;
         }
         self.run.wait()
@@ -159,10 +159,10 @@ impl Engine {
 
     fn start(&mut self) -> Result<()> {
         for (cx, source, _) in &mut self.sources {
-            source.start(cx).map_err(|error| error.within(cx.name()))?;
+            source.start(cx).map_err(|error| error.within(cx.voice()))?;
         }
         for (cx, actor, ..) in &mut self.actors {
-            actor.start(cx).map_err(|error| error.within(cx.name()))?;
+            actor.start(cx).map_err(|error| error.within(cx.voice()))?;
         }
         Ok(())
     }

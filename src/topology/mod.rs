@@ -135,7 +135,8 @@ impl Context {
         &self.layout.components[self.component]
     }
 
-    pub fn name(&self) -> &str {
+    /// The stage that its messages are to come from.
+    pub fn voice(&self) -> &str {
         &self.component().voice
     }
 }

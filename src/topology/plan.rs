@@ -97,7 +97,8 @@ impl<'a> Plan<'a> {
         Self { voice: Some(stage.to_owned()), ..self }
     }
 
-    pub fn name(&self) -> &str {
+    /// The stage that its messages are to come from.
+    pub fn voice(&self) -> &str {
         self.voice.as_ref().unwrap_or(&self.name)
     }
 
@@ -167,7 +168,7 @@ impl<'a> Plan<'a> {
         let inputs = std::mem::take(&mut self.cursor);
         let parallelism = Parallelism { tasks: None, ..self.parallelism };
         let setting = Setting { last: false, ..self.setting.clone() };
-        let voice = self.name().to_owned();
+        let voice = self.voice().to_owned();
         let mut implied = Plan::new(self.graph, self.run, setting, name, parallelism, inputs)
             .speaking_for(&voice);
         implied.implied = true;

@@ -5,18 +5,19 @@
 
 mod shard;
 mod spark;
+mod spool;
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io;
+use std::path::PathBuf;
 
 pub use shard::{SHARD, run_shard};
 
 use crate::cli::{self, Job, Outcome, ProcessOptions, Step};
+use crate::frame;
 use crate::input::Paths;
 use crate::topology::Share;
-use crate::tuple::{Error, OrStop, Result};
-use spark::Spool;
+use crate::tuple::{Error, Result};
+use spool::Spool;
 
 #[derive(clap::Args)]
 #[command(
@@ -65,66 +66,60 @@ impl Submit {
     }
 
     fn build(&self, job: &mut Job, steps: &[Step]) -> Result<()> {
-        let (Some(first), Some(last), (_, is_total)) =
-            (steps.first(), steps.last(), remote_part(steps))
-        else {
-            return Ok(());
-        };
-        // Planned as it would be here, the chain shows its mistakes before the cluster is asked.
-        let mut rehearsal = Job::new(steps.iter(), ProcessOptions::default())?;
-        rehearsal.share = Some(Share::Merge { from: Default::default() });
-        rehearsal.add_chain(steps, None, Vec::new(), true)?;
+        let (Some(first), Some(last)) = (steps.first(), steps.last()) else { return Ok(()) };
+        rehearse(steps)?;
         let paths = Paths::walk(&first.input.paths, first.input.decoding, &job.setting())?;
-        let spool = Spool::fill(self, &paths, is_total, &job.run)
+        let (_, is_total) = remote_part(steps);
+        let spool = Spool::create(self, &paths, is_total, &job.run)
+            .and_then(|spool| self.run_on_spark(&spool, &job.run).map(|()| spool))
             .map_err(|error| error.within("submit"))?;
-        if is_total {
-            job.run.add_failures(spool.files("failed").len() as u64);
-            job.share = Some(Share::Merge { from: spool.folder.join("rows") });
-            let nothing = job.add_source(
-                first.name,
-                Paths::of(Vec::new(), first.input.decoding),
-                Paths::shape(),
-            )?;
-            let port = job.add_stages(steps, None, vec![nothing], true)?;
-            return job.add_output(last, port);
+        for line in spool.messages()? {
+            job.run.warn(line);
         }
-        let join = || {
-            let mut all = tempfile::tempfile_in(&spool.folder)?;
-            spool.files("frames").iter().try_for_each(|path| {
-                io::copy(&mut File::open(path)?, &mut all).and(std::fs::remove_file(path))
-            })?;
-            io::Seek::rewind(&mut all)?;
-            Ok(rustix::stdio::dup2_stdin(all)?)
+        let port = if is_total {
+            // The chain reads nothing here. Its total merges what the executors have sorted.
+            job.run.add_failures(spool.failed_tasks()? as u64);
+            job.share = Some(Share::Merge { from: spool.rows() });
+            let nothing = Paths::of(Vec::new(), first.input.decoding);
+            let input = job.add_source(first.name, nothing, Paths::shape())?;
+            job.add_stages(steps, None, vec![input], true)?
+        } else {
+            spool.put_frames_on_stdin()?;
+            let frames = frame::Reader::new(Vec::new())?;
+            let shape = frames.shape();
+            job.add_source(last.name, frames, shape)?
         };
-        join().or_stop("read", &spool.folder)?;
-        let frames = crate::frame::Reader::new(Vec::new())?;
-        let shape = frames.shape();
-        let port = job.add_source(last.name, frames, shape)?;
         job.add_output(last, port)
     }
+}
+
+/// Plans the chain as it would be here, so that it shows its mistakes before the cluster is asked.
+fn rehearse(steps: &[Step]) -> Result<()> {
+    let mut rehearsal = Job::new(steps.iter(), ProcessOptions::default())?;
+    rehearsal.share = Some(Share::Merge { from: PathBuf::new() });
+    rehearsal.add_chain(steps, None, Vec::new(), true).map(drop)
 }
 
 fn refuse_what_cannot_run(steps: &[Step]) -> Result<()> {
     let (remote, _) = remote_part(steps);
     for (index, step) in steps.iter().enumerate() {
-        let written =
-            step.stage.outputs().first().map(|(option, _)| *option).filter(|_| index < remote);
+        if step.is_source {
+            let problem = format!("`{}` is a source, and a cluster reads only PATHs", step.name);
+            return Err(Error::Usage(problem));
+        }
+        let remote_file = step.stage.outputs().into_iter().next().filter(|_| index < remote);
         let has_stats = step.process.stats || step.process.stats_file.is_some();
-        let problem = match written.or(has_stats.then_some("--stats")) {
-            _ if step.is_source => {
-                format!("`{}` is a source, and a cluster reads only PATHs", step.name)
-            }
-            Some(option) => format!("{option} belongs to one process, and cannot run on a cluster"),
-            None if index == 0
-                && (step.input.is_stdin()
-                    || step.input.paths.iter().any(|path| path.as_os_str() == "-")) =>
-            {
-                "a cluster cannot read standard input; name PATHs that every node can see"
-                    .to_owned()
-            }
-            None => continue,
-        };
-        return Err(Error::usage(problem));
+        let option = remote_file.map(|(option, _)| option).or(has_stats.then_some("--stats"));
+        if let Some(option) = option {
+            let problem = format!("{option} belongs to one process, and cannot run on a cluster");
+            return Err(Error::Usage(problem));
+        }
+        let names_stdin = step.input.paths.iter().any(|path| path.as_os_str() == "-");
+        if index == 0 && (step.input.is_stdin() || names_stdin) {
+            return Err(Error::usage(
+                "a cluster cannot read standard input; name PATHs that every node can see",
+            ));
+        }
     }
     Ok(())
 }

@@ -68,7 +68,7 @@ impl Parser {
             let picker = Picker::new(fields.iter().map(|field| field.name.clone()).collect());
             (fields, picker)
         });
-        let (run, stage) = (plan.run.clone(), plan.name().to_owned());
+        let (run, stage) = (plan.run.clone(), plan.voice().to_owned());
         Self { recipe, layouts, bad_rows, run, stage, line, selection, strangers: Arc::default() }
     }
 
