@@ -38,7 +38,8 @@ fn top_addresses_from_rotated_logs_agree_with_coreutils() {
         r#"echo address,count
            gzip -dcf records/logs/* | cut -d' ' -f1 | sort | uniq -c | sort -k1,1nr -k2 | awk '{ print $2 "," $1 }'"#,
     );
-    let script = "tuplekit scheme --def examples/combined-log.toml records/logs then count --by address --total --top 10";
+    let script = "tuplekit scheme --def examples/combined-log.toml records/logs then count --by address \
+         --total --top 10";
     assert_eq!(dir.ok(script), expected);
 }
 

@@ -44,9 +44,8 @@ fn anchored_tuples_stay_in_their_file() {
 fn the_handshake_describes_the_topology() {
     let dir = sandbox();
     dir.ok(&format!(
-        "echo a | tuplekit split -j 1 \
-         then exec -j 2 --grouping fields:word --fields w --stream odd=p,q --conf app.name=demo -- {BOLT} echo \
-         then count -j 1 --by w --grouping global"
+        "echo a | tuplekit split -j 1 then exec -j 2 --grouping fields:word --fields w --stream \
+         odd=p,q --conf app.name=demo -- {BOLT} echo then count -j 1 --by w --grouping global"
     ));
     let journals = journals(&dir, "exec");
     let handshake = &journals[0][0];
@@ -96,7 +95,8 @@ fn json_types_reach_the_next_bolt_intact() {
     for joint in ["then", "| tuplekit"] {
         let dir = sandbox();
         dir.ok(&format!(
-            "echo x | tuplekit exec --fields a,b,c,d,e,f,g,h,i -- {BOLT} constant '{values}' {joint} exec -- {BOLT} sink"
+            "echo x | tuplekit exec --fields a,b,c,d,e,f,g,h,i -- {BOLT} constant '{values}' \
+             {joint} exec -- {BOLT} sink"
         ));
         let all = [received(&dir, "exec"), received(&dir, "exec-2")].concat();
         assert!(all.contains(&values), "{all:?}");
@@ -118,7 +118,8 @@ fn built_in_stages_read_what_a_bolt_emits() {
 fn an_emit_is_answered_with_the_tasks_that_got_it() {
     let dir = sandbox();
     dir.ok(&format!(
-        "seq 3 | tuplekit exec --fields n -- {BOLT} ask_task_ids then exec -j 2 --grouping all -- {BOLT} sink"
+        "seq 3 | tuplekit exec --fields n -- {BOLT} ask_task_ids then exec -j 2 --grouping all -- \
+         {BOLT} sink"
     ));
     let tasks: Vec<_> = journals(&dir, "exec-2")
         .iter()
@@ -194,7 +195,8 @@ fn unanchored_tuples_are_delivered_but_not_replayed() {
 fn stats_show_what_each_bolt_acked_and_failed() {
     let dir = sandbox();
     dir.run(&format!(
-        "tuplekit spout --once --stats-file stats.csv -- {SPOUT} a boom b then exec --fields w -- {BOLT} once fail"
+        "tuplekit spout --once --stats-file stats.csv -- {SPOUT} a boom b then exec --fields w -- \
+         {BOLT} once fail"
     ))
     .expect_code(0);
     let row = |stage| ["emitted", "acked", "failed"].map(|column| figures(&dir, stage, column)[0]);

@@ -88,10 +88,13 @@ fn a_bolt_that_floods_standard_error_is_not_blocked() {
 #[test]
 fn a_file_that_always_fails_goes_to_failed_and_adds_nothing_to_the_total() {
     let dir = with_files();
-    dir.run(&format!("{WATCH} --retries 1 then split then exec --fields word -- {BOLT} always fail then count --total"))
-        .expect_code(1)
-        .expect_stdout("word,count\nx,2\ny,1\nz,1\n")
-        .expect_stderr(&["b.txt", "exec"]);
+    dir.run(&format!(
+        "{WATCH} --retries 1 then split then exec --fields word -- {BOLT} always fail then count \
+         --total"
+    ))
+    .expect_code(1)
+    .expect_stdout("word,count\nx,2\ny,1\nz,1\n")
+    .expect_stderr(&["b.txt", "exec"]);
     assert_eq!(dir.list("failed"), ["b.txt", "b.txt.error"]);
     assert_eq!(dir.list("finished"), ["a.txt", "c.txt"]);
     assert_eq!(received(&dir, "exec").iter().filter(|values| values[0] == "boom").count(), 2);
@@ -180,7 +183,8 @@ fn no_child_outlives_a_killed_tuplekit() {
         let dir = with_files();
         let chain = |behaviour| {
             format!(
-                "{WATCH} then split then exec -j 2 --fields word -- {BOLT} {behaviour} then count --total"
+                "{WATCH} then split then exec -j 2 --fields word -- {BOLT} {behaviour} then \
+                count --total"
             )
         };
         let mut pipeline = dir.pipeline(&[&chain(format!("always {trouble}"))]);

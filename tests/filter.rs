@@ -122,7 +122,8 @@ fn order_is_kept_at_any_parallelism_piped_or_chained() {
     dir.write("in.csv", table(i32::MIN));
     for (threads, joint) in [(1, "then"), (3, "then"), (8, "then"), (4, "| tuplekit")] {
         let script = format!(
-            "TUPLEKIT_BLOCK_SIZE=200 tuplekit scheme -j 3 < in.csv {joint} filter -j {threads} --where 'value >= -20'"
+            "TUPLEKIT_BLOCK_SIZE=200 tuplekit scheme -j 3 < in.csv {joint} filter -j \
+                {threads} --where 'value >= -20'"
         );
         dir.run(&script).expect_code(0).expect_stdout(&table(-20));
     }

@@ -73,7 +73,8 @@ fn direct_goes_to_the_task_that_the_program_names() {
     let dir = sandbox();
     dir.write("in.txt", "2\n0\n2\n2\n");
     dir.ok(&format!(
-        "tuplekit exec --fields n -- {BOLT} direct exec-2 then exec -j 3 --grouping direct -- {BOLT} sink < in.txt"
+        "tuplekit exec --fields n -- {BOLT} direct exec-2 then exec -j 3 --grouping direct -- \
+         {BOLT} sink < in.txt"
     ));
     let loads: Vec<_> =
         journals(&dir, "exec-2").iter().map(|journal| tuples(journal).len()).collect();
@@ -118,9 +119,12 @@ fn partial_key_nearly_halves_the_busiest_load_under_a_hot_key() {
     let text = keys(10_000).replace('\n', " hot\n");
     dir.write("in.txt", &text);
     let busiest = |grouping| {
-        dir.run(&format!("tuplekit split then count -j 4 --grouping {grouping}:word --stats-file stats.csv < in.txt"))
-            .expect_code(0)
-            .expect_stdout(&counts_csv(&text));
+        dir.run(&format!(
+            "tuplekit split then count -j 4 --grouping {grouping}:word --stats-file stats.csv < \
+             in.txt"
+        ))
+        .expect_code(0)
+        .expect_stdout(&counts_csv(&text));
         let loads = figures(&dir, "count", "received");
         assert_eq!((loads.len(), loads.iter().sum()), (4, 20_000));
         loads.into_iter().max().unwrap()
@@ -167,7 +171,8 @@ fn stats_go_to_standard_error_at_the_end_and_on_sigusr1() {
 fn explain_shows_implied_stages_and_runs_nothing() {
     let dir = Sandbox::new();
     dir.write("source/a.txt", "cat");
-    let chain = "tuplekit watch source --once then count -j 8 --tasks 3 --grouping fields:word --out reports";
+    let chain = "tuplekit watch source --once then count -j 8 --tasks 3 --grouping fields:word --out \
+         reports";
     let plan = table_rows(&dir.ok(&format!("{chain} --explain --stats-file stats.csv")));
     let stages: Vec<_> = plan[1..].iter().map(|row| &row[0]).collect();
     assert_eq!(stages, ["watch", "split (implied)", "count"]);

@@ -50,7 +50,8 @@ impl Broker {
     /// The command that reads `t`. A rebalance of the mock takes about one session timeout.
     fn kafka(&self, options: &str) -> String {
         format!(
-            "tuplekit kafka t -b {} -X session.timeout.ms=4000 -X heartbeat.interval.ms=200 -X fetch.wait.max.ms=50 {options}",
+            "tuplekit kafka t -b {} -X session.timeout.ms=4000 -X heartbeat.interval.ms=200 -X \
+             fetch.wait.max.ms=50 {options}",
             self.cluster().bootstrap_servers()
         )
     }
@@ -109,8 +110,8 @@ fn a_topic_gives_the_statistics_of_a_file_and_is_read_once() {
     dir.copy_in("examples/sensor.toml", "sensor.toml");
     dir.write("sensor.log", lines.join("\n"));
     broker.produce(&lines);
-    let rest = "scheme --def sensor.toml | tuplekit summarize --by uwb_id --count --mean heart_rate --stddev x \
-        --window 1m --time server_accept_time_s";
+    let rest = "scheme --def sensor.toml | tuplekit summarize --by uwb_id --count --mean heart_rate \
+         --stddev x --window 1m --time server_accept_time_s";
     let expected = dir.ok(&format!("< sensor.log tuplekit {rest}"));
     assert_eq!(expected.lines().count(), 1 + 11 * 5);
     let script = format!("{} | tuplekit {rest}", broker.kafka("--once"));
@@ -136,7 +137,8 @@ fn with_adds_fields_and_several_topics_are_read_together() {
         broker.kafka("u --once --with key,topic,partition,offset,timestamp --to csv | sort");
     assert_eq!(
         dir.ok(&script),
-        "\"one, two\",k,t,1,0,1500000000.050\n,,u,0,0,2.000\nline,key,topic,partition,offset,timestamp\n"
+        "\"one, \
+         two\",k,t,1,0,1500000000.050\n,,u,0,0,2.000\nline,key,topic,partition,offset,timestamp\n"
     );
 }
 

@@ -38,7 +38,8 @@ impl Broker {
     fn start(&mut self) {
         let url = format!("tcp://{}", self.address);
         let serve = format!(
-            "tansu broker --listener-url {url} --advertised-listener-url {url} --storage-engine sqlite://tansu.db"
+            "tansu broker --listener-url {url} --advertised-listener-url {url} \
+                --storage-engine sqlite://tansu.db"
         );
         let process = self.home.pipeline(&[&serve]);
         process.wait_until("the broker to listen", || TcpStream::connect(&self.address).is_ok());
@@ -73,8 +74,8 @@ fn a_topic_gives_the_statistics_of_a_file_and_is_read_once() {
     dir.copy_in("examples/sensor.toml", "sensor.toml");
     dir.write("sensor.log", &lines);
     broker.produce(&lines);
-    let rest = "tuplekit scheme --def sensor.toml | tuplekit summarize --by uwb_id --count --mean heart_rate --stddev x \
-        --window 1m --time server_accept_time_s";
+    let rest = "tuplekit scheme --def sensor.toml | tuplekit summarize --by uwb_id --count --mean \
+         heart_rate --stddev x --window 1m --time server_accept_time_s";
     let script = format!("{} | {rest}", broker.kafka("--once"));
     assert_eq!(dir.ok(&script), dir.ok(&format!("< sensor.log {rest}")));
     assert_eq!(csv_rows(&dir.ok(&script)).len(), 1);
@@ -102,7 +103,8 @@ fn a_restart_of_the_broker_is_waited_out() {
     );
 }
 
-/// Produces messages and kills processes, then runs once undisturbed. Gives the text and the outputs.
+/// Produces messages and kills processes, then runs once undisturbed. Gives the text and the
+/// outputs.
 fn under_fire(stages: &[&str], kills: usize) -> (String, Vec<String>) {
     let (dir, broker, mut rng) = (Sandbox::new(), Broker::new(), crash_rng());
     let (mut producer, mut all, mut outputs) = (broker.producer(), String::new(), Vec::new());

@@ -94,7 +94,9 @@ proptest! {
         let dir = Sandbox::new();
         let mut rng = fastrand::Rng::with_seed(seed);
         let files: Vec<_> =
-            sizes.iter().enumerate().map(|(n, &size)| (format!("{n}.txt"), random_text(&mut rng, size))).collect();
+            (0..).zip(&sizes)
+            .map(|(n, &size)| (format!("{n}.txt"), random_text(&mut rng, size)))
+            .collect();
         files.iter().for_each(|(name, text)| dir.write(format!("source/{name}"), text));
 
         let mut script = format!("export TUPLEKIT_BLOCK_SIZE={block}; ");
@@ -120,7 +122,8 @@ proptest! {
     ) {
         let dir = Sandbox::new();
         dir.write("in", &text);
-        let cut = format!("export TUPLEKIT_BLOCK_SIZE={block}; tuplekit split -j {jobs} {options} in");
+        let cut = format!("export TUPLEKIT_BLOCK_SIZE={block}; tuplekit split -j {jobs} {options} \
+            in");
         prop_assert_eq!(
             dir.ok(&format!("{cut} --to csv")),
             dir.ok(&format!("tuplekit split -j 1 {options} in --to csv"))
@@ -132,7 +135,11 @@ proptest! {
     }
 
     #[test]
-    fn any_cut_gives_the_same_lines(text in "[ab \r\n]{0,60}", block in 1..9_usize, count in link(FOR_TEXT)) {
+    fn any_cut_gives_the_same_lines(
+        text in "[ab \r\n]{0,60}",
+        block in 1..9_usize,
+        count in link(FOR_TEXT),
+    ) {
         let dir = Sandbox::new();
         dir.write("source/in", &text);
         let mut counts = common::Counts::new();

@@ -138,7 +138,8 @@ fn several_sources_feed_one_total() {
 fn a_named_stream_reaches_only_its_subscribers() {
     let dir = sandbox();
     let spout = format!(
-        "spout --limit 4 --fields s --stream left=s --stream unheard=s -- {SPOUT} --streams default left unheard left"
+        "spout --limit 4 --fields s --stream left=s --stream unheard=s -- {SPOUT} \
+            --streams default left unheard left"
     );
     let router = format!("exec --fields s --stream left=s -- {BOLT} by_stream");
     let sink = format!("exec -- {BOLT} sink");

@@ -82,7 +82,10 @@ fn a_message_that_fails_is_replayed_by_the_spout_and_counted_once() {
 #[test]
 fn a_failed_message_that_is_not_replayed_shows_in_the_exit_code() {
     sandbox()
-        .run(&format!("tuplekit spout --once -- {SPOUT} --no-replay a boom then exec --fields word -- {BOLT} always fail then count"))
+        .run(&format!(
+            "tuplekit spout --once -- {SPOUT} --no-replay a boom then exec --fields word -- {BOLT} \
+             always fail then count"
+        ))
         .expect_code(1)
         .expect_stdout("word,count\na,1\n");
 }
@@ -123,7 +126,10 @@ fn held_messages_do_not_count_as_pending() {
 #[test]
 fn an_emit_is_answered_with_the_tasks_that_got_it() {
     let dir = sandbox();
-    dir.ok(&format!("tuplekit spout --limit 2 -- {SPOUT} --ask-task-ids a b then exec -j 2 --grouping global -- {BOLT} sink"));
+    dir.ok(&format!(
+        "tuplekit spout --limit 2 -- {SPOUT} --ask-task-ids a b then exec -j 2 --grouping global \
+         -- {BOLT} sink"
+    ));
     let lowest = &journals(&dir, "exec")[0][0]["context"]["taskid"];
     let answers: Vec<_> =
         journals(&dir, "spout").concat().into_iter().filter(Value::is_array).collect();

@@ -54,7 +54,8 @@ fn each_run_adds_to_the_same_totals() {
 fn statistics_go_on_exactly() {
     let dir = Sandbox::new();
     let script = format!(
-        "{ONCE} then summarize --by k --count --sum v --mean v --min v --max v --stddev v --state totals"
+        "{ONCE} then summarize --by k --count --sum v --mean v --min v --max v --stddev v \
+            --state totals"
     );
     dir.write("source/1.csv", "k,v\na,0.1\na,0.3\nb,\n");
     dir.ok(&script);

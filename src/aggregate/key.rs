@@ -57,6 +57,7 @@ pub fn values(key: &[u8], width: usize) -> impl Iterator<Item = Cow<'_, [u8]>> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::array::uniform2;
     use proptest::prelude::*;
 
     proptest! {
@@ -64,7 +65,7 @@ mod tests {
 
         #[test]
         fn keys_sort_as_their_values_and_give_them_back(
-            pair in prop::array::uniform2(prop::array::uniform2(prop::collection::vec(0..4u8, 0..4))),
+            pair in uniform2(uniform2(prop::collection::vec(0..4u8, 0..4))),
         ) {
             let keys = pair.each_ref().map(|values| {
                 let mut key = Vec::new();
@@ -73,7 +74,7 @@ mod tests {
                 key
             });
             prop_assert_eq!(keys[0].cmp(&keys[1]), pair[0].cmp(&pair[1]));
-            prop_assert_eq!(super::values(&keys[0], 2).map(Vec::from).collect::<Vec<_>>(), &pair[0]);
+            prop_assert_eq!(Vec::from_iter(super::values(&keys[0], 2).map(Vec::from)), &pair[0]);
         }
     }
 }

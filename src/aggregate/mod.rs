@@ -156,7 +156,8 @@ pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
     let input = plan.input()?;
     if input.running != Running::No {
         return Err(Error::usage(
-            "its input is running totals, which would be counted again at every period; aggregate before --every or --state, not after",
+            "its input is running totals, which would be counted again at every period; aggregate \
+             before --every or --state, not after",
         ));
     }
     if let Some(fields) = &input.fields {
@@ -185,7 +186,11 @@ pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
     let reports_as_it_goes =
         recipe.every.is_some() || recipe.windows.is_some() || recipe.state.is_some();
     if input.flow == Flow::Endless && !reports_as_it_goes && !plan.setting.dry {
-        plan.run.note(format_args!("{}: the total will be printed when the source stops; --every or --window print as it goes", plan.voice()));
+        plan.run.note(format_args!(
+            "{}: the total will be printed when the source stops; --every or --window print as it \
+             goes",
+            plan.voice()
+        ));
     }
     let running = match recipe.every {
         Some(_) if !recipe.shows_leaders && !plan.setting.redrawn => Running::Changes,

@@ -80,8 +80,9 @@ impl State {
         }
         if !plan.input()?.identified {
             return Err(Error::usage(
-                "--state needs input that it can recognise after a crash: `watch` without --keep, or `kafka`. \
-                 PATHs, standard input, `spout` and totals would be added again at every run",
+                "--state needs input that it can recognise after a crash: `watch` without --keep, \
+                 or `kafka`. PATHs, standard input, `spout` and totals would be added again at \
+                 every run",
             ));
         }
         let (lock, database, files, ranges) = Default::default();
@@ -141,9 +142,12 @@ impl State {
                 "was made with `{options}`, not `{}`; use those options, or another folder",
                 self.options
             ),
-            _ => format!(
-                "has format version {version}, and this tuplekit reads version {VERSION}; use a newer tuplekit"
-            ),
+            _ => {
+                format!(
+                    "has format version {version}, and this tuplekit reads version {VERSION}; \
+                    use a newer tuplekit"
+                )
+            }
         };
         Err(Error::Usage(self.refusal(problem)))
     }
@@ -258,7 +262,8 @@ impl State {
                 })
             }
             None => Err(Error::stopped(format!(
-                "{} has no identity, so --state cannot count it exactly once; a program before it must anchor what it emits",
+                "{} has no identity, so --state cannot count it exactly once; a program before it \
+                 must anchor what it emits",
                 unit.locate(None)
             ))),
         }
@@ -301,7 +306,8 @@ impl State {
         let Some(database) = &self.database else { return Ok(()) };
         let save = || -> Result<(), redb::Error> {
             let mut write = database.begin_write()?;
-            // With one phase, damage to the last commit would look like a crash in it, and be rolled back.
+            // With one phase, damage to the last commit would look like a crash in it, and be
+            // rolled back.
             write.set_two_phase_commit(true);
             let (mut totals, mut notes) = (write.open_table(TOTALS)?, write.open_table(NOTES)?);
             for (scope, (_, changed)) in &changed.parts {

@@ -34,7 +34,8 @@ impl Heading {
             let (has, others) =
                 if other.has_file { ("has a", "have none") } else { ("has no", "have one") };
             return Err(Cause::bad(format!(
-                "it {has} `file` column and the tables before it {others}; they are not merged, since a total beside its own reports would double every count"
+                "it {has} `file` column and the tables before it {others}; they are not merged, \
+                 since a total beside its own reports would double every count"
             )));
         }
         if !is_same {

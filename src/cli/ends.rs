@@ -41,7 +41,8 @@ pub fn plan_input(
             .source(StandardInput { head, decoding: input.decoding }, StandardInput::shape())
             .map(|()| false),
         Sniffed::Frames(_) if input.decoding != Decoding::default() => Err(Error::usage(
-            "--encoding and --lossy belong to the stage that reads the bytes, which is the first of this pipeline",
+            "--encoding and --lossy belong to the stage that reads the bytes, which is the first \
+             of this pipeline",
         )),
         Sniffed::Frames(head) => {
             let reader = Reader::new(head)?;
@@ -104,16 +105,19 @@ fn plain_sink(plan: &Plan, output: &OutputOptions, encoder: &Encoder) -> Result<
         }
         None => Ok(Box::new(Plain::new(style, &shape))),
         Some(_) if shape.units == Units::Messages => Err(Error::usage(
-            "--out writes a report for each file or total, and messages are neither; end with `count` or `summarize`, or use `>>`",
+            "--out writes a report for each file or total, and messages are neither; end with \
+             `count` or `summarize`, or use `>>`",
         )),
         Some(_) if shape.running == Running::Changes => Err(Error::usage(
-            "its input has only the totals that changed, which make no whole report; give --out to the stage that has --every",
+            "its input has only the totals that changed, which make no whole report; give --out to \
+             the stage that has --every",
         )),
         Some(folder)
             if shape.watches.as_ref().is_some_and(|watched| watched.covers(&resolve(folder))) =>
         {
             Err(Error::usage(format!(
-                "--out is {}, where `watch` would find the reports and take them as input; choose a place outside",
+                "--out is {}, where `watch` would find the reports and take them as input; choose \
+                 a place outside",
                 Shown::path(folder)
             )))
         }

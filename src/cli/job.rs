@@ -155,7 +155,11 @@ impl Job {
                 && output.first_given().is_none()
                 && io::stdout().is_terminal();
             if preview && self.options.explain.is_none() {
-                self.run.warn(format_args!("{}: this is a preview, and consumes nothing; add a stage, as in `then count`, or --to", step.name));
+                self.run.warn(format_args!(
+                    "{}: this is a preview, and consumes nothing; add a stage, as in `then count`, \
+                     or --to",
+                    step.name
+                ));
             }
             for port in &mut inputs {
                 port.grouping = port.grouping.take().or_else(|| step.grouping.clone());

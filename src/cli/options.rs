@@ -48,7 +48,8 @@ impl TaskOptions {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Parallelism")]
 pub struct GroupingOption {
-    /// How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none
+    /// How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct,
+    /// local-or-shuffle or none
     #[arg(long, value_name = "GROUPING")]
     pub grouping: Option<Grouping>,
 }
@@ -99,7 +100,8 @@ impl OutputOptions {
         given.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
     }
 
-    /// The style of plain output. `usual` is the format where neither `--to` nor a terminal decides.
+    /// The style of plain output. `usual` is the format where neither `--to` nor a terminal
+    /// decides.
     pub fn style(&self, usual: Format, per_file: bool) -> Style {
         let on_terminal = self.out.is_none() && io::stdout().is_terminal();
         let begins = self.out.is_some() || !pipe::follows_content(io::stdout());
@@ -127,7 +129,8 @@ pub enum Explain {
 #[command(next_help_heading = "Process (on any stage)")]
 pub struct ProcessOptions {
     /// Print the plan, and run nothing
-    #[arg(long, value_name = "FORM", num_args = 0..=1, require_equals = true, default_missing_value = "table")]
+    #[arg(long, value_name = "FORM", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "table")]
     pub explain: Option<Explain>,
 
     /// Print each task's figures on standard error at the end, and on SIGUSR1

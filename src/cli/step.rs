@@ -74,14 +74,19 @@ pub fn parse_chain(root: &mut Command, words: &[OsString]) -> Result<Vec<Step>, 
     let segments = words.split(|word| word == THEN);
     let steps = segments.map(|segment| {
         if segment.is_empty() && !words.is_empty() {
-            let problem = "`then` needs a stage on each side; a file of that name is ./then, and a value is --option=then";
+            let problem =
+                "`then` needs a stage on each side; a file of that name is ./then, and a value is \
+                 --option=then";
             return Err(root.error(ErrorKind::MissingSubcommand, problem));
         }
         let matches = root.try_get_matches_from_mut(std::iter::once(&program).chain(segment))?;
         let (name, matches) = matches.subcommand().unwrap_or(("", &matches));
         match STAGES.iter().find(|stage| stage.name == name) {
             Some(stage) => Step::new(stage, matches),
-            None => Err(root.error(ErrorKind::InvalidSubcommand, format!("`{name}` is not a stage, so it cannot be part of a chain"))),
+            None => Err(root.error(
+                ErrorKind::InvalidSubcommand,
+                format!("`{name}` is not a stage, so it cannot be part of a chain"),
+            )),
         }
     });
     steps.collect()

@@ -8,9 +8,10 @@ use crate::tuple::{Error, Result};
 #[derive(clap::Args)]
 #[command(
     about = "Say why each file is still in a drop folder",
-    long_about = "List each file of a drop folder as waiting, settling, locked, ignored, in progress, \
-        orphaned or failed, with the reason. The first row says whether a watcher is running. Give \
-        it the options that `watch` has. It changes nothing, unless --retry is given.",
+    long_about = "List each file of a drop folder as waiting, settling, locked, ignored, in \
+        progress, orphaned or failed, with the reason. The first row says whether a watcher is \
+        running. Give it the options that `watch` has. It changes nothing, unless --retry is \
+        given.",
     after_help = "Examples:
   tuplekit status ./source
   tuplekit status ./source --include '*.csv' --to jsonl

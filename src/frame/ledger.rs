@@ -96,8 +96,8 @@ impl Ledger {
             format!("only {connected} of {} readers", self.readers)
         };
         Error::stopped(format!(
-            "{who} connected to ack the frames, so nothing was taken. Pipe into another tuplekit, or give \
-             --to lines for another program, or --acks 0 for another machine"
+            "{who} connected to ack the frames, so nothing was taken. Pipe into another tuplekit, \
+             or give --to lines for another program, or --acks 0 for another machine"
         ))
     }
 

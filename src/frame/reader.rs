@@ -162,7 +162,8 @@ impl Reader {
         let limit = cx.run.limits.record;
         if bytes > limit + USUAL_LIMIT {
             return Err(Error::stopped(format!(
-                "a frame of {bytes} bytes is over the limit of {limit}; give this stage a larger --max-record too"
+                "a frame of {bytes} bytes is over the limit of {limit}; give this stage a larger \
+                 --max-record too"
             )));
         }
         let received = &mut self.unit(id)?.received;
@@ -213,7 +214,8 @@ impl Reader {
                     shape.visible_fields().map_or("its own".to_owned(), |fields| fields.to_string())
                 };
                 return Err(Error::stopped(format!(
-                    "a stream of {:?} with the fields {} follows one of {:?} with {}; only streams that are alike read as one",
+                    "a stream of {:?} with the fields {} follows one of {:?} with {}; only streams \
+                     that are alike read as one",
                     next.units,
                     fields(&next),
                     self.shape.units,

@@ -98,7 +98,8 @@ pub fn damaged(problem: impl std::fmt::Display) -> Error {
 
 pub fn cut_short() -> Error {
     Error::stopped(
-        "the frames were cut short: the stage before stopped early. What was not acked will be replayed",
+        "the frames were cut short: the stage before stopped early. What was not acked will be \
+         replayed",
     )
 }
 

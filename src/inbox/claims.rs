@@ -6,7 +6,7 @@
 //! | `naming` | A lock, held while a name is chosen or files change owner |
 //! | `watcher-PID-ID/lock` | A lock, held for as long as that watcher lives |
 //! | `watcher-PID-ID/files/NAME` | A file, under the name that it keeps from now on |
-//! | `watcher-PID-ID/origins/NAME` | A link whose target is the name it was dropped under, if other |
+//! | `watcher-PID-ID/origins/NAME` | A link to the name it was dropped under, if other |
 //! | `watcher-PID-ID/markers/NAME` | Its done marker |
 
 use std::fs::{self, File};
@@ -56,7 +56,8 @@ pub fn watchers(dir: &Path) -> Result<Vec<PathBuf>> {
     if !["", VERSION].contains(&version.trim()) {
         let (root, version) = (Shown::path(&root), Shown(version.trim().as_bytes()));
         return Err(Error::stopped(format!(
-            "{root} has format version {version}, and this tuplekit reads version {VERSION}; use a newer tuplekit"
+            "{root} has format version {version}, and this tuplekit reads version {VERSION}; use a \
+             newer tuplekit"
         )));
     }
     if exists(&root) {
@@ -112,7 +113,8 @@ impl Claims {
         }
         let dir = Shown::path(self.folder.dir());
         Err(Error::stopped(format!(
-            "{dir}, or {OWN_FOLDER} in it, was removed or replaced while it was watched; start again once it is in place"
+            "{dir}, or {OWN_FOLDER} in it, was removed or replaced while it was watched; start \
+             again once it is in place"
         )))
     }
 

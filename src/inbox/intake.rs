@@ -212,7 +212,8 @@ impl Intake {
     }
 }
 
-/// Notifications only prompt a scan, so what they say does not matter, and neither does an overflow.
+/// Notifications only prompt a scan, so what they say does not matter, and neither does an
+/// overflow.
 fn notifier(
     folder: &Folder,
     feed: &Feed,

@@ -30,7 +30,8 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     pub failed: Option<PathBuf>,
 
-    /// How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]
+    /// How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be
+    /// seen]
     #[arg(long, value_name = "DURATION", value_parser = quantity::duration)]
     pub settle: Option<Duration>,
 
@@ -118,7 +119,8 @@ impl Folder {
         if is_scanned && (is_folder || self.rules.passes_over(below).is_none()) {
             let (path, dir) = (Shown::path(path), Shown::path(self.dir()));
             return Err(Error::usage(format!(
-                "{option} is {path}, where watching {dir} would find it and take it as input; choose a place outside"
+                "{option} is {path}, where watching {dir} would find it and take it as input; \
+                 choose a place outside"
             )));
         }
         Ok(())

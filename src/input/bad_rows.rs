@@ -31,7 +31,8 @@ pub struct BadRows {
     policy: OnBadRow,
     rejects: Option<PathBuf>,
     noun: &'static str,
-    /// Whether a unit with no good row has been misread, rather than being a short range of messages.
+    /// Whether a unit with no good row has been misread, rather than being a short range of
+    /// messages.
     needs_a_good_row: bool,
     /// Whether a unit may never end, so that reports cannot wait for its seal.
     live: bool,

@@ -74,7 +74,12 @@ impl Checker {
         let replaced =
             self.rejects_replacements.then(|| memchr::memmem::find(bytes, "\u{FFFD}".as_bytes()));
         let replaced = replaced.flatten().map(|at| {
-            (at, "some bytes are not valid in its encoding; name the right one with --encoding, or replace them with --lossy".to_owned())
+            (
+                at,
+                "some bytes are not valid in its encoding; name the right one with --encoding, or \
+                 replace them with --lossy"
+                    .to_owned(),
+            )
         });
         not_text(bytes, self.byte).into_iter().chain(replaced).min_by_key(|(at, _)| *at)
     }
@@ -101,8 +106,9 @@ pub fn not_text(bytes: &[u8], offset: u64) -> Option<(usize, String)> {
     // A NUL a little after the first invalid byte is the better clue: this is no text at all.
     let searched = invalid.map_or(bytes.len(), |at| bytes.len().min(at + 1024));
     let nul = memchr::memchr(0, &bytes[..searched]).map(|at| {
-        let problem = "is NUL, so this is not text: perhaps a PDF, a workbook, or UTF-16 with no byte \
-                       order mark, which --encoding utf-16le reads";
+        let problem =
+            "is NUL, so this is not text: perhaps a PDF, a workbook, or UTF-16 with no byte order \
+             mark, which --encoding utf-16le reads";
         (at, problem.to_owned())
     });
     let invalid = invalid.map(|at| {

@@ -15,7 +15,8 @@ use crate::tuple::{Batch, Cause, Error, Fault, Remedy, Result, Shown, Text, Unit
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Decoding {
-    /// The input's encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]
+    /// The input's encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte
+    /// order mark]
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     pub encoding: Option<&'static Encoding>,
 
@@ -25,8 +26,11 @@ pub struct Decoding {
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or_else(|| "not a known encoding; labels are those of the web, such as gbk, shift_jis, windows-1252 or utf-16le".to_owned())
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        "not a known encoding; labels are those of the web, such as gbk, shift_jis, windows-1252 \
+         or utf-16le"
+            .to_owned()
+    })
 }
 
 impl Decoding {

@@ -132,7 +132,8 @@ fn walk_folder(folder: &Path, outputs: &[(&str, PathBuf)], entries: &mut Vec<Ent
             Ok(below) if below.iter().any(is_hidden) => {}
             Ok(_) if *option == "--out" => {
                 return Err(Error::usage(format!(
-                    "--out is inside the input folder {}, so reports would be read as input; choose another place",
+                    "--out is inside the input folder {}, so reports would be read as input; \
+                     choose another place",
                     Shown::path(folder)
                 )));
             }

@@ -9,7 +9,8 @@ use crate::topology::{Context, Feed, Source};
 use crate::tuple::{Flow, Label, Result, Shape, Unit, Units};
 
 pub struct StandardInput {
-    /// What was read while looking for frames. Unless on a terminal, it is empty only if the input is.
+    /// What was read while looking for frames. Unless on a terminal, it is empty only if the input
+    /// is.
     pub head: Vec<u8>,
     pub decoding: Decoding,
 }

@@ -92,7 +92,8 @@ impl Settings {
                 || (key == "security.protocol" && value.to_lowercase().ends_with("ssl"));
             if asks_for_tls && !cfg!(feature = "kafka-tls") {
                 return Err(Error::usage(
-                    "this tuplekit was built without TLS; get it with `cargo install tuplekit --features kafka-tls`",
+                    "this tuplekit was built without TLS; install it again with \
+                     `--features kafka-tls`",
                 ));
             }
             config.set(key, value);
@@ -133,7 +134,12 @@ impl Settings {
                 .topics()
                 .iter()
                 .find(|found| found.name() == topic && !found.partitions().is_empty());
-            let found = found.ok_or_else(|| Error::stopped(format!("unknown topic `{topic}`: the broker has none of that name that this client may read")))?;
+            let found = found.ok_or_else(|| {
+                Error::stopped(format!(
+                    "unknown topic `{topic}`: the broker has none of that name that this client \
+                     may read"
+                ))
+            })?;
             for partition in found.partitions() {
                 ends.insert(
                     (index, partition.id()),

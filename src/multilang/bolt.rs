@@ -265,7 +265,8 @@ impl Running<'_> {
         Ok(())
     }
 
-    /// The unit that an emit joins: that of its first anchor, for which its other anchors then wait.
+    /// The unit that an emit joins: that of its first anchor, for which its other anchors then
+    /// wait.
     fn anchor(&mut self, emit: &Message) -> Result<Unit> {
         let anchors =
             emit.anchors.iter().flatten().filter_map(|anchor| self.units.get(&parse_id(anchor)?.0));
@@ -350,7 +351,8 @@ impl Running<'_> {
         Ok(())
     }
 
-    /// A child that is alive and has read everything, yet leaves tuples unanswered, would hang the run.
+    /// A child that is alive and has read everything, yet leaves tuples unanswered, would hang the
+    /// run.
     fn check_for_stall(&mut self) -> Result<()> {
         let patience = self.bolt.program.timeout + self.bolt.tick.unwrap_or_default();
         if self.last_progress.elapsed() < patience || !self.crew.reports.is_empty() {

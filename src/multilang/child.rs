@@ -24,7 +24,8 @@ pub type Heard = Result<Vec<Message>, String>;
 /// A process group that does not outlive tuplekit.
 ///
 /// Its leader is a shell that waits on a pipe from tuplekit, and kills the group when that closes,
-/// as it does even under `kill -9`. A parent-death signal would reach the child but not its children.
+/// as it does even under `kill -9`. A parent-death signal would reach the child but not its
+/// children.
 pub struct Child {
     keeper: process::Child,
     process: process::Child,

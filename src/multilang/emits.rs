@@ -26,7 +26,8 @@ impl Emits {
         let (stage, name) = (cx.component(), emit.stream.as_deref().unwrap_or(Stream::DEFAULT));
         let undeclared = || {
             Error::stopped(format!(
-                "the child emitted on the stream `{name}`; declare it with --stream {name}=FIELD,..."
+                "the child emitted on the stream `{name}`; declare it with --stream \
+                 {name}=FIELD,..."
             ))
         };
         let stream =

@@ -114,7 +114,9 @@ pub fn handshake(
             "componentid": own.name,
             "task->component": components,
             "streams": own.streams.iter().map(|stream| &stream.name).collect::<Vec<_>>(),
-            "stream->outputfields": own.streams.iter().map(|stream| (stream.name.clone(), names(stream))).collect::<Map<_, _>>(),
+            "stream->outputfields": Map::from_iter(
+                own.streams.iter().map(|stream| (stream.name.clone(), names(stream)))
+            ),
             "stream->target->grouping": targets,
             "source->stream->grouping": groupings,
             "source->stream->fields": fields,

@@ -227,7 +227,8 @@ pub fn write_json_value(kind: Kind, cell: Span, data: &[u8], out: &mut Vec<u8>) 
 }
 
 fn write_json_string(value: &[u8], out: &mut Vec<u8>) {
-    // Only a file's name can be other than UTF-8. Its stray bytes are spelt out, to keep names apart.
+    // Only a file's name can be other than UTF-8. Its stray bytes are spelt out, to keep names
+    // apart.
     let spelt = || crate::tuple::Shown(value).to_string().into();
     let text: std::borrow::Cow<str> = str::from_utf8(value).map_or_else(|_| spelt(), Into::into);
     // Writing to a vector cannot fail.

@@ -20,9 +20,9 @@ use crate::tuple::{Batch, Fault, Picker, Result, Unit};
 #[derive(clap::Args)]
 #[command(
     about = "Keep the tuples that meet conditions",
-    long_about = "Keep the tuples that meet every condition. A condition is a field, an operator and \
-        a value. The operators are = != < <= > >=, and ~ and !~ for a regular expression. Numbers \
-        compare by value; put quotes around a value to compare it as text.",
+    long_about = "Keep the tuples that meet every condition. A condition is a field, an operator \
+        and a value. The operators are = != < <= > >=, and ~ and !~ for a regular expression. \
+        Numbers compare by value; put quotes around a value to compare it as text.",
     after_help = "Examples:
   tuplekit filter --where 'heart_rate > 100' --where 'state = ok' readings.csv
   tuplekit filter --where 'line ~ ERROR|WARN' app.log then count
@@ -117,7 +117,11 @@ impl FromStr for Condition {
                 && begins_as_number
                 && [",", " and ", " or "].iter().any(|odd| value.contains(odd)) =>
             {
-                return Err("write a number as 2.5, repeat --where for each condition, or put quotes around text".to_owned());
+                return Err(
+                    "write a number as 2.5, repeat --where for each condition, or put quotes \
+                     around text"
+                        .to_owned(),
+                );
             }
             _ if field.trim().is_empty() => return Err(malformed()),
             "~" | "!~" => Test::Matches(

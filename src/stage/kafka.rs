@@ -35,7 +35,8 @@ pub struct Kafka {
     group: String,
 
     /// Where a group with no offsets begins
-    #[arg(long, value_name = "WHERE", default_value = "earliest", value_parser = ["earliest", "latest"])]
+    #[arg(long, value_name = "WHERE", default_value = "earliest")]
+    #[arg(value_parser = ["earliest", "latest"])]
     start: String,
 
     /// Read up to the end offsets seen at the start, then exit

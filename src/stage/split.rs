@@ -17,9 +17,9 @@ use crate::words::{Separators, Splitter};
 #[derive(clap::Args)]
 #[command(
     about = "Cut text into words",
-    long_about = "Cut text into words, and emit one tuple with the field `word` for each. By default \
-        words are found by Unicode's rules, with dictionaries for scripts that have no spaces, and \
-        punctuation is dropped.",
+    long_about = "Cut text into words, and emit one tuple with the field `word` for each. By \
+        default words are found by Unicode's rules, with dictionaries for scripts that have no \
+        spaces, and punctuation is dropped.",
     after_help = "Examples:
   tuplekit split book.txt | sort -u
   tuplekit split --ignore-case --ngram 2 book.txt then count --top 10

@@ -16,9 +16,9 @@ use crate::tuple::{Batch, Content, Error, Fault, LINE, Result, Unit};
 #[derive(clap::Args)]
 #[command(
     about = "Merge counts, or describe groups with statistics",
-    long_about = "Without statistics, add up the `count` of the rows that agree on --by; a row with \
-        no count is 1. With statistics, describe each group, in columns that follow the order of \
-        the options. Sums are exact, and an empty cell is a missing value.",
+    long_about = "Without statistics, add up the `count` of the rows that agree on --by; a row \
+        with no count is 1. With statistics, describe each group, in columns that follow the order \
+        of the options. Sums are exact, and an empty cell is a missing value.",
     after_help = "Examples:
   tuplekit split books/ then count then summarize --total
   tuplekit summarize --total --top 100 reports/
@@ -100,7 +100,8 @@ impl Summarize {
         let figures = &self.figures.0;
         if self.ranked.needs_counts() {
             return Err(Error::usage(
-                "--top, --min-count and --sort count do not apply to statistics; `then filter` can choose among the groups",
+                "--top, --min-count and --sort count do not apply to statistics; `then filter` can \
+                 choose among the groups",
             ));
         }
         if self.totals.state.is_some() && figures.iter().any(Figure::keeps_values) {

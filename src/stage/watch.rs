@@ -9,8 +9,8 @@ use crate::tuple::{Flow, Result, Shape, Units};
 #[derive(clap::Args)]
 #[command(
     about = "Take each file that arrives in a folder",
-    long_about = "Take each file that arrives in a folder, and send its text on as one unit. \
-        The file moves to finished/ once its result is safe, or to failed/ with the cause beside it. \
+    long_about = "Take each file that arrives in a folder, and send its text on as one unit. The \
+        file moves to finished/ once its result is safe, or to failed/ with the cause beside it. \
         After a crash, the next run sends again whatever was not finished.",
     after_help = "Examples:
   tuplekit watch ./source | tuplekit count --by word

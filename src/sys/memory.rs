@@ -93,7 +93,8 @@ mod tests {
                 vector.extend_from_slice(&plain[vector.len()..length]);
                 vector.shrink_to_fit();
                 prop_assert!(vector == plain[..length]);
-                prop_assert!(length < super::LARGE || vector.as_ptr().addr() % super::HUGE_PAGE == 0);
+                let is_aligned = vector.as_ptr().addr() % super::HUGE_PAGE == 0;
+                prop_assert!(length < super::LARGE || is_aligned);
             }
         }
     }

@@ -264,7 +264,7 @@ mod tests {
             bytes in prop::collection::vec(0..4u8, 0..100),
             at in 0..100usize,
         ) {
-            let expected: Vec<usize> = (0..WIDTH).filter(|i| bytes.get(at + i) == Some(&1)).collect();
+            let expected = Vec::from_iter((0..WIDTH).filter(|i| bytes.get(at + i) == Some(&1)));
             let mask = Block::load(&bytes, at, 9).mask(|lanes| lanes.is(1));
             prop_assert_eq!(&ones(mask).collect::<Vec<_>>(), &expected);
             let mut written = [0; WIDTH];

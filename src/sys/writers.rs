@@ -86,7 +86,11 @@ mod tests {
         #![proptest_config(crate::seeded(32))]
 
         #[test]
-        fn the_probes_report_what_the_test_holds(writing: bool, flocked: bool, record_locked: bool) {
+        fn the_probes_report_what_the_test_holds(
+            writing: bool,
+            flocked: bool,
+            record_locked: bool,
+        ) {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("file");
             std::fs::write(&path, "text").unwrap();

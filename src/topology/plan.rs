@@ -1,7 +1,8 @@
 //! How a stage adds itself to a graph.
 //!
 //! A [`Plan`] is a cursor: it starts at the stage's inputs, and moves on with each node added.
-//! A stage adds any steps that prepare its input, then its main node, then any that finish its work.
+//! A stage adds any steps that prepare its input, then its main node, then any that finish its
+//! work.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -190,7 +191,8 @@ impl<'a> Plan<'a> {
     pub fn main(&mut self, work: Work, shape: Shape) -> Result<()> {
         if self.cursor.iter().any(|port| port.grouping == Some(Grouping::All)) {
             return Err(Error::usage(
-                "the `all` grouping is for `exec` only: here each tuple would count once for each task",
+                "the `all` grouping is for `exec` only: here each tuple would count once for each \
+                 task",
             ));
         }
         let stream = Stream::new(Stream::DEFAULT, shape.visible_fields());

@@ -61,7 +61,8 @@ pub(super) struct Pool {
 impl Pool {
     pub fn start(self, run: &Arc<Run>, mut out: Out) -> Result<Dealer> {
         let threads = self.threads;
-        // The look-ahead: enough to keep the cores busy, and no more however many threads there are.
+        // The look-ahead: enough to keep the cores busy, and no more however many threads there
+        // are.
         let window =
             2 * threads.min(crate::sys::cores()) + self.addressed_from.map_or(2, |_| 2 * threads);
         let queues = if self.addressed_from.is_some() { threads } else { 1 };

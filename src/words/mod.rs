@@ -154,14 +154,16 @@ mod tests {
 
         #[test]
         fn unicode_words_are_those_of_the_library(
-            text in "[abZ019_.,;:'\"@ \n-]{0,150}([ab1. é’\u{301}\u{a0}中国]{0,9}[ab1_.' ]{0,70}){0,3}",
+            text in "[abZ019_.,;:'\"@ \n-]{0,150}([ab1. é’\u{301}\u{a0}中国]{0,9}[ab1_.' \
+                ]{0,70}){0,3}",
         ) {
             prop_assert_eq!(words(Splitter::unicode(), &text), by_the_library(&text));
         }
 
         #[test]
         fn separators_cut_as_the_standard_library_cuts(
-            text in "[aAÉ,，. \t\n\u{b}\u{1c}\u{85}\u{a0}\u{1680}\u{2003}\u{200b}\u{3000}’😀]{0,200}(a ){0,700}",
+            text in "[aAÉ,，. \
+                \t\n\u{b}\u{1c}\u{85}\u{a0}\u{1680}\u{2003}\u{200b}\u{3000}’😀]{0,200}(a ){0,700}",
             delimiters in "[,，A😀]{0,3}",
             ignore_case: bool,
         ) {

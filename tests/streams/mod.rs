@@ -59,7 +59,8 @@ pub fn sensor_lines(count: usize) -> Vec<String> {
         let (device, x, pulse) = (rng.u8(1..=5), rng.f64() * 100.0, rng.u8(60..200));
         let time = 1_496_821_304 + number / 10;
         format!(
-            "16 91 {device} 0 17 6 7 15 41 46 535 {x:.6} 1.8 0.0 -1068 8496 13572 28 276 0 {pulse} 100 0 {time} 0"
+            "16 91 {device} 0 17 6 7 15 41 46 535 {x:.6} 1.8 0.0 -1068 8496 13572 28 276 0 \
+            {pulse} 100 0 {time} 0"
         )
     };
     (0..count).map(line).collect()

@@ -4,7 +4,8 @@ use crate::common::{other_file_system, report_csv};
 use crate::{ONCE, inbox};
 
 const SYNCS: [&str; 3] = ["fsync", "fdatasync", "syncfs"];
-const STRACE: &str = "strace -f -y -qq -o trace -e trace=%file,write,writev,fsync,fdatasync,syncfs,copy_file_range,sendfile";
+const STRACE: &str = "strace -f -y -qq -o trace -e \
+     trace=%file,write,writev,fsync,fdatasync,syncfs,copy_file_range,sendfile";
 
 /// Asserts that the steps come in this order. A step is a kind of call with a text in its line.
 #[track_caller]
@@ -114,7 +115,8 @@ fn a_kill_at_any_step_leaves_each_file_whole_and_finished_once() {
             let files = [("a.txt", "good"), ("a.txt.ok", ""), ("b.txt", "bad\0"), ("b.txt.ok", "")];
             let (dir, other) = (inbox(&files), other_file_system());
             let job = format!(
-                "{ONCE} --done-marker .ok --finished {0}/done --failed {0}/bad then count --out reports",
+                "{ONCE} --done-marker .ok --finished {0}/done --failed {0}/bad then count --out \
+                 reports",
                 other.path().display()
             );
             let inject = format!("-e trace=?{call} -e inject=?{call}:signal=KILL:when={nth}");

@@ -141,7 +141,10 @@ fn include_and_exclude_choose_the_files() {
 #[test]
 fn only_regular_files_are_taken() {
     let dir = inbox(&[("empty", ""), ("sub/deep", "w"), ("z.txt", "w")]);
-    dir.ok("echo outside > target; cd source; mkfifo fifo; ln -s nowhere dangling; ln -s ../target link");
+    dir.ok(
+        "echo outside > target; cd source; mkfifo fifo; ln -s nowhere dangling; ln -s ../target \
+        link",
+    );
     dir.ok(&format!("{ONCE} then count --out reports"));
     assert_eq!(dir.list("finished"), ["empty", "z.txt"]);
     assert_eq!(dir.list("source"), ["dangling", "fifo", "link", "sub"]);

@@ -224,7 +224,8 @@ mod tests {
             min_count in 0..3u64,
             by_key: bool,
         ) {
-            let first = Counts::new(Ranking { top, min_count, sort: if by_key { Sort::Key } else { Sort::Count } }, false);
+            let sort = if by_key { Sort::Key } else { Sort::Count };
+            let first = Counts::new(Ranking { top, min_count, sort }, false);
             let mut parts = [first.sibling(), first.empty(), first];
             let mut plain = BTreeMap::<&str, u64>::new();
             for (key, part) in &keys {
@@ -235,13 +236,15 @@ mod tests {
             merged.merge(sibling);
             merged.merge(stranger);
 
-            let mut expected: Vec<_> = plain.into_iter().filter(|(_, count)| *count >= min_count).collect();
+            let mut expected = Vec::from_iter(plain);
+            expected.retain(|(_, count)| *count >= min_count);
             expected.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
             expected.truncate(top.unwrap_or(usize::MAX));
             if by_key {
                 expected.sort();
             }
-            let expected: Vec<_> = expected.iter().map(|(key, count)| vec![key.to_string(), count.to_string()]).collect();
+            let row = |(key, count): (&str, u64)| vec![key.to_owned(), count.to_string()];
+            let expected = Vec::from_iter(expected.into_iter().map(row));
             prop_assert_eq!(&collect(merged.copy(None)), &expected);
             prop_assert_eq!(&collect(merged), &expected);
         }

@@ -141,12 +141,16 @@ mod tests {
         ) {
             let mut writer = csv::Writer::from_writer(Vec::new());
             rows.iter().for_each(|row| writer.write_record(row).unwrap());
-            let expected: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(|cell| cell.as_bytes().to_vec()).collect()).collect();
+            let bytes = |row: Vec<String>| Vec::from_iter(row.into_iter().map(Vec::from));
+            let expected = Vec::from_iter(rows.into_iter().map(bytes));
             prop_assert_eq!(read(&writer.into_inner().unwrap()).0, expected);
         }
 
         #[test]
-        fn the_cutter_and_the_reader_agree_on_where_records_end(text in "[a\", \n]{0,200}\n", cut in 0..200usize) {
+        fn the_cutter_and_the_reader_agree_on_where_records_end(
+            text in "[a\", \n]{0,200}\n",
+            cut in 0..200usize,
+        ) {
             let (head, tail) = text.as_bytes().split_at(cut.min(text.len()));
             let mut finder = RecordEnds::new(b",");
             let mut ends = finder.all(head);

@@ -86,7 +86,8 @@ impl Opener {
         }
         let layout =
             filled.find_map(|message| self.recipe.without_header(syntax.clone(), message).ok());
-        let problem = "it is not a JSON object, and messages have no header; describe them with --fields, --def or --regex";
+        let problem = "it is not a JSON object, and messages have no header; describe them with \
+                       --fields, --def or --regex";
         layout.map(Some).ok_or_else(|| Cause::bad(problem).at(rows.place(0)))
     }
 }
@@ -119,7 +120,12 @@ impl Task for Opener {
             return Ok(());
         };
         match uncut.unfinished().or((!head.bytes.is_empty()).then_some(head.line)) {
-            Some(line) => Err(Cause::bad("a quote is left open until the end; close it, or double it if it is part of the text").at(line).into()),
+            Some(line) => Err(Cause::bad(
+                "a quote is left open until the end; close it, or double it if it is part of the \
+                 text",
+            )
+            .at(line)
+            .into()),
             None => Ok(()),
         }
     }
@@ -169,7 +175,8 @@ impl Document {
                 return Ok(None);
             }
             let problem = format!(
-                "a quote is left open, or the first record is longer than {limit} bytes; raise --max-record if that is right"
+                "a quote is left open, or the first record is longer than {limit} bytes; \
+                 raise --max-record if that is right"
             );
             return Err(Cause::bad(problem).at(self.head.line));
         };
@@ -198,8 +205,8 @@ impl Document {
         if shown_delimiter(row).is_none() || recipe.notation.rewrite(row.trim_ascii()).is_some() {
             return Ok(());
         }
-        let problem = "this row has several cells and the header has one; pass over a title with --skip-lines N, \
-                       read 1,5 with --decimal-comma, or give the --delimiter";
+        let problem = "this row has several cells and the header has one; pass over a title with \
+                       --skip-lines N, read 1,5 with --decimal-comma, or give the --delimiter";
         Err(Cause::bad(problem).at(line))
     }
 }

@@ -54,7 +54,8 @@ pub struct Reading {
     #[serde(deserialize_with = "declared")]
     pub fields: Vec<Field>,
 
-    /// Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]
+    /// Cut at this character, with CSV quoting [default: as the header shows; with --fields, at
+    /// blanks]
     #[arg(long, value_name = "CHAR")]
     pub delimiter: Option<Delimiter>,
 

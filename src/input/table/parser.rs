@@ -90,7 +90,10 @@ impl Parser {
             if reported.len() < Self::MOST_STRANGERS && reported.insert(key.clone()) {
                 let (stage, place, key) =
                     (&self.stage, unit.locate(Some(place)), excerpt(key.as_bytes()));
-                self.run.warn(format_args!("{stage}: {place}: the key {key} is not in the first record, and is left out; name all the fields with --from jsonl --fields"));
+                self.run.warn(format_args!(
+                    "{stage}: {place}: the key {key} is not in the first record, and is left out; \
+                     name all the fields with --from jsonl --fields"
+                ));
             }
         }
 
@@ -312,7 +315,8 @@ impl Found<'_> {
         })
     }
 
-    /// In a table of one column, a value that equals the column's name may well be data, and is kept.
+    /// In a table of one column, a value that equals the column's name may well be data, and is
+    /// kept.
     #[inline]
     fn is_header(&self, row: &[Span]) -> bool {
         let names = &self.layout.names;

@@ -91,7 +91,8 @@ pub fn tidy(
             let value = cell.of(&rows.data);
             let number = if rewrites { notation.rewrite(value) } else { None };
             if rewrites && number.is_none() && is_number(value) {
-                let problem = "which has a decimal point in spite of --decimal-comma (--fields can declare it text)";
+                let problem = "which has a decimal point in spite of --decimal-comma \
+                               (--fields can declare it text)";
                 bad.push((index, format!("`{}` is {}, {problem}", field.name, excerpt(value))));
             }
             let composed = || {

@@ -48,7 +48,8 @@ pub struct Totals {
     total: bool,
 
     /// Print running totals this often: the keys that changed, or with --top the leaders
-    #[arg(long, value_name = "DURATION", value_parser = quantity::period, conflicts_with = "window")]
+    #[arg(long, value_name = "DURATION", value_parser = quantity::period)]
+    #[arg(conflicts_with = "window")]
     every: Option<Duration>,
 
     /// Give a result for each window of time: 1m, or 1m/10s for one that slides by 10s

@@ -35,13 +35,15 @@ pub fn provide(
     let splits = !is_table && !missing.is_empty();
     if words.is_some_and(|words| *words != Words::default()) && !splits {
         return Err(Error::usage(
-            "options for words apply only where this stage splits text itself; its input is already split, so give them to `split`",
+            "options for words apply only where this stage splits text itself; its input is \
+             already split, so give them to `split`",
         ));
     }
     match words {
         _ if is_table && lines.is_none() => {
             return Err(Error::usage(
-                "options for reading a table belong to the stage that reads the text; this one's input already has fields",
+                "options for reading a table belong to the stage that reads the text; this one's \
+                 input already has fields",
             ));
         }
         _ if is_table => {
