@@ -56,6 +56,7 @@ while (frame := read_frame())["frame"] != "end":
         answer = f"ack {unit}"
         for word, remedy in (("poison", "none"), ("flaky", "retry")):
             if word.encode() in words:
-                answer = f"fail {unit} " + json.dumps({"message": f"it is {word}", "remedy": remedy})
+                cause = {"message": f"it is {word}", "remedy": remedy}
+                answer = f"fail {unit} {json.dumps(cause)}"
         link.sendall(f"{answer}\n".encode())
 fcntl.flock(stream, fcntl.LOCK_UN)
