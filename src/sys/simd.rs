@@ -166,6 +166,12 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// The same, for every cache line of `bytes`.
+#[inline(always)]
+pub fn prefetch_all(bytes: &[u8]) {
+    bytes.iter().step_by(64).chain(bytes.last()).for_each(prefetch);
+}
+
 #[cfg(target_arch = "x86_64")]
 mod sse2 {
     use std::arch::x86_64::*;

@@ -29,8 +29,6 @@ pub struct Counts {
     /// Whether a `count` column gives each row's weight.
     weighted: bool,
     own: Table,
-    /// The entries added to its own table since that was empty.
-    added: usize,
     /// Whether keys repeat so seldom that a table of its own would only be a detour.
     bypasses_own: bool,
     shared: Arc<OnceLock<Box<[Mutex<Table>; SHARDS]>>>,
@@ -42,7 +40,6 @@ impl Counts {
             ranking,
             weighted,
             own: Table::default(),
-            added: 0,
             bypasses_own: false,
             shared: Arc::default(),
         }
@@ -53,9 +50,8 @@ impl Counts {
             return self.share(items.iter().map(entry), buffer);
         }
         self.own.add(items, buffer, entry);
-        self.added += items.len();
         let keys = self.own.len();
-        let seldom_repeat = keys > MOST_OWN_KEYS / 8 && self.added < keys + keys / 2;
+        let seldom_repeat = keys > MOST_OWN_KEYS / 8 && self.own.added < keys + keys / 2;
         if seldom_repeat || keys > MOST_OWN_KEYS || self.own.buffer.len() > MOST_OWN_BYTES {
             self.bypasses_own = seldom_repeat;
             self.spill();
@@ -65,7 +61,6 @@ impl Counts {
     fn spill(&mut self) {
         let (entries, buffer) = std::mem::take(&mut self.own).into_entries();
         entries.chunks(1 << 16).for_each(|entries| self.share(entries.iter().copied(), &buffer));
-        self.added = 0;
     }
 
     /// Adds entries to the shared tables.
@@ -159,7 +154,6 @@ impl Part for Counts {
         if self.own.len() < other.own.len() {
             std::mem::swap(&mut self.own, &mut other.own);
         }
-        self.added = self.added.max(other.added);
         let (entries, buffer) = other.own.into_entries();
         self.add_entries(&entries, &buffer, |entry| *entry);
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::table::{Table, with_sortable_key};
 use crate::aggregate::{RowWriter, overflow};
-use crate::sys::simd::prefetch;
+use crate::sys::simd::prefetch_all;
 use crate::tuple::Fault;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -35,25 +35,22 @@ type Long<'a> = (u64, u64, &'a [u8]);
 
 impl Ranking {
     pub(super) fn write(self, tables: Vec<Table>, writer: &mut RowWriter) -> Result<(), Fault> {
-        let mut short: Vec<Short> = Vec::with_capacity(tables.iter().map(Table::len).sum());
-        let mut long_entries = Vec::new();
-        for table in tables {
-            let (mut entries, buffer) = table.into_entries();
-            if entries.iter().any(|entry| entry.count == u64::MAX) {
-                return Err(overflow());
-            }
-            entries.retain(|entry| {
-                if entry.count >= self.min_count && !entry.is_long() {
-                    short.push((!entry.count, entry.sortable()));
-                }
-                entry.count >= self.min_count && entry.is_long()
-            });
-            long_entries.push((entries.to_vec(), buffer));
+        let keys = tables.iter().map(Table::len).sum();
+        let (mut short, mut long): (Vec<Short>, Vec<Long>) = (Vec::with_capacity(keys), Vec::new());
+        let (entries, buffers): (Vec<_>, Vec<_>) =
+            tables.into_iter().map(Table::into_entries).unzip();
+        if buffers.iter().any(|buffer| !buffer.is_empty()) {
+            long.reserve(keys);
         }
-        let long = long_entries.iter().flat_map(|(entries, buffer)| {
-            entries.iter().map(|entry| (!entry.count, 0, &buffer[entry.range()]))
-        });
-        let mut long: Vec<Long> = long.collect();
+        for (entries, buffer) in entries.into_iter().zip(&buffers) {
+            for entry in entries.iter().filter(|entry| entry.count >= self.min_count) {
+                match entry.count {
+                    u64::MAX => return Err(overflow()),
+                    count if entry.is_long() => long.push((!count, 0, &buffer[entry.range()])),
+                    count => short.push((!count, entry.sortable())),
+                }
+            }
+        }
         abbreviate(&mut long);
 
         let short_by_count =
@@ -89,7 +86,7 @@ impl Ranking {
                 }
                 Err(&(count, _, key)) => {
                     if let Some((.., later)) = ahead.next() {
-                        later.iter().step_by(64).chain(later.last()).for_each(prefetch);
+                        prefetch_all(later);
                     }
                     writer.write(key, [digits.format(!count)])?;
                 }

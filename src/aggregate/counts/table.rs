@@ -5,6 +5,7 @@
 //! the cache misses.
 
 use std::hash::BuildHasher;
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use crate::sys::{random, simd};
@@ -15,6 +16,7 @@ use crate::tuple::Span;
 /// A key of up to 15 bytes is held whole, padded with zeros, with its length plus one in the top
 /// byte. A longer one is a hash, a length and a position in a buffer that goes with the entry.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub struct Entry {
     low: u64,
     high: u64,
@@ -122,6 +124,8 @@ pub struct Table {
     /// None, or a power of two of them, of which some are always vacant.
     slots: Vec<Entry>,
     len: usize,
+    /// The entries that have been added, new or not.
+    pub added: usize,
     /// The bytes of the long keys.
     pub buffer: Vec<u8>,
     /// Each table spreads the hashes in its own way. Otherwise, one table's keys in their order
@@ -160,7 +164,7 @@ impl Table {
         entry: impl Fn(&T) -> Entry,
     ) {
         let seeds = *SEEDS;
-        let mut group = [(Entry::default(), 0); N];
+        let (mut group, mut misses) = ([(Entry::default(), 0); N], [0; N]);
         for items in items.chunks(N) {
             self.reserve(items.len());
             let (multiplier, shift) = (self.multiplier, self.shift());
@@ -169,22 +173,35 @@ impl Table {
             for (place, item) in group.iter_mut().zip(items) {
                 let entry = entry(item);
                 let home = (entry.hash(&seeds).wrapping_mul(multiplier) >> shift) as usize;
-                simd::prefetch(&slots[home & mask]);
+                // A slot may straddle two cache lines.
+                simd::prefetch(&slots[home & mask].low);
+                simd::prefetch(&slots[home & mask].count);
                 *place = (entry, home);
             }
-            for (entry, home) in &group[..items.len()] {
+            // Whether a key is in its first slot cannot be predicted, so no branch depends on it.
+            let mut missed = 0;
+            for (index, (entry, home)) in group[..items.len()].iter().enumerate() {
                 let slot = &mut slots[home & mask];
-                if (slot.low == entry.low) & (slot.high == entry.high) & !entry.is_long() {
-                    slot.count = slot.count.saturating_add(entry.count);
-                    continue;
+                let hits = (slot.low == entry.low) & (slot.high == entry.high) & !entry.is_long();
+                slot.count = slot.count.saturating_add(select_unpredictable(hits, entry.count, 0));
+                misses[missed % N] = index;
+                missed += usize::from(!hits);
+            }
+            let misses = misses[..missed].iter().map(|index| &group[index % N]);
+            for (entry, home) in misses.clone() {
+                simd::prefetch(&slots[(home + 2) & mask].count);
+                let slot = &slots[home & mask];
+                if slot.is_long() && slot.low == entry.low {
+                    simd::prefetch_all(&self.buffer[slot.range()]);
                 }
+            }
+            for (entry, home) in misses {
                 let slot = &mut slots[find(slots, &self.buffer, *home, entry, buffer) & mask];
                 if slot.is_vacant() {
                     *slot = *entry;
                     self.len += 1;
                     if entry.is_long() {
-                        slot.high = LONG | self.buffer.len() as u64;
-                        self.buffer.extend_from_slice(&buffer[entry.range()]);
+                        slot.high = LONG | store(&mut self.buffer, &buffer[entry.range()]) as u64;
                     }
                 } else {
                     slot.count = slot.count.saturating_add(entry.count);
@@ -208,11 +225,12 @@ impl Table {
         (entry.hash(&SEEDS).wrapping_mul(self.multiplier) >> self.shift()) as usize
     }
 
-    /// Small tables are kept sparse, so that a key is nearly always in its first slot. Large ones
-    /// are bound by memory instead.
+    /// A small table whose keys repeat is kept sparse, so that a key is nearly always in its first
+    /// slot. Others are bound by memory instead.
     #[inline]
     fn reserve(&mut self, more: usize) {
-        let eighths = if self.slots.len() < 1 << 18 { 3 } else { 6 };
+        self.added += more;
+        let eighths = if self.slots.len() < 1 << 18 && self.added > 4 * self.len { 3 } else { 6 };
         if (self.len + more) * 8 > self.slots.len() * eighths {
             self.grow((2 * self.slots.len()).max(4 * more.next_power_of_two()));
         }
@@ -259,6 +277,17 @@ fn find(
         }
         index = (index + 1) & (slots.len() - 1);
     }
+}
+
+/// Adds a key to `buffer`, and gives its position.
+#[inline]
+fn store(buffer: &mut Vec<u8>, key: &[u8]) -> usize {
+    // Room that is never touched costs nothing, while each move is a copy into fresh pages.
+    if buffer.capacity() - buffer.len() < key.len() && buffer.len() > 256 << 10 {
+        buffer.reserve((16 << 20).max(key.len()));
+    }
+    buffer.extend_from_slice(key);
+    buffer.len() - key.len()
 }
 
 /// Removes the vacant slots, with no branch to mispredict.

@@ -1,8 +1,10 @@
 //! Cuts records into cells, at a delimiter or at blanks.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
-use crate::sys::simd::{Block, Edges, Finder, find_runs};
+use super::quotes::{Marks, Quoting};
+use crate::sys::simd::{Block, Edges, WIDTH, find_runs};
 use crate::tuple::Span;
 
 /// Cells as they are found. Those that differ from their text are rewritten into `extra`, which
@@ -19,6 +21,22 @@ impl Cells {
         let start = text.len() + self.extra.len();
         self.extra.extend_from_slice(value);
         Span::new(start, start + value.len())
+    }
+
+    /// Adds the value of a quoted cell.
+    fn unquoted(&mut self, text: &[u8], quoted: &[u8]) -> Span {
+        thread_local! {
+            /// Making one takes as long as reading thousands of cells.
+            static READER: RefCell<csv_core::Reader> = RefCell::new(csv_core::Reader::new());
+        }
+        let start = self.extra.len();
+        self.extra.extend_from_slice(quoted);
+        let (.., length) = READER.with_borrow_mut(|reader| {
+            reader.reset();
+            reader.read_field(quoted, &mut self.extra[start..])
+        });
+        self.extra.truncate(start + length);
+        Span::new(text.len() + start, text.len() + self.extra.len())
     }
 
     #[inline]
@@ -49,87 +67,124 @@ pub fn at_blanks(text: &[u8], line: Range<usize>, cells: &mut Cells, edges: &mut
     find_runs(line, &mut cells.spans, edges, Span::new, filled);
 }
 
-/// A function that reads the record at the start of a range of `text`.
+/// Reads the records of a text that has a delimiter.
 ///
 /// Unquoted cells are trimmed. Quoted ones are spans too, unless they hold doubled quotes, which
 /// the csv crate undoes.
-pub fn at_delimiter(text: &[u8], delimiter: u8) -> impl FnMut(Range<usize>, &mut Cells) -> Record {
-    let mut stops =
-        Finder::new(move |block| block.mask(|lanes| lanes.is(delimiter).or(lanes.is(b'\n'))));
-    let mut quotes = Finder::new(|block| block.mask(|lanes| lanes.is(b'"')));
-    let mut unquoter = None;
-    let is_blank = move |byte: u8| matches!(byte, b' ' | b'\t') && byte != delimiter;
-    move |Range { start: mut at, end }, cells| {
-        let mut record = Record::one_line(end);
+pub struct Delimited<'a> {
+    text: &'a [u8],
+    quoting: Quoting,
+    /// The rest of the range that is being read.
+    rest: Range<usize>,
+    /// The start of the 64 bytes in hand, and those of their marks that lie in `rest`.
+    block: usize,
+    marks: Marks,
+}
+
+impl<'a> Delimited<'a> {
+    pub fn new(text: &'a [u8], delimiter: u8) -> Self {
+        let quoting = Quoting::new(&[delimiter]);
+        Self { text, quoting, rest: 0..0, block: 0, marks: Marks::default() }
+    }
+
+    /// Reads the record at the start of `range`.
+    #[inline]
+    pub fn record(&mut self, range: Range<usize>, cells: &mut Cells) -> Record {
+        if range != self.rest {
+            self.quoting.restart();
+            (self.block, self.marks) = (range.start.wrapping_sub(WIDTH), Marks::default());
+        }
+        let (text, mut start) = (&self.text[..range.end], range.start);
+        let mut record = Record::one_line(range.end);
         loop {
-            while at < end && is_blank(text[at]) {
-                at += 1;
-            }
-            let mut stop = stops.next(text, at, end);
-            if at < end && text[at] == b'"' {
-                let mut close = quotes.next(text, at + 1, end);
-                let is_simple = close + 1 >= end || text[close + 1] != b'"';
-                while close + 1 < end && text[close + 1] == b'"' {
-                    close = quotes.next(text, close + 2, end);
+            let (stop, is_odd) = self.next_stop(text);
+            let cell = match text[start..stop] {
+                [b'"', .., b'"'] if !is_odd => Span::new(start + 1, stop - 1),
+                [b'"' | b' ' | b'\t', ..] | [.., b' ' | b'\t'] => {
+                    unusual(self.text, start..stop, cells, &mut record)
                 }
-                if close == end {
-                    return Record { problem: Some("a quote is left open"), ..record };
-                }
-                let cell = if is_simple {
-                    Span::new(at + 1, close)
-                } else {
-                    let unquoter = unquoter.get_or_insert_with(csv_core::Reader::new);
-                    cells.rewritten(text, &unquote(unquoter, &text[at..=close]))
-                };
-                cells.spans.push(cell);
-                while stop < close {
-                    record.inner_lines += u64::from(text[stop] == b'\n');
-                    stop = stops.next(text, stop + 1, end);
-                }
-                if !text[close + 1..stop].iter().all(|&byte| is_blank(byte)) {
-                    record.problem = Some(
-                        "text follows a closing quote, so a quote may be missing or not doubled",
-                    );
-                }
-            } else {
-                let mut last = stop;
-                while last > at && is_blank(text[last - 1]) {
-                    last -= 1;
-                }
-                cells.spans.push(Span::new(at, last));
-            }
-            if stop == end || text[stop] == b'\n' {
+                _ => Span::new(start, stop),
+            };
+            cells.spans.push(cell);
+            start = stop + 1;
+            if text.get(stop).is_none_or(|&byte| byte == b'\n') {
+                self.rest = start..range.end;
                 return Record { end: stop, ..record };
             }
-            at = stop + 1;
         }
+    }
+
+    /// Where the next cell ends, and whether it has anything odd.
+    #[inline(always)]
+    fn next_stop(&mut self, text: &[u8]) -> (usize, bool) {
+        let mut is_odd = false;
+        while self.marks.stops == 0 {
+            is_odd |= self.marks.odd != 0;
+            self.block = self.block.wrapping_add(WIDTH);
+            if self.block >= text.len() {
+                return (text.len(), true);
+            }
+            self.marks = self.quoting.mark(text, self.block);
+        }
+        let Marks { stops, odd, .. } = self.marks;
+        let passed = stops ^ (stops - 1);
+        (self.marks.stops, self.marks.odd) = (stops & !passed, odd & !passed);
+        (self.block + stops.trailing_zeros() as usize, is_odd || odd & passed != 0)
     }
 }
 
-fn unquote(reader: &mut csv_core::Reader, quoted: &[u8]) -> Vec<u8> {
-    let mut value = vec![0; quoted.len()];
-    reader.reset();
-    let (.., length) = reader.read_field(quoted, &mut value);
-    value.truncate(length);
-    value
+/// The value of a cell that has blanks around it, or quotes that may be more than a plain pair.
+fn unusual(text: &[u8], cell: Range<usize>, cells: &mut Cells, record: &mut Record) -> Span {
+    let is_filled = |byte: &u8| !matches!(byte, b' ' | b'\t');
+    let start =
+        text[cell.clone()].iter().position(is_filled).map_or(cell.end, |at| cell.start + at);
+    let end = text[start..cell.end].iter().rposition(is_filled).map_or(start, |at| start + at + 1);
+    let [b'"', inside @ ..] = &text[start..end] else { return Span::new(start, end) };
+
+    let mut close = memchr::memchr(b'"', inside);
+    let first = close;
+    while let Some(at) = close.filter(|at| inside.get(at + 1) == Some(&b'"')) {
+        close = inside[at + 2..].iter().position(|&byte| byte == b'"').map(|next| at + 2 + next);
+    }
+    record.inner_lines += inside.iter().filter(|&&byte| byte == b'\n').count() as u64;
+    match close {
+        None => record.problem = Some("a quote is left open"),
+        Some(at) if at + 1 < inside.len() => {
+            record.problem =
+                Some("text follows a closing quote, so a quote may be missing or not doubled");
+        }
+        Some(_) if close == first => return Span::new(start + 1, end - 1),
+        Some(_) => return cells.unquoted(text, &text[start..end]),
+    }
+    Span::default()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::quotes::RecordEnds;
     use super::*;
     use proptest::prelude::*;
 
-    fn read(text: &[u8]) -> (Vec<Vec<Vec<u8>>>, Vec<usize>) {
-        let (mut next, mut at) = (at_delimiter(text, b','), 0);
-        let (mut rows, mut ends) = (Vec::new(), Vec::new());
+    fn read(text: &[u8]) -> Vec<Result<Vec<String>, &'static str>> {
+        let (mut reader, mut at, mut rows) = (Delimited::new(text, b','), 0, Vec::new());
         while at < text.len() {
             let mut cells = Cells::default();
-            at = next(at..text.len(), &mut cells).end + 1;
-            rows.push(cells.spans.iter().map(|&span| cells.value(text, span).to_vec()).collect());
-            ends.extend((at <= text.len()).then_some(at));
+            let record = reader.record(at..text.len(), &mut cells);
+            let value = |&span| String::from_utf8_lossy(cells.value(text, span)).into_owned();
+            rows.push(record.problem.map_or(Ok(cells.spans.iter().map(value).collect()), Err));
+            at = record.end + 1;
         }
-        (rows, ends)
+        rows
+    }
+
+    #[test]
+    fn blanks_and_stray_quotes_are_read_wherever_a_block_ends() {
+        for lead in (0..70).map(|length| "x".repeat(length)) {
+            let text = format!("{lead}, \"a,\" ,\t5\" disk ,\"\"\"\",  \n\"a\"b\",c\n\"d\"\"");
+            let [good, followed, open] = &read(text.as_bytes())[..] else { panic!("{text}") };
+            assert_eq!(good.as_ref().unwrap(), &[&lead, "a,", "5\" disk", "\"", ""]);
+            assert!(followed.as_ref().unwrap_err().starts_with("text follows a closing quote"));
+            assert_eq!(open, &Err("a quote is left open"));
+        }
     }
 
     proptest! {
@@ -141,21 +196,8 @@ mod tests {
         ) {
             let mut writer = csv::Writer::from_writer(Vec::new());
             rows.iter().for_each(|row| writer.write_record(row).unwrap());
-            let bytes = |row: Vec<String>| Vec::from_iter(row.into_iter().map(Vec::from));
-            let expected = Vec::from_iter(rows.into_iter().map(bytes));
-            prop_assert_eq!(read(&writer.into_inner().unwrap()).0, expected);
-        }
-
-        #[test]
-        fn the_cutter_and_the_reader_agree_on_where_records_end(
-            text in "[a\", \n]{0,200}\n",
-            cut in 0..200usize,
-        ) {
-            let (head, tail) = text.as_bytes().split_at(cut.min(text.len()));
-            let mut finder = RecordEnds::new(b",");
-            let mut ends = finder.all(head);
-            ends.extend(finder.all(tail).iter().map(|end| end + head.len()));
-            prop_assert_eq!(ends, read(text.as_bytes()).1);
+            let expected = Vec::from_iter(rows.into_iter().map(Ok));
+            prop_assert_eq!(read(&writer.into_inner().unwrap()), expected);
         }
     }
 }

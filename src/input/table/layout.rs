@@ -3,10 +3,10 @@
 use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::bytes::Regex;
 
-use super::cells::{self, Cells};
+use super::cells::{self, Cells, Delimited};
 use super::json;
 use super::options::{Reading, Stated};
-use super::quotes::RecordEnds;
+use super::quotes::Quoting;
 use super::values::Notation;
 use crate::output::guard;
 use crate::tuple::{Error, Field, Fields, Result};
@@ -23,8 +23,8 @@ pub enum Syntax {
 }
 
 impl Syntax {
-    pub fn record_ends(&self) -> RecordEnds {
-        RecordEnds::new(if let Self::Delimited(delimiter) = self {
+    pub fn quoting(&self) -> Quoting {
+        Quoting::new(if let Self::Delimited(delimiter) = self {
             std::slice::from_ref(delimiter)
         } else {
             &[]
@@ -157,8 +157,7 @@ fn compile(pattern: &str, declared: &Fields) -> Result<(Regex, Fields)> {
 /// The delimiter that is most frequent outside quotes. A bar counts only where there is no other.
 pub fn shown_delimiter(record: &[u8]) -> Option<u8> {
     let mut counts = [0usize; 256];
-    RecordEnds::new(DELIMITERS)
-        .scan(record, |_, outside| outside.iter().for_each(|&byte| counts[usize::from(byte)] += 1));
+    Quoting::new(DELIMITERS).stops(record).for_each(|at| counts[usize::from(record[at])] += 1);
     let present =
         DELIMITERS.iter().rev().copied().filter(|&delimiter| counts[usize::from(delimiter)] > 0);
     present.max_by_key(|&delimiter| (delimiter != b'|', counts[usize::from(delimiter)]))
@@ -169,7 +168,7 @@ fn header_names(syntax: &Syntax, record: &[u8]) -> Result<Vec<String>, String> {
     match *syntax {
         Syntax::Delimited(delimiter) => {
             if let Some(problem) =
-                cells::at_delimiter(record, delimiter)(0..record.len(), &mut found).problem
+                Delimited::new(record, delimiter).record(0..record.len(), &mut found).problem
             {
                 return Err(problem.to_owned());
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Layouts;
 use super::layout::{DELIMITERS, Layout, Recipe, Syntax, shown_delimiter};
-use super::quotes::RecordEnds;
+use super::quotes::Quoting;
 use crate::input::cut::Uncut;
 use crate::sys::lock;
 use crate::topology::{Emit, Plan, Task};
@@ -26,7 +26,7 @@ pub struct Opener {
 
 /// One unit, as far as it has been read.
 struct Document {
-    uncut: Uncut<RecordEnds>,
+    uncut: Uncut<Quoting>,
     /// Whole lines that come before the layout is known, and the number of the first.
     head: Text,
     lines_to_skip: u64,
@@ -138,7 +138,7 @@ impl Task for Opener {
 impl Document {
     fn new(recipe: &Recipe) -> Self {
         Self {
-            uncut: Uncut::new(RecordEnds::new(&[])),
+            uncut: Uncut::new(Quoting::new(&[])),
             head: Text::new(Vec::new(), 1),
             lines_to_skip: recipe.skip_lines,
             stated_delimiter: None,
@@ -188,7 +188,7 @@ impl Document {
         if layout.has_header {
             line += bytes.drain(..length).filter(|&byte| byte == b'\n').count() as u64;
         }
-        (self.uncut, self.on_trial) = (Uncut::new(layout.syntax.record_ends()), layout.is_doubtful);
+        (self.uncut, self.on_trial) = (Uncut::new(layout.syntax.quoting()), layout.is_doubtful);
         self.layout = Some(Arc::new(layout));
         Ok(Some(Text::new(bytes, line)))
     }
@@ -221,22 +221,22 @@ fn stated_delimiter(line: &[u8]) -> Option<u8> {
 
 /// The length of the record that `text` begins with, if it is all there.
 fn first_record(text: &[u8], recipe: &Recipe) -> Option<usize> {
-    let mut ends = match &recipe.syntax {
-        Some(syntax) => syntax.record_ends(),
-        None if text.trim_ascii_start().starts_with(b"{") => RecordEnds::new(&[]),
-        None => RecordEnds::new(DELIMITERS),
+    let mut quoting = match &recipe.syntax {
+        Some(syntax) => syntax.quoting(),
+        None if text.trim_ascii_start().starts_with(b"{") => Quoting::new(&[]),
+        None => Quoting::new(DELIMITERS),
     };
     let mut length = 0;
     text.split_inclusive(|&byte| byte == b'\n').find_map(|line| {
         length += line.len();
-        (!ends.all(line).is_empty()).then_some(length)
+        (!quoting.record_ends(line).is_empty()).then_some(length)
     })
 }
 
 fn one_by_one(records: Text, layout: &Layout) -> Rows {
     let mut rows = RowsBuilder::over(records.bytes);
     let (mut start, mut line) = (0, records.line);
-    for end in layout.syntax.record_ends().all(&rows.data) {
+    for end in layout.syntax.quoting().record_ends(&rows.data) {
         rows.cells.push(Span::new(start, end - 1));
         rows.places.push(line);
         line += memchr::memchr_iter(b'\n', &rows.data[start..end]).count() as u64;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use super::cells::{self, Cells, Record};
+use super::cells::{self, Cells, Delimited, Record};
 use super::layout::{Layout, Recipe, Syntax, clean_name};
 use super::{Layouts, json, values};
 use crate::input::BadRows;
@@ -103,7 +103,8 @@ impl Parser {
         let guarded = matches!(layout.syntax, Syntax::Delimited(_));
         let mut mistyped =
             values::tidy(&mut rows, fields, layout.fields.len(), &self.recipe.notation, guarded);
-        mistyped.extend(values::mistyped(&rows, fields, matches!(layout.syntax, Syntax::Blanks)));
+        let cut_at_spaces = matches!(layout.syntax, Syntax::Blanks) && !source.are_messages;
+        mistyped.extend(values::mistyped(&rows, fields, cut_at_spaces));
         mistyped.sort_by_key(|(row, _)| *row);
         mistyped.dedup_by_key(|(row, _)| *row);
         let rows = rows.finish(fields);
@@ -190,9 +191,9 @@ impl Found<'_> {
             |range: Range<usize>| range.start..line_ends.next(text, range.start, range.end);
         match &self.layout.syntax {
             Syntax::Delimited(delimiter) => {
-                let mut next = cells::at_delimiter(text, *delimiter);
+                let mut reader = Delimited::new(text, *delimiter);
                 self.each_record(source, |found, range, _| {
-                    let record = next(range.clone(), &mut found.cells);
+                    let record = reader.record(range.clone(), &mut found.cells);
                     let outcome = match record.problem {
                         Some(problem) => Err(problem.to_owned()),
                         None => found.fit_to_header(&text[range.start..record.end]),

@@ -113,11 +113,14 @@ pub fn mistyped(rows: &RowsBuilder, fields: &Fields, cut_at_spaces: bool) -> Vec
     if fields.iter().all(|field| field.kind == Kind::Text) {
         return bad;
     }
-    // Most values are only digits, which a bit mask shows without a look at each byte.
-    // Where no value can hold a space, one search clears a whole run of them.
-    let gap = if cut_at_spaces { b' ' } else { b'0' };
-    let mut non_digits =
-        Finder::new(|block| !block.mask(|lanes| lanes.between(b'0', b'9').or(lanes.is(gap))));
+    // Most values are only digits, which a bit mask shows without a look at each byte. Where values
+    // lie between spaces, one search clears a whole run of them, minus signs included.
+    let mut non_digits = Finder::new(|block| {
+        let digits = block.mask(|lanes| lanes.between(b'0', b'9'));
+        let spaces = if cut_at_spaces { block.mask(|lanes| lanes.is(b' ')) } else { 0 };
+        let signs = block.mask(|lanes| lanes.is(b'-')) & spaces << 1 & digits >> 1;
+        !(digits | spaces | signs)
+    });
     let mut clear = 0..0;
     for (index, row) in rows.cells.chunks_exact(fields.len()).enumerate() {
         for (column, cell) in row.iter().enumerate() {
