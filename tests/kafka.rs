@@ -346,6 +346,43 @@ fn an_outage_is_waited_out() {
 }
 
 #[test]
+fn a_stop_during_an_outage_is_clean_if_all_is_committed() {
+    let (dir, broker) = (Sandbox::new(), Broker::new(1));
+    broker.produce(["a"]);
+    let run = dir.pipeline(&[&broker.kafka("-v then count --every 20ms")]);
+    wait_for("the commit", || broker.committed() == [1]);
+    broker.cluster().broker_down(1).unwrap();
+    run.wait_for_stderr("waiting");
+    run.stop().expect_code(0).expect_stdout("word,count\na,1\n");
+}
+
+#[test]
+fn a_group_that_may_not_reset_its_offsets_stops_the_run() {
+    let (dir, broker) = (Sandbox::new(), Broker::new(1));
+    broker.produce(["a"]);
+    dir.run(&broker.kafka("--once -X auto.offset.reset=error then count"))
+        .expect_code(3)
+        .expect_stderr(&["AutoOffsetReset"]);
+}
+
+#[test]
+fn a_key_is_held_to_the_same_rules_as_a_value() {
+    let (dir, broker) = (Sandbox::new(), Broker::new(1));
+    let producer = broker.producer();
+    producer.send(BaseRecord::to("t").key(b"\xff").payload(r#"{"key":1}"#)).unwrap();
+    producer.flush(DEADLINE).unwrap();
+    let script = |rest| broker.kafka(&format!("--once --with key {rest}"));
+    dir.run(&script("--group a then count --by key"))
+        .expect_code(3)
+        .expect_stderr(&["in `key`", "0xFF"]);
+    assert_eq!(dir.ok(&script("--group b --lossy then count --by key")), "key,count\n\u{FFFD},1\n");
+    dir.run(&script("--group c --lossy then scheme"))
+        .expect_code(3)
+        .expect_stderr(&["two fields", "`key`"]);
+    dir.run(&script("then scheme --skip-lines 1")).expect_code(2).expect_stderr(&["--skip-lines"]);
+}
+
+#[test]
 fn an_unreachable_broker_is_a_message() {
     let (dir, broker) = (Sandbox::new().with_deadline(Duration::from_secs(30)), Broker::new(1));
     broker.cluster().broker_down(1).unwrap();

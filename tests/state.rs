@@ -69,10 +69,10 @@ fn statistics_go_on_exactly() {
 #[test]
 fn a_file_that_returns_is_not_added_again_but_a_copy_is() {
     let dir = counted("a");
-    assert_eq!(
-        dir.ok(&format!("mv finished/first.txt source/renamed.txt; {COUNT}")),
-        counts_csv("a")
-    );
+    dir.run(&format!("mv finished/first.txt source/renamed.txt; {COUNT}"))
+        .expect_code(0)
+        .expect_stdout(&counts_csv("a"))
+        .expect_stderr(&["renamed.txt", "not added again"]);
     assert_eq!(dir.ok(&format!("cp -p finished/renamed.txt source/; {COUNT}")), counts_csv("a a"));
     assert_eq!(dir.list("source"), [""; 0]);
 }
@@ -96,6 +96,19 @@ fn the_total_replaces_the_report_that_it_includes() {
     }
     assert_eq!(dir.list("reports"), ["total.csv"]);
     assert_eq!(dir.read("reports/total.csv"), counts_csv("a a"));
+}
+
+#[test]
+fn a_report_from_before_the_state_is_kept() {
+    let dir = Sandbox::new();
+    dir.write("reports/total.csv", counts_csv("old"));
+    dir.mkdir("source");
+    // The first run makes the state, and has nothing to report.
+    dir.ok(&format!("touch -d 2020-01-01T00:00Z reports/total.csv; {COUNT} --out reports"));
+    dir.write("source/1", "a");
+    dir.ok(&format!("{COUNT} --out reports"));
+    assert_eq!(dir.read("reports/total.20200101T000000Z.csv"), counts_csv("old"));
+    assert_eq!(dir.read("reports/total.csv"), counts_csv("a"));
 }
 
 #[test]

@@ -151,9 +151,12 @@ fn times_are_epoch_seconds_rfc_3339_or_of_a_given_format() {
         "t,k\n1496821304.5,a\n2017-06-07T07:41:00Z,a\n2017-06-07T15:41:59.9999+08:00,a\n",
     );
     assert_eq!(dir.ok(&format!("tuplekit {BY_MINUTE} usual.csv")), expected);
-    for (format, time) in
-        [("%d/%b/%Y:%T %z", "07/Jun/2017:09:41:44 +0200"), ("%F %R", "2017-06-07 07:41")]
-    {
+    for (format, time) in [
+        ("%d/%b/%Y:%T %z", "07/Jun/2017:09:41:44 +0200"),
+        ("%F %R", "2017-06-07 07:41"),
+        ("%F %R %Q", "2017-06-07 03:41 America/New_York"),
+        ("%s", "1496821304"),
+    ] {
         dir.write("other.csv", String::from("t,k\n") + &format!("{time},a\n").repeat(3));
         let script =
             format!("TZ=Asia/Tokyo tuplekit {BY_MINUTE} --time-format '{format}' other.csv");
@@ -171,6 +174,17 @@ fn a_time_that_cannot_be_read_is_a_bad_row() {
         .expect_code(0)
         .expect_stdout("window,k,count\n1970-01-01T00:00:00Z,a,1\n")
         .expect_stderr(&["4 bad rows"]);
+}
+
+#[test]
+fn the_first_late_row_of_a_live_stream_is_reported_at_once() {
+    let dir = Sandbox::new();
+    let mut count = dir.pipeline(&[&format!("tuplekit {BY_MINUTE}")]);
+    count.feed("t,k\n5,a\n70,a\n");
+    count.wait_for_stdout("00:00:00Z,a,1");
+    count.feed("6,a\n");
+    count.wait_for_stderr("skipped 1 late row");
+    assert_eq!(count.finish().expect_code(0).stderr.lines().count(), 1);
 }
 
 #[test]
@@ -222,6 +236,8 @@ fn options_that_make_no_sense_are_usage_errors() {
         ("--window 10s/1m", "slide"),
         ("--window 1m --every 1s", "--every"),
         ("--time t", "--window"),
+        ("--window 1m --time t --time-format '%b %d %T'", "year"),
+        ("--window 1m --time t --time-format '%F %T %Z'", "%Z"),
         ("--window 1m --lag 1s", "--time"),
     ] {
         dir.run(&format!("tuplekit count {options}")).expect_code(2).expect_stderr(&[word]);

@@ -175,7 +175,11 @@ impl<P: Part> Task for Gather<P> {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let rows = batch.into_rows()?;
         let binding = self.bind(&rows.fields).map_err(|problem| {
-            Cause::bad(problem + " (if a table has a title, --skip-lines N passes over it)")
+            Cause::bad(
+                problem
+                    + " (--skip-lines N passes over a table's title, and --from jsonl --fields \
+                           names keys that the first JSON object lacks)",
+            )
         })?;
         let shared = &self.shared;
         if shared.recipe.as_it_goes {

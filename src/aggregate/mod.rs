@@ -4,6 +4,7 @@
 //! of a file is emitted there. For a total the merged part goes on to the one [`Total`], so a unit
 //! is included whole or not at all.
 
+mod clock;
 mod counts;
 mod gather;
 mod key;
@@ -18,9 +19,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use clock::Clock;
 pub use counts::{Counts, Ranking, Sort};
 pub use statistics::{Figure, Groups, Statistic};
-pub use window::{Clock, Windows};
+pub use window::Windows;
 
 use crate::input::BadRows;
 use crate::topology::{Plan, Work};
@@ -198,13 +200,11 @@ pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
         None if recipe.state.is_some() && recipe.windows.is_none() => Running::Snapshots,
         None => Running::No,
     };
-    // What is saved includes all that earlier runs reported, so their reports may be replaced.
-    let consumes = input.consumes && recipe.state.is_none();
     let output = Shape {
         units: Units::Totals,
         identified: false,
         running,
-        consumes,
+        saved_since: state.as_ref().and_then(State::created),
         ..input.with_rows(fields)
     };
     if plan.setting.share.is_some() && reports_as_it_goes {

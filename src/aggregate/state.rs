@@ -12,6 +12,7 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 use serde::{Deserialize, Serialize};
@@ -100,6 +101,11 @@ impl State {
         Ok(Some(state))
     }
 
+    /// When the state was made, if it has been. The manifest is written only then.
+    pub fn created(&self) -> Option<SystemTime> {
+        self.folder.join(MANIFEST).metadata().and_then(|about| about.modified()).ok()
+    }
+
     fn refusal(&self, problem: impl Display) -> String {
         format!("the state in {} {problem}", Shown::path(&self.folder))
     }
@@ -139,7 +145,7 @@ impl State {
         let problem = match version {
             VERSION if options == self.options => return Ok(()),
             VERSION => format!(
-                "was made with `{options}`, not `{}`; use those options, or another folder",
+                "was made with `{options}`, not `{}`; ask for the same, or name another folder",
                 self.options
             ),
             _ => {

@@ -10,11 +10,12 @@ use std::time::{Duration, Instant};
 
 use super::state::{Claim, State};
 use super::tally::{Heading, Scope, Tally};
-use super::window::{Clock, Frontier, Watermark, Windows, label};
-use super::{Part, Recipe, share};
+use super::window::{Frontier, Watermark, Windows, label};
+use super::{Clock, Part, Recipe, share};
 use crate::topology::{Actor, Context, Emit, Input, Msg, Out, Share};
 use crate::tuple::{
-    AckId, Answer, Cause, Error, Fault, Flow, Label, Receipt, Remedy, Result, Running, Shape, Unit,
+    AckId, Answer, Cause, Error, Fault, Flow, Identity, Label, Receipt, Remedy, Result, Running,
+    Shape, Unit,
 };
 
 pub struct Total<P> {
@@ -110,7 +111,16 @@ impl<P: Part> Total<P> {
                                 .by(cx.voice()),
                         );
                     }
-                    _ => {
+                    (_, claim) => {
+                        if claim == Some(Claim::Included)
+                            && matches!(unit.label().identity, Some(Identity::File(_)))
+                        {
+                            cx.run.note(format_args!(
+                                "{}: {}: it is in the saved totals already, and is not added again",
+                                cx.voice(),
+                                unit.locate(None)
+                            ));
+                        }
                         receipt.hold();
                         self.parked.push_back((tally, receipt));
                     }

@@ -5,27 +5,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
+use super::clock::{Clock, now};
 use super::tally::Tally;
 use crate::sys::lock;
-use crate::tuple::number::Decimal;
-use crate::tuple::{BadRow, Identity, Rows, Unit, excerpt};
-
-/// Where a row's time comes from.
-#[derive(Clone, Debug)]
-pub enum Clock {
-    /// The moment at which it is read.
-    Arrival,
-    Event {
-        field: String,
-        format: Option<String>,
-        lag: Duration,
-    },
-}
+use crate::tuple::{BadRow, Identity, Rows, Unit};
 
 #[derive(Clone, Debug)]
 pub struct Windows {
@@ -77,7 +63,7 @@ impl Windows {
             let value = rows.value(row, column.unwrap_or(0));
             match previous
                 .filter(|&(text, _)| text == value)
-                .map_or_else(|| self.parse(value), |(_, time)| Ok(time))
+                .map_or_else(|| self.clock.read(value), |(_, time)| Ok(time))
             {
                 Ok(time) => {
                     (previous, tally.latest) = (Some((value, time)), tally.latest.max(Some(time)));
@@ -110,32 +96,6 @@ impl Windows {
         }
         sorted
     }
-
-    fn parse(&self, value: &[u8]) -> Result<i64, String> {
-        let Clock::Event { field, format, .. } = &self.clock else { return Ok(now()) };
-        let time = match (format, Decimal::parse(value)) {
-            (Some(format), _) => jiff::fmt::strtime::parse(format, value).ok().and_then(|parts| {
-                let in_utc = || TimeZone::UTC.to_timestamp(parts.to_datetime()?);
-                parts.to_timestamp().or_else(|_| in_utc()).ok()
-            }),
-            (None, Some(seconds)) => seconds
-                .times(&Decimal::from(1000))
-                .floor()
-                .and_then(|time| Timestamp::from_millisecond(time).ok()),
-            (None, None) => str::from_utf8(value).ok().and_then(|text| text.parse().ok()),
-        };
-        time.map(|time| time.as_nanosecond().div_euclid(1_000_000) as i64).ok_or_else(|| {
-            let expected = format.as_ref().map_or(
-                "epoch seconds or RFC 3339 with an offset (--time-format reads others)".to_owned(),
-                |format| format!("a time like {format}"),
-            );
-            format!("`{field}` is {}, which is not {expected}", excerpt(value))
-        })
-    }
-}
-
-fn now() -> i64 {
-    Timestamp::now().as_millisecond()
 }
 
 /// A window's start in RFC 3339.
@@ -253,6 +213,8 @@ impl Watermark {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::tuple::Label;
 

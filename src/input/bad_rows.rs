@@ -44,7 +44,8 @@ struct Tally {
     good: u64,
     bad: u64,
     first: Option<BadRow>,
-    reported: Option<Instant>,
+    /// When the bad rows were last reported, and how many there were then.
+    reported: Option<(Instant, u64)>,
     unwritten: Vec<BadRow>,
     unwritten_bytes: usize,
 }
@@ -103,10 +104,7 @@ impl BadRows {
         if self.live || tally.unwritten_bytes > Self::MOST_UNWRITTEN {
             self.write(unit, tally, false)?;
         }
-        if self.live
-            && tally.reported.get_or_insert_with(Instant::now).elapsed() > Self::LIVE_REPORTS
-        {
-            tally.reported = Some(Instant::now());
+        if self.live && tally.reported.is_none_or(|(time, _)| time.elapsed() > Self::LIVE_REPORTS) {
             self.report(unit, tally);
         }
         Ok(())
@@ -123,7 +121,7 @@ impl BadRows {
             );
             return Err(Cause::bad(all).at(first.place).into());
         }
-        self.report(unit, &tally);
+        self.report(unit, &mut tally);
         Ok(())
     }
 
@@ -131,8 +129,10 @@ impl BadRows {
         lock(&self.tallies).remove(&unit.id());
     }
 
-    fn report(&self, unit: &Unit, tally: &Tally) {
-        if let Some(first) = &tally.first {
+    fn report(&self, unit: &Unit, tally: &mut Tally) {
+        let reported =
+            tally.reported.replace((Instant::now(), tally.bad)).map_or(0, |(_, bad)| bad);
+        if let Some(first) = tally.first.as_ref().filter(|_| tally.bad > reported) {
             let (stage, skipped, place) =
                 (&self.stage, plural(tally.bad, self.noun), unit.locate(first.place));
             self.run.warn(format_args!(

@@ -128,12 +128,8 @@ impl Running<'_> {
 
     /// Takes a message, and says whether that completed a range.
     fn add(&mut self, message: &impl Message) -> Result<bool> {
-        let topics = &self.kafka.settings.topics;
-        let topic = if topics.len() == 1 {
-            0
-        } else {
-            topics.iter().position(|topic| topic == message.topic()).unwrap_or(0)
-        };
+        let settings = &self.kafka.settings;
+        let topic = if settings.topics.len() == 1 { 0 } else { settings.position(message.topic()) };
         let (partition, offset) = ((topic, message.partition()), message.offset());
         let end = if self.kafka.once {
             self.ends.get(&partition).copied().unwrap_or(0)
@@ -192,13 +188,14 @@ impl Running<'_> {
     /// An outage is waited out. Only what cannot pass stops the run.
     fn weigh(&self, error: KafkaError) -> Result<()> {
         use RDKafkaErrorCode::{
-            Authentication, BadCompression, BadMessage, GroupAuthorizationFailed, NotImplemented,
-            TopicAuthorizationFailed,
+            Authentication, AutoOffsetReset, BadCompression, BadMessage, GroupAuthorizationFailed,
+            NotImplemented, TopicAuthorizationFailed,
         };
         let is_final = matches!(
             error.rdkafka_error_code(),
             Some(
                 Authentication
+                    | AutoOffsetReset
                     | BadCompression
                     | BadMessage
                     | GroupAuthorizationFailed
@@ -217,8 +214,7 @@ impl Running<'_> {
     }
 
     fn rebalance(&mut self) {
-        let topics = &self.kafka.settings.topics;
-        let index = |name: &str| topics.iter().position(|topic| topic == name).unwrap_or(0);
+        let index = |name: &str| self.kafka.settings.position(name);
         for (is_assigned, partitions) in
             std::mem::take(&mut *lock(&self.client.context().rebalances))
         {
@@ -334,6 +330,10 @@ impl Running<'_> {
     fn commit(&mut self, mode: CommitMode) -> Result<()> {
         self.last_commit = Instant::now();
         let is_last = matches!(mode, CommitMode::Sync);
+        for (name, number, offset) in std::mem::take(&mut *lock(&self.client.context().commits)) {
+            let partition = (self.kafka.settings.position(&name), number);
+            self.offsets.entry(partition).or_default().committed = Some(offset);
+        }
         let mut list = TopicPartitionList::new();
         for (&(topic, number), offsets) in
             self.offsets.iter_mut().filter(|(partition, _)| !self.gathering.contains_key(partition))

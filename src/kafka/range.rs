@@ -37,7 +37,7 @@ pub fn push(rows: &mut RowsBuilder, message: &impl Message, extras: &[Extra], de
     rows.push(line);
     for extra in extras {
         match extra {
-            Extra::Key => rows.push(message.key().unwrap_or_default()),
+            Extra::Key => rows.push(&decoding.message(message.key().unwrap_or_default())),
             Extra::Topic => rows.push(message.topic().as_bytes()),
             Extra::Partition => {
                 rows.push(itoa::Buffer::new().format(message.partition()).as_bytes())

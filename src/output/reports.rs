@@ -121,7 +121,10 @@ impl Reports {
     }
 
     fn move_into_place(&self, draft: &Path, stem: &Path, path: &Path) -> io::Result<()> {
-        if !self.shape.consumes || self.own.contains(path) {
+        let written = || path.symlink_metadata().and_then(|about| about.modified());
+        let is_included =
+            self.shape.saved_since.is_some_and(|since| written().is_ok_and(|time| time >= since));
+        if !self.shape.consumes || self.own.contains(path) || is_included {
             return with_parents(path, || fs::rename(draft, path));
         }
         loop {

@@ -32,6 +32,7 @@ pub struct Kafka {
 
     /// The consumer group
     #[arg(long, value_name = "NAME", default_value = "tuplekit")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     group: String,
 
     /// Where a group with no offsets begins

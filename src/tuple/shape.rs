@@ -1,6 +1,7 @@
 //! What is known about a stream before any of it has been read.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,10 @@ pub struct Shape {
     /// Whether the source lets go of its input, so that a result cannot be made again.
     #[serde(default)]
     pub consumes: bool,
+    /// The time from which a state has kept all that was reported, so that it includes the reports
+    /// written since.
+    #[serde(skip)]
+    pub saved_since: Option<SystemTime>,
     /// Whether every unit has an identity that survives a replay.
     #[serde(default)]
     pub identified: bool,
@@ -54,7 +59,7 @@ pub enum Content {
     /// Blocks of text that nobody has cut yet.
     Text,
     Rows,
-    /// Rows whose first value is a message that nobody has yet checked for being text.
+    /// Messages, whose values nobody has yet checked for being text.
     Raw,
 }
 
@@ -103,6 +108,7 @@ impl Shape {
             units,
             flow,
             consumes: false,
+            saved_since: None,
             identified: false,
             running: Running::No,
             watches: None,

@@ -49,6 +49,11 @@ impl Opener {
                 "messages have no header, so name their fields with --fields or --def",
             ));
         }
+        if !is_document && recipe.skip_lines > 0 {
+            return Err(Error::usage(
+                "--skip-lines passes over the start of a file, and its input is messages",
+            ));
+        }
         let messages = (!is_document).then_some((line, None));
         let (limit, as_rows) = (plan.run.limits.record, plan.is_grouped());
         Ok(Self { recipe, layouts, limit, as_rows, messages, documents: HashMap::new() })
@@ -99,7 +104,6 @@ impl Task for Opener {
             (_, Batch::Text(text)) => self.document(unit, text, emit),
             (None, lines) => {
                 let lines = lines.into_rows()?;
-
                 self.document(unit, Text::new(lines.to_lines(), lines.place(0).unwrap_or(1)), emit)
             }
             (Some((column, mut layout)), messages) => {

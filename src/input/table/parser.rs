@@ -140,6 +140,9 @@ impl Task for Parser {
                     messages.fields.iter().enumerate().filter(|(column, _)| *column != self.line);
                 let fields =
                     layout.fields.iter().chain(others.map(|(_, field)| field)).cloned().collect();
+                let fields = Fields::declared(fields).map_err(|problem| {
+                    Cause::bad(problem + "; choose the message's own with --fields")
+                })?;
                 (Source::of_messages(messages, self.line), fields)
             }
         };

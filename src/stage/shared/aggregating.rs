@@ -60,8 +60,8 @@ pub struct Totals {
     #[arg(long, value_name = "FIELD", requires = "window")]
     time: Option<String>,
 
-    /// The strftime format of --time; UTC unless it has an offset
-    #[arg(long, value_name = "FORMAT", requires = "time")]
+    /// The strftime format of --time; UTC unless it has an offset or a zone
+    #[arg(long, value_name = "FORMAT", value_parser = Clock::format, requires = "time")]
     time_format: Option<String>,
 
     /// How long after its end, in the rows' own time, a window stays open [default: 0s]

@@ -130,8 +130,16 @@ struct CheckMessages(Arc<BadRows>);
 impl Task for CheckMessages {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let rows = batch.into_rows()?;
-        let problem =
-            |row| not_text(rows.value(row, 0), 0).map(|(_, problem)| (row, rows.bad(row, problem)));
+        let problem = |row| {
+            let (column, (_, problem)) = (0..rows.width())
+                .find_map(|column| Some((column, not_text(rows.value(row, column), 0)?)))?;
+            let field = if column == 0 {
+                String::new()
+            } else {
+                format!("in `{}`, ", rows.fields[column].name)
+            };
+            Some((row, rows.bad(row, field + &problem)))
+        };
         let (gone, bad): (Vec<_>, Vec<_>) = (0..rows.len()).filter_map(problem).unzip();
         self.0.judge(unit, rows.len() - gone.len(), bad)?;
         Ok(emit(Batch::Rows(rows.without(&gone)))?)
