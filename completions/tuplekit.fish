@@ -39,26 +39,26 @@ complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "run" -d 'Run a gr
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "status" -d 'Say why each file is still in a drop folder'
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "submit" -d 'Run a chain on Apache Spark'
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l finished -d 'Where acked files go [default: finished, beside DIR]' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l failed -d 'Where failed files go [default: failed, beside DIR]' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l settle -d 'How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l done-marker -d 'Take a file only once one with its name and this suffix exists' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l include -d 'Take only the files that match; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l exclude -d 'Pass over the files and folders that match; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l retries -d 'Further attempts after a failure that could pass' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l finished -d 'Where acked files go [default: finished, beside DIR]' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l failed -d 'Where failed files go [default: failed, beside DIR]' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l settle -d 'How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l done-marker -d 'Take a file only once one with its name and this suffix exists' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l include -d 'Take only the files that match; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l exclude -d 'Pass over the files and folders that match; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l retries -d 'Further attempts after a failure that could pass' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
+dot\t'For Graphviz'"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l to -d 'The format [default: a preview on a terminal, else frames]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
-dot\t'For Graphviz'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l once -d 'Process what is there at the start, then exit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l keep -d 'Move nothing and write nothing in DIR; send each file once, and again if it changes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -s r -l recursive -d 'Take files from the folders below DIR too'
@@ -70,8 +70,8 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l stats -d 'Pr
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -s b -l brokers -d 'The brokers to start from' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l group -d 'The consumer group' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -s b -l brokers -d 'The brokers to start from' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l group -d 'The consumer group' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l start -d 'Where a group with no offsets begins' -r -f -a "earliest\t''
 latest\t''"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l with -d 'Add these fields after `line`' -r -f -a "key\t''
@@ -79,24 +79,24 @@ topic\t''
 partition\t''
 offset\t''
 timestamp\t'In epoch seconds'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -s X -d 'Set a property of librdkafka; may be repeated' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -s X -d 'Set a property of librdkafka; may be repeated' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l config -d 'Read such properties from a file, one on each line' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l bad-rows -d 'What a message that is not text does [default: as the first stage that reads it says]' -r -f -a "fail\t'Fail the file'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l bad-rows -d 'What a message that is not text does [default: as the first stage that reads it says]' -r -f -a "fail\t'Fail the file, or the messages, that it came in'
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l rejects -d 'Append the messages that are left out to this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
+dot\t'For Graphviz'"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l to -d 'The format [default: a preview on a terminal, else frames]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
-dot\t'For Graphviz'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l once -d 'Read up to the end offsets seen at the start, then exit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l no-header -d 'Leave out the header'
@@ -106,26 +106,26 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l stats -d 'Pr
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l fields -d 'The fields of the tuples that it emits, such as word,n:int' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l stream -d 'Declare a further stream and its fields; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l conf -d 'Put this in the handshake\'s configuration, as JSON if it is that; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l timeout -d 'Restart a child that has been silent for this long' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l max-pending -d 'The most messages in flight; those held for a total do not count' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l limit -d 'End after N messages, replays aside' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l fields -d 'The fields of the tuples that it emits, such as word,n:int' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l stream -d 'Declare a further stream and its fields; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l conf -d 'Put this in the handshake\'s configuration, as JSON if it is that; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l timeout -d 'Restart a child that has been silent for this long' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l max-pending -d 'The most messages in flight; those held for a total do not count' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l limit -d 'End after N messages, replays aside' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
+dot\t'For Graphviz'"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l to -d 'The format [default: a preview on a terminal, else frames]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
-dot\t'For Graphviz'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l once -d 'End when nothing is pending and the spout has been idle for a second'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l no-header -d 'Leave out the header'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l no-formula-guard -d 'Do not put \' before a cell that a spreadsheet would run as a formula'
@@ -134,40 +134,40 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l stats -d 'Pr
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l field -d 'Split this field, and keep the rest of the tuple' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l field -d 'Split this field, and keep the rest of the tuple' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l words -d 'What a word is [default: unicode]' -r -f -a "unicode\t'By Unicode\'s word boundaries, normalised, without punctuation'
 whitespace\t'At white space only, byte for byte as typed'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l delimiters -d 'Cut at white space and at each of these characters; words stay as typed' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l delimiters -d 'Cut at white space and at each of these characters; words stay as typed' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l stop-words -d 'Drop the words in this file, which has one on each line' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l ngram -d 'Emit runs of N neighbouring words within a line' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l regex -d 'Take one field for each named group of this regular expression' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l ngram -d 'Emit runs of N neighbouring words within a line' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l regex -d 'Take one field for each named group of this regular expression' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l from -d 'The format, where the first line should not decide' -r -f -a "csv\t''
 tsv\t''
 jsonl\t''"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l def -d 'Take these options from a TOML file, under the same names' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l skip-lines -d 'Pass over this many lines at the top of each file' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l skip-lines -d 'Pass over this many lines above each table' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file, or the messages, that it came in'
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l rejects -d 'Append the rows that are left out to this CSV file, with their place and cause' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -s i -l ignore-case -d 'Lower-case each word'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l decimal-comma -d 'Read 1,5 and 1.234,5 as numbers'
@@ -178,35 +178,35 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l stats -d 'Pr
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l select -d 'Keep only these fields, in this order' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l regex -d 'Take one field for each named group of this regular expression' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l select -d 'Keep only these fields, in this order' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l regex -d 'Take one field for each named group of this regular expression' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l from -d 'The format, where the first line should not decide' -r -f -a "csv\t''
 tsv\t''
 jsonl\t''"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l def -d 'Take these options from a TOML file, under the same names' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l skip-lines -d 'Pass over this many lines at the top of each file' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l skip-lines -d 'Pass over this many lines above each table' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file, or the messages, that it came in'
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l rejects -d 'Append the rows that are left out to this CSV file, with their place and cause' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l decimal-comma -d 'Read 1,5 and 1.234,5 as numbers'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l no-header -d 'Leave out the header'
@@ -216,35 +216,35 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l stats -d 'P
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l where -d 'A condition, such as \'age >= 18\'; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l regex -d 'Take one field for each named group of this regular expression' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l where -d 'A condition, such as \'age >= 18\'; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l regex -d 'Take one field for each named group of this regular expression' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l from -d 'The format, where the first line should not decide' -r -f -a "csv\t''
 tsv\t''
 jsonl\t''"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l def -d 'Take these options from a TOML file, under the same names' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l skip-lines -d 'Pass over this many lines at the top of each file' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l skip-lines -d 'Pass over this many lines above each table' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file, or the messages, that it came in'
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l rejects -d 'Append the rows that are left out to this CSV file, with their place and cause' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l any -d 'Keep a tuple that meets any one condition'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l decimal-comma -d 'Read 1,5 and 1.234,5 as numbers'
@@ -255,50 +255,50 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l stats -d 'P
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l by -d 'The fields of the key' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l top -d 'Show only the N highest counts of each file, or of the total' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l min-count -d 'Show only counts of at least N' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l sort -d 'The order of the rows [default: count]' -r -f -a "count\t'Highest first, then by key'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l by -d 'The fields of the key' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l top -d 'Show only the N highest counts of each file, or of the total' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l min-count -d 'Show only counts of at least N' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l sort -d 'The order of the rows [default: count for counts, else key]' -r -f -a "count\t'Highest first, then by key'
 key\t'By the bytes of the key'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l every -d 'Print running totals this often: the keys that changed, or with --top the leaders' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l window -d 'Give a result for each window of time: 1m, or 1m/10s for one that slides by 10s' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l time -d 'The field with each row\'s time, as epoch seconds or RFC 3339 [default: when it is read]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l time-format -d 'The strftime format of --time; UTC unless it has an offset' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l lag -d 'How long after its end, in the rows\' own time, a window stays open [default: 0s]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l state -d 'Keep the totals in this folder, and add to them at every run, exactly once' -r -F
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l every -d 'Print running totals this often: the keys that changed, or with --top the leaders' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l window -d 'Give a result for each window of time: 1m, or 1m/10s for one that slides by 10s' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l time -d 'The field with each row\'s time, as epoch seconds or RFC 3339 [default: when it is read]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l time-format -d 'The strftime format of --time; UTC unless it has an offset or a zone' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l lag -d 'How long after its end, in the rows\' own time, a window stays open [default: 0s]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l state -d 'Keep the totals in this folder, and add to them at every run, exactly once' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l words -d 'What a word is [default: unicode]' -r -f -a "unicode\t'By Unicode\'s word boundaries, normalised, without punctuation'
 whitespace\t'At white space only, byte for byte as typed'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l delimiters -d 'Cut at white space and at each of these characters; words stay as typed' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l delimiters -d 'Cut at white space and at each of these characters; words stay as typed' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l stop-words -d 'Drop the words in this file, which has one on each line' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l ngram -d 'Emit runs of N neighbouring words within a line' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l regex -d 'Take one field for each named group of this regular expression' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l ngram -d 'Emit runs of N neighbouring words within a line' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l regex -d 'Take one field for each named group of this regular expression' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l from -d 'The format, where the first line should not decide' -r -f -a "csv\t''
 tsv\t''
 jsonl\t''"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l def -d 'Take these options from a TOML file, under the same names' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l skip-lines -d 'Pass over this many lines at the top of each file' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l skip-lines -d 'Pass over this many lines above each table' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file, or the messages, that it came in'
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l rejects -d 'Append the rows that are left out to this CSV file, with their place and cause' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l total -d 'Give one result for the whole input, instead of one for each file'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -s i -l ignore-case -d 'Lower-case each word'
@@ -310,53 +310,53 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l stats -d 'Pr
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l by -d 'The fields of the key [default: all but count; with statistics, none]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l sum -d 'The exact sum' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l mean -d 'The mean' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l min -d 'The least value' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l max -d 'The greatest value' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l stddev -d 'The standard deviation of the sample' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l median -d 'The median; holds the values in memory' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l distinct -d 'How many different values there are; holds them in memory' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l percentile -d 'A percentile, interpolated linearly; holds the values in memory' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l top -d 'Show only the N highest counts of each file, or of the total' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l min-count -d 'Show only counts of at least N' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l sort -d 'The order of the rows [default: count]' -r -f -a "count\t'Highest first, then by key'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l by -d 'The fields of the key [default: all but count; with statistics, none]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l sum -d 'The exact sum' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l mean -d 'The mean' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l min -d 'The least value' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l max -d 'The greatest value' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l stddev -d 'The standard deviation of the sample' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l median -d 'The median; holds the values in memory' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l distinct -d 'How many different values there are; holds them in memory' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l percentile -d 'A percentile, interpolated linearly; holds the values in memory' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l top -d 'Show only the N highest counts of each file, or of the total' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l min-count -d 'Show only counts of at least N' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l sort -d 'The order of the rows [default: count for counts, else key]' -r -f -a "count\t'Highest first, then by key'
 key\t'By the bytes of the key'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l every -d 'Print running totals this often: the keys that changed, or with --top the leaders' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l window -d 'Give a result for each window of time: 1m, or 1m/10s for one that slides by 10s' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l time -d 'The field with each row\'s time, as epoch seconds or RFC 3339 [default: when it is read]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l time-format -d 'The strftime format of --time; UTC unless it has an offset' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l lag -d 'How long after its end, in the rows\' own time, a window stays open [default: 0s]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l state -d 'Keep the totals in this folder, and add to them at every run, exactly once' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l regex -d 'Take one field for each named group of this regular expression' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l every -d 'Print running totals this often: the keys that changed, or with --top the leaders' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l window -d 'Give a result for each window of time: 1m, or 1m/10s for one that slides by 10s' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l time -d 'The field with each row\'s time, as epoch seconds or RFC 3339 [default: when it is read]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l time-format -d 'The strftime format of --time; UTC unless it has an offset or a zone' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l lag -d 'How long after its end, in the rows\' own time, a window stays open [default: 0s]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l state -d 'Keep the totals in this folder, and add to them at every run, exactly once' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l fields -d 'The fields of lines that have no header, such as id,x:float,beats:int' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l delimiter -d 'Cut at this character, with CSV quoting [default: as the header shows; with --fields, at blanks]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l regex -d 'Take one field for each named group of this regular expression' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l from -d 'The format, where the first line should not decide' -r -f -a "csv\t''
 tsv\t''
 jsonl\t''"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l def -d 'Take these options from a TOML file, under the same names' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l skip-lines -d 'Pass over this many lines at the top of each file' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l skip-lines -d 'Pass over this many lines above each table' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l thousands -d 'The character that groups digits, as the comma does in 1,234.5' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l bad-rows -d 'What a bad row does [default: fail; skip with --rejects]' -r -f -a "fail\t'Fail the file, or the messages, that it came in'
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l rejects -d 'Append the rows that are left out to this CSV file, with their place and cause' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l count -d 'The number of rows'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l total -d 'Give one result for the whole input, instead of one for each file'
@@ -368,27 +368,27 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l stats -d
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l fields -d 'The fields of the tuples that it emits, such as word,n:int' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l stream -d 'Declare a further stream and its fields; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l conf -d 'Put this in the handshake\'s configuration, as JSON if it is that; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l timeout -d 'Restart a child that has been silent for this long' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l tick -d 'Send each child a tick tuple this often' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l fields -d 'The fields of the tuples that it emits, such as word,n:int' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l stream -d 'Declare a further stream and its fields; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l conf -d 'Put this in the handshake\'s configuration, as JSON if it is that; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l timeout -d 'Restart a child that has been silent for this long' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l tick -d 'Send each child a tick tuple this often' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l grouping -d 'How tuples are dealt to the tasks: shuffle, fields:A,B, partial-key:A, global, all, direct, local-or-shuffle or none' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l to -d 'The format [default: table on a terminal, frames into another tuplekit, else csv or lines]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l out -d 'Write one report for each file, or total.csv, in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l no-header -d 'Leave out the header'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l no-formula-guard -d 'Do not put \' before a cell that a spreadsheet would run as a formula'
@@ -400,33 +400,32 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -s h -l help -d 
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -l stats-file -d 'Keep each task\'s figures in this CSV file' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -l stats -d 'Print each task\'s figures on standard error at the end, and on SIGUSR1'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -s q -l quiet -d 'Show no progress, summary or notes'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -s v -l verbose -d 'Log a line for each unit'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l finished -d 'Where acked files go [default: finished, beside DIR]' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l failed -d 'Where failed files go [default: failed, beside DIR]' -r -F
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l settle -d 'How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l done-marker -d 'Take a file only once one with its name and this suffix exists' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l include -d 'Take only the files that match; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l exclude -d 'Pass over the files and folders that match; may be repeated' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l retries -d 'Further attempts after a failure that could pass' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l finished -d 'Where acked files go [default: finished, beside DIR]' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l failed -d 'Where failed files go [default: failed, beside DIR]' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l settle -d 'How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l done-marker -d 'Take a file only once one with its name and this suffix exists' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l include -d 'Take only the files that match; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l exclude -d 'Pass over the files and folders that match; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l retries -d 'Further attempts after a failure that could pass' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l to -d 'The format [default: table on a terminal, else csv]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
 tsv\t'Tab-separated, with a header'
 jsonl\t'One JSON object on each line'
-lines\t'The values alone: no file, header or quoting'
-frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l once -d 'Process what is there at the start, then exit'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l keep -d 'Move nothing and write nothing in DIR; send each file once, and again if it changes'
+lines\t'The values alone: no file, header or quoting'"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -s r -l recursive -d 'Take files from the folders below DIR too'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l retry -d 'First move the failed files back into DIR'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l lossy -d 'Replace invalid bytes with U+FFFD instead of failing'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l once -d 'Accepted as for `watch`, with no effect here'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l keep -d 'The watcher has --keep, and moves nothing'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand submit" -l master -d 'Spark\'s master [default: as Spark is configured]' -r
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand submit" -l conf -d 'Pass a setting on to Spark; may be repeated' -r
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand submit" -l master -d 'Spark\'s master [default: as Spark is configured]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand submit" -l conf -d 'Pass a setting on to Spark; may be repeated' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand submit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka spout split scheme filter count summarize exec run status submit help" -f -a "watch" -d 'Take each file that arrives in a folder'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka spout split scheme filter count summarize exec run status submit help" -f -a "kafka" -d 'Read Kafka topics'

@@ -38,6 +38,8 @@ fn files_come_in_input_order_and_folders_in_name_order() {
     let expected = report_csv(&[("z", "w"), ("d/a", "w"), ("d/b", "w"), ("d/c/deep", "w")]);
     assert_eq!(dir.ok("tuplekit count z d"), expected);
     assert_eq!(dir.ok("tuplekit count z d/"), expected);
+    assert_eq!(dir.ok("tuplekit count z d//"), expected);
+    assert_eq!(dir.ok("tuplekit count z d/."), expected.replace("\nd/", "\nd/./"));
     assert_eq!(dir.tree("."), before);
 }
 
@@ -125,6 +127,12 @@ fn an_unknown_field_is_answered_with_the_fields_there_are() {
 }
 
 #[test]
+fn a_misspelt_word_on_plain_text_is_answered_with_the_right_one() {
+    let outcome = books().run("tuplekit count --by wrod books");
+    outcome.expect_code(1).expect_stderr(&["plain text has `word`"]);
+}
+
+#[test]
 fn summarize_merges_old_reports() {
     let dir = books();
     dir.ok("tuplekit count books --out reports");
@@ -168,7 +176,7 @@ fn a_file_named_then_is_reached_by_its_path() {
 
 #[test]
 fn a_malformed_chain_is_a_usage_error() {
-    let cases: [(&str, &[&str]); 7] = [
+    let cases: [(&str, &[&str]); 11] = [
         ("cuont books", &["count"]),
         ("split books then", &["then"]),
         ("split books then cuont", &["count"]),
@@ -176,6 +184,10 @@ fn a_malformed_chain_is_a_usage_error() {
         ("split books then count --lossy", &["--lossy", "split"]),
         ("split books --to csv then count", &["--to", "last"]),
         ("split books then count --grouping all", &["all"]),
+        ("count books --grouping fields:wrod", &["wrod", "nearest is `word`"]),
+        ("split books --stats-file a then count --stats-file b", &["one --stats-file"]),
+        ("count books --to jsonl --bom", &["--bom"]),
+        ("watch books --keep --finished done then count", &["--keep", "--finished"]),
     ];
     for (chain, key_words) in cases {
         let outcome = books().run(&format!("tuplekit {chain}"));

@@ -159,6 +159,22 @@ fn a_clash_of_report_names_is_a_usage_error() {
 }
 
 #[test]
+fn no_output_may_be_a_named_input() {
+    let dir = Sandbox::new();
+    dir.write("total.csv", "a,b\n1\n");
+    for output in [
+        "--stats-file total.csv",
+        "--total --out .",
+        "--by a --rejects ./total.csv",
+        ">> total.csv",
+    ] {
+        let outcome = dir.run(&format!("tuplekit count total.csv {output}"));
+        outcome.expect_code(2).expect_stderr(&["the input total.csv"]);
+        assert_eq!(dir.read("total.csv"), "a,b\n1\n");
+    }
+}
+
+#[test]
 fn a_file_column_in_the_data_cannot_lead_a_report_out_of_its_folder() {
     let dir = Sandbox::new();
     let absolute = dir.path("absolute");

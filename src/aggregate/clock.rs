@@ -24,8 +24,8 @@ pub enum Clock {
 impl Clock {
     /// Refuses a format by which no time could be read, such as one without a year.
     pub fn format(format: &str) -> Result<String, String> {
-        let sample =
-            jiff::civil::datetime(2021, 11, 23, 22, 45, 56, 123_456_789).to_zoned_datetime(TimeZone::UTC);
+        let sample = jiff::civil::datetime(2021, 11, 23, 22, 45, 56, 123_456_789)
+            .to_zoned_datetime(TimeZone::UTC);
         let written = sample.and_then(|sample| strtime::format(format, &sample));
         let read = written.and_then(|text| by_format(format, text.as_bytes()));
         read.map(|_| format.to_owned()).map_err(|error| error.to_string())

@@ -15,7 +15,7 @@ use super::{Clock, Part, Recipe, share};
 use crate::topology::{Actor, Context, Emit, Input, Msg, Out, Share};
 use crate::tuple::{
     AckId, Answer, Cause, Error, Fault, Flow, Identity, Label, Receipt, Remedy, Result, Running,
-    Shape, Unit,
+    Shape, TOTAL, Unit,
 };
 
 pub struct Total<P> {
@@ -271,7 +271,7 @@ impl<P: Part> Total<P> {
     ) -> Result<Unit> {
         let window = window.map(label);
         tally.heading = tally.heading.or_else(|| self.default_heading.clone());
-        send_result(cx, out, window.as_deref().unwrap_or("total"), included, |emit| {
+        send_result(cx, out, window.as_deref().unwrap_or(TOTAL), included, |emit| {
             tally.write(&self.recipe, &self.seed, window.as_deref().map(str::as_bytes), emit)
         })
     }
@@ -290,7 +290,7 @@ impl<P: Part> Total<P> {
                 let (mut preface, files) = share::open_all(&from)?;
                 preface.heading = preface.heading.or_else(|| self.default_heading.clone());
                 if preface.has_input {
-                    send_result(cx, out, "total", Vec::new(), |emit| {
+                    send_result(cx, out, TOTAL, Vec::new(), |emit| {
                         Ok(share::merge(&self.recipe, &self.seed, &preface, files, emit)?)
                     })?;
                 }

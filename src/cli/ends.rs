@@ -2,6 +2,7 @@
 //! output goes.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use super::options::{InputOptions, OutputOptions};
 use crate::frame::{self, Handshake, Reader, Sniffed, Writer};
@@ -11,27 +12,27 @@ use crate::stage::as_tuples;
 use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Plan, Sink, Work};
-use crate::tuple::{Error, Result, Running, Shown, Units};
+use crate::tuple::{Error, Result, Running, Shown, TOTAL, Units};
 
 impl InputOptions {
     pub fn is_stdin(&self) -> bool {
-        self.paths.is_empty() || self.paths == [std::path::Path::new("-")]
+        self.paths.is_empty() || self.paths == [Path::new("-")]
     }
 }
 
 /// Adds the source of a first stage that is not one itself, and says whether that reads frames.
-/// `reports` are the outputs that would have a report for each file.
+/// `output` is that of its chain, whose result `is_total` or is one for each file.
 pub fn plan_input(
     plan: &mut Plan,
     input: &InputOptions,
-    reports: Option<&OutputOptions>,
+    output: &OutputOptions,
+    is_total: bool,
 ) -> Result<bool> {
     if !input.is_stdin() {
         let paths = Paths::walk(&input.paths, input.decoding, &plan.setting)?;
-        if let Some((output, folder)) =
-            reports.and_then(|output| output.out.as_ref().map(|folder| (output, folder)))
-        {
-            paths.check_reports(folder, output.to.unwrap_or(Format::Csv).extension())?;
+        if let Some(folder) = &output.out {
+            let reports = if is_total { vec![Path::new(TOTAL)] } else { paths.report_names()? };
+            paths.check_reports(&reports, folder, output.to.unwrap_or(Format::Csv).extension())?;
         }
         return plan.source(paths, Paths::shape()).map(|()| false);
     }
@@ -68,6 +69,9 @@ impl OutputOptions {
 
 /// Ends a branch. `is_source` says whether its last stage is a source.
 pub fn plan_output(mut plan: Plan, output: &OutputOptions, is_source: bool) -> Result<()> {
+    if output.bom && (output.forces_frames(is_source) || output.to == Some(Format::Jsonl)) {
+        return Err(Error::usage("--bom is for spreadsheets, and would spoil JSON or frames"));
+    }
     let encoder = Encoder::default();
     let sink: Box<dyn Sink> = if output.forces_frames(is_source) {
         if output.out.is_some() {

@@ -46,7 +46,7 @@ impl Job {
         steps: impl Iterator<Item = &'a Step> + Clone,
         options: ProcessOptions,
     ) -> Result<Self> {
-        let options = steps.clone().fold(options, |all, step| all.merge(&step.process));
+        let options = steps.clone().try_fold(options, |all, step| all.merge(&step.process))?;
         let mut outputs =
             Vec::from_iter(options.stats_file.clone().map(|path| ("--stats-file", path)));
         for step in steps {
@@ -127,9 +127,9 @@ impl Job {
         self.writes_frames |= is_leaf && last.output.forces_frames(last.is_source);
         check_places(steps, inputs.is_empty(), is_leaf)?;
         if inputs.is_empty() && !first.is_source {
-            let reports = (is_leaf && !steps.iter().any(|step| step.stage.is_total()))
-                .then_some(&last.output);
-            inputs.push(self.add_input(first, reports).map_err(|error| error.within(first.name))?);
+            let is_total = steps.iter().any(|step| step.stage.is_total());
+            let input = self.add_input(first, &last.output, is_total);
+            inputs.push(input.map_err(|error| error.within(first.name))?);
         }
         let mut port = self.add_stages(steps, name, inputs, is_leaf)?;
         port.grouping = None;
@@ -185,11 +185,11 @@ impl Job {
         inputs.pop().ok_or_else(|| Error::usage("it has no stage"))
     }
 
-    fn add_input(&mut self, first: &Step, reports: Option<&OutputOptions>) -> Result<Port> {
+    fn add_input(&mut self, first: &Step, output: &OutputOptions, is_total: bool) -> Result<Port> {
         let mut plan = self
             .plan("input", self.setting(), Parallelism::default(), Vec::new())
             .speaking_for(first.name);
-        let reads_frames = ends::plan_input(&mut plan, &first.input, reports)?;
+        let reads_frames = ends::plan_input(&mut plan, &first.input, output, is_total)?;
         let port = plan.finish()?;
         self.reads_frames |= reads_frames;
         self.sources.push(port.shape.clone());
@@ -259,9 +259,10 @@ fn check_places(steps: &[Step], is_root: bool, is_leaf: bool) -> Result<()> {
                 format!("{option} belongs to a last stage, and others read from this one")
             }
             None if index == 0 && is_root => continue,
-            None if step.is_source => {
-                "a source takes no input, so it comes first and has no `from`".to_owned()
+            None if step.is_source && index == 0 => {
+                "a source takes no input, so it has no `from`".to_owned()
             }
+            None if step.is_source => "a source takes no input, so it comes first".to_owned(),
             None if !step.input.paths.is_empty() => "only the first stage reads PATHs".to_owned(),
             None if step.input != InputOptions::default() => {
                 let first = if is_root { format!(", `{}`", steps[0].name) } else { String::new() };

@@ -75,7 +75,7 @@ pub struct OutputOptions {
 
     /// Begin with the byte order mark that Excel needs to read UTF-8
     #[arg(long)]
-    bom: bool,
+    pub bom: bool,
 
     /// How many readers of the frames must ack each unit; with 0, written is done [default: 1]
     #[arg(long, value_name = "N")]
@@ -155,15 +155,18 @@ pub struct ProcessOptions {
 }
 
 impl ProcessOptions {
-    pub fn merge(self, other: &Self) -> Self {
-        Self {
+    pub fn merge(self, other: &Self) -> Result<Self> {
+        if self.stats_file.as_ref().zip(other.stats_file.as_ref()).is_some_and(|(a, b)| a != b) {
+            return Err(Error::usage("one --stats-file holds every stage, so give only one"));
+        }
+        Ok(Self {
             explain: self.explain.or(other.explain),
             stats: self.stats || other.stats,
             stats_file: self.stats_file.or_else(|| other.stats_file.clone()),
             max_record: self.max_record.max(other.max_record),
             quiet: self.quiet || other.quiet,
             verbose: self.verbose || other.verbose,
-        }
+        })
     }
 
     pub fn new_run(&self) -> Result<Arc<Run>> {

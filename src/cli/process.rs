@@ -151,15 +151,16 @@ impl Process {
     fn sum_up(&self, error: Option<&Error>) {
         self.run.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
         if error.is_none() {
-            let (done, bytes) = (
-                plural(self.stats.units_acked(), self.noun),
-                HumanBytes(self.run.bytes_read.load(Ordering::Relaxed)),
-            );
+            let done = plural(self.stats.units_acked(), self.noun);
+            let bytes = match self.run.bytes_read.load(Ordering::Relaxed) {
+                0 => String::new(),
+                bytes => format!("; {}", HumanBytes(bytes)),
+            };
             let failed = Some(self.run.failures())
                 .filter(|&failed| failed > 0)
                 .map_or(String::new(), |failed| format!(", {failed} failed"));
             self.run.note(format_args!(
-                "{done} done{failed}; {bytes} in {:.2}s",
+                "{done} done{failed}{bytes} in {:.2}s",
                 self.stats.elapsed().as_secs_f64()
             ));
         }

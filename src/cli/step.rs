@@ -39,7 +39,11 @@ pub fn stage_commands() -> impl Iterator<Item = Command> {
         if stage.role == Role::Transform {
             command = GroupingOption::augment_args(command);
         }
-        let command = ProcessOptions::augment_args(OutputOptions::augment_args(command));
+        command = ProcessOptions::augment_args(OutputOptions::augment_args(command));
+        if stage.role != Role::Transform {
+            let help = "The format [default: a preview on a terminal, else frames]";
+            command = command.mut_arg("to", |to| to.help(help));
+        }
         command.about(about.unwrap_or_default()).long_about(long_about.unwrap_or_default())
     })
 }

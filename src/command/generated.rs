@@ -3,10 +3,12 @@
 //! `TUPLEKIT_REGENERATE=1 cargo test generated` rewrites them.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
+use clap::{Command, ValueHint};
 use clap_complete::Shell;
+use clap_mangen::Man;
 
 /// The files of `folder`, by name.
 fn files_in(folder: &Path) -> BTreeMap<String, String> {
@@ -33,16 +35,62 @@ fn check(folder: &str, generate: impl Fn(&Path)) {
     );
 }
 
+/// The synopsis and the examples are those of `--help`, line for line.
+fn man_page(command: &Command) -> io::Result<Vec<u8>> {
+    let verbatim = |title: &str, text: &str| {
+        let text = text.trim_end().replace('\\', "\\e").replace('-', "\\-").replace('\'', "\\(aq");
+        let lines: Vec<_> = text.lines().map(str::trim_start).collect();
+        format!(".SH {title}\n.nf\n{}\n.fi\n", lines.join("\n"))
+    };
+    let (man, mut page) = (Man::new(command.clone()), Vec::new());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    let usage = command.clone().render_usage().to_string();
+    page.extend(verbatim("SYNOPSIS", usage.trim_start_matches("Usage: ")).bytes());
+    man.render_description_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    if command.has_subcommands() {
+        man.render_subcommands_section(&mut page)?;
+    }
+    let after = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    for part in after.split("\n\n") {
+        let (title, text) = part.split_once(":\n").unwrap_or(("Chains", part));
+        page.extend(verbatim(&title.to_uppercase(), text).bytes());
+    }
+    Ok(page)
+}
+
+/// Keeps shells from offering files for values that are no paths.
+fn with_hints(command: Command) -> Command {
+    command.mut_subcommands(with_hints).mut_args(|arg| {
+        let names = arg.get_value_names().unwrap_or_default();
+        match names.first().map(|name| name.as_str()) {
+            Some("DIR") => arg.value_hint(ValueHint::DirPath),
+            Some(_) if arg.is_positional() || arg.get_value_hint() != ValueHint::Unknown => arg,
+            Some(_) if arg.get_action().takes_values() => arg.value_hint(ValueHint::Other),
+            _ => arg,
+        }
+    })
+}
+
 #[test]
 fn the_man_pages_are_current() {
-    check("man", |folder| clap_mangen::generate_to(super::root(), folder).unwrap());
+    check("man", |folder| {
+        let mut root = super::root().disable_help_subcommand(true);
+        root.build();
+        for command in root.get_subcommands().chain([&root]) {
+            let name = Man::new(command.clone()).get_filename();
+            fs::write(folder.join(name), man_page(command).unwrap()).unwrap();
+        }
+    });
 }
 
 #[test]
 fn the_completions_are_current() {
     check("completions", |folder| {
         for shell in [Shell::Bash, Shell::Zsh, Shell::Fish] {
-            clap_complete::generate_to(shell, &mut super::root(), "tuplekit", folder).unwrap();
+            clap_complete::generate_to(shell, &mut with_hints(super::root()), "tuplekit", folder)
+                .unwrap();
         }
     });
 }

@@ -1,9 +1,12 @@
 //! `status`: why a file is still in the drop folder.
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use crate::cli::{Outcome, OutputOptions, ProcessOptions};
 use crate::inbox::{self, Folder, Options};
 use crate::output::{Format, Printer, Stdout};
-use crate::tuple::{Error, Result};
+use crate::tuple::Result;
 
 #[derive(clap::Args)]
 #[command(
@@ -15,7 +18,9 @@ use crate::tuple::{Error, Result};
     after_help = "Examples:
   tuplekit status ./source
   tuplekit status ./source --include '*.csv' --to jsonl
-  tuplekit status ./source --retry"
+  tuplekit status ./source --retry",
+    mut_arg("once", |once| once.help("Accepted as for `watch`, with no effect here")),
+    mut_arg("keep", |keep| keep.help("The watcher has --keep, and moves nothing"))
 )]
 pub struct Status {
     #[command(flatten)]
@@ -26,11 +31,17 @@ pub struct Status {
     retry: bool,
 
     /// The format [default: table on a terminal, else csv]
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", value_parser = plain_format())]
     to: Option<Format>,
 
     #[command(flatten)]
     _decoding: crate::input::Decoding,
+}
+
+fn plain_format() -> impl TypedValueParser<Value = Format> {
+    let plain = Format::value_variants().iter().filter(|format| **format != Format::Frames);
+    PossibleValuesParser::new(plain.filter_map(Format::to_possible_value))
+        .try_map(|name| Format::from_str(&name, false))
 }
 
 impl Status {
@@ -39,9 +50,6 @@ impl Status {
     }
 
     fn report(self) -> Result<Outcome> {
-        if self.to == Some(Format::Frames) {
-            return Err(Error::usage("it writes no frames; another tuplekit can read its CSV"));
-        }
         let (folder, run) = (Folder::new(self.options, &[])?, ProcessOptions::default().new_run()?);
         if self.retry {
             inbox::retry_failed(&folder, &run)?;

@@ -19,7 +19,7 @@ pub struct Options {
     pub once: bool,
 
     /// Move nothing and write nothing in DIR; send each file once, and again if it changes
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["finished", "failed"])]
     pub keep: bool,
 
     /// Where acked files go [default: finished, beside DIR]

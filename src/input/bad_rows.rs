@@ -18,7 +18,7 @@ use crate::tuple::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum OnBadRow {
-    /// Fail the file
+    /// Fail the file, or the messages, that it came in
     Fail,
     /// Leave the row out, and report it
     Skip,

@@ -1,6 +1,7 @@
 //! PATH arguments as a source: each file is a unit, and is left as it is.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use bstr::ByteSlice;
 use walkdir::WalkDir;
 
 use super::{Decoding, StandardInput, read_failure};
@@ -41,6 +43,7 @@ impl Paths {
             if argument.is_dir() {
                 walk_folder(argument, &outputs, &mut entries)?;
             } else {
+                check_unwritten(argument, &outputs)?;
                 let report = if is_stdin(argument) {
                     "stdin".as_ref()
                 } else {
@@ -68,8 +71,8 @@ impl Paths {
         Shape::text(Units::Files, Flow::Finite)
     }
 
-    /// Checks that each file can have a report of its own in `folder`, which is not an input.
-    pub fn check_reports(&self, folder: &Path, extension: &str) -> Result<()> {
+    /// The name of each file's report, which must be its own.
+    pub fn report_names(&self) -> Result<Vec<&Path>> {
         let mut seen = HashMap::new();
         for Entry { path, report, .. } in &self.entries {
             if let Some(other) = seen.insert(report, path) {
@@ -80,8 +83,13 @@ impl Paths {
                 )));
             }
         }
+        Ok(seen.into_keys().map(PathBuf::as_path).collect())
+    }
+
+    /// Checks that no input is one of the `reports` that are to be written in `folder`.
+    pub fn check_reports(&self, reports: &[&Path], folder: &Path, extension: &str) -> Result<()> {
         let folder = resolve(folder);
-        let stems: HashSet<_> = seen.keys().map(|report| folder.join(report)).collect();
+        let stems: HashSet<_> = reports.iter().map(|report| folder.join(report)).collect();
         let like_reports = self
             .entries
             .iter()
@@ -123,8 +131,19 @@ fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+fn check_unwritten(input: &Path, outputs: &[(&str, PathBuf)]) -> Result<()> {
+    let is_input = |output: &Path| output.is_file() && output == resolve(input);
+    match outputs.iter().find(|(_, output)| is_input(output)) {
+        Some((option, _)) => Err(Error::usage(format!(
+            "{option} is also the input {}; choose another file",
+            Shown::path(input)
+        ))),
+        None => Ok(()),
+    }
+}
+
 fn walk_folder(folder: &Path, outputs: &[(&str, PathBuf)], entries: &mut Vec<Entry>) -> Result<()> {
-    let is_hidden = |name: &std::ffi::OsStr| name.as_bytes().starts_with(b".");
+    let is_hidden = |name: &OsStr| name.as_bytes().starts_with(b".");
     let root = resolve(folder);
     let mut own = Vec::new();
     for (option, output) in outputs {
@@ -141,6 +160,10 @@ fn walk_folder(folder: &Path, outputs: &[(&str, PathBuf)], entries: &mut Vec<Ent
             Err(_) => {}
         }
     }
+    // The walk tidies the folder's spelling as it goes, and `file` is to keep it as it was typed.
+    let typed =
+        Path::new(OsStr::from_bytes(folder.as_os_str().as_bytes().trim_end_with(|c| c == '/')));
+    let typed = if typed.as_os_str().is_empty() { folder } else { typed };
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     for found in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
         let (path, trouble) = match found {
@@ -156,6 +179,7 @@ fn walk_folder(folder: &Path, outputs: &[(&str, PathBuf)], entries: &mut Vec<Ent
             ),
         };
         let report = path.strip_prefix(folder).unwrap_or(&path).to_owned();
+        let path = if report.as_os_str().is_empty() { path } else { typed.join(&report) };
         entries.push(Entry { path, report, trouble });
     }
     Ok(())

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Shown};
+use super::{Cause, LINE, Shown, WORD};
 
 /// A field's declared type. Values are text whatever it is; it says what that text may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,12 +106,15 @@ impl Fields {
     /// The position of a field that must be there.
     pub fn find(&self, name: &str) -> Result<usize, String> {
         self.look_up(name)?.ok_or_else(|| {
-            let distance = |field: &&Field| {
-                strsim::damerau_levenshtein(&field.name.to_lowercase(), &name.to_lowercase())
-            };
-            match self.iter().min_by_key(distance) {
+            let distance =
+                |other: &str| strsim::damerau_levenshtein(&other.to_lowercase(), &name.to_lowercase());
+            // A misspelt `word` has had plain text read as a table, with its first line as fields.
+            let is_meant = |usual: &str| name != usual && distance(usual) < 2 && !self.has(usual);
+            let hint = [WORD, LINE].into_iter().find(|usual| is_meant(usual));
+            let hint = hint.map_or(String::new(), |usual| format!("; plain text has `{usual}`"));
+            match self.iter().min_by_key(|field| distance(&field.name)) {
                 Some(nearest) => format!(
-                    "there is no field `{name}`; the fields are {self}, and the nearest is `{}`",
+                    "there is no field `{name}`; the fields are {self}, and the nearest is `{}`{hint}",
                     Shown(nearest.name.as_bytes())
                 ),
                 None => {

@@ -26,3 +26,5 @@ pub const WORD: &str = "word";
 pub const FILE: &str = "file";
 /// The column that holds a count.
 pub const COUNT: &str = "count";
+/// The name of a total, and so of its report.
+pub const TOTAL: &str = "total";

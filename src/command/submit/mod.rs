@@ -8,7 +8,7 @@ mod spark;
 mod spool;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use shard::{SHARD, run_shard};
 
@@ -16,7 +16,7 @@ use crate::cli::{self, Job, Outcome, ProcessOptions, Step};
 use crate::frame;
 use crate::input::Paths;
 use crate::topology::Share;
-use crate::tuple::{Error, Result};
+use crate::tuple::{Error, Result, Shown};
 use spool::Spool;
 
 #[derive(clap::Args)]
@@ -100,6 +100,12 @@ fn rehearse(steps: &[Step]) -> Result<()> {
     rehearsal.add_chain(steps, None, Vec::new(), true).map(drop)
 }
 
+/// Whether another process would find something else at `path`.
+fn is_private(path: &Path) -> bool {
+    ["/dev/stdin", "/dev/fd", "/proc"].iter().any(|own| path.starts_with(own))
+        || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
+}
+
 fn refuse_what_cannot_run(steps: &[Step]) -> Result<()> {
     let (remote, _) = remote_part(steps);
     for (index, step) in steps.iter().enumerate() {
@@ -108,8 +114,10 @@ fn refuse_what_cannot_run(steps: &[Step]) -> Result<()> {
             return Err(Error::Usage(problem));
         }
         let remote_file = step.stage.outputs().into_iter().next().filter(|_| index < remote);
-        let has_stats = step.process.stats || step.process.stats_file.is_some();
-        let option = remote_file.map(|(option, _)| option).or(has_stats.then_some("--stats"));
+        let option = remote_file
+            .map(|(option, _)| option)
+            .or(step.process.stats.then_some("--stats"))
+            .or(step.process.stats_file.as_ref().map(|_| "--stats-file"));
         if let Some(option) = option {
             let problem = format!("{option} belongs to one process, and cannot run on a cluster");
             return Err(Error::Usage(problem));
@@ -119,6 +127,13 @@ fn refuse_what_cannot_run(steps: &[Step]) -> Result<()> {
             return Err(Error::usage(
                 "a cluster cannot read standard input; name PATHs that every node can see",
             ));
+        }
+        if let Some(path) = step.input.paths.iter().find(|path| is_private(path)) {
+            return Err(Error::usage(format!(
+                "{} is a pipe, a device or a descriptor of this process, which a cluster cannot \
+                 read; name PATHs that every node can see",
+                Shown::path(path)
+            )));
         }
     }
     Ok(())

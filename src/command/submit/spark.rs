@@ -48,5 +48,7 @@ fn failed(status: ExitStatus, mut log: Vec<String>) -> Error {
         !line.starts_with([' ', '\t']) && (line.contains("Error") || line.contains("Exception"))
     });
     let causes = log[log.len().saturating_sub(QUOTED)..].join("\n");
-    Error::stopped(format!("the Spark job failed ({status}); -v shows its whole log\n{causes}"))
+    Error::stopped(format!(
+        "the Spark job failed ({status}); -v on a stage shows its log\n{causes}"
+    ))
 }

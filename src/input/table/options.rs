@@ -72,7 +72,7 @@ pub struct Reading {
     #[serde(skip)]
     pub def: Option<PathBuf>,
 
-    /// Pass over this many lines at the top of each file
+    /// Pass over this many lines above each table
     #[arg(long, value_name = "N")]
     pub skip_lines: Option<u64>,
 

@@ -20,7 +20,7 @@ pub struct Ranked {
     #[arg(long, value_name = "N")]
     min_count: Option<u64>,
 
-    /// The order of the rows [default: count]
+    /// The order of the rows [default: count for counts, else key]
     #[arg(long, value_name = "ORDER")]
     sort: Option<Sort>,
 }

@@ -23,10 +23,12 @@ pub fn provide(
 ) -> Result<()> {
     check_messages(plan, reading)?;
     let input = plan.input()?;
-    let names = [names, &plan.grouping_fields()].concat();
+    // A grouping does not change what a stage that asks for words reads.
+    let wants_words = words.is_some() && names.iter().any(|name| name == WORD);
+    let (own, names) = (names, [names, &plan.grouping_fields()].concat());
     let is_scope = |name: &str| input.units == Units::Files && name.eq_ignore_ascii_case(FILE);
     let lines = input.visible_fields().filter(|fields| fields.has(LINE));
-    let missing: Vec<_> = names
+    let missing: Vec<_> = if wants_words { own } else { &names }
         .iter()
         .filter(|name| !is_scope(name) && lines.as_ref().is_some_and(|fields| !fields.has(name)))
         .collect();
@@ -35,8 +37,8 @@ pub fn provide(
     let splits = !is_table && !missing.is_empty();
     if words.is_some_and(|words| *words != Words::default()) && !splits {
         return Err(Error::usage(
-            "options for words apply only where this stage splits text itself; its input is \
-             already split, so give them to `split`",
+            "options for words apply only where this stage cuts text into `word` itself; for \
+             fields, whole lines or words that are already split, give them to `split`",
         ));
     }
     match words {
