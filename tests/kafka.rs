@@ -350,7 +350,7 @@ fn a_stop_during_an_outage_is_clean_if_all_is_committed() {
     let (dir, broker) = (Sandbox::new(), Broker::new(1));
     broker.produce(["a"]);
     let run = dir.pipeline(&[&broker.kafka("-v then count --every 20ms")]);
-    wait_for("the commit", || broker.committed() == [1]);
+    run.wait_for_stderr("committed up to 1");
     broker.cluster().broker_down(1).unwrap();
     run.wait_for_stderr("waiting");
     run.stop().expect_code(0).expect_stdout("word,count\na,1\n");

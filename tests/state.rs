@@ -285,7 +285,8 @@ fn under_fire(stages: &[&str], kills: usize) -> (String, Vec<String>) {
         outputs.push(kill_one(pipeline, &mut rng, Duration::from_millis(400)));
     }
     eprintln!("{kills} kills, {} files finished under fire", dir.list("finished").len());
-    outputs.push(dir.ok(&format!("{ONCE} then {}", stages.join(" then "))));
+    // A file that was saved and not yet moved gets a note, which -q hides.
+    outputs.push(dir.ok(&format!("{ONCE} -q then {}", stages.join(" then "))));
     (all, outputs)
 }
 

@@ -127,7 +127,7 @@ impl Decoding {
         let (magic, reader) = peek(reader, 4)?;
         let plain: Box<dyn Read> = match magic[..] {
             [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(reader)),
-            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
                 Box::new(zstd::Decoder::new(reader)?)
             }
             _ => Box::new(reader),
@@ -149,13 +149,13 @@ impl Decoding {
     }
 }
 
-/// The first bytes, and a reader that still begins with them. No magic number or mark has a line
+/// At least the first bytes, and a reader that still begins with them. No magic number or mark has a line
 /// end in it, so a short first line is not kept waiting for more.
 fn peek<R: Read>(mut reader: R, length: usize) -> io::Result<(Vec<u8>, impl Read + use<R>)> {
     let (mut head, mut ended) = (Vec::new(), false);
     while !ended && head.len() < length && !head.contains(&b'\n') {
-        let room = length - head.len();
-        ended = fill(&mut reader, &mut head, room, false)?;
+        // More than is needed, so that a short line which was written whole stays whole.
+        ended = fill(&mut reader, &mut head, 256, false)?;
     }
     Ok((head.clone(), Cursor::new(head).chain(reader)))
 }

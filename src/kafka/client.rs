@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use rdkafka::consumer::{BaseConsumer, Consumer, ConsumerContext, Rebalance};
-use rdkafka::error::{KafkaError, KafkaResult};
+use rdkafka::error::KafkaError;
 use rdkafka::{ClientConfig, ClientContext, TopicPartitionList};
 
 use crate::sys::lock;
@@ -32,8 +32,6 @@ pub struct Settings {
 pub struct Notices {
     /// Partitions that were assigned (true) or revoked.
     pub rebalances: Mutex<Vec<(bool, Named)>>,
-    /// The offsets that the broker has confirmed, with their topics and partitions.
-    pub commits: Mutex<Vec<(String, i32, i64)>>,
     pub last_error: Mutex<String>,
 }
 
@@ -58,15 +56,6 @@ impl ConsumerContext for Notices {
             Rebalance::Revoke(list) => lock(&self.rebalances).push((false, names(list))),
             Rebalance::Error(_) => {}
         }
-    }
-
-    fn commit_callback(&self, outcome: KafkaResult<()>, list: &TopicPartitionList) {
-        let entries = if outcome.is_ok() { list.elements() } else { Vec::new() };
-        lock(&self.commits).extend(
-            entries.iter().filter(|entry| entry.error().is_ok()).filter_map(|entry| {
-                Some((entry.topic().to_owned(), entry.partition(), entry.offset().to_raw()?))
-            }),
-        );
     }
 }
 

@@ -224,23 +224,12 @@ impl Running<'_> {
                 (offsets.is_assigned, offsets.sent) = (is_assigned, None);
             }
             // Another consumer may have got further meanwhile, and a commit must not go back.
-            for entry in is_assigned
-                .then(|| self.client.committed(PATIENCE).ok())
-                .flatten()
-                .iter()
-                .flat_map(|list| list.elements())
-            {
-                if let (Offset::Offset(committed), Some(offsets)) = (
-                    entry.offset(),
-                    self.offsets.get_mut(&(index(entry.topic()), entry.partition())),
-                ) {
-                    offsets.committed = Some(committed);
-                    let is_within = self
-                        .ends
-                        .get(&(index(entry.topic()), entry.partition()))
-                        .is_some_and(|&end| committed <= end);
-                    offsets.read = offsets.read.max(Some(committed).filter(|_| is_within));
-                }
+            let known = if is_assigned { self.committed(PATIENCE) } else { Vec::new() };
+            for (partition, committed) in known {
+                let Some(offsets) = self.offsets.get_mut(&partition) else { continue };
+                offsets.committed = Some(committed);
+                let is_within = self.ends.get(&partition).is_some_and(|&end| committed <= end);
+                offsets.read = offsets.read.max(Some(committed).filter(|_| is_within));
             }
         }
     }
@@ -261,10 +250,7 @@ impl Running<'_> {
     }
 
     fn send(&mut self, range: Range) -> Result<()> {
-        let partition = format!(
-            "{} partition {}",
-            self.kafka.settings.topics[range.partition.0], range.partition.1
-        );
+        let partition = self.name(range.partition);
         let label = Label::named(&partition);
         let identity =
             Some(Identity::Range { partition, start: range.start as u64, end: range.end as u64 });
@@ -326,14 +312,36 @@ impl Running<'_> {
         Ok(())
     }
 
+    /// Asks which commits have arrived, so that a stop during a later outage has none to wait for.
+    fn confirm(&mut self) {
+        for (partition, committed) in self.committed(COMMIT_PERIOD) {
+            let offsets = self.offsets.entry(partition).or_default();
+            if offsets.committed < Some(committed) {
+                offsets.committed = Some(committed);
+                let (stage, name) = (self.cx.voice(), self.name(partition));
+                self.cx.run.trace(format_args!("{stage}: {name}: committed up to {committed}"));
+            }
+        }
+    }
+
+    /// The group's offsets in our partitions, or none if the broker does not answer in time.
+    fn committed(&self, timeout: Duration) -> Vec<(Partition, i64)> {
+        let list = self.client.committed(timeout).unwrap_or_default();
+        let entries = list.elements().into_iter().filter_map(|entry| {
+            let Offset::Offset(offset) = entry.offset() else { return None };
+            Some(((self.kafka.settings.position(entry.topic()), entry.partition()), offset))
+        });
+        entries.collect()
+    }
+
+    fn name(&self, (topic, number): Partition) -> String {
+        format!("{} partition {number}", self.kafka.settings.topics[topic])
+    }
+
     /// A commit in the background may be lost. The next one covers it, and the last one waits.
     fn commit(&mut self, mode: CommitMode) -> Result<()> {
         self.last_commit = Instant::now();
         let is_last = matches!(mode, CommitMode::Sync);
-        for (name, number, offset) in std::mem::take(&mut *lock(&self.client.context().commits)) {
-            let partition = (self.kafka.settings.position(&name), number);
-            self.offsets.entry(partition).or_default().committed = Some(offset);
-        }
         let mut list = TopicPartitionList::new();
         for (&(topic, number), offsets) in
             self.offsets.iter_mut().filter(|(partition, _)| !self.gathering.contains_key(partition))
@@ -350,6 +358,9 @@ impl Running<'_> {
                 .map_err(Error::stopped)?;
                 offsets.offered = Some((offset, Instant::now()));
             }
+        }
+        if list.count() == 0 && !is_last && self.offsets.values().any(Offsets::is_unconfirmed) {
+            self.confirm();
         }
         match (list.count() > 0).then(|| self.client.commit(&list, mode)) {
             Some(Err(error)) if is_last => Err(Error::stopped(format!(

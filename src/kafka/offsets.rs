@@ -30,6 +30,11 @@ impl Offsets {
             .is_none_or(|(last, time)| last != offset || time.elapsed() > Duration::from_secs(5))
     }
 
+    /// Whether the group is not yet known to have the last commit.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.is_assigned && self.offered.map(|(offset, _)| offset) > self.committed
+    }
+
     /// The offset to commit, if that is ours to do and would be news.
     pub fn to_commit(&self) -> Option<i64> {
         // A range may begin with a gap that a commit has already passed.
