@@ -195,6 +195,12 @@ fn a_state_of_a_newer_version_is_refused() {
 }
 
 #[test]
+fn a_run_that_ends_leaves_nothing_to_recover() {
+    let dir = counted("a");
+    redb::ReadOnlyDatabase::open(dir.path("totals/totals.redb")).unwrap();
+}
+
+#[test]
 fn a_damaged_state_is_refused() {
     for damage in [
         "rm totals/state.toml",

@@ -356,7 +356,12 @@ impl<P: Part> Actor for Total<P> {
                 })?;
             }
             match msg {
-                Some(Msg::End) => return self.finish(cx, out),
+                Some(Msg::End) => {
+                    self.finish(cx, out)?;
+                    // Closed before the run may end, or the next would have to recover it.
+                    self.state = None;
+                    return Ok(());
+                }
                 Some(msg) => self.take(cx, msg)?,
                 None => {}
             }
