@@ -8,4 +8,4 @@ mod step;
 
 pub use job::{Job, Outcome};
 pub use options::{OutputOptions, ProcessOptions};
-pub use step::{Step, parse_chain, stage_commands};
+pub use step::{Step, is_chain, parse_chain, stage_commands};

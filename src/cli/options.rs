@@ -172,7 +172,7 @@ impl ProcessOptions {
     pub fn new_run(&self) -> Result<Arc<Run>> {
         // Results must not depend on the block size, and tests set it to show that.
         let block = std::env::var("TUPLEKIT_BLOCK_SIZE")
-            .map_or(Ok(128 << 10), |text| quantity::size(&text));
+            .map_or(Ok(256 << 10), |text| quantity::size(&text));
         let block =
             block.map_err(|problem| Error::usage(format!("TUPLEKIT_BLOCK_SIZE: {problem}")))?;
         let verbosity = match (self.verbose, self.quiet) {

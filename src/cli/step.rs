@@ -23,9 +23,15 @@ pub struct Step {
     pub process: ProcessOptions,
 }
 
-/// A subcommand for each stage, with the common options that its role calls for.
-pub fn stage_commands() -> impl Iterator<Item = Command> {
-    STAGES.iter().map(|stage| {
+/// Whether `words` are a chain in which every link begins with a stage's name.
+pub fn is_chain(words: &[OsString]) -> bool {
+    let is_stage = |word: &OsString| STAGES.iter().any(|stage| word == stage.name);
+    words.split(|word| word == THEN).all(|segment| segment.first().is_some_and(is_stage))
+}
+
+/// A subcommand for each stage that is `wanted`, with the common options that its role calls for.
+pub fn stage_commands(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Command> {
+    STAGES.iter().filter(move |stage| wanted(stage.name)).map(|stage| {
         let mut command = Command::new(stage.name);
         if stage.role == Role::Transform {
             command = InputOptions::augment_args(command).next_help_heading(None);

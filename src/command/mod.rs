@@ -21,6 +21,10 @@ enum Other {
 
 /// The stages alone, as a topology file has them.
 fn stages() -> Command {
+    program().subcommands(cli::stage_commands(|_| true))
+}
+
+fn program() -> Command {
     Command::new("tuplekit")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -42,7 +46,6 @@ Exit codes:
         .subcommand_required(true)
         .arg_required_else_help(true)
         .max_term_width(100)
-        .subcommands(cli::stage_commands())
 }
 
 /// The one definition behind parsing, `--help`, the man pages and the completions.
@@ -57,7 +60,13 @@ pub fn run(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
     {
         return Ok(submit::run_shard(order.as_ref()).unwrap_or_else(Outcome::from));
     }
-    let mut root = root();
+    let mut root = if cli::is_chain(arguments) {
+        // Defining every subcommand would take longer than a small job does.
+        let is_named = |name: &str| arguments.iter().any(|word| word == name);
+        program().subcommands(cli::stage_commands(is_named))
+    } else {
+        root()
+    };
     if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
         return Ok(Job::run_chain(&cli::parse_chain(&mut root, arguments)?));
     }

@@ -43,8 +43,8 @@ fn frame_part(
     let cells = &rows.cells[part.start * rows.width()..part.end * rows.width()];
     let places = rows.places.get(part.clone()).unwrap_or_default();
     let length = |cell: &Span| cell.len() as u32 | if cell.is_json() { JSON } else { 0 };
-    let (values, widest) =
-        cells.iter().fold((0, 0), |(sum, bits), cell| (sum + cell.len(), bits | length(cell)));
+    let values: usize = cells.iter().map(|cell| cell.len()).sum();
+    let widest = cells.iter().fold(0, |bits, cell| bits | length(cell));
     let length_size = if widest < 256 { 1 } else { 4 };
     let bytes = values + length_size * cells.len() + size_of_val(places);
     if bytes > USUAL_LIMIT && part.len() > 1 {
@@ -54,15 +54,7 @@ fn frame_part(
     }
 
     let mut payload = vec![0; bytes + 16];
-    let mut at = 0;
-    for cell in cells {
-        // A copy of fixed size is a single instruction, and the next value overwrites the excess.
-        match rows.data.get(cell.range().start..cell.range().start + 16) {
-            Some(sixteen) if cell.len() <= 16 => payload[at..at + 16].copy_from_slice(sixteen),
-            _ => payload[at..at + cell.len()].copy_from_slice(cell.of(&rows.data)),
-        }
-        at += cell.len();
-    }
+    pack(cells, &rows.data, &mut payload);
     payload.truncate(values);
     if length_size == 1 {
         payload.extend(cells.iter().map(|cell| cell.len() as u8));
@@ -83,6 +75,39 @@ fn frame_part(
     frames.push((line, payload));
 }
 
+/// Copies the values end to end into `room`, which has sixteen bytes to spare.
+#[inline(never)]
+fn pack(cells: &[Span], data: &[u8], mut room: &mut [u8]) {
+    for cell in cells {
+        let (start, length) = (cell.range().start, cell.len());
+        // A copy of fixed size is a single instruction, and the next value overwrites the excess.
+        let from = data.get(start..start + 16).and_then(<[u8]>::first_chunk::<16>);
+        match (from, room.first_chunk_mut()) {
+            (Some(from), Some(to)) if length <= 16 => *to = *from,
+            _ => copy_whole(cell.of(data), room),
+        }
+        room = &mut room[length..];
+    }
+}
+
+/// Out of line, or the compiler would make one call to `memcpy` of both kinds of copy.
+#[inline(never)]
+fn copy_whole(value: &[u8], room: &mut [u8]) {
+    room[..value.len()].copy_from_slice(value);
+}
+
+/// The spans of values that lie end to end, if their lengths add up to `total`.
+fn unpack(lengths: impl Iterator<Item = u32> + Clone, total: usize) -> Option<Vec<Span>> {
+    let sum: u64 = lengths.clone().map(|length| u64::from(length & !JSON)).sum();
+    let mut end = 0;
+    let spans = lengths.map(move |length| {
+        let start = end;
+        end += (length & !JSON) as usize;
+        Span::new(start, end).json(length & JSON != 0)
+    });
+    (sum == total as u64).then(|| spans.collect())
+}
+
 pub fn read(
     payload: Vec<u8>,
     fields: &Fields,
@@ -99,20 +124,14 @@ pub fn read(
     };
     let (values, lengths, places) =
         split().ok_or_else(|| damaged("a batch is too short for its rows"))?;
-    let mut end = 0;
-    let mut next = |length: u32| {
-        let start = end;
-        end += (length & !JSON) as usize;
-        Span::new(start, end).json(length & JSON != 0)
-    };
     let cells = match length_size {
-        1 => lengths.iter().map(|&length| next(length.into())).collect(),
-        4 => lengths.as_chunks().0.iter().map(|&length| next(u32::from_le_bytes(length))).collect(),
+        1 => unpack(lengths.iter().map(|&length| length.into()), values),
+        4 => unpack(lengths.as_chunks().0.iter().map(|&length| u32::from_le_bytes(length)), values),
         other => return Err(damaged(format_args!("lengths have 1 or 4 bytes, not {other}"))),
     };
-    if end != values || (fields.is_empty() && rows > 0) {
-        return Err(damaged("the lengths in a batch do not add up to its values"));
-    }
+    let cells = cells
+        .filter(|_| !fields.is_empty() || rows == 0)
+        .ok_or_else(|| damaged("the lengths in a batch do not add up to its values"))?;
     let places = places
         .as_chunks()
         .0

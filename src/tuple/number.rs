@@ -97,12 +97,24 @@ impl From<i64> for Decimal {
 impl Decimal {
     #[inline]
     pub fn parse(text: &[u8]) -> Option<Self> {
-        Self::parse_short(text).or_else(|| Self::parse_any(text))
+        let mut number = Self::default();
+        number.read(text).then_some(number)
+    }
+
+    /// Becomes the number in `text`, if that is one. Hot loops work in place like this, since a
+    /// number that is moved just after it was made stalls the processor.
+    #[inline(always)]
+    pub fn read(&mut self, text: &[u8]) -> bool {
+        match Self::parse_short(text) {
+            Some((digits, scale)) => (self.digits, self.scale) = (Digits::Small(digits), scale),
+            None => return Self::parse_any(text).map(|number| *self = number).is_some(),
+        }
+        true
     }
 
     /// The usual case: no exponent, and few enough digits for 64 bits.
-    #[inline]
-    fn parse_short(text: &[u8]) -> Option<Self> {
+    #[inline(always)]
+    fn parse_short(text: &[u8]) -> Option<(i64, u32)> {
         let body = unsigned(text);
         if body.len() > 18 || !body.last()?.is_ascii_digit() {
             return None;
@@ -115,7 +127,7 @@ impl Decimal {
                 _ => return None,
             }
         }
-        Some(Self { digits: Digits::Small(if text[0] == b'-' { -value } else { value }), scale })
+        Some((if text[0] == b'-' { -value } else { value }, scale))
     }
 
     #[cold]
@@ -154,6 +166,19 @@ impl Decimal {
         match self.small_at(scale).zip(other.small_at(scale)).and_then(|(a, b)| a.checked_add(b)) {
             Some(sum) => Self { digits: Digits::Small(sum), scale },
             None => self.plus_big(other, scale),
+        }
+    }
+
+    /// [`Self::plus`] in place.
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        if let (Digits::Small(own), Digits::Small(more)) = (&mut self.digits, &other.digits)
+            && self.scale == other.scale
+            && let Some(sum) = own.checked_add(*more)
+        {
+            *own = sum;
+        } else {
+            *self = self.plus(other);
         }
     }
 

@@ -149,26 +149,24 @@ impl Part for Groups {
     }
 
     fn add(&mut self, keyed: &Keyed) -> Vec<BadRow> {
-        let (request, mut bad, mut numbers) = (self.request.clone(), Vec::new(), Vec::new());
-        let inputs = || request.fields.iter().zip(keyed.inputs);
+        let (request, data, mut bad) = (self.request.clone(), &keyed.rows.data[..], Vec::new());
+        let inputs = request.fields.iter().zip(keyed.inputs);
+        let mut inputs = Vec::from_iter(
+            inputs.map(|((name, needs), &column)| (name, *needs, column, Decimal::default())),
+        );
         'rows: for (index, (row, key)) in keyed.rows.iter().zip(keyed.keys).enumerate() {
             // A row is added whole or not at all, so all its numbers are read first.
-            numbers.clear();
-            for ((name, needs), &column) in inputs() {
-                let value = row[column].of(&keyed.rows.data);
-                let number = if needs.numbers() { Decimal::parse(value) } else { None };
-                if number.is_none() && needs.numbers() && !value.is_empty() {
+            for (name, needs, column, number) in &mut inputs {
+                let value = row[*column].of(data);
+                if needs.numbers() && !value.is_empty() && !number.read(value) {
                     bad.push(keyed.rows.bad(index, complaint(name, value, "a number")));
                     continue 'rows;
                 }
-                numbers.push(number);
             }
             let group = self.group(key.of(keyed.buffer));
             group.rows += 1;
-            for ((summary, number), ((_, needs), &column)) in
-                group.summaries.iter_mut().zip(&numbers).zip(inputs())
-            {
-                summary.add(*needs, row[column].of(&keyed.rows.data), number.as_ref());
+            for (summary, (_, needs, column, number)) in group.summaries.iter_mut().zip(&inputs) {
+                summary.add(*needs, row[*column].of(data), number);
             }
         }
         bad

@@ -47,18 +47,21 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// `number` is what `text` says, where the needs call for one.
     #[inline]
-    pub fn add(&mut self, needs: Needs, text: &[u8], number: Option<&Decimal>) {
-        if needs.distinct && !text.is_empty() && !self.distinct.contains(text) {
+    pub fn add(&mut self, needs: Needs, text: &[u8], number: &Decimal) {
+        if text.is_empty() {
+            return;
+        }
+        if needs.distinct && !self.distinct.contains(text) {
             self.distinct.insert(text.into());
         }
-        let Some(number) = number else { return };
-        self.numbers += 1;
+        self.numbers += i64::from(needs.numbers());
         if needs.sum {
-            self.sum = self.sum.plus(number);
+            self.sum.add(number);
         }
         if needs.squares {
-            self.squares = self.squares.plus(&number.times(number));
+            self.squares.add(&number.times(number));
         }
         if needs.extremes {
             self.widen(number);
@@ -68,7 +71,7 @@ impl Summary {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn widen(&mut self, number: &Decimal) {
         match &mut self.extremes {
             Some((least, _)) if number < least => *least = number.clone(),
@@ -80,8 +83,8 @@ impl Summary {
 
     pub fn merge(&mut self, mut other: Self) {
         self.numbers += other.numbers;
-        self.sum = self.sum.plus(&other.sum);
-        self.squares = self.squares.plus(&other.squares);
+        self.sum.add(&other.sum);
+        self.squares.add(&other.squares);
         if let Some((least, greatest)) = &other.extremes {
             self.widen(least);
             self.widen(greatest);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use super::quotes::{Marks, Quoting};
-use crate::sys::simd::{Block, Edges, WIDTH, find_runs};
+use crate::sys::simd::{Block, Edges, Finder, WIDTH, find_runs};
 use crate::tuple::Span;
 
 /// Cells as they are found. Those that differ from their text are rewritten into `extra`, which
@@ -88,16 +88,17 @@ impl<'a> Delimited<'a> {
     }
 
     /// Reads the record at the start of `range`.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, range: Range<usize>, cells: &mut Cells) -> Record {
         if range != self.rest {
             self.quoting.restart();
             (self.block, self.marks) = (range.start.wrapping_sub(WIDTH), Marks::default());
         }
         let (text, mut start) = (&self.text[..range.end], range.start);
-        let mut record = Record::one_line(range.end);
+        // A copy, which can stay in registers.
+        let (mut record, mut marks) = (Record::one_line(range.end), self.marks);
         loop {
-            let (stop, is_odd) = self.next_stop(text);
+            let (stop, is_odd) = self.next_stop(text, &mut marks);
             let cell = match text[start..stop] {
                 [b'"', .., b'"'] if !is_odd => Span::new(start + 1, stop - 1),
                 [b'"' | b' ' | b'\t', ..] | [.., b' ' | b'\t'] => {
@@ -108,7 +109,7 @@ impl<'a> Delimited<'a> {
             cells.spans.push(cell);
             start = stop + 1;
             if text.get(stop).is_none_or(|&byte| byte == b'\n') {
-                self.rest = start..range.end;
+                (self.rest, self.marks) = (start..range.end, marks);
                 return Record { end: stop, ..record };
             }
         }
@@ -116,21 +117,26 @@ impl<'a> Delimited<'a> {
 
     /// Where the next cell ends, and whether it has anything odd.
     #[inline(always)]
-    fn next_stop(&mut self, text: &[u8]) -> (usize, bool) {
+    fn next_stop(&mut self, text: &[u8], marks: &mut Marks) -> (usize, bool) {
         let mut is_odd = false;
-        while self.marks.stops == 0 {
-            is_odd |= self.marks.odd != 0;
+        while marks.stops == 0 {
+            is_odd |= marks.odd != 0;
             self.block = self.block.wrapping_add(WIDTH);
             if self.block >= text.len() {
                 return (text.len(), true);
             }
-            self.marks = self.quoting.mark(text, self.block);
+            *marks = self.quoting.mark(text, self.block);
         }
-        let Marks { stops, odd, .. } = self.marks;
+        let Marks { stops, odd, .. } = *marks;
         let passed = stops ^ (stops - 1);
-        (self.marks.stops, self.marks.odd) = (stops & !passed, odd & !passed);
+        (marks.stops, marks.odd) = (stops & !passed, odd & !passed);
         (self.block + stops.trailing_zeros() as usize, is_odd || odd & passed != 0)
     }
+}
+
+#[inline(always)]
+fn quotes_and_line_ends(block: &Block) -> u64 {
+    block.mask(|lanes| lanes.is(b'"').or(lanes.is(b'\n')))
 }
 
 /// The value of a cell that has blanks around it, or quotes that may be more than a plain pair.
@@ -141,12 +147,19 @@ fn unusual(text: &[u8], cell: Range<usize>, cells: &mut Cells, record: &mut Reco
     let end = text[start..cell.end].iter().rposition(is_filled).map_or(start, |at| start + at + 1);
     let [b'"', inside @ ..] = &text[start..end] else { return Span::new(start, end) };
 
-    let mut close = memchr::memchr(b'"', inside);
+    let (from, mut marks) = (start + 1, Finder::new(quotes_and_line_ends));
+    let mut next_quote = |mut at| loop {
+        at = marks.next(text, from + at, end) - from;
+        match inside.get(at)? {
+            b'"' => return Some(at),
+            _ => (record.inner_lines, at) = (record.inner_lines + 1, at + 1),
+        }
+    };
+    let mut close = next_quote(0);
     let first = close;
     while let Some(at) = close.filter(|at| inside.get(at + 1) == Some(&b'"')) {
-        close = inside[at + 2..].iter().position(|&byte| byte == b'"').map(|next| at + 2 + next);
+        close = next_quote(at + 2);
     }
-    record.inner_lines += inside.iter().filter(|&&byte| byte == b'\n').count() as u64;
     match close {
         None => record.problem = Some("a quote is left open"),
         Some(at) if at + 1 < inside.len() => {

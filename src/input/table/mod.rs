@@ -10,6 +10,7 @@ mod opener;
 mod options;
 mod parser;
 mod quotes;
+mod types;
 mod values;
 
 use std::collections::HashMap;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::cells::{self, Cells, Delimited, Record};
 use super::layout::{Layout, Recipe, Syntax, clean_name};
-use super::{Layouts, json, values};
+use super::{Layouts, json, types, values};
 use crate::input::BadRows;
 use crate::sys::lock;
 use crate::sys::simd::{Edges, Finder};
@@ -101,10 +101,12 @@ impl Parser {
         let mut rows = RowsBuilder { data: source.text, cells: cells.spans, places };
         rows.data.append(&mut cells.extra);
         let guarded = matches!(layout.syntax, Syntax::Delimited(_));
+        let untidied = rows.data.len();
         let mut mistyped =
             values::tidy(&mut rows, fields, layout.fields.len(), &self.recipe.notation, guarded);
-        let cut_at_spaces = matches!(layout.syntax, Syntax::Blanks) && !source.are_messages;
-        mistyped.extend(values::mistyped(&rows, fields, cut_at_spaces));
+        let is_in_place = layout.columns.is_none() && rows.data.len() == untidied;
+        let spaced = matches!(layout.syntax, Syntax::Blanks) && is_in_place && !source.are_messages;
+        mistyped.extend(types::mistyped(&rows, fields, spaced));
         mistyped.sort_by_key(|(row, _)| *row);
         mistyped.dedup_by_key(|(row, _)| *row);
         let rows = rows.finish(fields);
@@ -280,8 +282,19 @@ impl Found<'_> {
     }
 
     /// Checks the cells just read against the header. Blank rows and repeated headers are no rows.
-    #[inline]
+    #[inline(always)]
     fn fit_to_header(&mut self, record: &[u8]) -> Result<bool, String> {
+        let Layout { names, columns, .. } = self.layout;
+        let row = &self.cells.spans[self.row_start..];
+        let is_usual = row.len() == names.len()
+            && columns.is_none()
+            && row
+                .first()
+                .is_some_and(|&cell| begin_apart(self.cells.value(self.text, cell), &names[0]));
+        if is_usual { Ok(true) } else { self.fit_unusual(record) }
+    }
+
+    fn fit_unusual(&mut self, record: &[u8]) -> Result<bool, String> {
         let Layout { names, columns, .. } = self.layout;
         let row = &self.cells.spans[self.row_start..];
         let filled = row.iter().rposition(|cell| cell.len() > 0).map_or(0, |last| last + 1);
@@ -325,12 +338,8 @@ impl Found<'_> {
     fn is_header(&self, row: &[Span]) -> bool {
         let names = &self.layout.names;
         let value = |cell: &Span| self.cells.value(self.text, *cell);
-        let initial = |text: &[u8]| {
-            text.first().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase)
-        };
         let may_be = |(cell, name): (&Span, &String)| {
-            initial(value(cell)).zip(initial(name.as_bytes())).is_none_or(|(a, b)| a == b)
-                && (cell.len() > 0 || name.starts_with("column"))
+            !begin_apart(value(cell), name) && (cell.len() > 0 || name.starts_with("column"))
         };
         let is = |(cell, name): (&Span, &String)| {
             cell.len() == 0 || clean_name(value(cell)).to_lowercase() == name.to_lowercase()
@@ -367,4 +376,12 @@ impl Found<'_> {
         self.cells.spans.extend(row.into_iter().map(Option::unwrap_or_default));
         repeated.map_or(Ok(true), |key| Err(format!("it has the key {key} twice")))
     }
+}
+
+/// Whether the first characters alone show that `value` is not the column's name.
+#[inline(always)]
+fn begin_apart(value: &[u8], name: &str) -> bool {
+    value.first().zip(name.as_bytes().first()).is_some_and(|(a, b)| {
+        a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && !a.eq_ignore_ascii_case(b)
+    })
 }

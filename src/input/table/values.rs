@@ -1,11 +1,10 @@
-//! Brings parsed values into the form that later stages expect, and checks their declared types.
+//! Brings parsed values into the form that later stages expect.
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::Reading;
 use crate::output::guard;
-use crate::sys::simd::Finder;
-use crate::tuple::number::{complaint, is_integer, is_number};
+use crate::tuple::number::is_number;
 use crate::tuple::{Error, Field, Fields, Kind, Result, RowsBuilder, Span, excerpt};
 
 /// How the input writes numbers.
@@ -101,61 +100,6 @@ pub fn tidy(
             };
             if let Some(tidied) = number.or_else(composed) {
                 *cell = Span::append(&mut rows.data, tidied.as_bytes());
-            }
-        }
-    }
-    bad
-}
-
-/// The rows that have a value which is not of its field's type, each with the cause.
-pub fn mistyped(rows: &RowsBuilder, fields: &Fields, cut_at_spaces: bool) -> Vec<(usize, String)> {
-    let mut bad = Vec::new();
-    if fields.iter().all(|field| field.kind == Kind::Text) {
-        return bad;
-    }
-    // Most values are only digits, which a bit mask shows without a look at each byte. Where values
-    // lie between spaces, one search clears a whole run of them, minus signs included.
-    let mut non_digits = Finder::new(|block| {
-        let digits = block.mask(|lanes| lanes.between(b'0', b'9'));
-        let spaces = if cut_at_spaces { block.mask(|lanes| lanes.is(b' ')) } else { 0 };
-        let signs = block.mask(|lanes| lanes.is(b'-')) & spaces << 1 & digits >> 1;
-        !(digits | spaces | signs)
-    });
-    let mut clear = 0..0;
-    for (index, row) in rows.cells.chunks_exact(fields.len()).enumerate() {
-        for (column, cell) in row.iter().enumerate() {
-            let range = cell.range();
-            if clear.start <= range.start && range.end <= clear.end {
-                continue;
-            }
-            let kind = fields[column].kind;
-            if kind == Kind::Text {
-                continue;
-            }
-            let odd = non_digits.next(&rows.data, range.start, rows.data.len());
-            clear = range.start..odd;
-            if odd >= range.end {
-                continue;
-            }
-            let is_usual = match rows.data[odd] {
-                b'.' => kind == Kind::Float,
-                byte => byte == b'-' && odd == range.start,
-            };
-            if is_usual
-                && odd + 1 < range.end
-                && non_digits.next(&rows.data, odd + 1, range.end) == range.end
-            {
-                continue;
-            }
-            let value = &rows.data[range];
-            let (fits, what) = if kind == Kind::Int {
-                (is_integer(value), "an integer")
-            } else {
-                (is_number(value), "a number")
-            };
-            if !fits {
-                bad.push((index, complaint(&fields[column].name, value, what)));
-                break;
             }
         }
     }

@@ -1,0 +1,107 @@
+//! Checks values against their fields' declared types. Bit masks clear the usual ones.
+
+use std::ops::Range;
+
+use crate::sys::simd::{Block, Lanes, WIDTH};
+use crate::tuple::number::{complaint, is_integer, is_number};
+use crate::tuple::{Field, Fields, Kind, RowsBuilder, Span};
+
+/// The rows that have a value which is not of its field's type, each with the cause.
+/// In `spaced` rows, the values lie in their order with only blanks between them.
+pub fn mistyped(rows: &RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(usize, String)> {
+    let (data, mut bad, mut end) = (&rows.data[..], Vec::new(), 0);
+    let runs = fields.chunk_by(|a, b| a.kind == b.kind).map(|run| {
+        end += run.len();
+        (end - run.len()..end, run[0].kind)
+    });
+    let runs = Vec::from_iter(runs.filter(|(_, kind)| *kind != Kind::Text));
+    for (index, row) in rows.cells.chunks_exact(fields.len()).enumerate() {
+        for (columns, kind) in &runs {
+            let cells = &row[columns.clone()];
+            if let (true, Kind::Int, [first, .., last]) = (spaced, kind, cells)
+                && are_integers(data, first.range().start..last.range().end)
+            {
+                continue;
+            }
+            for (column, cell) in columns.clone().zip(cells) {
+                if !is_plain(data, *cell, *kind) {
+                    bad.extend(objection(&fields[column], cell.of(data)).map(|why| (index, why)));
+                }
+            }
+        }
+    }
+    bad
+}
+
+fn objection(field: &Field, value: &[u8]) -> Option<String> {
+    let (fits, what) = match field.kind {
+        Kind::Int => (is_integer(value), "an integer"),
+        _ => (is_number(value), "a number"),
+    };
+    (!fits && !value.is_empty()).then(|| complaint(&field.name, value, what))
+}
+
+/// Whether a short stretch is plainly nothing but integers with spaces between them.
+#[inline(always)]
+fn are_integers(data: &[u8], range: Range<usize>) -> bool {
+    let mut after_space = 1;
+    range.len() <= 8 * WIDTH
+        && range.clone().step_by(WIDTH).all(|at| {
+            let block = Block::load(data, at, 0);
+            let inside = !0 >> WIDTH.saturating_sub(range.end - at);
+            let digits = block.mask(|lanes| lanes.between(b'0', b'9')) & inside;
+            let spaces = block.mask(|lanes| lanes.is(b' '));
+            let starts = spaces << 1 | std::mem::replace(&mut after_space, spaces >> 63);
+            let signs = block.mask(|lanes| lanes.is(b'-')) & starts & digits >> 1;
+            inside & !(digits | spaces | signs) == 0
+        })
+}
+
+/// Whether a short value is only digits, after any minus and around any point. Bit masks show that
+/// without a branch for each byte.
+#[inline(always)]
+fn is_plain(data: &[u8], cell: Span, kind: Kind) -> bool {
+    const FIRST: [u16; 17] = {
+        let (mut masks, mut length) = ([0; 17], 1);
+        while length <= 16 {
+            masks[length] = u16::MAX >> (16 - length);
+            length += 1;
+        }
+        masks
+    };
+    let start = cell.range().start;
+    let bytes = data.get(start..start + 16).and_then(<[u8]>::first_chunk);
+    let (Some(bytes), Some(&inside)) = (bytes, FIRST.get(cell.len())) else { return false };
+    let lanes = Lanes::load(bytes);
+    let digits = lanes.between(b'0', b'9').bits() & inside;
+    let points = if kind == Kind::Float { lanes.is(b'.').bits() } else { 0 };
+    let allowed = digits | u16::from(bytes[0] == b'-') | points & points.wrapping_neg();
+    digits != 0 && inside & !allowed == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn the_masks_refuse_what_the_plain_checks_refuse(
+            values in prop::collection::vec("[-.e07]{1,3}|(-?[0-9]{1,18}){1,2}|-?[0-9]{1,9}", 1..9),
+            is_int: bool,
+            spaced: bool,
+        ) {
+            let mut rows = RowsBuilder::default();
+            for value in &values {
+                rows.push(value.as_bytes());
+                rows.data.extend(spaced.then_some(b' '));
+            }
+            let field = Field::new("n", if is_int { Kind::Int } else { Kind::Float });
+            let objections = values.iter().filter_map(|value| objection(&field, value.as_bytes()));
+            let expected = Vec::from_iter(objections.map(|why| (0, why)));
+            prop_assert_eq!(mistyped(&rows, &vec![field; values.len()].into(), spaced), expected);
+        }
+    }
+}
