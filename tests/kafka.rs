@@ -357,6 +357,18 @@ fn a_stop_during_an_outage_is_clean_if_all_is_committed() {
 }
 
 #[test]
+#[ignore = "slow: waits a minute"]
+fn a_long_wait_for_the_group_is_reported() {
+    let (dir, broker) = (Sandbox::new().with_deadline(Duration::from_secs(120)), Broker::new(1));
+    broker.produce(["a"]);
+    let patient = broker.kafka("-X session.timeout.ms=200000 then count --every 20ms");
+    let killed = dir.pipeline(&[&patient]);
+    killed.wait_for_stdout("a,1");
+    drop(killed);
+    dir.pipeline(&[&patient]).wait_for_stderr("still waiting for the group");
+}
+
+#[test]
 fn a_group_that_may_not_reset_its_offsets_stops_the_run() {
     let (dir, broker) = (Sandbox::new(), Broker::new(1));
     broker.produce(["a"]);

@@ -23,6 +23,8 @@ const LINGER: Duration = Duration::from_millis(20);
 const MOST_IN_FLIGHT: usize = 32;
 const COMMIT_PERIOD: Duration = Duration::from_millis(250);
 const RETRIES: u32 = 3;
+/// A rebalance that takes longer than this is reported.
+const LONG_REBALANCE: Duration = Duration::from_secs(60);
 
 pub struct Kafka {
     pub settings: Settings,
@@ -76,8 +78,19 @@ impl Source for Kafka {
 
 impl Running<'_> {
     fn run(&mut self) -> Result<()> {
+        let mut last_settled = Instant::now();
         while !self.cx.run.is_stopping() && !self.is_read() {
             self.gather()?;
+            if self.has_assignment {
+                last_settled = Instant::now();
+            } else if last_settled.elapsed() > LONG_REBALANCE {
+                self.cx.run.warn(format_args!(
+                    "{}: still waiting for the group to assign partitions; a member that died \
+                     holds them until its session times out",
+                    self.cx.voice()
+                ));
+                last_settled = Instant::now();
+            }
             self.hear(if self.feed.in_flight() < MOST_IN_FLIGHT {
                 Duration::ZERO
             } else {

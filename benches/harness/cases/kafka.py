@@ -17,6 +17,9 @@ from harness.processes import resident_mib, started, stop
 from harness.results import LEVEL, Failure, Row, Timing, memory_ratio, time_ratio
 
 _TOPIC_COPIES = 2
+# A large fetch can keep the broker's debug build from answering heartbeats. Once it has dropped a
+# group's leader for that, it never completes another rebalance.
+_PATIENT = "-X session.timeout.ms=240000"
 _SOAK_RATE = 1000
 _DRAIN_SECONDS = 10
 
@@ -30,8 +33,8 @@ def kafka_once(bench: Bench) -> list[Row]:
         broker.produce(lines)
 
         # A group that has read the topic would read nothing, so each run names its own.
-        chain = f"kafka {TOPIC} -b {broker.address} --group run-$$ --once then count"
-        script = f'exec "$0" {chain} --words whitespace'
+        source = f"kafka {TOPIC} -b {broker.address} --group run-$$ --once {_PATIENT}"
+        script = f'exec "$0" {source} then count --words whitespace'
         ours = Command("`kafka --once then count`", [["sh", "-c", script, bench.binary]])
 
         # One byte a message shows that kcat read them all.
