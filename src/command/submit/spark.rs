@@ -1,5 +1,6 @@
 //! Calls `spark-submit` with the embedded driver.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::process::{Command, ExitStatus, Stdio};
@@ -9,12 +10,20 @@ use super::spool::{BINARY, DRIVER, Spool, lines};
 use crate::topology::Run;
 use crate::tuple::{Error, OrStop, Result};
 
+/// The driver only passes chunks on. Left to itself, its JVM would grow the heap rather than collect
+/// them. The user's own options come after these, and so override them.
+const THRIFTY_JVM: &str = "-Xms64m -XX:GCTimeRatio=1 ";
+const JVM_OPTIONS: &str = "SPARK_SUBMIT_OPTS";
+
 impl Submit {
     /// Runs the job that is in `spool`, and leaves its results there.
     pub(super) fn run_on_spark(&self, spool: &Spool, run: &Run) -> Result<()> {
         let log = spool.path("spark.log");
         let output = File::create(&log).or_stop("write", &log)?;
+        let mut jvm_options = OsString::from(THRIFTY_JVM);
+        jvm_options.push(std::env::var_os(JVM_OPTIONS).unwrap_or_default());
         let status = Command::new("spark-submit")
+            .env(JVM_OPTIONS, jvm_options)
             .args(["--name", "tuplekit", "--deploy-mode", "client", "--files"])
             .arg(spool.path(BINARY))
             .args(self.master.iter().flat_map(|master| ["--master", master]))
