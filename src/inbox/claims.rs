@@ -187,7 +187,8 @@ impl Claims {
         }
     }
 
-    pub fn finish(&self, claim: Claim) -> Result<()> {
+    /// Moves a file to `finished/`, and gives its place if that is not under the name it was sent by.
+    pub fn finish(&self, claim: Claim) -> Result<Option<PathBuf>> {
         let (finished, mut name) =
             (std::slice::from_ref(&self.folder.finished), claim.name.clone());
         loop {
@@ -198,11 +199,13 @@ impl Claims {
                     let other =
                         free_name(&claim.name, finished, |name| !exists(&finished[0].join(name)));
                     if std::mem::replace(&mut name, other) == name {
-                        return moved.or_stop("move a file to", &to);
+                        return moved.or_stop("move a file to", &to).map(|()| None);
                     }
                 }
                 moved => {
-                    return moved.or_stop("move a file to", &to).map(|()| self.leave(&claim, &to));
+                    moved.or_stop("move a file to", &to)?;
+                    self.leave(&claim, &to);
+                    return Ok((name != claim.name).then_some(to));
                 }
             }
         }

@@ -28,6 +28,9 @@ pub fn survey(folder: &Folder) -> Result<Rows> {
         watchers(folder.dir())?.into_iter().partition(|watcher| LockedDir::is_owned(watcher));
     let pids: Vec<_> = live.iter().map(|watcher| pid(watcher).to_string()).collect();
     match &pids[..] {
+        [] if folder.options.keep => {
+            add(Path::new("."), "unwatched", "a watcher with --keep leaves no sign of itself")
+        }
         [] => add(Path::new("."), "unwatched", "no watcher is running"),
         pids => add(
             Path::new("."),

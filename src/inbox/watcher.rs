@@ -87,18 +87,27 @@ impl Hands {
     }
 
     /// Moves an acked file on, and says whether it was still as it had been read.
-    fn finish(&self, claim: Option<Claim>, stamp: Stamp) -> Result<bool> {
+    fn finish(
+        &self,
+        claim: Option<Claim>,
+        stamp: Stamp,
+        renamed: impl FnOnce(PathBuf),
+    ) -> Result<bool> {
         let Some((claims, claim)) = self.claims.as_ref().zip(claim) else { return Ok(true) };
-        let is_unchanged = Stamp::at(&claims.path(&claim)) == Some(stamp);
-        if is_unchanged { claims.finish(claim) } else { claims.fail(claim, PARTLY_COUNTED) }
-            .map(|()| is_unchanged)
+        if Stamp::at(&claims.path(&claim)) != Some(stamp) {
+            return claims.fail(claim, PARTLY_COUNTED).map(|()| false);
+        }
+        if let Some(place) = claims.finish(claim)? {
+            renamed(place);
+        }
+        Ok(true)
     }
 
     fn close(&mut self) {
         for (unit, taken, stamp) in std::mem::take(&mut self.sent).into_values() {
             if unit.is_acked() {
                 // If it cannot be moved it goes back with the others.
-                let _ = self.finish(taken.claim, stamp);
+                let _ = self.finish(taken.claim, stamp, drop);
             }
         }
         self.claims.iter().for_each(Claims::close);
@@ -245,9 +254,18 @@ impl Session<'_> {
     }
 
     fn on_ack(&mut self, unit: &Unit) -> Result<()> {
+        let renamed = |place: PathBuf| {
+            self.cx.run.warn(format_args!(
+                "{}: {} is now {}, because its name was taken meanwhile; give each drop folder its \
+                 own --finished",
+                self.cx.voice(),
+                unit.locate(None),
+                place.display()
+            ));
+        };
         let mut hands = lock(&self.hands);
         if let Some((_, taken, stamp)) = hands.sent.remove(&unit.id())
-            && !hands.finish(taken.claim, stamp)?
+            && !hands.finish(taken.claim, stamp, renamed)?
         {
             self.feed.give_up(unit, &Cause::bad(PARTLY_COUNTED).by(self.cx.voice()));
         }

@@ -145,3 +145,16 @@ fn the_longest_names_are_shortened_to_carry_their_suffixes() {
         assert_eq!(dir.read(format!("reports/{name}.csv")), report_csv(&[(name, text)]));
     }
 }
+
+#[test]
+fn a_name_that_is_taken_before_the_move_is_reported() {
+    let (dir, text) = (crate::Sandbox::new(), "ours\n".repeat(400_000));
+    dir.write("source/a.txt", &text);
+    // The text is more than a pipe holds, so the file is not finished until the reader goes on.
+    let reader = "{ read; mkdir -p finished; echo theirs > finished/a.txt; cat > /dev/null; }";
+    dir.run(&format!("tuplekit watch source --once --settle 0s --to lines | {reader}"))
+        .expect_code(0)
+        .expect_stderr(&["a.txt is now finished/a.2.txt"]);
+    assert_eq!(dir.read("finished/a.txt"), "theirs\n");
+    assert!(dir.read("finished/a.2.txt") == text);
+}
