@@ -195,10 +195,16 @@ fn command_line(pid: u32) -> String {
     fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default()
 }
 
-/// Makes the named pipe `gate`. A task that reads it stays in mid-file while the result lives.
-fn gate(dir: &Sandbox) -> fs::File {
-    dir.ok("mkfifo gate");
-    fs::File::options().read(true).write(true).open(dir.path("gate")).unwrap()
+/// Starts a chain over `gate`, a named pipe that keeps its task in mid-file while the result lives.
+/// `submit` refuses a pipe, so it is a plain file until Spark is starting.
+fn start_with_gate(dir: &Sandbox, chain: &str) -> (Pipeline, fs::File) {
+    dir.ok("touch gate && mkfifo pipe");
+    let gate = fs::File::options().read(true).write(true).open(dir.path("pipe")).unwrap();
+    let job = dir.pipeline(&[&format!("{SPARK} {chain}")]);
+    let is_spark = |line: &Vec<u32>| command_line(line[0]).contains("driver.py");
+    job.wait_until("Spark to start", || descendants(job.pid(0)).iter().any(is_spark));
+    fs::rename(dir.path("pipe"), dir.path("gate")).unwrap();
+    (job, gate)
 }
 
 /// Waits until a tuplekit under `job` has `gate` open, and gives its executor's id and its own.
@@ -255,8 +261,7 @@ fn spark_gives_the_same_statistics() {
 #[ignore = "needs pyspark and Java"]
 fn spark_changes_no_total_when_a_task_and_then_an_executor_are_killed() {
     with_spark(|dir| {
-        let mut gate = gate(dir);
-        let job = dir.pipeline(&[&format!("{SPARK} count --total books gate")]);
+        let (job, mut gate) = start_with_gate(dir, "count --total books gate");
         gate.write_all(b"half of a file ").unwrap();
         let (_, first) = wait_at_gate(dir, &job, 0);
         kill(first);
@@ -279,8 +284,7 @@ fn spark_changes_no_total_when_a_task_and_then_an_executor_are_killed() {
 #[ignore = "needs pyspark and Java"]
 fn spark_stops_when_submit_is_killed() {
     with_spark(|dir| {
-        let _gate = gate(dir);
-        let mut job = dir.pipeline(&[&format!("{SPARK} count gate")]);
+        let (mut job, _gate) = start_with_gate(dir, "count gate");
         let (executor, _) = wait_at_gate(dir, &job, 0);
         let driver = descendants(job.pid(0))[0][0];
         job.signal(0, Signal::KILL);
