@@ -187,7 +187,7 @@ impl Claims {
         }
     }
 
-    /// Moves a file to `finished/`, and gives its place if that is not under the name it was sent by.
+    /// Moves a file to `finished/`, and gives its place if it had to take another name.
     pub fn finish(&self, claim: Claim) -> Result<Option<PathBuf>> {
         let (finished, mut name) =
             (std::slice::from_ref(&self.folder.finished), claim.name.clone());

@@ -260,7 +260,7 @@ impl Session<'_> {
                  own --finished",
                 self.cx.voice(),
                 unit.locate(None),
-                place.display()
+                Shown::path(&place)
             ));
         };
         let mut hands = lock(&self.hands);

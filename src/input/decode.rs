@@ -149,8 +149,8 @@ impl Decoding {
     }
 }
 
-/// At least the first bytes, and a reader that still begins with them. No magic number or mark has a line
-/// end in it, so a short first line is not kept waiting for more.
+/// At least the first bytes, and a reader that still begins with them. No magic number or mark
+/// has a line end in it, so a short first line is not kept waiting for more.
 fn peek<R: Read>(mut reader: R, length: usize) -> io::Result<(Vec<u8>, impl Read + use<R>)> {
     let (mut head, mut ended) = (Vec::new(), false);
     while !ended && head.len() < length && !head.contains(&b'\n') {

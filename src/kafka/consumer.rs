@@ -227,13 +227,13 @@ impl Running<'_> {
     }
 
     fn rebalance(&mut self) {
-        let index = |name: &str| self.kafka.settings.position(name);
         for (is_assigned, partitions) in
             std::mem::take(&mut *lock(&self.client.context().rebalances))
         {
             self.has_assignment = is_assigned;
             for (topic, number) in partitions {
-                let offsets = self.offsets.entry((index(&topic), number)).or_default();
+                let partition = (self.kafka.settings.position(&topic), number);
+                let offsets = self.offsets.entry(partition).or_default();
                 (offsets.is_assigned, offsets.sent) = (is_assigned, None);
             }
             // Another consumer may have got further meanwhile, and a commit must not go back.

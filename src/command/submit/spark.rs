@@ -10,8 +10,8 @@ use super::spool::{BINARY, DRIVER, Spool, lines};
 use crate::topology::Run;
 use crate::tuple::{Error, OrStop, Result};
 
-/// The driver only passes chunks on. Left to itself, its JVM would grow the heap rather than collect
-/// them. The user's own options come after these, and so override them.
+/// The driver only passes chunks on. Left to itself, its JVM would grow the heap rather than
+/// collect them. The user's own options come after these, and so override them.
 const THRIFTY_JVM: &str = "-Xms64m -XX:GCTimeRatio=1 ";
 const JVM_OPTIONS: &str = "SPARK_SUBMIT_OPTS";
 
