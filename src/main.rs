@@ -3,20 +3,18 @@
 //! `docs/architecture.md` is the map of the source.
 
 mod aggregate;
+mod child;
 mod cli;
-mod command;
 mod frame;
-mod inbox;
-mod input;
-#[cfg(feature = "kafka")]
-mod kafka;
-mod multilang;
-mod output;
+mod read;
+mod sink;
+mod source;
 mod stage;
 mod sys;
 mod topology;
 mod tuple;
 mod words;
+mod write;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -26,7 +24,7 @@ use tuple::{Error, Shown};
 
 fn main() -> ExitCode {
     sys::memory::keep_freed_buffers();
-    match command::run(&Vec::from_iter(std::env::args_os().skip(1))) {
+    match cli::execute(&Vec::from_iter(std::env::args_os().skip(1))) {
         Ok(outcome) => conclude(outcome),
         Err(help_or_misuse) => {
             // There is nowhere left to report a failure to print.

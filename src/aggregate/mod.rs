@@ -24,7 +24,7 @@ pub use counts::{Counts, Ranking, Sort};
 pub use statistics::{Figure, Groups, Statistic};
 pub use window::Windows;
 
-use crate::input::BadRows;
+use crate::read::BadRows;
 use crate::topology::{Plan, Work};
 use crate::tuple::{
     BadRow, Cause, Error, FILE, Fault, Field, Fields, Flow, Result, Rows, Running, Shape, Span,

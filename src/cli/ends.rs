@@ -5,14 +5,16 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use super::options::{InputOptions, OutputOptions};
-use crate::frame::{self, Handshake, Reader, Sniffed, Writer};
-use crate::input::{Decoding, Paths, StandardInput};
-use crate::output::{Encoder, Format, Plain, Reports};
+use crate::frame::{self, Reader, Sniffed, Writer};
+use crate::read::Decoding;
+use crate::sink::{Handshake, Plain, Reports};
+use crate::source::{Paths, StandardInput};
 use crate::stage::as_tuples;
 use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Plan, Sink, Work};
 use crate::tuple::{Error, Result, Running, Shown, TOTAL, Units};
+use crate::write::{Encoder, Format};
 
 impl InputOptions {
     pub fn is_stdin(&self) -> bool {

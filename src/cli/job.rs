@@ -9,10 +9,10 @@ use super::options::{Explain, InputOptions, OutputOptions, ProcessOptions};
 use super::process::Process;
 use super::{Step, ends};
 use crate::frame;
-use crate::output::{Format, Printer, Stdout, Style};
 use crate::sys::pipe;
 use crate::topology::{Graph, Parallelism, Plan, Port, Run, Setting, Share, Source};
 use crate::tuple::{Error, Flow, Result, Shape, Units};
+use crate::write::{Format, Printer, Stdout, Style};
 
 /// How a run went.
 pub struct Outcome {

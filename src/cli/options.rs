@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::input::Decoding;
-use crate::output::{Format, Style};
+use crate::read::Decoding;
 use crate::sys::pipe;
 use crate::topology::{Grouping, Limits, Parallelism, Run, Verbosity};
 use crate::tuple::{Error, Result, quantity};
+use crate::write::{Format, Style};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct InputOptions {

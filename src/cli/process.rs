@@ -11,9 +11,9 @@ use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 
 use super::ProcessOptions;
-use crate::output::{Format, Printer, Style};
 use crate::topology::{Run, Stats, Verbosity};
 use crate::tuple::{Error, OrStop, Result, plural};
+use crate::write::{Format, Printer, Style};
 
 /// `timeout` and terminals often deliver one request as two signals.
 const ONE_REQUEST: Duration = Duration::from_secs(1);

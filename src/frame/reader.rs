@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::answers::Line;
 use super::payload::{self, USUAL_LIMIT};
 use super::wire::{Address, Fill, Frame, Incoming, MAGIC, VERSION, cut_short, damaged, unescape};
-use crate::input::Checker;
+use crate::read::Checker;
 use crate::sys::{lock, pipe};
 use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{

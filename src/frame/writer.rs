@@ -9,10 +9,10 @@ use std::time::Duration;
 use super::ledger::{Ledger, reader_gone};
 use super::payload::{self, Framed, Framing};
 use super::wire::{Frame, MAGIC, VERSION, escape};
-use crate::output::{Encoder, Stdout};
 use crate::sys::pipe;
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{AckId, Batch, Error, Fields, Receipt, Result, Shape, Unit};
+use crate::write::{Encoder, Stdout};
 
 pub struct Writer {
     shape: Shape,

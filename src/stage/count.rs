@@ -6,7 +6,7 @@ use super::Stage;
 use super::shared::{Ranked, Totals, provide};
 use super::split::Words;
 use crate::aggregate::{self, Counts};
-use crate::input::table::Reading;
+use crate::read::table::Reading;
 use crate::topology::Plan;
 use crate::tuple::{Result, WORD};
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::Stage;
 use super::shared::provide;
-use crate::input::table::Reading;
-use crate::multilang::{Bolt, Program};
+use crate::child::multilang::{Bolt, Program};
+use crate::read::table::Reading;
 use crate::topology::{Plan, Work};
 use crate::tuple::{Result, quantity};
 

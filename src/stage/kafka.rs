@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::Stage;
 use super::shared::{check_messages, rejects};
-use crate::input::table::Reading;
-use crate::input::{Decoding, OnBadRow};
-use crate::kafka::{self, Extra, Settings};
+use crate::read::table::Reading;
+use crate::read::{Decoding, OnBadRow};
+use crate::source::kafka::{self, Extra, Settings};
 use crate::topology::Plan;
 use crate::tuple::{
     Content, Error, Field, Fields, Flow, LINE, Result, Shape, Shown, Units, quantity,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Stage;
 use super::shared::{check_messages, rejects};
-use crate::input::table::{self, Reading};
+use crate::read::table::{self, Reading};
 use crate::topology::Plan;
 use crate::tuple::Result;
 

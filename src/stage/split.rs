@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Stage;
 use super::shared::{as_tuples, check_messages, provide, rejects};
-use crate::input::table::Reading;
-use crate::input::{Cutter, Decoding, LineEnds};
+use crate::read::table::Reading;
+use crate::read::{Cutter, Decoding, LineEnds};
 use crate::topology::{Emit, Plan, Run, Task, Work};
 use crate::tuple::{
     Batch, Cause, Content, Error, Fault, Field, Fields, LINE, Picker, Result, Rows, RowsBuilder,

@@ -1,7 +1,7 @@
 //! `spout`: a source in any language.
 
 use super::Stage;
-use crate::multilang::{self, Bounds, Program};
+use crate::child::multilang::{self, Bounds, Program};
 use crate::topology::{Plan, Work};
 use crate::tuple::{Fields, Flow, LINE, Result, Shape, Units};
 

@@ -7,11 +7,11 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use super::Stage;
 use super::shared::{Ranked, Totals, provide};
 use crate::aggregate::{self, Counts, Figure, Groups, Recipe, Statistic};
-use crate::input::table::{self, Reading};
-use crate::output::Aligner;
+use crate::read::table::{self, Reading};
 use crate::topology::{Emit, Plan, Task, Work};
 use crate::tuple::number::Decimal;
 use crate::tuple::{Batch, Content, Error, Fault, LINE, Result, Unit};
+use crate::write::Aligner;
 
 #[derive(clap::Args)]
 #[command(

@@ -1,8 +1,8 @@
 //! `watch`: a drop folder as a source.
 
 use super::Stage;
-use crate::inbox::{Folder, Options, Watcher};
-use crate::input::Decoding;
+use crate::read::Decoding;
+use crate::source::inbox::{Folder, Options, Watcher};
 use crate::topology::Plan;
 use crate::tuple::{Flow, Result, Shape, Units};
 

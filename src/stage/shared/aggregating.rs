@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::aggregate::{Clock, Ranking, Recipe, Sort, Windows};
-use crate::input::BadRows;
-use crate::input::table::Reading;
+use crate::read::BadRows;
+use crate::read::table::Reading;
 use crate::topology::Plan;
 use crate::tuple::{Result, Units, quantity};
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::input::table::{self, Reading};
-use crate::input::{BadRows, Cutter, LineEnds, not_text};
+use crate::read::table::{self, Reading};
+use crate::read::{BadRows, Cutter, LineEnds, not_text};
 use crate::stage::split::Words;
 use crate::topology::{Emit, Plan, Task, Work};
 use crate::tuple::{

@@ -1,0 +1,3 @@
+//! Other programs as stages.
+
+pub mod multilang;

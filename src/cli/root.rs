@@ -1,0 +1,76 @@
+//! The whole command line: chains of stages, and the commands that are not stages.
+
+use std::ffi::OsString;
+
+use clap::{Command, FromArgMatches, Subcommand};
+
+use super::{run, status, submit};
+use crate::cli::{self, Job, Outcome};
+
+#[derive(Subcommand)]
+enum Other {
+    Run(run::RunFile),
+    Status(status::Status),
+    Submit(submit::Submit),
+}
+
+/// The stages alone, as a topology file has them.
+pub fn stages() -> Command {
+    program().subcommands(cli::stage_commands(|_| true))
+}
+
+fn program() -> Command {
+    Command::new("tuplekit")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .override_usage("tuplekit STAGE [OPTIONS] [PATH...] [then STAGE [OPTIONS]]...")
+        .after_help(
+            "`A then B` runs in one process, and means the same as `tuplekit A | tuplekit B`.
+
+Examples:
+  tuplekit count --total --top 20 books/
+  tuplekit watch ./source | tuplekit count --by word
+  tuplekit watch ./source --once then count --out reports
+
+Exit codes:
+  0  everything was processed
+  1  some files or units failed
+  2  usage error; nothing was touched
+  3  the run stopped; what was not acked will be replayed",
+        )
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .max_term_width(100)
+}
+
+/// The one definition behind parsing, `--help`, the man pages and the completions.
+pub fn root() -> Command {
+    Other::augment_subcommands(stages())
+}
+
+/// Does what the arguments say. They do not include the program's name.
+pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
+    if let [command, order] = arguments
+        && command == submit::SHARD
+    {
+        return Ok(submit::run_shard(order.as_ref()).unwrap_or_else(Outcome::from));
+    }
+    let mut root = if cli::is_chain(arguments) {
+        // Defining every subcommand would take longer than a small job does.
+        let is_named = |name: &str| arguments.iter().any(|word| word == name);
+        program().subcommands(cli::stage_commands(is_named))
+    } else {
+        root()
+    };
+    if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
+        return Ok(Job::run_chain(&cli::parse_chain(&mut root, arguments)?));
+    }
+    let matches = root
+        .try_get_matches_from_mut(std::iter::once(&OsString::from("tuplekit")).chain(arguments))?;
+    Ok(match Other::from_arg_matches(&matches)? {
+        Other::Run(command) => command.execute(),
+        Other::Status(command) => command.execute(),
+        Other::Submit(command) => Ok(command.execute()?),
+    }
+    .unwrap_or_else(Outcome::from))
+}

@@ -1,0 +1,262 @@
+//! `run`: a graph of stages from a TOML file.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use crate::cli::{self, Job, Outcome, ProcessOptions, Step};
+use crate::read::Decoding;
+use crate::topology::{Grouping, Port, Stream};
+use crate::tuple::{Error, OrStop, Result, Shown};
+
+#[derive(clap::Args)]
+#[command(
+    about = "Run a graph of stages from a TOML file",
+    long_about = "Run a graph that a pipe cannot express: fan-out, fan-in, several sources, named \
+        streams. Each [stages.NAME] has `run`, a stage as it is written on the command line, and \
+        `from`, the stage or the list of stages that it reads. Every subscriber gets every tuple, \
+        and a unit is acked when every branch has acked it. Paths are relative to the file.",
+    after_help = r#"Examples:
+  tuplekit run topology.toml
+  tuplekit run topology.toml --explain=dot | dot -Tsvg > topology.svg
+
+A topology file:
+  [stages.lines]
+  run = "watch ./source --once"
+
+  [stages.words]
+  run = "count -j 4 --out reports"
+  from = [{ stage = "lines", stream = "default", grouping = "shuffle" }]"#
+)]
+pub struct RunFile {
+    /// The topology
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+
+    #[command(flatten)]
+    process: ProcessOptions,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    /// The version of this file format.
+    version: Option<Spanned<u32>>,
+    stages: BTreeMap<Spanned<String>, WrittenStage>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenStage {
+    run: Spanned<String>,
+    from: Option<Spanned<Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Subscription {
+    stage: String,
+    stream: Option<String>,
+    grouping: Option<String>,
+}
+
+struct Vertex {
+    name: String,
+    steps: Vec<Step>,
+    from: Vec<Subscription>,
+    /// Where `run` and `from` are in the file.
+    run_at: Range<usize>,
+    from_at: Range<usize>,
+}
+
+struct Topology {
+    path: PathBuf,
+    text: String,
+}
+
+impl RunFile {
+    pub fn execute(mut self) -> Result<Outcome> {
+        let run = self.process.new_run()?;
+        let topology =
+            Topology { text: Decoding::read_option_file(&self.file, &run)?, path: self.file };
+        let vertices = topology.in_order(topology.parse()?)?;
+        if let Some(path) = &mut self.process.stats_file {
+            *path = std::path::absolute(&path).or_stop("find", path)?;
+        }
+        if let Some(folder) = topology.path.parent().filter(|folder| !folder.as_os_str().is_empty())
+        {
+            std::env::set_current_dir(folder).or_stop("enter", folder)?;
+        }
+        let job = Job::new(vertices.iter().flat_map(|vertex| &vertex.steps), self.process)?;
+        Ok(job.execute(|job| topology.build(job, &vertices)))
+    }
+}
+
+impl Topology {
+    fn error(&self, at: &Range<usize>, problem: impl Display) -> Error {
+        let line = self.text.bytes().take(at.start).filter(|&byte| byte == b'\n').count() + 1;
+        Error::usage(format!("{}: line {line}: {problem}", Shown::path(&self.path)))
+    }
+
+    fn parse(&self) -> Result<Vec<Vertex>> {
+        let written: Written = toml::from_str(&self.text)
+            .map_err(|error| self.error(&error.span().unwrap_or_default(), error.message()))?;
+        if let Some(version) = written.version.filter(|version| *version.get_ref() != 1) {
+            return Err(self.error(
+                &version.span(),
+                format_args!(
+                    "this tuplekit reads topology files of version 1, not {}",
+                    version.get_ref()
+                ),
+            ));
+        }
+        let mut stages = Vec::from_iter(written.stages);
+        stages.sort_by_key(|(name, _)| name.span().start);
+        let vertex = |(name, WrittenStage { run, from }): (Spanned<String>, WrittenStage)| {
+            let words = shlex::split(run.get_ref()).filter(|words| !words.is_empty());
+            let words = words.ok_or_else(|| {
+                self.error(&run.span(), "`run` is empty, or has a quote that is left open")
+            })?;
+            let steps = cli::parse_chain(
+                &mut crate::cli::root::stages(),
+                &Vec::from_iter(words.into_iter().map(OsString::from)),
+            );
+            let steps = steps.map_err(|error| {
+                self.error(&run.span(), error.to_string().trim_start_matches("error: ").trim_end())
+            })?;
+            let from_at = from.as_ref().map_or(run.span(), Spanned::span);
+            let from = from
+                .map_or(Ok(Vec::new()), |from| subscriptions(from.into_inner()))
+                .map_err(|error| self.error(&from_at, error.message()))?;
+            Ok(Vertex { name: name.into_inner(), steps, from, run_at: run.span(), from_at })
+        };
+        let vertices: Vec<Vertex> = stages.into_iter().map(vertex).collect::<Result<_>>()?;
+        if vertices.is_empty() {
+            Err(self.error(&(0..0), "there is no stage"))
+        } else {
+            Ok(vertices)
+        }
+    }
+
+    /// Puts each stage after those that it reads from.
+    fn in_order(&self, mut waiting: Vec<Vertex>) -> Result<Vec<Vertex>> {
+        let names: Vec<_> = waiting.iter().map(|vertex| vertex.name.clone()).collect();
+        for vertex in &waiting {
+            if let Some(unknown) = vertex.from.iter().find(|from| !names.contains(&from.stage)) {
+                return Err(self.error(
+                    &vertex.from_at,
+                    format_args!(
+                        "there is no stage `{}`; the stages are {}",
+                        unknown.stage,
+                        names.join(", ")
+                    ),
+                ));
+            }
+        }
+        let mut placed = Vec::new();
+        while !waiting.is_empty() {
+            let awaited = |vertex: &Vertex| {
+                vertex
+                    .from
+                    .iter()
+                    .find_map(|from| waiting.iter().position(|other| other.name == from.stage))
+            };
+            let Some(next) = waiting.iter().position(|vertex| awaited(vertex).is_none()) else {
+                // After as many steps as there are stages, the walk is sure to be on a cycle.
+                let walk = |start| {
+                    std::iter::successors(Some(start), |&index: &usize| awaited(&waiting[index]))
+                };
+                let start = walk(0).nth(waiting.len()).unwrap_or(0);
+                let cycle = walk(start).skip(1).take_while(|&index| index != start).chain([start]);
+                let names: Vec<_> = cycle.map(|index| &*waiting[index].name).collect();
+                return Err(self.error(
+                    &waiting[start].from_at,
+                    format_args!("these stages form a cycle: {}", names.join(", ")),
+                ));
+            };
+            placed.push(waiting.remove(next));
+        }
+        Ok(placed)
+    }
+
+    fn build(&self, job: &mut Job, vertices: &[Vertex]) -> Result<()> {
+        let mut ports: HashMap<&str, Port> = HashMap::new();
+        let (mut reader, mut writer) = (None, None);
+        for vertex in vertices {
+            let claim = |holder: &mut Option<String>, does: &str| match holder
+                .replace(vertex.name.clone())
+            {
+                Some(other) => Err(self.error(
+                    &vertex.run_at,
+                    format_args!("`{other}` and `{}` would both {does}", vertex.name),
+                )),
+                None => Ok(()),
+            };
+            let input = |from: &Subscription| {
+                let mut port = job.graph.stream(
+                    &ports[&*from.stage],
+                    from.stream.as_deref().unwrap_or(Stream::DEFAULT),
+                )?;
+                port.grouping = from.grouping.as_deref().map(str::parse::<Grouping>).transpose()?;
+                Ok(port)
+            };
+            let inputs = vertex
+                .from
+                .iter()
+                .map(input)
+                .collect::<Result<Vec<_>, String>>()
+                .map_err(|problem| self.error(&vertex.from_at, problem))?;
+            if inputs.is_empty()
+                && vertex
+                    .steps
+                    .first()
+                    .is_some_and(|first| !first.is_source && first.input.is_stdin())
+            {
+                claim(&mut reader, "read standard input; give one `from` or a PATH")?;
+            }
+            let is_leaf =
+                vertices.iter().flat_map(|other| &other.from).all(|from| from.stage != vertex.name);
+            let port = job.add_chain(&vertex.steps, Some(&vertex.name), inputs, is_leaf).map_err(
+                |error| match error {
+                    Error::Usage(problem) => self.error(&vertex.run_at, problem),
+                    other => other,
+                },
+            )?;
+            let out = vertex.steps.last().and_then(|last| last.output.out.as_ref());
+            if is_leaf
+                && out.is_none()
+                && !port.shape.fields.as_ref().is_some_and(|fields| fields.is_empty())
+            {
+                claim(&mut writer, "write to standard output; give one --out")?;
+            }
+            let earlier = vertices.iter().take_while(|other| other.name != vertex.name);
+            if let Some(other) = earlier.into_iter().find(|other| {
+                out.is_some() && other.steps.last().and_then(|last| last.output.out.as_ref()) == out
+            }) {
+                claim(
+                    &mut Some(other.name.clone()),
+                    "write reports of the same names; give each its own --out",
+                )?;
+            }
+            ports.insert(&vertex.name, port);
+        }
+        Ok(())
+    }
+}
+
+/// `from` is a name, a table, or a list of either.
+fn subscriptions(from: Value) -> Result<Vec<Subscription>, toml::de::Error> {
+    let one = |value| match value {
+        Value::String(stage) => Ok(Subscription { stage, stream: None, grouping: None }),
+        table => table.try_into(),
+    };
+    match from {
+        Value::Array(list) => list.into_iter().map(one).collect(),
+        single => Ok(vec![one(single)?]),
+    }
+}

@@ -1,0 +1,140 @@
+//! `submit`: the same chain on Apache Spark.
+//!
+//! The executors run the chain as far as its first total, or all of it if it has none. Their
+//! results are spooled to this machine's disk, and the rest of the chain and the output run here.
+
+mod shard;
+mod spark;
+mod spool;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub use shard::{SHARD, run_shard};
+
+use crate::cli::{self, Job, Outcome, ProcessOptions, Step};
+use crate::frame;
+use crate::source::Paths;
+use crate::topology::Share;
+use crate::tuple::{Error, Result, Shown};
+use spool::Spool;
+
+#[derive(clap::Args)]
+#[command(
+    about = "Run a chain on Apache Spark",
+    long_about = "Run a chain over PATHs on Apache Spark, with the same output and exit codes as \
+        here. Files are dealt whole to the executors, so the paths must be visible on every node. \
+        It needs `spark-submit`, which `pip install pyspark` brings.",
+    after_help = "Examples:
+  tuplekit submit --master spark://host:7077 -- count --total /shared/books
+  tuplekit submit --conf spark.executor.cores=4 -- count --out /shared/reports /shared/books"
+)]
+pub struct Submit {
+    /// Spark's master [default: as Spark is configured]
+    #[arg(long, value_name = "URL")]
+    master: Option<String>,
+
+    /// Pass a setting on to Spark; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    conf: Vec<String>,
+
+    /// The chain, as it would be written after `tuplekit`
+    #[arg(last = true, required = true, value_name = "STAGE")]
+    chain: Vec<OsString>,
+}
+
+/// How many of the steps run on the executors, and whether they end in a total.
+fn remote_part(steps: &[Step]) -> (usize, bool) {
+    steps
+        .iter()
+        .position(|step| step.stage.is_total())
+        .map_or((steps.len(), false), |total| (total + 1, true))
+}
+
+impl Submit {
+    pub fn execute(self) -> Result<Outcome, clap::Error> {
+        let steps = cli::parse_chain(&mut crate::cli::root::stages(), &self.chain)?;
+        let job = refuse_what_cannot_run(&steps)
+            .and_then(|()| Job::new(steps.iter(), ProcessOptions::default()));
+        Ok(match job {
+            Ok(_) if steps.iter().any(|step| step.process.explain.is_some()) => {
+                Job::run_chain(&steps)
+            }
+            Ok(job) => job.execute(|job| self.build(job, &steps)),
+            Err(error) => error.within("submit").into(),
+        })
+    }
+
+    fn build(&self, job: &mut Job, steps: &[Step]) -> Result<()> {
+        let (Some(first), Some(last)) = (steps.first(), steps.last()) else { return Ok(()) };
+        rehearse(steps)?;
+        let paths = Paths::walk(&first.input.paths, first.input.decoding, &job.setting())?;
+        let (_, is_total) = remote_part(steps);
+        let spool = Spool::create(self, &paths, is_total, &job.run)
+            .and_then(|spool| self.run_on_spark(&spool, &job.run).map(|()| spool))
+            .map_err(|error| error.within("submit"))?;
+        for line in spool.messages()? {
+            job.run.warn(line);
+        }
+        let port = if is_total {
+            // The chain reads nothing here. Its total merges what the executors have sorted.
+            job.run.add_failures(spool.failed_tasks()? as u64);
+            job.share = Some(Share::Merge { from: spool.rows() });
+            let nothing = Paths::of(Vec::new(), first.input.decoding);
+            let input = job.add_source(first.name, nothing, Paths::shape())?;
+            job.add_stages(steps, None, vec![input], true)?
+        } else {
+            spool.put_frames_on_stdin()?;
+            let frames = frame::Reader::new(Vec::new())?;
+            let shape = frames.shape();
+            job.add_source(last.name, frames, shape)?
+        };
+        job.add_output(last, port)
+    }
+}
+
+/// Plans the chain as it would be here, so that it shows its mistakes before the cluster is asked.
+fn rehearse(steps: &[Step]) -> Result<()> {
+    let mut rehearsal = Job::new(steps.iter(), ProcessOptions::default())?;
+    rehearsal.share = Some(Share::Merge { from: PathBuf::new() });
+    rehearsal.add_chain(steps, None, Vec::new(), true).map(drop)
+}
+
+/// Whether another process would find something else at `path`.
+fn is_private(path: &Path) -> bool {
+    ["/dev/stdin", "/dev/fd", "/proc"].iter().any(|own| path.starts_with(own))
+        || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
+}
+
+fn refuse_what_cannot_run(steps: &[Step]) -> Result<()> {
+    let (remote, _) = remote_part(steps);
+    for (index, step) in steps.iter().enumerate() {
+        if step.is_source {
+            let problem = format!("`{}` is a source, and a cluster reads only PATHs", step.name);
+            return Err(Error::Usage(problem));
+        }
+        let remote_file = step.stage.outputs().into_iter().next().filter(|_| index < remote);
+        let option = remote_file
+            .map(|(option, _)| option)
+            .or(step.process.stats.then_some("--stats"))
+            .or(step.process.stats_file.as_ref().map(|_| "--stats-file"));
+        if let Some(option) = option {
+            let problem = format!("{option} belongs to one process, and cannot run on a cluster");
+            return Err(Error::Usage(problem));
+        }
+        let names_stdin = step.input.paths.iter().any(|path| path.as_os_str() == "-");
+        if index == 0 && (step.input.is_stdin() || names_stdin) {
+            return Err(Error::usage(
+                "a cluster cannot read standard input; name PATHs that every node can see",
+            ));
+        }
+        if let Some(path) = step.input.paths.iter().find(|path| is_private(path)) {
+            return Err(Error::usage(format!(
+                "{} is a pipe, a device or a descriptor of this process, which a cluster cannot \
+                 read; name PATHs that every node can see",
+                Shown::path(path)
+            )));
+        }
+    }
+    Ok(())
+}

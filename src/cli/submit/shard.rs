@@ -1,0 +1,86 @@
+//! `shard`: what an executor runs. The driver and this binary come from one build, so it is no
+//! part of the public interface.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::cli::{self, Job, Outcome, OutputOptions, ProcessOptions};
+use crate::frame::{escape, unescape};
+use crate::source::{Entry, Paths};
+use crate::topology::Share;
+use crate::tuple::{Error, OrStop, Result};
+use crate::write::Format;
+
+pub const SHARD: &str = "shard";
+
+#[derive(Deserialize)]
+struct Order {
+    chain: Vec<String>,
+    directory: String,
+    files: Vec<Dealt>,
+    share: Option<Share>,
+}
+
+/// A file as the driver deals it.
+#[derive(Serialize, Deserialize)]
+pub struct Dealt {
+    path: String,
+    report: String,
+    trouble: Option<String>,
+    size: u64,
+}
+
+pub fn escaped(text: impl AsRef<OsStr>) -> String {
+    escape(text.as_ref().as_bytes())
+}
+
+fn unescaped(text: &str) -> OsString {
+    OsString::from_vec(unescape(text))
+}
+
+impl Dealt {
+    pub fn new(entry: &Entry) -> Self {
+        let size = entry.path.metadata().map_or(0, |about| about.len());
+        Self {
+            path: escaped(&entry.path),
+            report: escaped(&entry.report),
+            trouble: entry.trouble.clone(),
+            size,
+        }
+    }
+
+    fn entry(self) -> Entry {
+        Entry {
+            path: unescaped(&self.path).into(),
+            report: unescaped(&self.report).into(),
+            trouble: self.trouble,
+        }
+    }
+}
+
+/// Does what the file at `path` orders.
+pub fn run_shard(path: &Path) -> Result<Outcome> {
+    let order = std::fs::read(path).and_then(|json| Ok(serde_json::from_slice(&json)?));
+    let Order { chain, directory, files, share } = order.or_stop("read", path)?;
+    // A node that lacks the folder can still read absolute paths, and fails others by name.
+    let _ = std::env::set_current_dir(unescaped(&directory));
+    let chain = Vec::from_iter(chain.iter().map(|word| unescaped(word)));
+    let mut steps =
+        cli::parse_chain(&mut crate::cli::root::stages(), &chain).map_err(Error::usage)?;
+    let (remote, is_total) = super::remote_part(&steps);
+    steps.iter_mut().for_each(|step| step.output = OutputOptions::to(Some(Format::Frames)));
+    let mut job = Job::new(steps.iter(), ProcessOptions::default())?;
+    // Only now, since options of the process may be given on any stage.
+    steps.truncate(remote);
+    job.share = share;
+    Ok(job.execute(|job| {
+        let paths =
+            Paths::of(files.into_iter().map(Dealt::entry).collect(), steps[0].input.decoding);
+        let input = job.add_source(steps[0].name, paths, Paths::shape())?;
+        let port = job.add_stages(&steps, None, vec![input], false)?;
+        if is_total { Ok(()) } else { job.add_output(&steps[remote - 1], port) }
+    }))
+}

@@ -1,0 +1,9 @@
+//! Where results go. A sink acks a unit once its result is safe.
+
+mod negotiated;
+mod plain;
+mod reports;
+
+pub use negotiated::Handshake;
+pub use plain::Plain;
+pub use reports::Reports;

@@ -1,0 +1,182 @@
+//! The sink that writes a plain format to standard output.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::topology::{Context, Msg, Sink};
+use crate::tuple::{Fault, Fields, Receipt, Result, Running, Shape, Units};
+use crate::write::{Format, Printer, Stdout, Style};
+
+/// Writes every unit's rows under one header, and acks each unit once its rows are out.
+pub struct Plain {
+    style: Style,
+    fields: Option<Fields>,
+    syncs: bool,
+    is_stream: bool,
+    printer: Printer,
+    written: Vec<Receipt>,
+    /// On a terminal, each running total is drawn over the one before.
+    screen: Option<Screen>,
+    /// How many of the bytes to come the pipe handshake has already written.
+    pub already_sent: usize,
+}
+
+impl Plain {
+    /// The bytes, and the units, after which the output is flushed even though more is waiting.
+    const MOST_BYTES: usize = 256 << 10;
+    const MOST_UNITS: usize = 256;
+
+    pub fn new(style: Style, shape: &Shape) -> Self {
+        let redraws = shape.running == Running::Snapshots
+            && style.format == Format::Table
+            && io::stdout().is_terminal();
+        Self {
+            style,
+            fields: shape.fields.clone(),
+            syncs: shape.acked,
+            is_stream: shape.units == Units::Stream,
+            printer: Printer::new(style),
+            written: Vec::new(),
+            screen: redraws.then(Screen::default),
+            already_sent: 0,
+        }
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Standard input that has failed gets no result, not even a header.
+    fn has_a_result(&self, cx: &Context) -> bool {
+        !(self.is_stream && cx.run.failures() > 0)
+    }
+
+    /// The byte that the output would begin with, if this message were the first.
+    pub fn first_byte(&self, cx: &Context, msg: &Msg) -> Option<u8> {
+        let mut printer = Printer::new(self.style);
+        match msg {
+            Msg::Data(unit, _) if unit.is_failed() => {}
+            Msg::Data(unit, batch) => printer.push(&unit.label().name, batch.clone()).ok()?,
+            Msg::Open(_) => {}
+            Msg::Abort(_) if self.is_stream => {}
+            _ if self.has_a_result(cx) => printer.begin(self.fields.as_ref()),
+            _ => {}
+        }
+        printer.finish_rows();
+        printer.bytes.first().copied()
+    }
+
+    fn flush(&mut self, cx: &Context) -> Result<()> {
+        if self.screen.is_none() {
+            self.printer.finish_rows();
+            let sent = self.already_sent.min(self.printer.bytes.len());
+            self.already_sent -= sent;
+            if self.printer.bytes.len() > sent {
+                cx.run.around_bar(|| Stdout::write(&self.printer.bytes[sent..]))?;
+            }
+            self.printer.bytes.clear();
+        }
+        if self.syncs && !self.written.is_empty() {
+            Stdout::sync()?;
+        }
+        self.written.drain(..).for_each(Receipt::ack);
+        Ok(())
+    }
+}
+
+impl Sink for Plain {
+    fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+        match msg {
+            Msg::Open(_) => {}
+            // The byte that the handshake wrote was this batch's, so the rest of it must follow.
+            Msg::Data(unit, _) if unit.is_failed() && self.already_sent == 0 => {}
+            Msg::Data(unit, batch) => match self.printer.push(&unit.label().name, batch) {
+                Ok(()) => {}
+                Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
+                Err(Fault::Run(error)) => return Err(error),
+            },
+            Msg::Seal(receipt) if !receipt.unit().is_failed() => {
+                self.printer.begin(self.fields.as_ref());
+                if let Some(screen) = &mut self.screen {
+                    self.printer.finish_rows();
+                    let table =
+                        std::mem::replace(&mut self.printer, Printer::new(self.style)).bytes;
+                    cx.run.around_bar(|| screen.draw(table))?;
+                }
+                self.written.push(receipt);
+            }
+            Msg::Seal(receipt) | Msg::Abort(receipt) => {
+                // The handshake has begun the header.
+                self.printer.begin(self.fields.as_ref().filter(|_| self.already_sent > 0));
+                receipt.abort();
+            }
+            Msg::End => {
+                if let Some(screen) = self.screen.take().filter(|screen| !screen.table.is_empty()) {
+                    self.printer = Printer::new(self.style);
+                    cx.run.around_bar(|| screen.finish())?;
+                } else if self.already_sent > 0 || self.has_a_result(cx) {
+                    self.printer.begin(self.fields.as_ref());
+                }
+                return self.flush(cx);
+            }
+        }
+        if self.printer.bytes.len() >= Self::MOST_BYTES || self.written.len() >= Self::MOST_UNITS {
+            self.flush(cx)?;
+        }
+        Ok(())
+    }
+
+    fn idle(&mut self, cx: &Context) -> Result<Duration> {
+        self.flush(cx)?;
+        Stdout::check_reader()
+    }
+}
+
+/// A table that is redrawn in place. It shows what fits, and all of itself at the end.
+#[derive(Default)]
+struct Screen {
+    table: Vec<u8>,
+    lines_drawn: usize,
+}
+
+impl Screen {
+    fn draw(&mut self, table: Vec<u8>) -> Result<()> {
+        let size = rustix::termios::tcgetwinsize(io::stdout())
+            .ok()
+            .filter(|size| size.ws_row > 1 && size.ws_col > 0);
+        let (height, width) =
+            size.map_or((24, 80), |size| (size.ws_row.into(), size.ws_col.into()));
+        let mut frame = self.erasure();
+        self.lines_drawn = 0;
+        for line in String::from_utf8_lossy(&table).lines() {
+            let mut pieces = line.split('\x1b');
+            let visible = pieces.next().map_or(0, str::width)
+                + pieces
+                    .filter_map(|piece| piece.split_once('m'))
+                    .map(|(_, text)| text.width())
+                    .sum::<usize>();
+            let lines = visible.div_ceil(width).max(1);
+            if self.lines_drawn + lines >= height {
+                break;
+            }
+            self.lines_drawn += lines;
+            frame.extend([line, "\n"]);
+        }
+        self.table = table;
+        Stdout::write(frame.as_bytes())
+    }
+
+    fn finish(self) -> Result<()> {
+        Stdout::write(&[self.erasure().as_bytes(), &self.table].concat())
+    }
+
+    fn erasure(&self) -> String {
+        if self.lines_drawn == 0 {
+            String::new()
+        } else {
+            format!("\r\x1b[{}A\x1b[J", self.lines_drawn)
+        }
+    }
+}

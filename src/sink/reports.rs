@@ -1,0 +1,231 @@
+//! `--out`: one report for each unit.
+//!
+//! A report is written in a hidden folder, synced, renamed into place and synced again, and only
+//! then is its unit acked. The syncs are shared among all the reports that are ready together.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::sys::files::{self, rename_new, with_parents, with_suffix};
+use crate::sys::locked_dir::LockedDir;
+use crate::topology::{Context, Msg, Sink};
+use crate::tuple::{
+    AckId, Cause, Fault, Fields, OrStop, Receipt, Result, Running, Shape, Shown, Unit, Units,
+};
+use crate::write::{Printer, Style};
+
+const DRAFTS: &str = ".tuplekit-drafts-";
+
+pub struct Reports {
+    folder: PathBuf,
+    style: Style,
+    fields: Option<Fields>,
+    shape: Shape,
+    drafts: PathBuf,
+    open: HashMap<AckId, Printer>,
+    ready: Vec<Receipt>,
+    /// The running totals that this run has placed, and so may replace.
+    own: HashSet<PathBuf>,
+}
+
+impl Reports {
+    const MOST_BYTES: usize = 1 << 20;
+    const MOST_READY: usize = 512;
+    /// Up to this many files are synced one by one. `syncfs` is one call for any number, but it
+    /// also waits for whatever else is being written to the disk.
+    const FEW: usize = 4;
+
+    pub fn new(folder: PathBuf, style: Style, shape: &Shape) -> Self {
+        let (fields, shape) = (shape.fields.clone(), shape.clone());
+        let (drafts, open, ready, own) = Default::default();
+        Self { folder, style, fields, shape, drafts, open, ready, own }
+    }
+
+    fn draft(&self, unit: &Unit) -> PathBuf {
+        self.drafts.join(unit.id().to_string())
+    }
+
+    fn append(&self, unit: &Unit, printer: &mut Printer) -> Result<()> {
+        let file = File::options().append(true).create(true).open(self.draft(unit));
+        file.and_then(|mut file| file.write_all(&printer.bytes))
+            .or_stop("write a report in", &self.folder)?;
+        printer.bytes.clear();
+        Ok(())
+    }
+
+    fn commit(&mut self, cx: &Context) -> Result<()> {
+        let ready = std::mem::take(&mut self.ready);
+        self.sync(ready.iter().map(|receipt| self.draft(receipt.unit())).collect())?;
+        let (mut folders, mut placed) = (BTreeSet::new(), Vec::new());
+        for receipt in ready {
+            match self.place(receipt.unit()) {
+                Ok(path) => {
+                    let above = path
+                        .ancestors()
+                        .skip(1)
+                        .take_while(|above| above.starts_with(&self.folder));
+                    folders.extend(above.map(Path::to_owned));
+                    placed.push(receipt);
+                }
+                Err(Fault::Unit(cause)) => {
+                    let _ = fs::remove_file(self.draft(receipt.unit()));
+                    receipt.fail(cause.by(cx.voice()));
+                }
+                Err(Fault::Run(error)) => return Err(error),
+            }
+        }
+        self.sync(folders)?;
+        placed.into_iter().for_each(Receipt::ack);
+        Ok(())
+    }
+
+    fn sync(&self, paths: BTreeSet<PathBuf>) -> Result<()> {
+        let synced = if paths.len() <= Self::FEW {
+            paths.iter().try_for_each(|path| files::sync(path))
+        } else {
+            File::open(&self.folder).and_then(|folder| Ok(rustix::fs::syncfs(folder)?))
+        };
+        synced.or_stop("sync the reports in", &self.folder)
+    }
+
+    fn place(&mut self, unit: &Unit) -> Result<PathBuf, Fault> {
+        let name = &unit.label().report;
+        let is_below = name.components().all(|part| matches!(part, Component::Normal(_)));
+        if !is_below || name.as_os_str().is_empty() {
+            return Err(Cause::bad(format!(
+                "its report `{}` would not be inside --out",
+                Shown::path(name)
+            ))
+            .into());
+        }
+        let stem = self.folder.join(files::shorten(name));
+        let path = with_suffix(&stem, format!(".{}", self.style.format.extension()));
+        match self.move_into_place(&self.draft(unit), &stem, &path) {
+            Err(error) if is_about_the_name(&error) => Err(Cause::bad(format!(
+                "its report cannot be called {}: {error}",
+                Shown::path(&path)
+            ))
+            .into()),
+            moved => {
+                moved.or_stop("write", &path)?;
+                if self.shape.running == Running::Snapshots {
+                    self.own.insert(path.clone());
+                }
+                Ok(path)
+            }
+        }
+    }
+
+    fn move_into_place(&self, draft: &Path, stem: &Path, path: &Path) -> io::Result<()> {
+        let written = || path.symlink_metadata().and_then(|about| about.modified());
+        let is_included =
+            self.shape.saved_since.is_some_and(|since| written().is_ok_and(|time| time >= since));
+        if !self.shape.consumes || self.own.contains(path) || is_included {
+            return with_parents(path, || fs::rename(draft, path));
+        }
+        loop {
+            match with_parents(path, || rename_new(draft, path)) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists && files::exists(path) => {}
+                moved => return moved,
+            }
+            let is_replay = self.shape.units == Units::Files
+                && files::same_content(draft, path).unwrap_or(false);
+            if is_replay {
+                return fs::remove_file(draft);
+            }
+            match self.set_aside(stem, path) {
+                // Another pipeline has just done the same.
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                other => other?,
+            }
+        }
+    }
+
+    /// Keeps an earlier run's report under the time at which it was written.
+    fn set_aside(&self, stem: &Path, path: &Path) -> io::Result<()> {
+        let about = path.symlink_metadata()?;
+        if about.is_dir() {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        let written = jiff::Timestamp::try_from(about.modified()?).unwrap_or_default();
+        let (time, extension) =
+            (written.strftime("%Y%m%dT%H%M%SZ").to_string(), self.style.format.extension());
+        let numbers =
+            std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
+        numbers
+            .map(|number| {
+                rename_new(path, &with_suffix(stem, format!(".{time}{number}.{extension}")))
+            })
+            .find(|moved| !matches!(moved, Err(error) if error.kind() == ErrorKind::AlreadyExists))
+            .unwrap_or(Ok(()))
+    }
+}
+
+/// Whether only this one name is in the way, rather than the disk or the folder.
+fn is_about_the_name(error: &io::Error) -> bool {
+    use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory};
+    matches!(
+        error.kind(),
+        AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory
+    )
+}
+
+impl Sink for Reports {
+    fn start(&mut self, cx: &Context) -> Result<()> {
+        if !self.folder.is_dir() {
+            fs::create_dir_all(&self.folder).or_stop("create", &self.folder)?;
+            files::sync(&self.folder.join("..")).or_stop("sync the folder above", &self.folder)?;
+        }
+        let drafts =
+            Arc::new(LockedDir::scratch(&self.folder, DRAFTS).or_stop("write in", &self.folder)?);
+        self.drafts = drafts.path().to_owned();
+        cx.run.on_exit(move |_| drafts.remove());
+        Ok(())
+    }
+
+    fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+        let style = self.style;
+        let mut take =
+            |unit: &Unit| self.open.remove(&unit.id()).unwrap_or_else(|| Printer::new(style));
+        match msg {
+            Msg::Open(_) => {}
+            Msg::Data(unit, batch) => {
+                let mut printer = take(&unit);
+                match printer.push(&unit.label().name, batch) {
+                    Ok(()) if printer.bytes.len() >= Self::MOST_BYTES => {
+                        self.append(&unit, &mut printer)?
+                    }
+                    Ok(()) => {}
+                    Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
+                    Err(Fault::Run(error)) => return Err(error),
+                }
+                self.open.insert(unit.id(), printer);
+            }
+            Msg::Seal(receipt) if !receipt.unit().is_failed() => {
+                let mut printer = take(receipt.unit());
+                printer.begin(self.fields.as_ref());
+                printer.finish_rows();
+                self.append(receipt.unit(), &mut printer)?;
+                self.ready.push(receipt);
+                if self.ready.len() >= Self::MOST_READY {
+                    self.commit(cx)?;
+                }
+            }
+            Msg::Seal(receipt) | Msg::Abort(receipt) => {
+                take(receipt.unit());
+                let _ = fs::remove_file(self.draft(receipt.unit()));
+                receipt.abort();
+            }
+            Msg::End => self.commit(cx)?,
+        }
+        Ok(())
+    }
+
+    fn idle(&mut self, cx: &Context) -> Result<Duration> {
+        self.commit(cx).map(|()| Duration::MAX)
+    }
+}

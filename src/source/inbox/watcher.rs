@@ -1,0 +1,322 @@
+//! `watch` as a source: it sends the files that are ready, and acts on their answers.
+
+use std::collections::{HashMap, VecDeque};
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::Folder;
+use super::claims::{Claim, Claims};
+use super::intake::{Intake, Ready};
+use super::readiness::{self, Stamp};
+use crate::read::{Decoding, read_failure};
+use crate::sys::lock;
+use crate::sys::writers::{Writers, writers};
+use crate::topology::{Context, Event, Feed, Source};
+use crate::tuple::{AckId, Answer, Cause, Label, OrStop, Remedy, Result, Shown, Unit};
+
+/// The files that may be on their way at once. The rest stay in the folder for other watchers.
+const MOST_IN_FLIGHT: usize = 1024;
+/// How often a file may be taken under `--once` and turn out to be changing.
+const MOST_FALSE_STARTS: u32 = 3;
+pub const PARTLY_COUNTED: &str =
+    "it changed after it had been read, so it is partly counted: the results have it as it was";
+
+pub struct Watcher {
+    pub folder: Folder,
+    pub decoding: Decoding,
+}
+
+/// A file in this watcher's hands. Under `--keep` it has no claim, and stays where it is.
+struct Taken {
+    name: PathBuf,
+    claim: Option<Claim>,
+    tries: u32,
+}
+
+/// What has to be seen to however the run ends.
+struct Hands {
+    claims: Option<Claims>,
+    sent: HashMap<AckId, (Unit, Taken, Stamp)>,
+}
+
+struct Session<'a> {
+    watcher: &'a Watcher,
+    cx: &'a Context,
+    feed: &'a mut Feed,
+    hands: Arc<Mutex<Hands>>,
+    intake: Intake,
+    adopted: VecDeque<Taken>,
+    retries: Vec<(Instant, Taken)>,
+    false_starts: HashMap<PathBuf, u32>,
+}
+
+impl Source for Watcher {
+    fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
+        let hands = Arc::new(Mutex::new(Hands { claims: None, sent: HashMap::new() }));
+        let at_exit = hands.clone();
+        cx.run.on_exit(move |_| {
+            let mut hands = lock(&at_exit);
+            hands.close();
+            // The source's thread may still be running, and must take nothing more.
+            std::mem::forget(hands);
+        });
+        if !self.folder.options.keep {
+            let mut hands = lock(&hands);
+            hands.claims = Some(Claims::open(&self.folder)?);
+        }
+        let intake = Intake::new(&self.folder, feed);
+        let (adopted, retries, false_starts) = Default::default();
+        let mut session =
+            Session { watcher: self, cx, feed, hands, intake, adopted, retries, false_starts };
+        let outcome = session.run();
+        // Whatever call failed, a folder that has gone is the better explanation.
+        outcome.or_else(|error| session.check_folder().and(Err(error)))
+    }
+}
+
+impl Hands {
+    fn path(&self, taken: &Taken, folder: &Folder) -> PathBuf {
+        self.claims
+            .as_ref()
+            .zip(taken.claim.as_ref())
+            .map_or_else(|| folder.dir().join(&taken.name), |(claims, claim)| claims.path(claim))
+    }
+
+    /// Moves an acked file on, and says whether it was still as it had been read.
+    fn finish(
+        &self,
+        claim: Option<Claim>,
+        stamp: Stamp,
+        renamed: impl FnOnce(PathBuf),
+    ) -> Result<bool> {
+        let Some((claims, claim)) = self.claims.as_ref().zip(claim) else { return Ok(true) };
+        if Stamp::at(&claims.path(&claim)) != Some(stamp) {
+            return claims.fail(claim, PARTLY_COUNTED).map(|()| false);
+        }
+        if let Some(place) = claims.finish(claim)? {
+            renamed(place);
+        }
+        Ok(true)
+    }
+
+    fn close(&mut self) {
+        for (unit, taken, stamp) in std::mem::take(&mut self.sent).into_values() {
+            if unit.is_acked() {
+                // If it cannot be moved it goes back with the others.
+                let _ = self.finish(taken.claim, stamp, drop);
+            }
+        }
+        self.claims.iter().for_each(Claims::close);
+    }
+}
+
+impl Session<'_> {
+    fn run(&mut self) -> Result<()> {
+        self.intake.scan()?;
+        self.adopt()?;
+        while !self.cx.run.is_stopping() {
+            let pause = if self.feed.in_flight() < MOST_IN_FLIGHT {
+                self.step()?
+            } else {
+                Some(Duration::MAX)
+            };
+            match pause {
+                None if self.feed.in_flight() == 0 => break,
+                pause => self.hear(pause.unwrap_or(Duration::MAX))?,
+            }
+        }
+        while self.feed.in_flight() > 0 {
+            self.hear(Duration::MAX)?;
+        }
+        self.feed.end()?;
+        while self.feed.is_owed() {
+            self.hear(Duration::MAX)?;
+        }
+        Ok(())
+    }
+
+    /// Sends one file if it can. It gives the time until there may be another, if there ever may.
+    fn step(&mut self) -> Result<Option<Duration>> {
+        if let Some(due) = self.retries.iter().position(|(time, _)| *time <= Instant::now()) {
+            let (_, taken) = self.retries.remove(due);
+            self.send_again(taken)?;
+        } else if let Some(ready) = self.intake.next() {
+            self.take(ready)?;
+        } else if self.intake.is_between_scans() && !self.adopted.is_empty() {
+            // One of these may be what killed its watcher, so the others are seen through first.
+            if self.feed.in_flight() > 0 {
+                return Ok(Some(Duration::MAX));
+            }
+            self.retries.extend(self.adopted.drain(..).map(|taken| (Instant::now(), taken)));
+        } else if self.check_folder().and_then(|()| self.intake.refresh())? {
+            self.adopt()?;
+        } else {
+            let retries =
+                self.retries.iter().map(|(time, _)| time.saturating_duration_since(Instant::now()));
+            return Ok(retries.chain(self.intake.pause()).min());
+        }
+        Ok(Some(Duration::ZERO))
+    }
+
+    fn check_folder(&self) -> Result<()> {
+        lock(&self.hands).claims.iter().try_for_each(Claims::check)
+    }
+
+    fn adopt(&mut self) -> Result<()> {
+        let adopted = lock(&self.hands).claims.as_ref().map_or(Ok(Vec::new()), Claims::adopt)?;
+        self.adopted.extend(adopted.into_iter().map(|claim| Taken {
+            name: claim.name.clone(),
+            claim: Some(claim),
+            tries: 0,
+        }));
+        Ok(())
+    }
+
+    fn take(&mut self, Ready { name, stamp, file }: Ready) -> Result<()> {
+        let claimed =
+            lock(&self.hands).claims.as_ref().map(|claims| claims.take(&name)).transpose();
+        match claimed {
+            Ok(Some(claim)) => self.send(
+                Taken { name: claim.name.clone(), claim: Some(claim), tries: 0 },
+                stamp,
+                file,
+            ),
+            Ok(None) => {
+                self.intake.pass_over(name.clone(), stamp);
+                self.send(Taken { name, claim: None, tries: 0 }, stamp, file)
+            }
+            // Another watcher was first.
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::PermissionDenied
+                        | ErrorKind::InvalidFilename
+                        | ErrorKind::CrossesDevices
+                        | ErrorKind::ResourceBusy
+                ) =>
+            {
+                self.cx.run.warn(format_args!(
+                    "{}: {}: cannot move it, so it stays where it is: {error}",
+                    self.cx.voice(),
+                    Shown::path(&name)
+                ));
+                self.cx.run.add_failures(1);
+                self.intake.pass_over(name, stamp);
+                Ok(())
+            }
+            Err(error) => Err(error).or_stop("take", &self.watcher.folder.dir().join(name)),
+        }
+    }
+
+    fn send_again(&mut self, taken: Taken) -> Result<()> {
+        let path = lock(&self.hands).path(&taken, &self.watcher.folder);
+        Stamp::at(&path).map_or(Ok(()), |stamp| self.send(taken, stamp, readiness::open(&path)))
+    }
+
+    fn send(&mut self, taken: Taken, stamp: Stamp, file: io::Result<File>) -> Result<()> {
+        let identity = taken.claim.is_some().then(|| stamp.identity());
+        let receipt = self.feed.open(Label {
+            name: taken.name.as_os_str().as_bytes().into(),
+            report: taken.name.clone(),
+            identity,
+        })?;
+        let unit = receipt.unit().clone();
+        let path = lock(&self.hands).path(&taken, &self.watcher.folder);
+        lock(&self.hands).sent.insert(unit.id(), (unit.clone(), taken, stamp));
+        match &file {
+            Ok(file) => self.watcher.decoding.send(file, Some(stamp.size), &unit, self.feed)?,
+            Err(error) => unit.fail(read_failure(error).by(self.cx.voice())),
+        }
+        if Stamp::at(&path) != Some(stamp) || file.is_ok_and(|file| writers(&file) == Writers::Some)
+        {
+            unit.withdraw(
+                Cause::new(Remedy::Resend, "it changed while it was read").by(self.cx.voice()),
+            );
+            lock(&self.hands).sent.entry(unit.id()).and_modify(|(.., stamp)| stamp.invalidate());
+        }
+        self.feed.close(receipt)
+    }
+
+    fn hear(&mut self, mut timeout: Duration) -> Result<()> {
+        while let Some(event) = self.feed.next(std::mem::take(&mut timeout))? {
+            match event {
+                Event::Answer(unit, Answer::Ack) => self.on_ack(&unit)?,
+                Event::Answer(unit, Answer::Fail(cause)) => self.on_fail(&unit, &cause)?,
+                Event::Answer(_, Answer::Held) | Event::Wake => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn on_ack(&mut self, unit: &Unit) -> Result<()> {
+        let renamed = |place: PathBuf| {
+            self.cx.run.warn(format_args!(
+                "{}: {} is now {}, because its name was taken meanwhile; give each drop folder its \
+                 own --finished",
+                self.cx.voice(),
+                unit.locate(None),
+                Shown::path(&place)
+            ));
+        };
+        let mut hands = lock(&self.hands);
+        if let Some((_, taken, stamp)) = hands.sent.remove(&unit.id())
+            && !hands.finish(taken.claim, stamp, renamed)?
+        {
+            self.feed.give_up(unit, &Cause::bad(PARTLY_COUNTED).by(self.cx.voice()));
+        }
+        Ok(())
+    }
+
+    fn on_fail(&mut self, unit: &Unit, cause: &Cause) -> Result<()> {
+        let hands = self.hands.clone();
+        let mut hands = lock(&hands);
+        let Some((_, mut taken, stamp)) = hands.sent.remove(&unit.id()) else { return Ok(()) };
+        // Whatever went wrong with a file that was still being written may have come of that.
+        if Stamp::at(&hands.path(&taken, &self.watcher.folder)) != Some(stamp) {
+            self.feed.note_replay(unit, cause);
+            self.take_later(taken, &hands);
+            return Ok(());
+        }
+        taken.tries += u32::from(cause.remedy == Remedy::Retry);
+        if cause.remedy != Remedy::None && taken.tries <= self.watcher.folder.options.retries {
+            self.feed.note_replay(unit, cause);
+            self.retries.push((Instant::now() + Feed::retry_pause(taken.tries), taken));
+            return Ok(());
+        }
+        self.feed.give_up(unit, cause);
+        hands
+            .claims
+            .as_ref()
+            .zip(taken.claim)
+            .map_or(Ok(()), |(claims, claim)| claims.fail(claim, &unit.describe(cause)))
+    }
+
+    /// Lets a file that is changing settle again: in the folder, or here if its name is taken.
+    fn take_later(&mut self, Taken { name, claim, tries }: Taken, hands: &Hands) {
+        let options = &self.watcher.folder.options;
+        let gives_up = options.once && {
+            let starts = self.false_starts.entry(name.clone()).or_default();
+            *starts += 1;
+            *starts >= MOST_FALSE_STARTS
+        };
+        match hands
+            .claims
+            .as_ref()
+            .zip(claim)
+            .map_or(Ok(name.clone()), |(claims, claim)| claims.put_back(claim))
+        {
+            _ if gives_up => {}
+            Ok(dropped) => self.intake.reconsider(dropped),
+            Err(claim) => {
+                let pause = options.settle.unwrap_or_default().max(Duration::from_millis(500));
+                self.retries
+                    .push((Instant::now() + pause, Taken { name, claim: Some(claim), tries }));
+            }
+        }
+    }
+}

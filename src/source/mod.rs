@@ -1,0 +1,10 @@
+//! Where units come from. A source lets go of a unit only on its ack.
+
+pub mod inbox;
+#[cfg(feature = "kafka")]
+pub mod kafka;
+mod paths;
+mod stdin;
+
+pub use paths::{Entry, Paths};
+pub use stdin::StandardInput;

@@ -1,0 +1,228 @@
+//! PATH arguments as a source: each file is a unit, and is left as it is.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use bstr::ByteSlice;
+use walkdir::WalkDir;
+
+use super::StandardInput;
+use crate::read::{Decoding, read_failure};
+use crate::sys::files::resolve;
+use crate::topology::{Context, Event, Feed, Setting, Source};
+use crate::tuple::{AckId, Answer, Cause, Error, Flow, Label, Remedy, Result, Shape, Shown, Units};
+
+const RETRIES: u32 = 3;
+
+pub struct Paths {
+    entries: Vec<Entry>,
+    decoding: Decoding,
+}
+
+pub struct Entry {
+    /// As `grep -r` would print it.
+    pub path: PathBuf,
+    /// The path below a folder argument, or a file argument's base name.
+    pub report: PathBuf,
+    /// Why the walk could not get at it.
+    pub trouble: Option<String>,
+}
+
+impl Paths {
+    /// Lists the files. Any that this process writes are not among them.
+    pub fn walk(arguments: &[PathBuf], decoding: Decoding, setting: &Setting) -> Result<Self> {
+        let outputs: Vec<_> =
+            setting.outputs.iter().map(|(option, path)| (*option, resolve(path))).collect();
+        let mut entries = Vec::new();
+        for argument in arguments {
+            if argument.is_dir() {
+                walk_folder(argument, &outputs, &mut entries)?;
+            } else {
+                check_unwritten(argument, &outputs)?;
+                let report = if is_stdin(argument) {
+                    "stdin".as_ref()
+                } else {
+                    argument.file_name().unwrap_or_default()
+                };
+                entries.push(Entry {
+                    path: argument.clone(),
+                    report: report.into(),
+                    trouble: None,
+                });
+            }
+        }
+        Ok(Self { entries, decoding })
+    }
+
+    pub fn of(entries: Vec<Entry>, decoding: Decoding) -> Self {
+        Self { entries, decoding }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn shape() -> Shape {
+        Shape::text(Units::Files, Flow::Finite)
+    }
+
+    /// The name of each file's report, which must be its own.
+    pub fn report_names(&self) -> Result<Vec<&Path>> {
+        let mut seen = HashMap::new();
+        for Entry { path, report, .. } in &self.entries {
+            if let Some(other) = seen.insert(report, path) {
+                return Err(Error::usage(format!(
+                    "{} and {} would have the same report; name a folder that holds both instead",
+                    Shown::path(other),
+                    Shown::path(path)
+                )));
+            }
+        }
+        Ok(seen.into_keys().map(PathBuf::as_path).collect())
+    }
+
+    /// Checks that no input is one of the `reports` that are to be written in `folder`.
+    pub fn check_reports(&self, reports: &[&Path], folder: &Path, extension: &str) -> Result<()> {
+        let folder = resolve(folder);
+        let stems: HashSet<_> = reports.iter().map(|report| folder.join(report)).collect();
+        let like_reports = self
+            .entries
+            .iter()
+            .filter(|entry| entry.path.extension().is_some_and(|end| end == extension));
+        match like_reports
+            .into_iter()
+            .find(|entry| stems.contains(&resolve(&entry.path).with_extension("")))
+        {
+            Some(entry) => Err(Error::usage(format!(
+                "a report would overwrite the input {}; choose another --out",
+                Shown::path(&entry.path)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn send(&self, entry: &Entry, feed: &mut Feed) -> Result<AckId> {
+        let name = entry.path.as_os_str().as_bytes().to_vec();
+        let receipt = feed.open(Label { name, report: entry.report.clone(), identity: None })?;
+        let unit = receipt.unit().clone();
+        let stage = feed.context().voice().to_owned();
+        if let Some(trouble) = &entry.trouble {
+            unit.fail(Cause::bad(format!("cannot read it: {trouble}")).by(&stage));
+        } else if is_stdin(&entry.path) {
+            self.decoding.send(StandardInput::reader(&unit), None, &unit, feed)?;
+        } else {
+            match File::open(&entry.path).and_then(|file| Ok((file.metadata()?, file))) {
+                Ok((about, file)) => {
+                    self.decoding.send(file, about.is_file().then_some(about.len()), &unit, feed)?
+                }
+                Err(error) => unit.fail(read_failure(&error).by(&stage)),
+            }
+        }
+        feed.close(receipt).map(|()| unit.id())
+    }
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn check_unwritten(input: &Path, outputs: &[(&str, PathBuf)]) -> Result<()> {
+    let is_input = |output: &Path| output.is_file() && output == resolve(input);
+    match outputs.iter().find(|(_, output)| is_input(output)) {
+        Some((option, _)) => Err(Error::usage(format!(
+            "{option} is also the input {}; choose another file",
+            Shown::path(input)
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn walk_folder(folder: &Path, outputs: &[(&str, PathBuf)], entries: &mut Vec<Entry>) -> Result<()> {
+    let is_hidden = |name: &OsStr| name.as_bytes().starts_with(b".");
+    let root = resolve(folder);
+    let mut own = Vec::new();
+    for (option, output) in outputs {
+        match output.strip_prefix(&root) {
+            Ok(below) if below.iter().any(is_hidden) => {}
+            Ok(_) if *option == "--out" => {
+                return Err(Error::usage(format!(
+                    "--out is inside the input folder {}, so reports would be read as input; \
+                     choose another place",
+                    Shown::path(folder)
+                )));
+            }
+            Ok(below) => own.push(folder.join(below)),
+            Err(_) => {}
+        }
+    }
+    // The walk tidies the folder's spelling as it goes, and `file` is to keep it as it was typed.
+    let typed =
+        Path::new(OsStr::from_bytes(folder.as_os_str().as_bytes().trim_end_with(|c| c == '/')));
+    let typed = if typed.as_os_str().is_empty() { folder } else { typed };
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    for found in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+        let (path, trouble) = match found {
+            Ok(entry)
+                if entry.file_type().is_file() && !own.iter().any(|own| own == entry.path()) =>
+            {
+                (entry.into_path(), None)
+            }
+            Ok(_) => continue,
+            Err(error) => (
+                error.path().unwrap_or(folder).to_owned(),
+                Some(io::Error::from(error).kind().to_string()),
+            ),
+        };
+        let report = path.strip_prefix(folder).unwrap_or(&path).to_owned();
+        let path = if report.as_os_str().is_empty() { path } else { typed.join(&report) };
+        entries.push(Entry { path, report, trouble });
+    }
+    Ok(())
+}
+
+impl Source for Paths {
+    fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
+        if cx.run.bar.get().is_some() {
+            let sizes = self.entries.iter().filter_map(|entry| entry.path.metadata().ok());
+            cx.run.bytes_expected.store(sizes.map(|about| about.len()).sum(), Ordering::Relaxed);
+        }
+        let mut unsent = self.entries.iter();
+        // Each unit's entry and the retries that it has had.
+        let mut sent: HashMap<AckId, (&Entry, u32)> = HashMap::new();
+        let mut retries: Vec<(Instant, &Entry, u32)> = Vec::new();
+        loop {
+            let due = retries
+                .iter()
+                .position(|(time, ..)| *time <= Instant::now())
+                .map(|index| retries.remove(index));
+            let next =
+                due.map(|(_, entry, tries)| (entry, tries)).or_else(|| Some((unsent.next()?, 0)));
+            let mut wait = Duration::ZERO;
+            match next {
+                Some((entry, tries)) => drop(sent.insert(self.send(entry, feed)?, (entry, tries))),
+                None if feed.in_flight() == 0 && retries.is_empty() => return feed.finish(),
+                None => wait = Duration::from_millis(50),
+            }
+            while let Some(Event::Answer(unit, answer)) = feed.next(std::mem::take(&mut wait))? {
+                let (Some((entry, tries)), Answer::Fail(cause)) = (sent.remove(&unit.id()), answer)
+                else {
+                    continue;
+                };
+                let tries = tries + u32::from(cause.remedy == Remedy::Retry);
+                // A pipe cannot be read twice.
+                if cause.remedy == Remedy::None || tries > RETRIES || !entry.path.is_file() {
+                    feed.give_up(&unit, &cause);
+                } else {
+                    feed.note_replay(&unit, &cause);
+                    retries.push((Instant::now() + Feed::retry_pause(tries), entry, tries));
+                }
+            }
+        }
+    }
+}

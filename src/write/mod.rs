@@ -1,0 +1,15 @@
+//! Rows into bytes: the formats in which people and other programs read results.
+
+mod align;
+mod encode;
+mod format;
+mod grid;
+pub mod guard;
+mod printer;
+mod stdout;
+
+pub use align::Aligner;
+pub use encode::{Encode, Encoder};
+pub use format::{Format, Style, write_json_value};
+pub use printer::Printer;
+pub use stdout::Stdout;
