@@ -8,33 +8,33 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::tally::{Heading, Scope, Tally};
 use super::window::Frontier;
-use super::{Keyed, Part, Recipe, key};
+use super::{AggregateSpec, Keyed, Part, key};
 use crate::sys::{cores, lock};
 use crate::topology::{Emit, Task};
 use crate::tuple::{AckId, BadRow, Batch, Cause, FILE, Fault, Fields, Rows, Unit};
 
-pub struct Gather<P> {
+pub struct PartialAggregate<P> {
     shared: Arc<Shared<P>>,
     binding: Option<Arc<Binding>>,
 }
 
-impl<P> Clone for Gather<P> {
+impl<P> Clone for PartialAggregate<P> {
     fn clone(&self) -> Self {
         Self { shared: self.shared.clone(), binding: None }
     }
 }
 
 struct Shared<P> {
-    recipe: Arc<Recipe>,
+    spec: Arc<AggregateSpec>,
     seed: P,
     default_heading: Option<Heading>,
     /// Present if tallies go on to a total.
     frontier: Option<Arc<Frontier>>,
-    units: Mutex<HashMap<AckId, Open<P>>>,
+    units: Mutex<HashMap<AckId, OpenUnit<P>>>,
     returned: Condvar,
 }
 
-struct Open<P> {
+struct OpenUnit<P> {
     seed: P,
     free: Vec<Tally<P>>,
     lent: usize,
@@ -50,16 +50,16 @@ struct Binding {
     time: Option<usize>,
 }
 
-impl<P: Part> Gather<P> {
+impl<P: Part> PartialAggregate<P> {
     pub fn new(
-        recipe: Arc<Recipe>,
+        spec: Arc<AggregateSpec>,
         seed: P,
         default_heading: Option<Heading>,
         frontier: Option<Arc<Frontier>>,
     ) -> Self {
         let (units, returned) = Default::default();
         Self {
-            shared: Arc::new(Shared { recipe, seed, default_heading, frontier, units, returned }),
+            shared: Arc::new(Shared { spec, seed, default_heading, frontier, units, returned }),
             binding: None,
         }
     }
@@ -68,10 +68,10 @@ impl<P: Part> Gather<P> {
         if let Some(binding) = self.binding.as_ref().filter(|binding| binding.fields == *fields) {
             return Ok(binding.clone());
         }
-        let Shared { recipe, seed, .. } = &*self.shared;
-        let (heading, keys) = recipe.heading(fields)?;
-        let file = fields.look_up(FILE)?.filter(|_| !recipe.total);
-        let time = recipe
+        let Shared { spec, seed, .. } = &*self.shared;
+        let (heading, keys) = spec.heading(fields)?;
+        let file = fields.look_up(FILE)?.filter(|_| !spec.total);
+        let time = spec
             .windows
             .as_ref()
             .and_then(|windows| windows.time_field())
@@ -93,7 +93,7 @@ impl<P: Part> Shared<P> {
     fn borrow(&self, unit: &Unit) -> Tally<P> {
         let mut units = lock(&self.units);
         loop {
-            let open = units.entry(unit.id()).or_insert_with(|| Open {
+            let open = units.entry(unit.id()).or_insert_with(|| OpenUnit {
                 seed: self.seed.empty(),
                 free: Vec::new(),
                 lent: 0,
@@ -128,10 +128,10 @@ impl<P: Part> Shared<P> {
         tally.admit(Some(&binding.heading))?;
         tally.heading.get_or_insert_with(|| binding.heading.clone());
         let (count, mut bad) = (rows.len(), Vec::new());
-        let scopes = match (&self.recipe.windows, &self.frontier, binding.file) {
+        let scopes = match (&self.spec.windows, &self.frontier, binding.file) {
             (Some(windows), Some(frontier), _) => {
                 let sorted = windows.sort(&rows, binding.time, frontier, tally);
-                self.recipe.late_rows.judge(unit, 0, sorted.late)?;
+                self.spec.late_rows.judge(unit, 0, sorted.late)?;
                 bad = sorted.bad;
                 sorted
                     .panes
@@ -156,7 +156,7 @@ impl<P: Part> Shared<P> {
             });
             bad.extend(unusable);
         }
-        self.recipe.bad_rows.judge(unit, count - bad.len(), bad)
+        self.spec.bad_rows.judge(unit, count - bad.len(), bad)
     }
 }
 
@@ -171,7 +171,7 @@ fn handed_on<P: Part>(tally: Tally<P>) -> Batch {
     Batch::private(tally, 16 << 10)
 }
 
-impl<P: Part> Task for Gather<P> {
+impl<P: Part> Task for PartialAggregate<P> {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let rows = batch.into_rows()?;
         let binding = self.bind(&rows.fields).map_err(|problem| {
@@ -182,7 +182,7 @@ impl<P: Part> Task for Gather<P> {
             )
         })?;
         let shared = &self.shared;
-        if shared.recipe.as_it_goes {
+        if shared.spec.as_it_goes {
             let mut tally = Tally::default();
             shared.add(unit, &mut tally, rows, &binding)?;
             return Ok(emit(handed_on(tally))?);
@@ -194,22 +194,22 @@ impl<P: Part> Task for Gather<P> {
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
-        let Shared { recipe, seed, default_heading, frontier, units, .. } = &*self.shared;
+        let Shared { spec, seed, default_heading, frontier, units, .. } = &*self.shared;
         let tallies = lock(units).remove(&unit.id()).map(|open| open.free);
-        recipe.bad_rows.seal(unit)?;
-        recipe.late_rows.seal(unit)?;
+        spec.bad_rows.seal(unit)?;
+        spec.late_rows.seal(unit)?;
         let mut whole = Tally::default();
         tallies.into_iter().flatten().try_for_each(|tally| whole.merge(tally))?;
         if frontier.is_some() {
             return Ok(emit(handed_on(whole))?);
         }
         whole.heading = whole.heading.or_else(|| default_heading.clone());
-        whole.write(recipe, seed, None, emit)
+        whole.write(spec, seed, None, emit)
     }
 
     fn abort(&mut self, unit: &Unit) {
         lock(&self.shared.units).remove(&unit.id());
-        self.shared.recipe.bad_rows.abort(unit);
-        self.shared.recipe.late_rows.abort(unit);
+        self.shared.spec.bad_rows.abort(unit);
+        self.shared.spec.late_rows.abort(unit);
     }
 }

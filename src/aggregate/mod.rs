@@ -1,6 +1,6 @@
 //! Aggregates: what `count` and `summarize` have in common.
 //!
-//! Parallel [`Gather`] tasks add each unit's rows to parts, and merge those at its seal. The result
+//! Parallel [`PartialAggregate`] tasks add each unit's rows to parts, and merge those at its seal. The result
 //! of a file is emitted there. For a total the merged part goes on to the one [`Total`], so a unit
 //! is included whole or not at all.
 
@@ -27,10 +27,10 @@ pub use window::Windows;
 use crate::read::BadRows;
 use crate::topology::{Plan, Work};
 use crate::tuple::{
-    BadRow, Cause, Error, FILE, Fault, Field, Fields, Flow, Result, Rows, Running, Shape, Span,
+    BadRow, Cause, Error, FILE, Fault, Field, Fields, Flow, Result, ResultMode, Rows, Shape, Span,
     Units,
 };
-use gather::Gather;
+use gather::PartialAggregate;
 use state::State;
 use tally::{Heading, RowWriter};
 use total::Total;
@@ -88,7 +88,7 @@ pub struct Keyed<'a> {
 }
 
 /// What an aggregate is to work out.
-pub struct Recipe {
+pub struct AggregateSpec {
     /// The key fields. Without them, all fields but `count` and `file`.
     pub by: Option<Vec<String>>,
     /// Whether rows are earlier results, so that a total beside its own reports would count twice.
@@ -107,7 +107,7 @@ pub struct Recipe {
     pub late_rows: BadRows,
 }
 
-impl Recipe {
+impl AggregateSpec {
     /// The heading of results for rows with these fields, and the columns of the key.
     fn heading(&self, fields: &Fields) -> Result<(Heading, Vec<usize>), String> {
         let file = fields.look_up(FILE)?;
@@ -154,9 +154,9 @@ impl Recipe {
 }
 
 /// Adds an aggregate whose parts are like `seed`.
-pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
+pub fn plan<P: Part>(plan: &mut Plan, spec: AggregateSpec, seed: P) -> Result<()> {
     let input = plan.input()?;
-    if input.running != Running::No {
+    if input.running != ResultMode::Final {
         return Err(Error::usage(
             "its input is running totals, which would be counted again at every period; aggregate \
              before --every or --state, not after",
@@ -165,40 +165,39 @@ pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
     if let Some(fields) = &input.fields {
         seed.inputs(fields).map_err(Error::Usage)?;
     }
-    let heading = recipe.default_heading(&input).map_err(Error::Usage)?;
+    let heading = spec.default_heading(&input).map_err(Error::Usage)?;
     let fields =
-        heading.as_ref().map(|heading| Fields::declared(recipe.output_fields(heading, &seed)));
+        heading.as_ref().map(|heading| Fields::declared(spec.output_fields(heading, &seed)));
     let fields = fields.transpose().map_err(Error::Usage)?;
     // A `file` column in the data would add one to a result that has none otherwise.
     let fields =
-        fields.filter(|_| input.fields.is_some() || recipe.total || input.units == Units::Files);
-    let recipe = Arc::new(recipe);
-    let per_file = input.units == Units::Files && !recipe.total;
+        fields.filter(|_| input.fields.is_some() || spec.total || input.units == Units::Files);
+    let spec = Arc::new(spec);
+    let per_file = input.units == Units::Files && !spec.total;
     if per_file {
-        let gather = Gather::new(recipe, seed, heading, None);
+        let gather = PartialAggregate::new(spec, seed, heading, None);
         return plan.main(Work::parallel(gather), input.with_rows(fields));
     }
 
-    let state = recipe
+    let state = spec
         .state
         .as_ref()
         .map(|(folder, options)| State::check(plan, folder, options))
         .transpose()?
         .flatten();
-    let reports_as_it_goes =
-        recipe.every.is_some() || recipe.windows.is_some() || recipe.state.is_some();
+    let reports_as_it_goes = spec.every.is_some() || spec.windows.is_some() || spec.state.is_some();
     if input.flow == Flow::Endless && !reports_as_it_goes && !plan.setting.dry {
         plan.run.note(format_args!(
             "{}: the total will be printed when the source stops; --every or --window print as it \
              goes",
-            plan.voice()
+            plan.stage_name()
         ));
     }
-    let running = match recipe.every {
-        Some(_) if !recipe.shows_leaders && !plan.setting.redrawn => Running::Changes,
-        Some(_) => Running::Snapshots,
-        None if recipe.state.is_some() && recipe.windows.is_none() => Running::Snapshots,
-        None => Running::No,
+    let running = match spec.every {
+        Some(_) if !spec.shows_leaders && !plan.setting.redrawn => ResultMode::Changes,
+        Some(_) => ResultMode::Snapshots,
+        None if spec.state.is_some() && spec.windows.is_none() => ResultMode::Snapshots,
+        None => ResultMode::Final,
     };
     let output = Shape {
         units: Units::Totals,
@@ -214,14 +213,17 @@ pub fn plan<P: Part>(plan: &mut Plan, recipe: Recipe, seed: P) -> Result<()> {
     }
     let frontier = Arc::default();
     let total = Total::new(
-        recipe.clone(),
+        spec.clone(),
         seed.empty(),
         heading.clone(),
         &output,
         Arc::clone(&frontier),
         state,
     );
-    plan.main(Work::parallel(Gather::new(recipe, seed, heading, Some(frontier))), output.clone())?;
+    plan.main(
+        Work::parallel(PartialAggregate::new(spec, seed, heading, Some(frontier))),
+        output.clone(),
+    )?;
     plan.conclude(Work::actor(total.sharing(plan.setting.share.clone())), output)
 }
 

@@ -17,7 +17,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::tally::{Heading, Scope, Tally};
-use super::{Part, Ranking, Recipe, Sort, key};
+use super::{AggregateSpec, Part, Ranking, Sort, key};
 use crate::topology::Emit;
 use crate::tuple::number::Decimal;
 use crate::tuple::{Batch, Error, Fault, OrStop, Result, RowsBuilder};
@@ -111,7 +111,7 @@ pub(super) fn scatter<P: Part>(
 
 /// Merges the files of one bucket, and writes its rows in order.
 pub(super) fn reduce<P: Part>(
-    recipe: &Recipe,
+    spec: &AggregateSpec,
     seed: &P,
     from: &Path,
     to: &Path,
@@ -129,7 +129,7 @@ pub(super) fn reduce<P: Part>(
         parts: [(Scope::Whole, (0, part))].into(),
         ..Tally::default()
     };
-    tally.write(recipe, seed, None, &mut |batch| {
+    tally.write(spec, seed, None, &mut |batch| {
         let batch = batch.into_rows()?;
         rows.extend(
             batch.iter().map(|row| {
@@ -150,17 +150,15 @@ pub(super) fn reduce<P: Part>(
 
 /// Emits the rows of all buckets in order, holding only one of each at a time.
 pub(super) fn merge<P: Part>(
-    recipe: &Recipe,
+    spec: &AggregateSpec,
     seed: &P,
     preface: &Preface,
     mut files: Vec<impl BufRead>,
     emit: &mut Emit,
 ) -> Result<()> {
     let Some(heading) = &preface.heading else { return Ok(()) };
-    let (fields, order) = (
-        crate::tuple::Fields::from(recipe.output_fields(heading, seed)),
-        Order::new(seed, preface),
-    );
+    let (fields, order) =
+        (crate::tuple::Fields::from(spec.output_fields(heading, seed)), Order::new(seed, preface));
     let count = files.len();
     let mut next = |index: usize| {
         let row = take(&mut files[index], fields.len()).map_err(|error| {

@@ -49,7 +49,7 @@ struct Manifest {
 
 /// How a unit stands to those that are included.
 #[derive(PartialEq)]
-pub enum Claim {
+pub enum Inclusion {
     New,
     Included,
     /// Included on one side of this offset, and not on the other.
@@ -239,7 +239,7 @@ impl State {
         Ok((tally, closed))
     }
 
-    pub fn claim(&self, unit: &Unit) -> Result<Claim> {
+    pub fn inclusion(&self, unit: &Unit) -> Result<Inclusion> {
         match &unit.label().identity {
             Some(Identity::File(identity)) => {
                 let is_saved = |database: &Database| {
@@ -253,18 +253,18 @@ impl State {
                     .map_or(Ok(false), is_saved)
                     .map_err(|error| self.damaged(error))?;
                 Ok(if is_saved || self.files.contains(identity) {
-                    Claim::Included
+                    Inclusion::Included
                 } else {
-                    Claim::New
+                    Inclusion::New
                 })
             }
             Some(Identity::Range { partition, start, end }) => {
                 let mut included = self.ranges.get(partition).into_iter().flatten();
                 Ok(match included.find(|(from, to)| from < end && start < to) {
-                    None => Claim::New,
-                    Some(&(from, _)) if *start < from => Claim::Overlaps(from),
-                    Some(&(_, to)) if to < *end => Claim::Overlaps(to),
-                    Some(_) => Claim::Included,
+                    None => Inclusion::New,
+                    Some(&(from, _)) if *start < from => Inclusion::Overlaps(from),
+                    Some(&(_, to)) if to < *end => Inclusion::Overlaps(to),
+                    Some(_) => Inclusion::Included,
                 })
             }
             None => Err(Error::stopped(format!(
@@ -277,12 +277,12 @@ impl State {
 
     /// Notes a unit for the next save, and says whether it is new.
     pub fn record(&mut self, unit: &Unit) -> Result<bool> {
-        match (self.claim(unit)?, &unit.label().identity) {
-            (Claim::Included, _) => return Ok(false),
-            (Claim::New, Some(Identity::File(identity))) => {
+        match (self.inclusion(unit)?, &unit.label().identity) {
+            (Inclusion::Included, _) => return Ok(false),
+            (Inclusion::New, Some(Identity::File(identity))) => {
                 self.files.insert(identity.clone());
             }
-            (Claim::New, Some(Identity::Range { partition, start, end })) => {
+            (Inclusion::New, Some(Identity::Range { partition, start, end })) => {
                 let ranges = self.ranges.entry(partition.clone()).or_default();
                 ranges.insert(ranges.partition_point(|(from, _)| from < start), (*start, *end));
                 ranges.dedup_by(|next, range| {

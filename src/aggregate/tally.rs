@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::window::Pin;
-use super::{Part, Recipe, key};
+use super::window::WindowHold;
+use super::{AggregateSpec, Part, key};
 use crate::topology::Emit;
 use crate::tuple::{Batch, Cause, Fault, Fields, Result, RowsBuilder};
 
@@ -55,7 +55,7 @@ pub struct Tally<P> {
     /// The latest event time among its rows.
     pub latest: Option<i64>,
     /// Keeps its windows open until it has reached the total.
-    pub pin: Option<Pin>,
+    pub pin: Option<WindowHold>,
 }
 
 impl<P> Default for Tally<P> {
@@ -74,7 +74,7 @@ impl<P: Part> Tally<P> {
         self.admit(other.heading.as_ref())?;
         self.heading = self.heading.take().or(other.heading);
         self.latest = self.latest.max(other.latest);
-        self.pin = Pin::earlier(self.pin.take(), other.pin);
+        self.pin = WindowHold::earlier(self.pin.take(), other.pin);
         for (scope, (place, part)) in other.parts {
             match self.parts.get_mut(&scope) {
                 Some((first, own)) => {
@@ -102,13 +102,13 @@ impl<P: Part> Tally<P> {
     /// Emits the results, scopes in the order in which they came. `lead` is for a `window` column.
     pub fn write(
         self,
-        recipe: &Recipe,
+        spec: &AggregateSpec,
         seed: &P,
         lead: Option<&[u8]>,
         emit: &mut Emit,
     ) -> Result<(), Fault> {
         let Some(heading) = &self.heading else { return Ok(()) };
-        let fields = recipe.output_fields(heading, seed).into();
+        let fields = spec.output_fields(heading, seed).into();
         let mut writer = RowWriter {
             fields,
             key_width: heading.keys.len(),

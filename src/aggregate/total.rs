@@ -8,18 +8,18 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::state::{Claim, State};
+use super::state::{Inclusion, State};
 use super::tally::{Heading, Scope, Tally};
 use super::window::{Frontier, Watermark, Windows, label};
-use super::{Clock, Part, Recipe, share};
+use super::{AggregateSpec, Clock, Part, share};
 use crate::topology::{Actor, Context, Emit, Input, Msg, Out, Share};
 use crate::tuple::{
-    AckId, Answer, Cause, Error, Fault, Flow, Identity, Label, Receipt, Remedy, Result, Running,
+    AckId, Answer, Cause, Error, Fault, Flow, Identity, Label, Receipt, Remedy, Result, ResultMode,
     Shape, TOTAL, Unit,
 };
 
 pub struct Total<P> {
-    recipe: Arc<Recipe>,
+    spec: Arc<AggregateSpec>,
     seed: P,
     default_heading: Option<Heading>,
     shape: Shape,
@@ -41,7 +41,7 @@ pub struct Total<P> {
     /// Windows that end at or before this have been emitted.
     emitted: i64,
     /// Windows that are emitted and still saved, with the end of each.
-    unforgotten: VecDeque<(Unit, i64)>,
+    awaiting_ack: VecDeque<(Unit, i64)>,
 }
 
 /// The longest that saving and closing windows are put off while input keeps coming.
@@ -49,7 +49,7 @@ const TICK: Duration = Duration::from_millis(200);
 
 impl<P: Part> Total<P> {
     pub fn new(
-        recipe: Arc<Recipe>,
+        spec: Arc<AggregateSpec>,
         seed: P,
         default_heading: Option<Heading>,
         shape: &Shape,
@@ -57,7 +57,7 @@ impl<P: Part> Total<P> {
         state: Option<State>,
     ) -> Self {
         Self {
-            recipe,
+            spec,
             seed,
             default_heading,
             shape: shape.clone(),
@@ -74,7 +74,7 @@ impl<P: Part> Total<P> {
             frontier,
             watermark: Watermark::default(),
             emitted: -Frontier::FOREVER,
-            unforgotten: VecDeque::new(),
+            awaiting_ack: VecDeque::new(),
         }
     }
 
@@ -87,9 +87,9 @@ impl<P: Part> Total<P> {
             Msg::Data(unit, _) if unit.is_failed() => {}
             Msg::Data(unit, batch) => {
                 let tally: Tally<P> = batch.into_private()?;
-                if self.recipe.as_it_goes {
+                if self.spec.as_it_goes {
                     self.include(&unit, tally)
-                        .unwrap_or_else(|cause| unit.fail(cause.by(cx.voice())));
+                        .unwrap_or_else(|cause| unit.fail(cause.by(cx.stage_name())));
                 } else {
                     self.open.insert(unit.id(), tally);
                 }
@@ -102,22 +102,22 @@ impl<P: Part> Total<P> {
                 let fits = promised
                     .into_iter()
                     .try_for_each(|promised| promised.admit(tally.heading.as_ref()));
-                match (fits, self.state.as_ref().map(|state| state.claim(&unit)).transpose()?) {
+                match (fits, self.state.as_ref().map(|state| state.inclusion(&unit)).transpose()?) {
                     _ if unit.is_failed() => receipt.abort(),
-                    (Err(cause), _) => receipt.fail(cause.by(cx.voice())),
-                    (_, Some(Claim::Overlaps(offset))) => {
+                    (Err(cause), _) => receipt.fail(cause.by(cx.stage_name())),
+                    (_, Some(Inclusion::Overlaps(offset))) => {
                         receipt.fail(
                             Cause::new(Remedy::Cut(offset), "part of it is in the saved totals")
-                                .by(cx.voice()),
+                                .by(cx.stage_name()),
                         );
                     }
-                    (_, claim) => {
-                        if claim == Some(Claim::Included)
+                    (_, inclusion) => {
+                        if inclusion == Some(Inclusion::Included)
                             && matches!(unit.label().identity, Some(Identity::File(_)))
                         {
                             cx.run.note(format_args!(
                                 "{}: {}: it is in the saved totals already, and is not added again",
-                                cx.voice(),
+                                cx.stage_name(),
                                 unit.locate(None)
                             ));
                         }
@@ -160,14 +160,14 @@ impl<P: Part> Total<P> {
         self.total.admit(tally.heading.as_ref())?;
         tally.pin = None;
         tally.latest.inspect(|&time| self.watermark.observe(unit, time));
-        if self.recipe.windows.is_some() {
+        if self.spec.windows.is_some() {
             tally.parts.remove(&Scope::Whole);
         }
         self.has_news |= !tally.parts.is_empty();
         if self.state.is_some() {
             self.unsaved.merge(tally.copy(None))?;
         }
-        if self.shape.running == Running::Changes {
+        if self.shape.running == ResultMode::Changes {
             self.unprinted.merge(tally.copy(None))?;
         }
         self.total.merge(tally)
@@ -177,9 +177,9 @@ impl<P: Part> Total<P> {
     fn save(&mut self) -> Result<()> {
         let Some(state) = &mut self.state else { return Ok(()) };
         let mut written = None;
-        while let Some((_, end)) = self.unforgotten.pop_front_if(|(window, _)| window.is_acked()) {
+        while let Some((_, end)) = self.awaiting_ack.pop_front_if(|(window, _)| window.is_acked()) {
             written =
-                self.recipe.windows.as_ref().map(|windows| (end, windows.first_ending_after(end)));
+                self.spec.windows.as_ref().map(|windows| (end, windows.first_ending_after(end)));
         }
         if !self.included.is_empty() || written.is_some() {
             state.save(&self.total, &std::mem::take(&mut self.unsaved), written)?;
@@ -198,13 +198,13 @@ impl<P: Part> Total<P> {
     fn print(&mut self, cx: &Context, out: &mut Out, last: bool) -> Result<()> {
         self.save()?;
         let receipts = self.receipts_before(i64::MAX);
-        let is_first = self.has_input && self.recipe.every.is_none();
+        let is_first = self.has_input && self.spec.every.is_none();
         if !(std::mem::take(&mut self.has_news) || is_first) {
             receipts.into_iter().for_each(Receipt::ack);
             return Ok(());
         }
         let tally = match self.shape.running {
-            Running::Changes => self.total.copy(Some(&std::mem::take(&mut self.unprinted))),
+            ResultMode::Changes => self.total.copy(Some(&std::mem::take(&mut self.unprinted))),
             _ if last => std::mem::take(&mut self.total),
             _ => self.total.copy(None),
         };
@@ -241,7 +241,7 @@ impl<P: Part> Total<P> {
             let receipts = self.receipts_before(next);
             let unit = self.emit(cx, out, tally, Some(start), receipts)?;
             if closed && self.state.is_some() {
-                self.unforgotten.push_back((unit, end));
+                self.awaiting_ack.push_back((unit, end));
             }
             self.emitted = end;
         }
@@ -252,8 +252,8 @@ impl<P: Part> Total<P> {
 
     fn close_windows(&mut self, cx: &Context, out: &mut Out) -> Result<()> {
         self.save()?;
-        let recipe = self.recipe.clone();
-        let Some(windows) = &recipe.windows else { return Ok(()) };
+        let spec = self.spec.clone();
+        let Some(windows) = &spec.windows else { return Ok(()) };
         let waits_for_the_end =
             self.shape.flow == Flow::Finite && matches!(windows.clock, Clock::Event { .. });
         let watermark = self.watermark.get(&windows.clock).filter(|_| !waits_for_the_end);
@@ -272,7 +272,7 @@ impl<P: Part> Total<P> {
         let window = window.map(label);
         tally.heading = tally.heading.or_else(|| self.default_heading.clone());
         send_result(cx, out, window.as_deref().unwrap_or(TOTAL), included, |emit| {
-            tally.write(&self.recipe, &self.seed, window.as_deref().map(str::as_bytes), emit)
+            tally.write(&self.spec, &self.seed, window.as_deref().map(str::as_bytes), emit)
         })
     }
 
@@ -281,7 +281,7 @@ impl<P: Part> Total<P> {
             Share::Scatter { to, buckets } => {
                 share::scatter(&self.total, self.has_input, &to, buckets)?
             }
-            Share::Reduce { from, to } => share::reduce(&self.recipe, &self.seed, &from, &to)
+            Share::Reduce { from, to } => share::reduce(&self.spec, &self.seed, &from, &to)
                 .map_err(|fault| match fault {
                     Fault::Unit(cause) => Error::Failed(cause.message),
                     Fault::Run(error) => error,
@@ -291,7 +291,7 @@ impl<P: Part> Total<P> {
                 preface.heading = preface.heading.or_else(|| self.default_heading.clone());
                 if preface.has_input {
                     send_result(cx, out, TOTAL, Vec::new(), |emit| {
-                        Ok(share::merge(&self.recipe, &self.seed, &preface, files, emit)?)
+                        Ok(share::merge(&self.spec, &self.seed, &preface, files, emit)?)
                     })?;
                 }
             }
@@ -305,16 +305,16 @@ impl<P: Part> Total<P> {
         if let Some(share) = self.share.take() {
             return self.finish_share(cx, out, share);
         }
-        let recipe = self.recipe.clone();
-        if recipe.as_it_goes && !self.has_input {
+        let spec = self.spec.clone();
+        if spec.as_it_goes && !self.has_input {
             // Standard input failed half way, and what it had added is no result.
             return Ok(());
         }
-        let Some(windows) = &recipe.windows else { return self.print(cx, out, true) };
+        let Some(windows) = &spec.windows else { return self.print(cx, out, true) };
         self.close_windows(cx, out)?;
         self.emit_windows(cx, out, windows, Frontier::FOREVER, false)?;
         out.flush()?;
-        while !self.unforgotten.is_empty() {
+        while !self.awaiting_ack.is_empty() {
             std::thread::sleep(Duration::from_millis(2));
             self.save()?;
         }
@@ -330,7 +330,7 @@ impl<P: Part> Actor for Total<P> {
             self.emitted = self.frontier.advance(closed.unwrap_or(i64::MIN));
             // The run before may have died between saving a key and printing it.
             self.has_news = !self.total.parts.is_empty();
-            if self.shape.running == Running::Changes {
+            if self.shape.running == ResultMode::Changes {
                 self.unprinted = self.total.copy(None);
             }
         }
@@ -338,7 +338,7 @@ impl<P: Part> Actor for Total<P> {
     }
 
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
-        let period = self.recipe.every;
+        let period = self.spec.every;
         let (mut tick, mut print) =
             (Instant::now() + TICK, period.map(|period| Instant::now() + period));
         loop {
@@ -405,7 +405,7 @@ fn send_result(
     });
     match written {
         Ok(()) => {}
-        Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
+        Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
         Err(Fault::Run(error)) => return Err(error),
     }
     out.send(Msg::close(receipt)).map(|()| unit)

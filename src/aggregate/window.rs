@@ -86,7 +86,7 @@ impl Windows {
             .next()
             .map(|&pane| edge.pin(self.first_ending_after(pane) + self.size, frontier));
         drop(edge);
-        tally.pin = Pin::earlier(tally.pin.take(), pin);
+        tally.pin = WindowHold::earlier(tally.pin.take(), pin);
         for (pane, picked) in late {
             let cause = format!(
                 "the window at {} has closed; a longer --lag keeps windows open",
@@ -105,25 +105,25 @@ pub(super) fn label(start: i64) -> String {
 
 /// How far windows have closed, agreed between the tasks that judge rows and the total.
 #[derive(Default)]
-pub(super) struct Frontier(Mutex<Edge>);
+pub(super) struct Frontier(Mutex<FrontierState>);
 
-struct Edge {
+struct FrontierState {
     /// Windows that end at or before this are closed.
     closed: i64,
     /// The ends of windows for which rows are on their way, and how many tallies have such rows.
     pins: BTreeMap<i64, usize>,
 }
 
-impl Default for Edge {
+impl Default for FrontierState {
     fn default() -> Self {
         Self { closed: -Frontier::FOREVER, pins: BTreeMap::new() }
     }
 }
 
-impl Edge {
-    fn pin(&mut self, end: i64, frontier: &Arc<Frontier>) -> Pin {
+impl FrontierState {
+    fn pin(&mut self, end: i64, frontier: &Arc<Frontier>) -> WindowHold {
         *self.pins.entry(end).or_default() += 1;
-        Pin { frontier: frontier.clone(), end }
+        WindowHold { frontier: frontier.clone(), end }
     }
 }
 
@@ -140,18 +140,18 @@ impl Frontier {
     }
 }
 
-pub struct Pin {
+pub struct WindowHold {
     frontier: Arc<Frontier>,
     end: i64,
 }
 
-impl Pin {
+impl WindowHold {
     pub fn earlier(a: Option<Self>, b: Option<Self>) -> Option<Self> {
         a.into_iter().chain(b).min_by_key(|pin| pin.end)
     }
 }
 
-impl Drop for Pin {
+impl Drop for WindowHold {
     fn drop(&mut self) {
         let pins = &mut lock(&self.frontier.0).pins;
         if let Some(others) = pins.remove(&self.end).filter(|&count| count > 1) {

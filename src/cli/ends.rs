@@ -13,7 +13,7 @@ use crate::stage::as_tuples;
 use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Plan, Sink, Work};
-use crate::tuple::{Error, Result, Running, Shown, TOTAL, Units};
+use crate::tuple::{Error, Result, ResultMode, Shown, TOTAL, Units};
 use crate::write::{Encoder, Format};
 
 impl InputOptions {
@@ -114,7 +114,7 @@ fn plain_sink(plan: &Plan, output: &OutputOptions, encoder: &Encoder) -> Result<
             "--out writes a report for each file or total, and messages are neither; end with \
              `count` or `summarize`, or use `>>`",
         )),
-        Some(_) if shape.running == Running::Changes => Err(Error::usage(
+        Some(_) if shape.running == ResultMode::Changes => Err(Error::usage(
             "its input has only the totals that changed, which make no whole report; give --out to \
              the stage that has --every",
         )),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::options::{Explain, InputOptions, OutputOptions, ProcessOptions};
 use super::process::Process;
-use super::{Step, ends};
+use super::{ParsedStage, ends};
 use crate::frame;
 use crate::sys::pipe;
 use crate::topology::{Graph, Parallelism, Plan, Port, Run, Setting, Share, Source};
@@ -43,7 +43,7 @@ pub struct Job {
 impl Job {
     /// `steps` are all that the job will have. `options` are any given apart from them.
     pub fn new<'a>(
-        steps: impl Iterator<Item = &'a Step> + Clone,
+        steps: impl Iterator<Item = &'a ParsedStage> + Clone,
         options: ProcessOptions,
     ) -> Result<Self> {
         let options = steps.clone().try_fold(options, |all, step| all.merge(&step.process))?;
@@ -72,7 +72,7 @@ impl Job {
     }
 
     /// Runs one chain, from its input to its output.
-    pub fn run_chain(steps: &[Step]) -> Outcome {
+    pub fn run_chain(steps: &[ParsedStage]) -> Outcome {
         match Self::new(steps.iter(), ProcessOptions::default()) {
             Ok(job) => job.execute(|job| job.add_chain(steps, None, Vec::new(), true).map(drop)),
             Err(error) => error.into(),
@@ -116,7 +116,7 @@ impl Job {
     /// It gives the chain's output, which is written if the chain `is_leaf`.
     pub fn add_chain(
         &mut self,
-        steps: &[Step],
+        steps: &[ParsedStage],
         name: Option<&str>,
         mut inputs: Vec<Port>,
         is_leaf: bool,
@@ -142,7 +142,7 @@ impl Job {
     /// Adds the stages alone, without the ends.
     pub fn add_stages(
         &mut self,
-        steps: &[Step],
+        steps: &[ParsedStage],
         name: Option<&str>,
         mut inputs: Vec<Port>,
         is_leaf: bool,
@@ -185,7 +185,12 @@ impl Job {
         inputs.pop().ok_or_else(|| Error::usage("it has no stage"))
     }
 
-    fn add_input(&mut self, first: &Step, output: &OutputOptions, is_total: bool) -> Result<Port> {
+    fn add_input(
+        &mut self,
+        first: &ParsedStage,
+        output: &OutputOptions,
+        is_total: bool,
+    ) -> Result<Port> {
         let mut plan = self
             .plan("input", self.setting(), Parallelism::default(), Vec::new())
             .speaking_for(first.name);
@@ -196,7 +201,7 @@ impl Job {
         Ok(port)
     }
 
-    pub fn add_output(&mut self, last: &Step, port: Port) -> Result<()> {
+    pub fn add_output(&mut self, last: &ParsedStage, port: Port) -> Result<()> {
         if port.shape.fields.as_ref().is_some_and(|fields| fields.is_empty()) {
             return Ok(());
         }
@@ -239,7 +244,7 @@ impl Job {
                 };
                 let process =
                     Process { run: self.run, stats: engine.stats(), options: self.options, noun };
-                process.attend(drains, !self.reads_frames)?;
+                process.start(drains, !self.reads_frames)?;
                 engine.run()
             }
         }
@@ -247,7 +252,7 @@ impl Job {
 }
 
 /// Checks that each stage, and each option, is where it can work.
-fn check_places(steps: &[Step], is_root: bool, is_leaf: bool) -> Result<()> {
+fn check_places(steps: &[ParsedStage], is_root: bool, is_leaf: bool) -> Result<()> {
     for (index, step) in steps.iter().enumerate() {
         let misplaced_output =
             step.output.first_given().filter(|_| index + 1 < steps.len() || !is_leaf);

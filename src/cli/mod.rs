@@ -1,5 +1,6 @@
 //! From arguments to a running topology: its stages, its two ends, and the process around it.
 
+mod chain;
 mod ends;
 #[cfg(test)]
 mod generated;
@@ -9,10 +10,9 @@ mod process;
 mod root;
 mod run;
 mod status;
-mod step;
 mod submit;
 
+pub use chain::{ParsedStage, is_chain, parse_chain, stage_commands};
 pub use job::{Job, Outcome};
 pub use options::{OutputOptions, ProcessOptions};
 pub use root::execute;
-pub use step::{Step, is_chain, parse_chain, stage_commands};

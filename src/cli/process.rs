@@ -32,7 +32,7 @@ pub struct Process {
 impl Process {
     /// Starts all that goes on beside the graph. A process that `drains` finishes its work on a
     /// signal, and only the one that `is_first` in its pipeline shows progress.
-    pub fn attend(&self, drains: bool, is_first: bool) -> Result<()> {
+    pub fn start(&self, drains: bool, is_first: bool) -> Result<()> {
         let has_stats = self.options.stats || self.options.stats_file.is_some();
         let wanted = [(SIGINT, drains), (SIGTERM, drains), (SIGUSR1, has_stats)];
         let wanted: Vec<_> = wanted

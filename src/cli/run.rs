@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::cli::{self, Job, Outcome, ProcessOptions, Step};
+use crate::cli::{self, Job, Outcome, ParsedStage, ProcessOptions};
 use crate::read::Decoding;
 use crate::topology::{Grouping, Port, Stream};
 use crate::tuple::{Error, OrStop, Result, Shown};
@@ -44,7 +44,7 @@ pub struct RunFile {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenTopology {
     /// The version of this file format.
     version: Option<Spanned<u32>>,
     stages: BTreeMap<Spanned<String>, WrittenStage>,
@@ -59,7 +59,7 @@ struct WrittenStage {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Subscription {
+struct WrittenInput {
     stage: String,
     stream: Option<String>,
     grouping: Option<String>,
@@ -67,14 +67,14 @@ struct Subscription {
 
 struct Vertex {
     name: String,
-    steps: Vec<Step>,
-    from: Vec<Subscription>,
+    steps: Vec<ParsedStage>,
+    from: Vec<WrittenInput>,
     /// Where `run` and `from` are in the file.
     run_at: Range<usize>,
     from_at: Range<usize>,
 }
 
-struct Topology {
+struct TopologyFile {
     path: PathBuf,
     text: String,
 }
@@ -83,7 +83,7 @@ impl RunFile {
     pub fn execute(mut self) -> Result<Outcome> {
         let run = self.process.new_run()?;
         let topology =
-            Topology { text: Decoding::read_option_file(&self.file, &run)?, path: self.file };
+            TopologyFile { text: Decoding::read_option_file(&self.file, &run)?, path: self.file };
         let vertices = topology.in_order(topology.parse()?)?;
         if let Some(path) = &mut self.process.stats_file {
             *path = std::path::absolute(&path).or_stop("find", path)?;
@@ -97,14 +97,14 @@ impl RunFile {
     }
 }
 
-impl Topology {
+impl TopologyFile {
     fn error(&self, at: &Range<usize>, problem: impl Display) -> Error {
         let line = self.text.bytes().take(at.start).filter(|&byte| byte == b'\n').count() + 1;
         Error::usage(format!("{}: line {line}: {problem}", Shown::path(&self.path)))
     }
 
     fn parse(&self) -> Result<Vec<Vertex>> {
-        let written: Written = toml::from_str(&self.text)
+        let written: WrittenTopology = toml::from_str(&self.text)
             .map_err(|error| self.error(&error.span().unwrap_or_default(), error.message()))?;
         if let Some(version) = written.version.filter(|version| *version.get_ref() != 1) {
             return Err(self.error(
@@ -197,7 +197,7 @@ impl Topology {
                 )),
                 None => Ok(()),
             };
-            let input = |from: &Subscription| {
+            let input = |from: &WrittenInput| {
                 let mut port = job.graph.stream(
                     &ports[&*from.stage],
                     from.stream.as_deref().unwrap_or(Stream::DEFAULT),
@@ -250,9 +250,9 @@ impl Topology {
 }
 
 /// `from` is a name, a table, or a list of either.
-fn subscriptions(from: Value) -> Result<Vec<Subscription>, toml::de::Error> {
+fn subscriptions(from: Value) -> Result<Vec<WrittenInput>, toml::de::Error> {
     let one = |value| match value {
-        Value::String(stage) => Ok(Subscription { stage, stream: None, grouping: None }),
+        Value::String(stage) => Ok(WrittenInput { stage, stream: None, grouping: None }),
         table => table.try_into(),
     };
     match from {

@@ -20,12 +20,12 @@ pub struct Ledger {
     pub address: Address,
     readers: usize,
     cx: Context,
-    state: Mutex<State>,
+    state: Mutex<LedgerState>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct LedgerState {
     connected: usize,
     /// Each unit that has been opened, and once it is sealed, a receipt for each reader.
     units: HashMap<AckId, (Unit, Vec<Option<Receipt>>)>,
@@ -70,7 +70,7 @@ impl Ledger {
     }
 
     fn halt(&self, error: Error) {
-        self.cx.run.halt(error.within(self.cx.voice()));
+        self.cx.run.halt(error.within(self.cx.stage_name()));
     }
 
     /// Waits until every reader has connected.

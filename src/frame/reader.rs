@@ -29,13 +29,13 @@ pub struct Reader {
     link: Option<Link>,
     fields: Option<Fields>,
     /// By the writer's ids. A unit that has failed here is kept, without a receipt, until it ends.
-    open: HashMap<AckId, Open>,
+    open: HashMap<AckId, IncomingUnit>,
     units: u64,
     /// The first failure of an earlier stage.
     first_abort: Option<String>,
 }
 
-struct Open {
+struct IncomingUnit {
     receipt: Option<Receipt>,
     checker: Checker,
     /// The batches and payload bytes so far.
@@ -127,11 +127,11 @@ impl Reader {
                     return Err(damaged("some units are missing or unfinished at the end"));
                 }
             }
-            hear(feed, self.link.is_some(), Duration::ZERO)?;
+            poll_answers(feed, self.link.is_some(), Duration::ZERO)?;
         }
     }
 
-    fn unit(&mut self, id: AckId) -> Result<&mut Open> {
+    fn unit(&mut self, id: AckId) -> Result<&mut IncomingUnit> {
         self.open.get_mut(&id).ok_or_else(|| damaged(format_args!("unit {id} is not open")))
     }
 
@@ -145,7 +145,7 @@ impl Reader {
         })?;
         self.open.insert(
             id,
-            Open { receipt: Some(receipt), checker: Checker::new(false), received: (0, 0) },
+            IncomingUnit { receipt: Some(receipt), checker: Checker::new(false), received: (0, 0) },
         );
         self.units += 1;
         Ok(())
@@ -234,7 +234,7 @@ impl Reader {
     }
 }
 
-impl Open {
+impl IncomingUnit {
     fn send(&mut self, batch: Batch, feed: &mut Feed) -> Result<()> {
         // Closing it at once tells the writer, which then spares itself the rest.
         if let Some(receipt) = self.receipt.take_if(|receipt| receipt.unit().is_hopeless()) {
@@ -246,7 +246,9 @@ impl Open {
     fn send_text(&mut self, checked: Result<Text, Cause>, feed: &mut Feed) -> Result<()> {
         match (checked, &self.receipt) {
             (Ok(text), _) if !text.bytes.is_empty() => return self.send(Batch::Text(text), feed),
-            (Err(cause), Some(receipt)) => receipt.unit().fail(cause.by(feed.context().voice())),
+            (Err(cause), Some(receipt)) => {
+                receipt.unit().fail(cause.by(feed.context().stage_name()))
+            }
             _ => {}
         }
         Ok(())
@@ -286,7 +288,7 @@ impl Source for Reader {
             }
         }
         while feed.in_flight() > 0 && (read.is_ok() || !linked) {
-            hear(feed, linked, Duration::MAX)?;
+            poll_answers(feed, linked, Duration::MAX)?;
         }
         let failed = read?;
         cx.run.add_failures(failed);
@@ -302,7 +304,7 @@ impl Source for Reader {
 }
 
 /// Reports the failures that arose here. With a link, the source decides which are final.
-fn hear(feed: &mut Feed, linked: bool, mut timeout: Duration) -> Result<()> {
+fn poll_answers(feed: &mut Feed, linked: bool, mut timeout: Duration) -> Result<()> {
     while let Some(event) = feed.next(std::mem::take(&mut timeout))? {
         match event {
             Event::Answer(unit, Answer::Fail(cause)) if !cause.remote => match cause.remedy {
@@ -321,7 +323,7 @@ fn waiting<'a>(
     feed: &'a mut Feed,
     link: &'a Option<Link>,
     shape: &'a Shape,
-    open: &'a HashMap<AckId, Open>,
+    open: &'a HashMap<AckId, IncomingUnit>,
 ) -> impl FnMut(&mut [u8]) -> Result<usize> + 'a {
     let failed_stream = move || {
         let units = open
@@ -334,7 +336,7 @@ fn waiting<'a>(
         while !pipe::is_readable(io::stdin(), Duration::ZERO)
             && !feed.idle(|| pipe::is_readable(io::stdin(), LOOK_AROUND))?
         {
-            hear(feed, link.is_some(), Duration::ZERO)?;
+            poll_answers(feed, link.is_some(), Duration::ZERO)?;
             if let Some(failure) = failed_stream() {
                 return Err(Error::Failed(failure));
             }

@@ -36,11 +36,11 @@ pub struct BadRows {
     needs_a_good_row: bool,
     /// Whether a unit may never end, so that reports cannot wait for its seal.
     live: bool,
-    tallies: Mutex<HashMap<AckId, Tally>>,
+    tallies: Mutex<HashMap<AckId, BadRowCount>>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct BadRowCount {
     good: u64,
     bad: u64,
     first: Option<BadRow>,
@@ -60,7 +60,7 @@ impl BadRows {
         let shape = plan.outline()?;
         Ok(Self {
             run: plan.run.clone(),
-            stage: plan.voice().to_owned(),
+            stage: plan.stage_name().to_owned(),
             policy,
             rejects,
             noun: "bad row",
@@ -129,7 +129,7 @@ impl BadRows {
         lock(&self.tallies).remove(&unit.id());
     }
 
-    fn report(&self, unit: &Unit, tally: &mut Tally) {
+    fn report(&self, unit: &Unit, tally: &mut BadRowCount) {
         let reported =
             tally.reported.replace((Instant::now(), tally.bad)).map_or(0, |(_, bad)| bad);
         if let Some(first) = tally.first.as_ref().filter(|_| tally.bad > reported) {
@@ -142,7 +142,7 @@ impl BadRows {
         }
     }
 
-    fn write(&self, unit: &Unit, tally: &mut Tally, sync: bool) -> Result<()> {
+    fn write(&self, unit: &Unit, tally: &mut BadRowCount, sync: bool) -> Result<()> {
         let Some(path) = &self.rejects else { return Ok(()) };
         let fields: Fields =
             ["file", "line", "cause", "row"].map(Field::text).into_iter().collect();

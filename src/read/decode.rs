@@ -56,7 +56,7 @@ impl Decoding {
         });
         match sent {
             Ok(()) => {}
-            Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
+            Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
             Err(Fault::Run(error)) => return Err(error),
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{Fault, Fields, Receipt, Result, Running, Shape, Units};
+use crate::tuple::{Fault, Fields, Receipt, Result, ResultMode, Shape, Units};
 use crate::write::{Format, Printer, Stdout, Style};
 
 /// Writes every unit's rows under one header, and acks each unit once its rows are out.
@@ -29,7 +29,7 @@ impl Plain {
     const MOST_UNITS: usize = 256;
 
     pub fn new(style: Style, shape: &Shape) -> Self {
-        let redraws = shape.running == Running::Snapshots
+        let redraws = shape.running == ResultMode::Snapshots
             && style.format == Format::Table
             && io::stdout().is_terminal();
         Self {
@@ -94,7 +94,7 @@ impl Sink for Plain {
             Msg::Data(unit, _) if unit.is_failed() && self.already_sent == 0 => {}
             Msg::Data(unit, batch) => match self.printer.push(&unit.label().name, batch) {
                 Ok(()) => {}
-                Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
+                Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
                 Err(Fault::Run(error)) => return Err(error),
             },
             Msg::Seal(receipt) if !receipt.unit().is_failed() => {

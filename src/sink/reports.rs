@@ -14,7 +14,7 @@ use crate::sys::files::{self, rename_new, with_parents, with_suffix};
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{
-    AckId, Cause, Fault, Fields, OrStop, Receipt, Result, Running, Shape, Shown, Unit, Units,
+    AckId, Cause, Fault, Fields, OrStop, Receipt, Result, ResultMode, Shape, Shown, Unit, Units,
 };
 use crate::write::{Printer, Style};
 
@@ -73,7 +73,7 @@ impl Reports {
                 }
                 Err(Fault::Unit(cause)) => {
                     let _ = fs::remove_file(self.draft(receipt.unit()));
-                    receipt.fail(cause.by(cx.voice()));
+                    receipt.fail(cause.by(cx.stage_name()));
                 }
                 Err(Fault::Run(error)) => return Err(error),
             }
@@ -112,7 +112,7 @@ impl Reports {
             .into()),
             moved => {
                 moved.or_stop("write", &path)?;
-                if self.shape.running == Running::Snapshots {
+                if self.shape.running == ResultMode::Snapshots {
                     self.own.insert(path.clone());
                 }
                 Ok(path)
@@ -200,7 +200,7 @@ impl Sink for Reports {
                         self.append(&unit, &mut printer)?
                     }
                     Ok(()) => {}
-                    Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.voice())),
+                    Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
                     Err(Fault::Run(error)) => return Err(error),
                 }
                 self.open.insert(unit.id(), printer);

@@ -6,5 +6,5 @@ pub mod kafka;
 mod paths;
 mod stdin;
 
-pub use paths::{Entry, Paths};
+pub use paths::{InputFile, Paths};
 pub use stdin::StandardInput;

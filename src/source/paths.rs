@@ -21,11 +21,11 @@ use crate::tuple::{AckId, Answer, Cause, Error, Flow, Label, Remedy, Result, Sha
 const RETRIES: u32 = 3;
 
 pub struct Paths {
-    entries: Vec<Entry>,
+    entries: Vec<InputFile>,
     decoding: Decoding,
 }
 
-pub struct Entry {
+pub struct InputFile {
     /// As `grep -r` would print it.
     pub path: PathBuf,
     /// The path below a folder argument, or a file argument's base name.
@@ -50,7 +50,7 @@ impl Paths {
                 } else {
                     argument.file_name().unwrap_or_default()
                 };
-                entries.push(Entry {
+                entries.push(InputFile {
                     path: argument.clone(),
                     report: report.into(),
                     trouble: None,
@@ -60,11 +60,11 @@ impl Paths {
         Ok(Self { entries, decoding })
     }
 
-    pub fn of(entries: Vec<Entry>, decoding: Decoding) -> Self {
+    pub fn of(entries: Vec<InputFile>, decoding: Decoding) -> Self {
         Self { entries, decoding }
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[InputFile] {
         &self.entries
     }
 
@@ -75,7 +75,7 @@ impl Paths {
     /// The name of each file's report, which must be its own.
     pub fn report_names(&self) -> Result<Vec<&Path>> {
         let mut seen = HashMap::new();
-        for Entry { path, report, .. } in &self.entries {
+        for InputFile { path, report, .. } in &self.entries {
             if let Some(other) = seen.insert(report, path) {
                 return Err(Error::usage(format!(
                     "{} and {} would have the same report; name a folder that holds both instead",
@@ -107,11 +107,11 @@ impl Paths {
         }
     }
 
-    fn send(&self, entry: &Entry, feed: &mut Feed) -> Result<AckId> {
+    fn send(&self, entry: &InputFile, feed: &mut Feed) -> Result<AckId> {
         let name = entry.path.as_os_str().as_bytes().to_vec();
         let receipt = feed.open(Label { name, report: entry.report.clone(), identity: None })?;
         let unit = receipt.unit().clone();
-        let stage = feed.context().voice().to_owned();
+        let stage = feed.context().stage_name().to_owned();
         if let Some(trouble) = &entry.trouble {
             unit.fail(Cause::bad(format!("cannot read it: {trouble}")).by(&stage));
         } else if is_stdin(&entry.path) {
@@ -143,7 +143,11 @@ fn check_unwritten(input: &Path, outputs: &[(&str, PathBuf)]) -> Result<()> {
     }
 }
 
-fn walk_folder(folder: &Path, outputs: &[(&str, PathBuf)], entries: &mut Vec<Entry>) -> Result<()> {
+fn walk_folder(
+    folder: &Path,
+    outputs: &[(&str, PathBuf)],
+    entries: &mut Vec<InputFile>,
+) -> Result<()> {
     let is_hidden = |name: &OsStr| name.as_bytes().starts_with(b".");
     let root = resolve(folder);
     let mut own = Vec::new();
@@ -181,7 +185,7 @@ fn walk_folder(folder: &Path, outputs: &[(&str, PathBuf)], entries: &mut Vec<Ent
         };
         let report = path.strip_prefix(folder).unwrap_or(&path).to_owned();
         let path = if report.as_os_str().is_empty() { path } else { typed.join(&report) };
-        entries.push(Entry { path, report, trouble });
+        entries.push(InputFile { path, report, trouble });
     }
     Ok(())
 }
@@ -194,8 +198,8 @@ impl Source for Paths {
         }
         let mut unsent = self.entries.iter();
         // Each unit's entry and the retries that it has had.
-        let mut sent: HashMap<AckId, (&Entry, u32)> = HashMap::new();
-        let mut retries: Vec<(Instant, &Entry, u32)> = Vec::new();
+        let mut sent: HashMap<AckId, (&InputFile, u32)> = HashMap::new();
+        let mut retries: Vec<(Instant, &InputFile, u32)> = Vec::new();
         loop {
             let due = retries
                 .iter()

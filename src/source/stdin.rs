@@ -25,7 +25,7 @@ impl StandardInput {
 
     /// Reads until the end, or until `unit` fails while there is nothing to read.
     pub fn reader(unit: &Unit) -> impl Read {
-        Patient { unit, ended: false }
+        InterruptibleStdin { unit, ended: false }
     }
 }
 
@@ -50,13 +50,13 @@ impl Source for StandardInput {
     }
 }
 
-struct Patient<'a> {
+struct InterruptibleStdin<'a> {
     unit: &'a Unit,
     /// A terminal reports its end only once.
     ended: bool,
 }
 
-impl Read for Patient<'_> {
+impl Read for InterruptibleStdin<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !self.ended && !self.unit.is_failed() {
             if pipe::is_readable(io::stdin(), Duration::from_millis(100)) {

@@ -47,9 +47,9 @@ impl Stage for Count {
         let named: Vec<_> = self.by.iter().cloned().chain(self.totals.fields()).collect();
         provide(plan, &named, &reading, Some(&self.words))?;
         let shaped_by = format!("count{}", self.words.describe(plan.run)?);
-        let recipe =
-            self.totals.recipe(plan, Some(self.by.clone()), &self.ranked, &reading, shaped_by)?;
-        aggregate::plan(plan, recipe, Counts::new(self.ranked.ranking(), false))
+        let spec =
+            self.totals.spec(plan, Some(self.by.clone()), &self.ranked, &reading, shaped_by)?;
+        aggregate::plan(plan, spec, Counts::new(self.ranked.ranking(), false))
     }
 
     fn is_total(&self) -> bool {

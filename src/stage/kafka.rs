@@ -121,7 +121,7 @@ impl Stage for Kafka {
             ..Shape::text(Units::Messages, if self.once { Flow::Finite } else { Flow::Endless })
         };
         plan.source(
-            kafka::Kafka {
+            kafka::KafkaSource {
                 settings,
                 fields,
                 extras: self.with.clone(),

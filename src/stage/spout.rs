@@ -30,7 +30,7 @@ impl Stage for Spout {
         let flow = if self.bounds.is_endless() { Flow::Endless } else { Flow::Finite };
         let shape = Shape { consumes: !preview, acked: true, ..Shape::text(Units::Messages, flow) };
         let spout =
-            multilang::Spout { program: self.program.clone(), bounds: self.bounds, preview };
+            multilang::SpoutSource { program: self.program.clone(), bounds: self.bounds, preview };
         plan.external(
             Work::Source(Box::new(spout)),
             shape.with_rows(streams[0].fields.clone()),

@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::Stage;
 use super::shared::{Ranked, Totals, provide};
-use crate::aggregate::{self, Counts, Figure, Groups, Recipe, Statistic};
+use crate::aggregate::{self, AggregateSpec, Counts, Figure, Groups, Statistic};
 use crate::read::table::{self, Reading};
 use crate::topology::{Emit, Plan, Task, Work};
 use crate::tuple::number::Decimal;
@@ -82,7 +82,7 @@ impl Summarize {
         if self.by.is_none() && input.fields.is_none() {
             plan.prepare(Work::ordered(Align::default()), input)?;
         }
-        let recipe = self.totals.recipe(
+        let spec = self.totals.spec(
             plan,
             self.by.clone(),
             &self.ranked,
@@ -91,7 +91,7 @@ impl Summarize {
         )?;
         aggregate::plan(
             plan,
-            Recipe { merges_results: true, ..recipe },
+            AggregateSpec { merges_results: true, ..spec },
             Counts::new(self.ranked.ranking(), true),
         )
     }
@@ -111,14 +111,14 @@ impl Summarize {
         }
         let columns: Vec<_> = figures.iter().map(|figure| figure.column().name).collect();
         let shaped_by = format!("summarize ({})", columns.join(", "));
-        let recipe = self.totals.recipe(
+        let spec = self.totals.spec(
             plan,
             Some(self.by.clone().unwrap_or_default()),
             &self.ranked,
             reading,
             shaped_by,
         )?;
-        aggregate::plan(plan, recipe, Groups::new(figures.clone()))
+        aggregate::plan(plan, spec, Groups::new(figures.clone()))
     }
 }
 

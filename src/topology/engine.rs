@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::chain::{Call, Step};
+use super::fusion::{Call, FusedTask};
 use super::graph::Node;
 use super::grouping::Router;
 use super::merge::Merge;
 use super::out::{Edge, Inlet, queue};
 use super::pool::Pool;
 use super::{
-    Actor, Context, Feed, Graph, Input, Layout, Msg, Out, Port, Run, Source, Stats, Task, Work,
+    Actor, Context, Feed, Graph, Input, Msg, Out, Port, Run, Source, Stats, Task, Topology, Work,
 };
 use crate::tuple::Result;
 
@@ -20,7 +20,7 @@ const BACKLOG: usize = 8;
 /// A graph whose sources have yet to start.
 pub struct Engine {
     run: Arc<Run>,
-    layout: Arc<Layout>,
+    topology: Arc<Topology>,
     sources: Vec<(Context, Box<dyn Source>, Out)>,
     actors: Vec<(Context, Box<dyn Actor>, Input, Out)>,
 }
@@ -29,21 +29,21 @@ impl Graph {
     /// Wires the nodes from the last to the first, since each needs the inlets of its subscribers.
     pub fn wire(self, run: &Arc<Run>) -> Result<Engine> {
         let fused: Vec<bool> = (0..self.nodes.len()).map(|index| self.fuses(index)).collect();
-        let Self { mut nodes, layout } = self;
+        let Self { mut nodes, topology } = self;
         let mut engine = Engine {
             run: run.clone(),
-            layout: Arc::new(layout),
+            topology: Arc::new(topology),
             sources: Vec::new(),
             actors: Vec::new(),
         };
         let mut edges: Vec<Vec<Edge>> = nodes.iter().map(|_| Vec::new()).collect();
         // For a node that others are fused behind: those others, task by task.
-        let mut followers: HashMap<usize, Vec<Vec<Step>>> = HashMap::new();
+        let mut followers: HashMap<usize, Vec<Vec<FusedTask>>> = HashMap::new();
         while let Some(Node { work, component, main, inputs, .. }) = nodes.pop() {
             let index = nodes.len();
             let cx = Context {
                 run: run.clone(),
-                layout: engine.layout.clone(),
+                topology: engine.topology.clone(),
                 component,
                 origin: index,
             };
@@ -74,7 +74,7 @@ impl Graph {
                     let addressed = inputs.iter().any(|port| port.grouping.is_some());
                     let addressed_from = addressed.then_some(stage.tasks.start);
                     let pool = Pool {
-                        name: stage.voice.clone(),
+                        name: stage.reported_as.clone(),
                         tasks,
                         threads: stage.threads,
                         addressed_from,
@@ -82,12 +82,12 @@ impl Graph {
                     Box::new(pool.start(run, out)?)
                 }
             };
-            let inlets = share(inlet, &inputs, &nodes);
+            let inlets = fan_in(inlet, &inputs, &nodes);
             for (input, (port, inlet)) in inputs.into_iter().zip(inlets).enumerate() {
                 let stage = cx.component();
                 let router =
                     port.grouping.map(|grouping| Router::new(grouping, stage.tasks.clone()));
-                let target = (stage.voice.clone(), stage.listed.then_some(stage.tasks.start));
+                let target = (stage.reported_as.clone(), stage.listed.then_some(stage.tasks.start));
                 edges[port.node]
                     .insert(0, Edge { stream: port.stream, input, router, target, inlet });
             }
@@ -103,7 +103,7 @@ impl Graph {
         let subscribers =
             self.nodes.iter().flat_map(|node| &node.inputs).filter(|other| other.node == port.node);
         let size = |node: &Node| {
-            let stage = &self.layout.components[node.component];
+            let stage = &self.topology.components[node.component];
             matches!(node.work, Work::Parallel(_)).then_some((stage.threads, stage.tasks.len()))
         };
         port.grouping.is_none()
@@ -113,14 +113,19 @@ impl Graph {
     }
 }
 
-fn step(cx: &Context, main: bool, task_index: usize, task: Box<dyn Task>) -> Step {
+fn step(cx: &Context, main: bool, task_index: usize, task: Box<dyn Task>) -> FusedTask {
     let stage = cx.component();
     let meter = if main { stage.meters[task_index].clone() } else { Arc::default() };
-    Step { task, stage: stage.voice.clone(), meter, deliveries: stage.streams[0].deliveries }
+    FusedTask {
+        task,
+        stage: stage.reported_as.clone(),
+        meter,
+        deliveries: stage.streams[0].deliveries,
+    }
 }
 
 /// One way into `inlet` for each of its inputs.
-fn share(inlet: Box<dyn Inlet>, inputs: &[Port], nodes: &[Node]) -> Vec<Box<dyn Inlet>> {
+fn fan_in(inlet: Box<dyn Inlet>, inputs: &[Port], nodes: &[Node]) -> Vec<Box<dyn Inlet>> {
     if inputs.len() == 1 {
         return vec![inlet];
     }
@@ -134,24 +139,26 @@ fn share(inlet: Box<dyn Inlet>, inputs: &[Port], nodes: &[Node]) -> Vec<Box<dyn 
 
 impl Engine {
     pub fn stats(&self) -> Stats {
-        Stats::new(self.layout.clone())
+        Stats::new(self.topology.clone())
     }
 
     /// Runs until every node has ended, or to the first error.
     pub fn run(mut self) -> Result<()> {
         self.start()?;
         for (cx, mut actor, mut input, mut out) in self.actors {
-            let name = cx.voice().to_owned();
+            let name = cx.stage_name().to_owned();
             self.run.spawn(&name, move || {
-                actor.run(&cx, &mut input, &mut out).map_err(|error| error.within(cx.voice()))?;
+                actor
+                    .run(&cx, &mut input, &mut out)
+                    .map_err(|error| error.within(cx.stage_name()))?;
                 out.send(Msg::End)
             })?;
         }
         for (cx, mut source, out) in self.sources {
             let mut feed = Feed::new(cx.clone(), out);
-            let name = cx.voice().to_owned();
+            let name = cx.stage_name().to_owned();
             self.run.spawn(&name, move || {
-                source.run(&cx, &mut feed).map_err(|error| error.within(cx.voice()))
+                source.run(&cx, &mut feed).map_err(|error| error.within(cx.stage_name()))
             })?;
         }
         self.run.wait()
@@ -159,10 +166,10 @@ impl Engine {
 
     fn start(&mut self) -> Result<()> {
         for (cx, source, _) in &mut self.sources {
-            source.start(cx).map_err(|error| error.within(cx.voice()))?;
+            source.start(cx).map_err(|error| error.within(cx.stage_name()))?;
         }
         for (cx, actor, ..) in &mut self.actors {
-            actor.start(cx).map_err(|error| error.within(cx.voice()))?;
+            actor.start(cx).map_err(|error| error.within(cx.stage_name()))?;
         }
         Ok(())
     }

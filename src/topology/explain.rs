@@ -53,11 +53,11 @@ impl Graph {
     }
 
     fn listed(&self) -> impl Iterator<Item = (usize, &Component)> {
-        self.layout.components.iter().enumerate().filter(|(_, stage)| stage.listed)
+        self.topology.components.iter().enumerate().filter(|(_, stage)| stage.listed)
     }
 
     fn source_of(&self, input: &Subscription) -> String {
-        let source = &self.layout.components[input.component];
+        let source = &self.topology.components[input.component];
         match input.stream {
             0 => source.name.clone(),
             stream => format!("{}/{}", source.name, source.streams[stream].name),

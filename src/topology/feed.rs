@@ -123,7 +123,11 @@ impl Feed {
             Answer::Held => self.held.extend([unit.id()]),
             Answer::Ack => {
                 meter.ack(1);
-                self.cx.run.trace(format_args!("{}: {}: done", self.cx.voice(), Located(unit)));
+                self.cx.run.trace(format_args!(
+                    "{}: {}: done",
+                    self.cx.stage_name(),
+                    Located(unit)
+                ));
             }
             // A replay could be counted twice in whatever total holds it.
             Answer::Fail(cause) if was_held => {

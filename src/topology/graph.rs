@@ -11,7 +11,7 @@ use crate::tuple::{Fields, Shape};
 pub struct Component {
     pub name: String,
     /// Whom its messages come from: for a part that the user did not name, the stage that they did.
-    pub voice: String,
+    pub reported_as: String,
     /// Whether it is a stage to the user, which output is not.
     pub listed: bool,
     /// Whether another stage asked for it, rather than the user.
@@ -47,7 +47,7 @@ pub struct Subscription {
 }
 
 #[derive(Default)]
-pub struct Layout {
+pub struct Topology {
     pub components: Vec<Component>,
 }
 
@@ -77,13 +77,13 @@ pub(super) struct Node {
 #[derive(Default)]
 pub struct Graph {
     pub(super) nodes: Vec<Node>,
-    pub(super) layout: Layout,
+    pub(super) topology: Topology,
 }
 
 impl Graph {
     /// The stream called `name` of the stage that `port` comes from.
     pub fn stream(&self, port: &Port, name: &str) -> Result<Port, String> {
-        let component = &self.layout.components[port.source.0];
+        let component = &self.topology.components[port.source.0];
         match component.streams.iter().position(|stream| stream.name == name) {
             Some(0) => Ok(port.clone()),
             Some(stream) => Ok(Port {
@@ -105,7 +105,7 @@ impl Graph {
 
     /// Adds a stage, with a number after its name if another has that name.
     pub(super) fn add_component(&mut self, name: &str, threads: usize, tasks: usize) -> usize {
-        let components = &mut self.layout.components;
+        let components = &mut self.topology.components;
         let mut names =
             std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}-{n}")));
         let name = names
@@ -113,7 +113,7 @@ impl Graph {
             .unwrap_or_default();
         let first = components.last().map_or(1, |last| last.tasks.end);
         components.push(Component {
-            voice: name.clone(),
+            reported_as: name.clone(),
             name,
             listed: true,
             implied: false,

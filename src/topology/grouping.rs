@@ -118,7 +118,7 @@ impl Router {
         }
         let columns = self.key.columns(&rows.fields)?;
         let count = self.tasks.len();
-        let mut shares = vec![Vec::new(); count];
+        let mut routed = vec![Vec::new(); count];
         for (index, row) in rows.iter().enumerate() {
             let task = match self.grouping {
                 Grouping::Fields(_) => below(hash(&rows.data, row, columns) >> 32, count),
@@ -135,10 +135,10 @@ impl Router {
                 }
             };
             self.loads[task] += 1;
-            shares[task].push(index);
+            routed[task].push(index);
         }
-        let shares = shares.iter().enumerate().filter(|(_, share)| !share.is_empty());
-        Ok(shares.map(|(task, share)| address(rows.pick(share), task)).collect())
+        let routed = routed.iter().enumerate().filter(|(_, picked)| !picked.is_empty());
+        Ok(routed.map(|(task, picked)| address(rows.pick(picked), task)).collect())
     }
 }
 

@@ -13,10 +13,10 @@
 //! Parallel nodes give their output back in the order of their input, so no result depends on
 //! timing. Every queue is bounded, so a slow node slows the source.
 
-mod chain;
 mod engine;
 mod explain;
 mod feed;
+mod fusion;
 mod graph;
 mod grouping;
 mod merge;
@@ -30,7 +30,7 @@ mod stats;
 use std::sync::Arc;
 
 pub use feed::{Event, Feed};
-pub use graph::{Component, Graph, Layout, Port, Stream, Subscription};
+pub use graph::{Component, Graph, Port, Stream, Subscription, Topology};
 pub use grouping::Grouping;
 pub use out::{Input, Out};
 pub use plan::{Parallelism, Plan, Setting, Share};
@@ -123,7 +123,7 @@ impl Work {
 #[derive(Clone)]
 pub struct Context {
     pub run: Arc<Run>,
-    pub layout: Arc<Layout>,
+    pub topology: Arc<Topology>,
     /// The index of its own stage in the layout.
     component: usize,
     /// The node, as the origin of the units that it opens.
@@ -132,11 +132,11 @@ pub struct Context {
 
 impl Context {
     pub fn component(&self) -> &Component {
-        &self.layout.components[self.component]
+        &self.topology.components[self.component]
     }
 
     /// The stage that its messages are to come from.
-    pub fn voice(&self) -> &str {
-        &self.component().voice
+    pub fn stage_name(&self) -> &str {
+        &self.component().reported_as
     }
 }

@@ -132,7 +132,7 @@ pub(super) struct Edge {
 impl Edge {
     fn deliver(&mut self, unit: &Unit, mut rows: Rows, reached: &mut Vec<usize>) -> Result<()> {
         rows.hop.input = self.input;
-        let shares = match &mut self.router {
+        let routed = match &mut self.router {
             Some(router) => router.route(rows).unwrap_or_else(|cause| {
                 unit.fail(cause.by(&self.target.0));
                 Vec::new()
@@ -140,9 +140,9 @@ impl Edge {
             None if rows.hop.to.is_some() => Vec::new(),
             None => vec![rows],
         };
-        for share in shares {
-            reached.extend(share.hop.to.or(self.target.1));
-            self.inlet.send(Msg::Data(unit.clone(), Batch::Rows(share)))?;
+        for batch in routed {
+            reached.extend(batch.hop.to.or(self.target.1));
+            self.inlet.send(Msg::Data(unit.clone(), Batch::Rows(batch)))?;
         }
         Ok(())
     }

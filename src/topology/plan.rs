@@ -64,7 +64,7 @@ pub struct Plan<'a> {
     name: String,
     parallelism: Parallelism,
     implied: bool,
-    voice: Option<String>,
+    reported_as: Option<String>,
     cursor: Vec<Port>,
     /// Steps that wait to learn their stage, which exists only once its main node does.
     helpers: Vec<usize>,
@@ -87,7 +87,7 @@ impl<'a> Plan<'a> {
             name,
             parallelism,
             implied: false,
-            voice: None,
+            reported_as: None,
             cursor: inputs,
             helpers,
         }
@@ -95,12 +95,12 @@ impl<'a> Plan<'a> {
 
     /// Makes its messages those of the stage that it serves.
     pub fn speaking_for(self, stage: &str) -> Self {
-        Self { voice: Some(stage.to_owned()), ..self }
+        Self { reported_as: Some(stage.to_owned()), ..self }
     }
 
     /// The stage that its messages are to come from.
-    pub fn voice(&self) -> &str {
-        self.voice.as_ref().unwrap_or(&self.name)
+    pub fn stage_name(&self) -> &str {
+        self.reported_as.as_ref().unwrap_or(&self.name)
     }
 
     /// The stream at the cursor, whatever the fields of its branches.
@@ -169,9 +169,9 @@ impl<'a> Plan<'a> {
         let inputs = std::mem::take(&mut self.cursor);
         let parallelism = Parallelism { tasks: None, ..self.parallelism };
         let setting = Setting { last: false, ..self.setting.clone() };
-        let voice = self.voice().to_owned();
+        let reported_as = self.stage_name().to_owned();
         let mut implied = Plan::new(self.graph, self.run, setting, name, parallelism, inputs)
-            .speaking_for(&voice);
+            .speaking_for(&reported_as);
         implied.implied = true;
         plan(&mut implied)?;
         self.cursor = vec![Port { grouping, ..implied.finish()? }];
@@ -220,7 +220,7 @@ impl<'a> Plan<'a> {
     /// Adds a step after the main node, which takes in its units and sends out others.
     pub fn conclude(&mut self, work: Work, shape: Shape) -> Result<()> {
         let component = self.cursor[0].source.0;
-        self.graph.layout.components[component].streams[0].fields = shape.visible_fields();
+        self.graph.topology.components[component].streams[0].fields = shape.visible_fields();
         let port = self.add(work, component, false, shape)?;
         self.graph.nodes[port.node].origins = BTreeSet::from([port.node]);
         self.cursor = vec![port];
@@ -232,12 +232,12 @@ impl<'a> Plan<'a> {
         let work = Work::actor(Drain(sink));
         let shape = self.outline()?;
         // Its steps take the threads of the stage before, and so fuse with it.
-        let before = &self.graph.layout.components[self.cursor[0].source.0];
+        let before = &self.graph.topology.components[self.cursor[0].source.0];
         self.parallelism =
             Parallelism { threads: Some(before.threads), tasks: Some(before.tasks.len()) };
-        self.voice = Some(before.voice.clone());
+        self.reported_as = Some(before.reported_as.clone());
         self.add_main(work, shape, 1, vec![Stream::new(Stream::DEFAULT, None)])?;
-        self.graph.layout.components[self.cursor[0].source.0].listed = false;
+        self.graph.topology.components[self.cursor[0].source.0].listed = false;
         Ok(())
     }
 
@@ -274,13 +274,15 @@ impl<'a> Plan<'a> {
                     "the `direct` grouping needs an `exec` or a `spout` before it",
                 ));
             }
-            self.graph.layout.components[component].streams[stream].deliveries +=
+            self.graph.topology.components[component].streams[stream].deliveries +=
                 if grouping == Some(Grouping::All) { tasks as u64 } else { 1 };
             inputs.push(Subscription { component, stream, grouping });
         }
-        let component = &mut self.graph.layout.components[index];
+        let component = &mut self.graph.topology.components[index];
         (component.implied, component.inputs, component.streams) = (self.implied, inputs, streams);
-        self.voice.iter().for_each(|voice| component.voice.clone_from(voice));
+        self.reported_as
+            .iter()
+            .for_each(|reported_as| component.reported_as.clone_from(reported_as));
         for helper in self.helpers.drain(..) {
             self.graph.nodes[helper].component = index;
         }

@@ -16,7 +16,7 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::chain::{Step, drive};
+use super::fusion::{FusedTask, drive};
 use super::out::{Inlet, Queue, Weight, queue};
 use super::{Input, Msg, Out, Run};
 use crate::tuple::{AckId, Batch, Error, Result};
@@ -29,7 +29,7 @@ enum Turn {
     Seal(Receiver<()>),
 }
 
-struct Job {
+struct WorkItem {
     /// The task that a grouping chose, if one did.
     task: Option<usize>,
     messages: Vec<(Msg, Turn)>,
@@ -38,7 +38,7 @@ struct Job {
 
 pub(super) struct Dealer {
     /// One queue for each thread under a grouping. Otherwise one that all threads share.
-    workers: Vec<Sender<Job>>,
+    workers: Vec<Sender<WorkItem>>,
     outputs: Sender<Input>,
     first_task: usize,
     open: HashMap<AckId, (Sender<()>, Receiver<()>)>,
@@ -52,7 +52,7 @@ pub(super) struct Dealer {
 pub(super) struct Pool {
     pub name: String,
     /// For each task, its fused steps.
-    pub tasks: Vec<Vec<Step>>,
+    pub tasks: Vec<Vec<FusedTask>>,
     pub threads: usize,
     /// The number of the first task, if a grouping addresses them.
     pub addressed_from: Option<usize>,
@@ -66,13 +66,13 @@ impl Pool {
         let window =
             2 * threads.min(crate::sys::cores()) + self.addressed_from.map_or(2, |_| 2 * threads);
         let queues = if self.addressed_from.is_some() { threads } else { 1 };
-        let (workers, jobs): (Vec<_>, Vec<Receiver<Job>>) =
+        let (workers, jobs): (Vec<_>, Vec<Receiver<WorkItem>>) =
             (0..queues).map(|_| bounded(window)).unzip();
-        let mut shares: Vec<Vec<Vec<Step>>> = (0..threads).map(|_| Vec::new()).collect();
+        let mut by_thread: Vec<Vec<Vec<FusedTask>>> = (0..threads).map(|_| Vec::new()).collect();
         for (task, steps) in self.tasks.into_iter().enumerate() {
-            shares[task % threads].push(steps);
+            by_thread[task % threads].push(steps);
         }
-        for (thread, mut tasks) in shares.into_iter().enumerate() {
+        for (thread, mut tasks) in by_thread.into_iter().enumerate() {
             let (jobs, name, shared) =
                 (jobs[thread % queues].clone(), self.name.clone(), run.clone());
             run.spawn(&self.name, move || {
@@ -103,7 +103,7 @@ impl Pool {
     }
 }
 
-fn work(steps: &mut [Step], job: &mut Job) -> Result<()> {
+fn work(steps: &mut [FusedTask], job: &mut WorkItem) -> Result<()> {
     let started = Instant::now();
     // Reversed and popped, so that after an error the turns not taken stay in the job.
     job.messages.reverse();
@@ -182,7 +182,7 @@ impl Inlet for Dealer {
         }
         let (output, collected) = queue(4);
         let task = self.task.take().or((self.workers.len() > 1).then_some(0));
-        let job = Job { task, messages: std::mem::take(&mut self.messages), output };
+        let job = WorkItem { task, messages: std::mem::take(&mut self.messages), output };
         (self.weight, self.full) = (Weight::default(), false);
         self.outputs.send(collected).map_err(|_| Error::Closed)?;
         self.workers[task.unwrap_or(0) % self.workers.len()].send(job).map_err(|_| Error::Closed)

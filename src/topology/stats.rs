@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::Layout;
+use super::Topology;
 use crate::tuple::{Field, Fields, Kind, Rows, RowsBuilder};
 
 /// One task's figures. They count tuples, except that a source acks and fails units.
@@ -44,18 +44,18 @@ impl Meter {
 /// A view of every task's figures, which stays current while the graph runs.
 #[derive(Clone)]
 pub struct Stats {
-    layout: Arc<Layout>,
+    topology: Arc<Topology>,
     started: Instant,
 }
 
 impl Stats {
-    pub(super) fn new(layout: Arc<Layout>) -> Self {
-        Self { layout, started: Instant::now() }
+    pub(super) fn new(topology: Arc<Topology>) -> Self {
+        Self { topology, started: Instant::now() }
     }
 
     /// The units that the first source has had acked.
     pub fn units_acked(&self) -> u64 {
-        let meters = self.layout.components.iter().take(1).flat_map(|source| &source.meters);
+        let meters = self.topology.components.iter().take(1).flat_map(|source| &source.meters);
         meters.map(|meter| meter.acked.load(Relaxed)).sum()
     }
 
@@ -72,7 +72,7 @@ impl Stats {
             .collect();
         let elapsed = self.elapsed().as_nanos().max(1) as f64;
         let mut rows = RowsBuilder::default();
-        for component in self.layout.components.iter().filter(|component| component.listed) {
+        for component in self.topology.components.iter().filter(|component| component.listed) {
             for (task, meter) in component.meters.iter().enumerate() {
                 rows.push(component.name.as_bytes());
                 rows.push(task.to_string().as_bytes());

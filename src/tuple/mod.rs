@@ -14,7 +14,7 @@ pub use batch::{Batch, Text};
 pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
 pub use fields::{Field, Fields, Kind, Picker};
 pub use rows::{Hop, Rows, RowsBuilder, Span};
-pub use shape::{Content, Flow, Running, Shape, Units, Watched};
+pub use shape::{Content, Flow, ResultMode, Shape, Units, Watched};
 pub use shown::{Shown, excerpt, plural};
 pub use unit::{AckId, Answer, Identity, Label, Receipt, Unit};
 

@@ -15,14 +15,14 @@ use super::excerpt;
 const MOST_DIGITS: usize = 1000;
 
 /// The pieces of a number as it was typed.
-struct Written<'a> {
+struct NumberParts<'a> {
     negative: bool,
     whole: &'a [u8],
     fraction: &'a [u8],
     exponent: i32,
 }
 
-impl<'a> Written<'a> {
+impl<'a> NumberParts<'a> {
     fn parse(text: &'a [u8]) -> Option<Self> {
         let digits =
             |text: &'a [u8]| text.split_at(text.iter().take_while(|b| b.is_ascii_digit()).count());
@@ -47,7 +47,7 @@ fn unsigned(text: &[u8]) -> &[u8] {
 }
 
 pub fn is_number(text: &[u8]) -> bool {
-    Written::parse(text).is_some()
+    NumberParts::parse(text).is_some()
 }
 
 pub fn is_integer(text: &[u8]) -> bool {
@@ -132,7 +132,7 @@ impl Decimal {
 
     #[cold]
     fn parse_any(text: &[u8]) -> Option<Self> {
-        let written = Written::parse(text)?;
+        let written = NumberParts::parse(text)?;
         let digits = BigInt::parse_bytes(&[written.whole, written.fraction].concat(), 10)?;
         let digits = if written.negative { -digits } else { digits };
         let scale = written.fraction.len() as i32 - written.exponent;

@@ -26,7 +26,7 @@ pub struct Shape {
     #[serde(default)]
     pub identified: bool,
     #[serde(default)]
-    pub running: Running,
+    pub running: ResultMode,
     /// Where the source finds its input, so that a later process can keep its output away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub watches: Option<Watched>,
@@ -90,9 +90,10 @@ pub enum Flow {
 /// Whether a result includes earlier ones, and so must not be added to them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Running {
+pub enum ResultMode {
     #[default]
-    No,
+    #[serde(rename = "no")]
+    Final,
     /// Each unit holds the totals that have changed since the unit before.
     Changes,
     /// Each unit replaces the unit before.
@@ -110,7 +111,7 @@ impl Shape {
             consumes: false,
             saved_since: None,
             identified: false,
-            running: Running::No,
+            running: ResultMode::Final,
             watches: None,
             acked: false,
         }

@@ -61,20 +61,20 @@ pub enum Answer {
 
 /// One attempt at one unit. Cheap to clone.
 #[derive(Clone)]
-pub struct Unit(Arc<Shared>);
+pub struct Unit(Arc<UnitInner>);
 
 type Listener = Box<dyn Fn(&Unit, Answer) + Send + Sync>;
 
-struct Shared {
+struct UnitInner {
     id: AckId,
     label: Label,
     origin: usize,
     listener: Listener,
     failed: AtomicBool,
-    state: Mutex<State>,
+    state: Mutex<Progress>,
 }
 
-struct State {
+struct Progress {
     unacked: usize,
     /// Receipts that are neither acked nor held.
     undecided: usize,
@@ -91,13 +91,13 @@ impl Unit {
         listener: impl Fn(&Unit, Answer) + Send + Sync + 'static,
     ) -> Receipt {
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        let unit = Self(Arc::new(Shared {
+        let unit = Self(Arc::new(UnitInner {
             id: AckId(NEXT.fetch_add(1, Ordering::Relaxed)),
             label,
             origin,
             listener: Box::new(listener),
             failed: AtomicBool::new(false),
-            state: Mutex::new(State { unacked: 0, undecided: 0, cause: None, answered: false }),
+            state: Mutex::new(Progress { unacked: 0, undecided: 0, cause: None, answered: false }),
         }));
         unit.receipt()
     }
@@ -116,7 +116,7 @@ impl Unit {
 
     /// One more receipt. The caller must know that another is still unanswered.
     pub fn receipt(&self) -> Receipt {
-        Receipt { own: Share::new(self, false), riders: Vec::new() }
+        Receipt { own: Obligation::new(self, false), riders: Vec::new() }
     }
 
     /// Dooms the unit: wherever its seal has yet to pass, it passes as an abort.
@@ -184,7 +184,7 @@ impl Unit {
 
     /// Changes the state, then tells the listener what has come of it. The listener is called
     /// under the lock, so that it cannot hear `Held` after `Ack`.
-    fn settle(&self, change: impl FnOnce(&mut State)) {
+    fn settle(&self, change: impl FnOnce(&mut Progress)) {
         let mut state = lock(&self.0.state);
         let was_undecided = state.undecided > 0;
         change(&mut state);
@@ -201,12 +201,12 @@ impl Unit {
 }
 
 /// One of the answers that a unit is waiting for.
-struct Share {
+struct Obligation {
     unit: Unit,
     held: bool,
 }
 
-impl Share {
+impl Obligation {
     fn new(unit: &Unit, held: bool) -> Self {
         let mut state = lock(&unit.0.state);
         state.unacked += 1;
@@ -218,8 +218,8 @@ impl Share {
 /// The duty to answer for a unit, and for any others whose results travel in it.
 #[must_use = "a unit whose receipt is dropped is never acked"]
 pub struct Receipt {
-    own: Share,
-    riders: Vec<Share>,
+    own: Obligation,
+    riders: Vec<Obligation>,
 }
 
 impl Receipt {
@@ -229,7 +229,7 @@ impl Receipt {
 
     /// A second receipt, for a second branch. Both must be acked.
     pub fn split(&self) -> Self {
-        let copy = |share: &Share| Share::new(&share.unit, share.held);
+        let copy = |obligation: &Obligation| Obligation::new(&obligation.unit, obligation.held);
         Self { own: copy(&self.own), riders: self.riders.iter().map(copy).collect() }
     }
 
@@ -240,18 +240,18 @@ impl Receipt {
     }
 
     pub fn hold(&mut self) {
-        for share in self.riders.iter_mut().chain([&mut self.own]) {
-            if !std::mem::replace(&mut share.held, true) {
-                share.unit.settle(|state| state.undecided -= 1);
+        for obligation in self.riders.iter_mut().chain([&mut self.own]) {
+            if !std::mem::replace(&mut obligation.held, true) {
+                obligation.unit.settle(|state| state.undecided -= 1);
             }
         }
     }
 
     pub fn ack(self) {
-        for share in self.riders.into_iter().chain([self.own]) {
-            share.unit.settle(|state| {
+        for obligation in self.riders.into_iter().chain([self.own]) {
+            obligation.unit.settle(|state| {
                 state.unacked -= 1;
-                state.undecided -= usize::from(!share.held);
+                state.undecided -= usize::from(!obligation.held);
             });
         }
     }

@@ -12,9 +12,9 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::Program;
-use super::crew::{Crew, News};
 use super::emits::Emits;
 use super::protocol::{Command, END, Message, system_tuple};
+use super::supervisor::{News, Supervisor};
 use crate::topology::{Actor, Context, Input, Msg, Out};
 use crate::tuple::{AckId, Answer, Cause, Flow, Label, Receipt, Remedy, Result, Rows, Unit};
 use crate::write::write_json_value;
@@ -53,11 +53,11 @@ struct Load {
     last_failed: Option<AckId>,
 }
 
-struct Running<'a> {
+struct BoltLoop<'a> {
     bolt: &'a Bolt,
     cx: &'a Context,
     out: &'a mut Out,
-    crew: Crew,
+    supervisor: Supervisor,
     emits: Emits,
     units: BTreeMap<AckId, Tracked>,
     loads: Vec<Load>,
@@ -68,7 +68,8 @@ struct Running<'a> {
 
 impl Actor for Bolt {
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
-        let (crew, now) = (Crew::start(cx, self.program.clone(), || ())?, Instant::now());
+        let (supervisor, now) =
+            (Supervisor::start(cx, self.program.clone(), || ())?, Instant::now());
         let loads = vec![
             Load {
                 unanswered: 0,
@@ -77,14 +78,14 @@ impl Actor for Bolt {
                 last_heartbeat: now,
                 last_failed: None
             };
-            crew.len()
+            supervisor.len()
         ];
         let (emits, units) = Default::default();
-        Running {
+        BoltLoop {
             bolt: self,
             cx,
             out,
-            crew,
+            supervisor,
             emits,
             units,
             loads,
@@ -101,25 +102,25 @@ fn parse_id(id: &RawValue) -> Option<(AckId, u64)> {
     Some((AckId(unit.parse().ok()?), random.parse().ok()?))
 }
 
-impl Running<'_> {
+impl BoltLoop<'_> {
     fn run(&mut self, input: &mut Input) -> Result<()> {
         let (mut ended, mut last_tick) = (false, Instant::now());
         while !(ended && self.loads.iter().all(|load| load.heartbeat.is_none())) {
-            while !ended && self.has_room() && self.crew.reports.is_empty() {
+            while !ended && self.has_room() && self.supervisor.reports.is_empty() {
                 let Some(msg) = input.ready() else { break };
                 ended = matches!(msg, Msg::End);
                 self.take(msg)?;
             }
-            for (task, news) in self.crew.news()? {
+            for (task, news) in self.supervisor.news()? {
                 match news {
-                    News::Said(message) => self.hear(task, &message)?,
-                    News::Died(why) => self.mourn(task, &why)?,
+                    News::Said(message) => self.on_message(task, &message)?,
+                    News::Died(why) => self.fail_pending(task, &why)?,
                 }
             }
             let tick = self.bolt.tick.filter(|period| last_tick.elapsed() >= *period);
-            for task in 0..self.crew.len() {
-                if let Some(period) = tick.filter(|_| self.crew.is_up(task)) {
-                    self.crew.tell(
+            for task in 0..self.supervisor.len() {
+                if let Some(period) = tick.filter(|_| self.supervisor.is_up(task)) {
+                    self.supervisor.tell(
                         task,
                         &system_tuple("__tick", json!([period.as_secs_f64().ceil() as u64])),
                     );
@@ -130,29 +131,29 @@ impl Running<'_> {
                 }
             }
             self.check_for_stall()?;
-            self.crew.flush()?;
+            self.supervisor.flush()?;
             self.emits.flush(self.cx, self.out)?;
             if self.bolt.flow == Flow::Endless {
                 self.close_unanchored()?;
             }
             self.out.flush()?;
             let pause = self.bolt.tick.unwrap_or(HEARTBEAT).min(Duration::from_millis(50));
-            input.wait_with(&self.crew.reports, pause, !ended && self.has_room());
+            input.wait_with(&self.supervisor.reports, pause, !ended && self.has_room());
         }
         self.close_unanchored()?;
-        self.crew.dismiss();
+        self.supervisor.dismiss();
         Ok(())
     }
 
     fn has_room(&self) -> bool {
         self.loads.iter().enumerate().all(|(task, load)| {
-            self.crew.is_up(task) && (load.unanswered < WINDOW || load.heartbeat.is_none())
+            self.supervisor.is_up(task) && (load.unanswered < WINDOW || load.heartbeat.is_none())
         })
     }
 
     fn heartbeat(&mut self, task: usize) {
-        if self.loads[task].heartbeat.is_none() && self.crew.is_up(task) {
-            self.crew.ask(task, &system_tuple("__heartbeat", json!([])));
+        if self.loads[task].heartbeat.is_none() && self.supervisor.is_up(task) {
+            self.supervisor.ask(task, &system_tuple("__heartbeat", json!([])));
             (self.loads[task].heartbeat, self.loads[task].last_heartbeat) =
                 (Some(Instant::now()), Instant::now());
         }
@@ -164,7 +165,7 @@ impl Running<'_> {
             Msg::Open(unit) => {
                 let tracked = Tracked {
                     unit: unit.clone(),
-                    owed: vec![0; self.crew.len()],
+                    owed: vec![0; self.supervisor.len()],
                     receipt: None,
                     riders: Vec::new(),
                     is_lost: false,
@@ -179,7 +180,7 @@ impl Running<'_> {
                 self.release(id)?;
             }
             // Its answer shows that the child has said all that it had to say.
-            Msg::End => (0..self.crew.len()).for_each(|task| self.heartbeat(task)),
+            Msg::End => (0..self.supervisor.len()).for_each(|task| self.heartbeat(task)),
         }
         Ok(())
     }
@@ -192,7 +193,7 @@ impl Running<'_> {
         else {
             return;
         };
-        let (stage, stages) = (self.cx.component(), &self.cx.layout.components);
+        let (stage, stages) = (self.cx.component(), &self.cx.topology.components);
         let task = rows.hop.to.map_or(0, |task| task - stage.tasks.start);
         let input = &stage.inputs[rows.hop.input];
         let (source, from) = (&stages[input.component], rows.hop.from);
@@ -201,7 +202,7 @@ impl Running<'_> {
             r#"","comp":{comp},"stream":{stream},"task":{},"tuple":["#,
             from.unwrap_or(source.tasks.start)
         );
-        let outbox = self.crew.outbox(task);
+        let outbox = self.supervisor.outbox(task);
         for row in rows.iter() {
             let random = fastrand::u64(1..);
             tracked.owed[task] ^= random;
@@ -230,15 +231,15 @@ impl Running<'_> {
         }
     }
 
-    fn hear(&mut self, task: usize, message: &Message) -> Result<()> {
+    fn on_message(&mut self, task: usize, message: &Message) -> Result<()> {
         match (message.command, message.id.as_deref().and_then(parse_id)) {
             (Some(Command::Sync), _) => {
                 self.loads[task].heartbeat = None;
-                self.crew.excuse(task);
+                self.supervisor.clear_deadline(task);
             }
             (Some(Command::Emit), _) => {
                 let unit = self.anchor(message)?;
-                self.emits.add(self.cx, &mut self.crew, task, &unit, message, self.out)?;
+                self.emits.add(self.cx, &mut self.supervisor, task, &unit, message, self.out)?;
             }
             (Some(answer), Some((id, random))) => {
                 self.clock(task);
@@ -251,11 +252,12 @@ impl Running<'_> {
                 if answer == Command::Fail {
                     meter.fail(1);
                     tracked.unit.fail(
-                        Cause::new(Remedy::Retry, "the child failed a tuple").by(self.cx.voice()),
+                        Cause::new(Remedy::Retry, "the child failed a tuple")
+                            .by(self.cx.stage_name()),
                     );
                 } else {
                     meter.ack(1);
-                    self.crew.note_progress(task);
+                    self.supervisor.note_progress(task);
                 }
                 self.release(id)?;
             }
@@ -285,7 +287,7 @@ impl Running<'_> {
         }
         let run = self.cx.run.clone();
         let receipt =
-            Unit::open(Label::named(self.cx.voice()), self.cx.origin, move |unit, answer| {
+            Unit::open(Label::named(self.cx.stage_name()), self.cx.origin, move |unit, answer| {
                 if let Answer::Fail(cause) = answer {
                     run.warn(format_args!(
                         "{}; its tuples had no anchor, so they are not replayed",
@@ -320,7 +322,7 @@ impl Running<'_> {
 
     /// Fails the units that a dead child had. Only the one that it was working on is charged with
     /// an attempt, so that one bad file does not take its neighbours to `failed/`.
-    fn mourn(&mut self, task: usize, why: &str) -> Result<()> {
+    fn fail_pending(&mut self, task: usize, why: &str) -> Result<()> {
         self.clock(task);
         let load = &mut self.loads[task];
         self.cx.component().meters[task].fail(std::mem::take(&mut load.unanswered));
@@ -333,7 +335,7 @@ impl Running<'_> {
             .collect();
         let culprit = load.last_failed.take().or(pending.first().copied());
         if culprit.is_none() {
-            self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.voice()));
+            self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.stage_name()));
         }
         for id in pending {
             self.units.entry(id).and_modify(|tracked| {
@@ -343,7 +345,7 @@ impl Running<'_> {
                         if culprit == Some(id) { Remedy::Retry } else { Remedy::Resend },
                         why,
                     )
-                    .by(self.cx.voice()),
+                    .by(self.cx.stage_name()),
                 );
             });
             self.release(id)?;
@@ -355,12 +357,12 @@ impl Running<'_> {
     /// run.
     fn check_for_stall(&mut self) -> Result<()> {
         let patience = self.bolt.program.timeout + self.bolt.tick.unwrap_or_default();
-        if self.last_progress.elapsed() < patience || !self.crew.reports.is_empty() {
+        if self.last_progress.elapsed() < patience || !self.supervisor.reports.is_empty() {
             return Ok(());
         }
         self.last_progress = Instant::now();
         let why = format!("has neither acked nor failed some tuples for {patience:?} (--timeout)");
-        for task in 0..self.crew.len() {
+        for task in 0..self.supervisor.len() {
             let is_stalled = self
                 .units
                 .values()
@@ -368,14 +370,14 @@ impl Running<'_> {
             if is_stalled && self.bolt.flow == Flow::Endless && !self.cx.run.is_stopping() {
                 self.cx.run.note(format_args!(
                     "{}: the child {why}; still waiting, since more input may come",
-                    self.cx.voice()
+                    self.cx.stage_name()
                 ));
             } else if is_stalled {
                 // It is alive, so this is the unit's trouble, and no sign that it keeps dying.
-                self.crew.note_progress(task);
+                self.supervisor.note_progress(task);
                 self.loads[task].last_failed = None;
-                let why = self.crew.bury(task, &why)?;
-                self.mourn(task, &why)?;
+                let why = self.supervisor.restart(task, &why)?;
+                self.fail_pending(task, &why)?;
             }
         }
         Ok(())

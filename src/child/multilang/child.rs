@@ -37,7 +37,7 @@ impl Child {
     pub fn spawn(
         cx: &Context,
         command: &[OsString],
-        hear: impl Fn(Heard) -> bool + Send + 'static,
+        on_message: impl Fn(Heard) -> bool + Send + 'static,
     ) -> Result<Self> {
         let program = command.first().cloned().unwrap_or_default();
         let cannot = |error: io::Error| {
@@ -66,8 +66,8 @@ impl Child {
                 drop(queued.iter().try_for_each(|bytes| stdin.write_all(&bytes)))
             })?;
             cx.run.background("child out", move || {
-                if let Err(why) = listen(stdout, limit, &hear) {
-                    hear(Err(why));
+                if let Err(why) = listen(stdout, limit, &on_message) {
+                    on_message(Err(why));
                 }
             })?;
             cx.run.background("child err", move || keep_tail(stderr, &errors, &shared))?;
@@ -107,7 +107,11 @@ impl Drop for Child {
     }
 }
 
-fn listen(stdout: ChildStdout, limit: usize, hear: &impl Fn(Heard) -> bool) -> Result<(), String> {
+fn listen(
+    stdout: ChildStdout,
+    limit: usize,
+    on_message: &impl Fn(Heard) -> bool,
+) -> Result<(), String> {
     let (mut stdout, mut text, mut messages) =
         (BufReader::with_capacity(64 << 10, stdout), Vec::new(), Vec::<Message>::new());
     let outcome = loop {
@@ -140,7 +144,7 @@ fn listen(stdout: ChildStdout, limit: usize, hear: &impl Fn(Heard) -> bool) -> R
             let is_bolt = messages.last().is_some_and(|last| {
                 last.command == Some(protocol::Command::Ack) || last.anchors.is_some()
             });
-            if !hear(Ok(std::mem::take(&mut messages))) {
+            if !on_message(Ok(std::mem::take(&mut messages))) {
                 return Ok(());
             }
             if may_pause && is_bolt {
@@ -148,14 +152,18 @@ fn listen(stdout: ChildStdout, limit: usize, hear: &impl Fn(Heard) -> bool) -> R
             }
         }
     };
-    hear(Ok(messages));
+    on_message(Ok(messages));
     Err(outcome)
 }
 
 fn keep_tail(mut stderr: ChildStderr, tail: &Mutex<Vec<u8>>, cx: &Context) {
     let mut buffer = vec![0; 64 << 10];
     while let Ok(count @ 1..) = stderr.read(&mut buffer) {
-        cx.run.trace(format_args!("{}: {}", cx.voice(), Shown(buffer[..count].trim_ascii_end())));
+        cx.run.trace(format_args!(
+            "{}: {}",
+            cx.stage_name(),
+            Shown(buffer[..count].trim_ascii_end())
+        ));
         let mut tail = lock(tail);
         tail.extend_from_slice(&buffer[..count]);
         let excess = tail.len().saturating_sub(TAIL);

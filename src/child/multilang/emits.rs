@@ -1,7 +1,7 @@
 //! Turns a child's emits into batches.
 
-use super::crew::Crew;
 use super::protocol::Message;
+use super::supervisor::Supervisor;
 use crate::topology::{Context, Out, Stream};
 use crate::tuple::{Error, Hop, Result, RowsBuilder, Span, Unit, plural};
 
@@ -17,7 +17,7 @@ impl Emits {
     pub fn add(
         &mut self,
         cx: &Context,
-        crew: &mut Crew,
+        supervisor: &mut Supervisor,
         task: usize,
         unit: &Unit,
         emit: &Message,
@@ -66,8 +66,8 @@ impl Emits {
             .emit(1, if emit.task.is_some() { 1 } else { stage.streams[stream].deliveries });
         if emit.awaits_tasks() {
             let tasks = self.flush(cx, out)?;
-            if crew.is_up(task) {
-                crew.tell(task, &tasks);
+            if supervisor.is_up(task) {
+                supervisor.tell(task, &tasks);
             }
         }
         Ok(())

@@ -2,16 +2,16 @@
 
 mod bolt;
 mod child;
-mod crew;
 mod emits;
 mod protocol;
 mod spout;
+mod supervisor;
 
 use std::ffi::OsString;
 use std::time::Duration;
 
 pub use bolt::Bolt;
-pub use spout::{Bounds, Spout};
+pub use spout::{Bounds, SpoutSource};
 
 use crate::topology::Stream;
 use crate::tuple::{Error, Field, Fields, Result, quantity};

@@ -74,7 +74,7 @@ pub fn handshake(
     settings: &[(String, String)],
     pid_dir: &Path,
 ) -> Value {
-    let (own, all) = (cx.component(), &cx.layout.components);
+    let (own, all) = (cx.component(), &cx.topology.components);
     let stages = || all.iter().filter(|stage| stage.listed);
     let mut conf = json!({"topology.name": "tuplekit"});
     for (key, value) in settings {

@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::Program;
-use super::crew::{Crew, News};
 use super::emits::Emits;
 use super::protocol::{Command, Message};
+use super::supervisor::{News, Supervisor};
 use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{AckId, Answer, Cause, Label, Remedy, Result, Unit, plural, quantity};
 
@@ -37,7 +37,7 @@ impl Bounds {
     }
 }
 
-pub struct Spout {
+pub struct SpoutSource {
     pub program: Program,
     pub bounds: Bounds,
     /// Whether the child must be told nothing that would make it let go.
@@ -45,27 +45,27 @@ pub struct Spout {
 }
 
 #[derive(Serialize)]
-struct Order<'a> {
+struct Request<'a> {
     command: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a RawValue>,
 }
 
 #[derive(Clone)]
-struct Task {
+struct SpoutTask {
     unanswered: usize,
     is_active: bool,
     last_emit: Instant,
     next_due: Instant,
 }
 
-struct Running<'a> {
-    spout: &'a Spout,
+struct SpoutLoop<'a> {
+    spout: &'a SpoutSource,
     cx: &'a Context,
     feed: &'a mut Feed,
-    crew: Crew,
+    supervisor: Supervisor,
     emits: Emits,
-    tasks: Vec<Task>,
+    tasks: Vec<SpoutTask>,
     /// The task and the message id of each unit that has an id.
     pending: HashMap<AckId, (usize, Box<RawValue>)>,
     /// The ids that have failed and not been emitted again.
@@ -74,19 +74,21 @@ struct Running<'a> {
     has_ended: bool,
 }
 
-impl Source for Spout {
+impl Source for SpoutSource {
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
-        let (crew, now) = (Crew::start(cx, self.program.clone(), feed.waker())?, Instant::now());
-        let tasks = vec![
-            Task { unanswered: 0, is_active: false, last_emit: now, next_due: now };
-            crew.len()
-        ];
+        let (supervisor, now) =
+            (Supervisor::start(cx, self.program.clone(), feed.waker())?, Instant::now());
+        let tasks =
+            vec![
+                SpoutTask { unanswered: 0, is_active: false, last_emit: now, next_due: now };
+                supervisor.len()
+            ];
         let (emits, pending, failed) = Default::default();
-        Running {
+        SpoutLoop {
             spout: self,
             cx,
             feed,
-            crew,
+            supervisor,
             emits,
             tasks,
             pending,
@@ -98,7 +100,7 @@ impl Source for Spout {
     }
 }
 
-impl Running<'_> {
+impl SpoutLoop<'_> {
     fn run(&mut self) -> Result<()> {
         while !self.is_done() {
             let pause = self.ask_for_more();
@@ -109,7 +111,7 @@ impl Running<'_> {
             let failed = plural(self.failed.len() as u64, "message");
             self.cx.run.warn(format_args!(
                 "{}: {failed} failed and did not come again under the same id",
-                self.cx.voice()
+                self.cx.stage_name()
             ));
         }
         self.has_ended = true;
@@ -120,7 +122,7 @@ impl Running<'_> {
         while self.feed.is_owed() || self.tasks.iter().any(|task| task.unanswered > 0) {
             self.turn(Duration::from_millis(50))?;
         }
-        self.crew.dismiss();
+        self.supervisor.dismiss();
         Ok(())
     }
 
@@ -131,7 +133,7 @@ impl Running<'_> {
     }
 
     fn is_done(&self) -> bool {
-        let is_idle = |task: &Task| {
+        let is_idle = |task: &SpoutTask| {
             self.spout.bounds.once && task.is_active && task.last_emit.elapsed() >= IDLE
         };
         self.feed.in_flight() == 0
@@ -142,8 +144,8 @@ impl Running<'_> {
     }
 
     fn order(&mut self, task: usize, command: &str, id: Option<&RawValue>) {
-        if self.crew.is_up(task) {
-            self.crew.ask(task, &Order { command, id });
+        if self.supervisor.is_up(task) {
+            self.supervisor.ask(task, &Request { command, id });
             self.tasks[task].unanswered += 1;
         }
     }
@@ -152,7 +154,7 @@ impl Running<'_> {
     fn ask_for_more(&mut self) -> Duration {
         let mut pause = Duration::from_millis(50);
         for task in 0..self.tasks.len() {
-            let Task { unanswered, is_active, next_due, .. } = self.tasks[task];
+            let SpoutTask { unanswered, is_active, next_due, .. } = self.tasks[task];
             let asked = self.tasks.iter().filter(|task| task.unanswered > 0).count();
             let is_spent = self.spout.bounds.once
                 && is_active
@@ -175,7 +177,7 @@ impl Running<'_> {
     }
 
     fn turn(&mut self, mut pause: Duration) -> Result<()> {
-        self.crew.flush()?;
+        self.supervisor.flush()?;
         while let Some(event) = self.feed.next(std::mem::take(&mut pause))? {
             match event {
                 Event::Answer(unit, Answer::Ack) => self.answer(&unit, None),
@@ -183,7 +185,7 @@ impl Running<'_> {
                 Event::Answer(_, Answer::Held) | Event::Wake => {}
             }
         }
-        for (task, news) in self.crew.news()? {
+        for (task, news) in self.supervisor.news()? {
             match news {
                 News::Said(message) if message.command == Some(Command::Emit) => {
                     self.emit(task, message)?
@@ -191,10 +193,13 @@ impl Running<'_> {
                 News::Said(message) if message.command == Some(Command::Sync) => self.sync(task),
                 News::Said(_) => {}
                 News::Died(why) => {
-                    self.cx.run.note(format_args!("{}: {why}; restarting it", self.cx.voice()));
+                    self.cx
+                        .run
+                        .note(format_args!("{}: {why}; restarting it", self.cx.stage_name()));
                     // The new child would not know the old one's ids.
                     self.pending.retain(|_, (owner, _)| *owner != task);
-                    self.tasks[task] = Task { unanswered: 0, is_active: false, ..self.tasks[task] };
+                    self.tasks[task] =
+                        SpoutTask { unanswered: 0, is_active: false, ..self.tasks[task] };
                 }
             }
         }
@@ -211,7 +216,7 @@ impl Running<'_> {
         let idle = task.last_emit.elapsed().saturating_sub(Duration::from_millis(1));
         task.next_due = Instant::now() + (idle / 8).min(Duration::from_millis(50));
         if task.unanswered == 0 {
-            self.crew.excuse(index);
+            self.supervisor.clear_deadline(index);
         }
     }
 
@@ -226,7 +231,7 @@ impl Running<'_> {
             || (!is_replay && self.spout.bounds.limit.is_some_and(|limit| self.messages >= limit))
         {
             if message.awaits_tasks() {
-                self.crew.tell(task, &[0; 0]);
+                self.supervisor.tell(task, &[0; 0]);
             }
             return Ok(());
         }
@@ -236,7 +241,7 @@ impl Running<'_> {
         ))?;
         self.emits.add(
             self.cx,
-            &mut self.crew,
+            &mut self.supervisor,
             task,
             receipt.unit(),
             &message,
@@ -244,7 +249,7 @@ impl Running<'_> {
         )?;
         self.emits.flush(self.cx, &mut self.feed.out)?;
         self.pending.extend(id.map(|id| (receipt.unit().id(), (task, id))));
-        self.crew.note_progress(task);
+        self.supervisor.note_progress(task);
         self.feed.close(receipt)
     }
 

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use shard::{SHARD, run_shard};
 
-use crate::cli::{self, Job, Outcome, ProcessOptions, Step};
+use crate::cli::{self, Job, Outcome, ParsedStage, ProcessOptions};
 use crate::frame;
 use crate::source::Paths;
 use crate::topology::Share;
@@ -44,7 +44,7 @@ pub struct Submit {
 }
 
 /// How many of the steps run on the executors, and whether they end in a total.
-fn remote_part(steps: &[Step]) -> (usize, bool) {
+fn remote_part(steps: &[ParsedStage]) -> (usize, bool) {
     steps
         .iter()
         .position(|step| step.stage.is_total())
@@ -65,7 +65,7 @@ impl Submit {
         })
     }
 
-    fn build(&self, job: &mut Job, steps: &[Step]) -> Result<()> {
+    fn build(&self, job: &mut Job, steps: &[ParsedStage]) -> Result<()> {
         let (Some(first), Some(last)) = (steps.first(), steps.last()) else { return Ok(()) };
         rehearse(steps)?;
         let paths = Paths::walk(&first.input.paths, first.input.decoding, &job.setting())?;
@@ -94,7 +94,7 @@ impl Submit {
 }
 
 /// Plans the chain as it would be here, so that it shows its mistakes before the cluster is asked.
-fn rehearse(steps: &[Step]) -> Result<()> {
+fn rehearse(steps: &[ParsedStage]) -> Result<()> {
     let mut rehearsal = Job::new(steps.iter(), ProcessOptions::default())?;
     rehearsal.share = Some(Share::Merge { from: PathBuf::new() });
     rehearsal.add_chain(steps, None, Vec::new(), true).map(drop)
@@ -106,7 +106,7 @@ fn is_private(path: &Path) -> bool {
         || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 
-fn refuse_what_cannot_run(steps: &[Step]) -> Result<()> {
+fn refuse_what_cannot_run(steps: &[ParsedStage]) -> Result<()> {
     let (remote, _) = remote_part(steps);
     for (index, step) in steps.iter().enumerate() {
         if step.is_source {

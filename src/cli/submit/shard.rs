@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::{self, Job, Outcome, OutputOptions, ProcessOptions};
 use crate::frame::{escape, unescape};
-use crate::source::{Entry, Paths};
+use crate::source::{InputFile, Paths};
 use crate::topology::Share;
 use crate::tuple::{Error, OrStop, Result};
 use crate::write::Format;
@@ -17,7 +17,7 @@ use crate::write::Format;
 pub const SHARD: &str = "shard";
 
 #[derive(Deserialize)]
-struct Order {
+struct ShardSpec {
     chain: Vec<String>,
     directory: String,
     files: Vec<Dealt>,
@@ -42,7 +42,7 @@ fn unescaped(text: &str) -> OsString {
 }
 
 impl Dealt {
-    pub fn new(entry: &Entry) -> Self {
+    pub fn new(entry: &InputFile) -> Self {
         let size = entry.path.metadata().map_or(0, |about| about.len());
         Self {
             path: escaped(&entry.path),
@@ -52,8 +52,8 @@ impl Dealt {
         }
     }
 
-    fn entry(self) -> Entry {
-        Entry {
+    fn entry(self) -> InputFile {
+        InputFile {
             path: unescaped(&self.path).into(),
             report: unescaped(&self.report).into(),
             trouble: self.trouble,
@@ -64,7 +64,7 @@ impl Dealt {
 /// Does what the file at `path` orders.
 pub fn run_shard(path: &Path) -> Result<Outcome> {
     let order = std::fs::read(path).and_then(|json| Ok(serde_json::from_slice(&json)?));
-    let Order { chain, directory, files, share } = order.or_stop("read", path)?;
+    let ShardSpec { chain, directory, files, share } = order.or_stop("read", path)?;
     // A node that lacks the folder can still read absolute paths, and fails others by name.
     let _ = std::env::set_current_dir(unescaped(&directory));
     let chain = Vec::from_iter(chain.iter().map(|word| unescaped(word)));

@@ -33,7 +33,7 @@ impl Syntax {
 }
 
 /// What the options say about every unit.
-pub struct Recipe {
+pub struct TableSpec {
     /// Unless each unit's first line is to decide.
     pub syntax: Option<Syntax>,
     /// Unless each unit's first record is to name them.
@@ -58,7 +58,7 @@ pub struct Layout {
     pub is_doubtful: bool,
 }
 
-impl Recipe {
+impl TableSpec {
     pub fn new(reading: &Reading) -> Result<Self> {
         let declared = Fields::declared(reading.fields.clone()).map_err(Error::Usage)?;
         let mut fields = (!declared.is_empty()).then(|| declared.clone());

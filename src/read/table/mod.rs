@@ -20,7 +20,7 @@ pub use options::Reading;
 
 use crate::topology::{Plan, Work};
 use crate::tuple::{AckId, Content, Error, Field, Fields, LINE, Result, Units};
-use layout::{Layout, Recipe};
+use layout::{Layout, TableSpec};
 use opener::Opener;
 use parser::Parser;
 
@@ -30,7 +30,7 @@ type Layouts = Arc<Mutex<HashMap<AckId, Arc<Layout>>>>;
 /// Adds the nodes that read the field `line` as records. With `select`, only those fields are kept.
 pub fn plan(plan: &mut Plan, reading: &Reading, select: &[String]) -> Result<()> {
     let input = plan.input()?;
-    let recipe = Arc::new(Recipe::new(reading)?);
+    let spec = Arc::new(TableSpec::new(reading)?);
     plan.require(&[LINE.to_owned()])?;
     let given =
         input.visible_fields().ok_or_else(|| Error::usage("its input is already a table"))?;
@@ -41,7 +41,7 @@ pub fn plan(plan: &mut Plan, reading: &Reading, select: &[String]) -> Result<()>
         input.content == Content::Text || (input.units != Units::Messages && carried.is_empty());
     let carried_fields = || carried.iter().map(|&column| given[column].clone());
     let known: Option<Fields> =
-        recipe.fields.as_ref().map(|own| own.iter().cloned().chain(carried_fields()).collect());
+        spec.fields.as_ref().map(|own| own.iter().cloned().chain(carried_fields()).collect());
     let selected = select.iter().map(|name| match &known {
         Some(known) => known.find(name).map(|column| Field::new(name, known[column].kind)),
         None => Ok(Field::text(name)),
@@ -51,9 +51,9 @@ pub fn plan(plan: &mut Plan, reading: &Reading, select: &[String]) -> Result<()>
     let selected = (!select.is_empty()).then_some(selected);
 
     let layouts = Layouts::default();
-    let opener = Opener::new(recipe.clone(), layouts.clone(), plan, is_document, line)?;
+    let opener = Opener::new(spec.clone(), layouts.clone(), plan, is_document, line)?;
     plan.prepare(Work::ordered(opener), input.clone())?;
     let output = input.with_rows(selected.clone().or(known));
-    let parser = Parser::new(recipe, layouts, reading.bad_rows(plan)?, plan, line, selected);
+    let parser = Parser::new(spec, layouts, reading.bad_rows(plan)?, plan, line, selected);
     plan.main(Work::parallel(parser), output)
 }

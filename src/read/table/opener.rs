@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Layouts;
-use super::layout::{DELIMITERS, Layout, Recipe, Syntax, shown_delimiter};
+use super::layout::{DELIMITERS, Layout, Syntax, TableSpec, shown_delimiter};
 use super::quotes::Quoting;
 use crate::read::cut::Uncut;
 use crate::sys::lock;
@@ -14,7 +14,7 @@ use crate::tuple::{
 };
 
 pub struct Opener {
-    recipe: Arc<Recipe>,
+    spec: Arc<TableSpec>,
     layouts: Layouts,
     limit: usize,
     /// Whether a grouping is to deal the records out one by one.
@@ -33,38 +33,37 @@ struct Document {
     stated_delimiter: Option<u8>,
     layout: Option<Arc<Layout>>,
     /// Whether the first row has yet to bear out a header that showed no delimiter.
-    on_trial: bool,
+    header_unconfirmed: bool,
 }
 
 impl Opener {
     pub fn new(
-        recipe: Arc<Recipe>,
+        spec: Arc<TableSpec>,
         layouts: Layouts,
         plan: &Plan,
         is_document: bool,
         line: usize,
     ) -> Result<Self> {
-        if !is_document && recipe.is_delimited && recipe.fields.is_none() {
+        if !is_document && spec.is_delimited && spec.fields.is_none() {
             return Err(Error::usage(
                 "messages have no header, so name their fields with --fields or --def",
             ));
         }
-        if !is_document && recipe.skip_lines > 0 {
+        if !is_document && spec.skip_lines > 0 {
             return Err(Error::usage(
                 "--skip-lines passes over the start of a file, and its input is messages",
             ));
         }
         let messages = (!is_document).then_some((line, None));
         let (limit, as_rows) = (plan.run.limits.record, plan.is_grouped());
-        Ok(Self { recipe, layouts, limit, as_rows, messages, documents: HashMap::new() })
+        Ok(Self { spec, layouts, limit, as_rows, messages, documents: HashMap::new() })
     }
 
     fn document(&mut self, unit: &Unit, mut text: Text, emit: &mut Emit) -> Result<(), Fault> {
-        let document =
-            self.documents.entry(unit.id()).or_insert_with(|| Document::new(&self.recipe));
+        let document = self.documents.entry(unit.id()).or_insert_with(|| Document::new(&self.spec));
         let is_first = document.layout.is_none();
         if is_first {
-            let Some(body) = document.open(text, &self.recipe, self.limit)? else { return Ok(()) };
+            let Some(body) = document.open(text, &self.spec, self.limit)? else { return Ok(()) };
             text = body;
         }
         let Some(layout) = document.layout.clone() else { return Ok(()) };
@@ -74,7 +73,7 @@ impl Opener {
         // The first batch goes even if it is empty, to make the fields known.
         let empty = is_first.then(|| Text::new(Vec::new(), text.line));
         let Some(records) = document.uncut.push(text, self.limit)?.or(empty) else { return Ok(()) };
-        document.try_header(&records, &self.recipe)?;
+        document.try_header(&records, &self.spec)?;
         Ok(emit(if self.as_rows {
             Batch::Rows(one_by_one(records, &layout))
         } else {
@@ -83,14 +82,14 @@ impl Opener {
     }
 
     fn message_layout(&self, rows: &Rows, column: usize) -> Result<Option<Layout>, Cause> {
-        let syntax = self.recipe.syntax.clone().unwrap_or(Syntax::Json);
+        let syntax = self.spec.syntax.clone().unwrap_or(Syntax::Json);
         let messages = (0..rows.len()).map(|row| rows.value(row, column));
         let mut filled = messages.filter(|message| !message.trim_ascii().is_empty()).peekable();
         if filled.peek().is_none() {
             return Ok(None);
         }
         let layout =
-            filled.find_map(|message| self.recipe.without_header(syntax.clone(), message).ok());
+            filled.find_map(|message| self.spec.without_header(syntax.clone(), message).ok());
         let problem = "it is not a JSON object, and messages have no header; describe them with \
                        --fields, --def or --regex";
         layout.map(Some).ok_or_else(|| Cause::bad(problem).at(rows.place(0)))
@@ -140,20 +139,20 @@ impl Task for Opener {
 }
 
 impl Document {
-    fn new(recipe: &Recipe) -> Self {
+    fn new(spec: &TableSpec) -> Self {
         Self {
             uncut: Uncut::new(Quoting::new(&[])),
             head: Text::new(Vec::new(), 1),
-            lines_to_skip: recipe.skip_lines,
+            lines_to_skip: spec.skip_lines,
             stated_delimiter: None,
             layout: None,
-            on_trial: false,
+            header_unconfirmed: false,
         }
     }
 
     /// Reads on towards the first record. Once that has told the layout, it gives the text after
     /// any header.
-    fn open(&mut self, text: Text, recipe: &Recipe, limit: usize) -> Result<Option<Text>, Cause> {
+    fn open(&mut self, text: Text, spec: &TableSpec, limit: usize) -> Result<Option<Text>, Cause> {
         if self.head.bytes.is_empty() {
             self.head.line = text.line;
         }
@@ -167,7 +166,7 @@ impl Document {
                 line if line.iter().all(|byte| b"\t;,|\" ".contains(byte)) && line != b"\"" => {}
                 _ => match stated_delimiter(&rest[..length]) {
                     Some(delimiter) => self.stated_delimiter = Some(delimiter),
-                    None => break first_record(rest, recipe),
+                    None => break first_record(rest, spec),
                 },
             }
             start += length + 1;
@@ -186,27 +185,30 @@ impl Document {
         };
         let Text { mut bytes, mut line, .. } =
             std::mem::replace(&mut self.head, Text::new(Vec::new(), 1));
-        let layout = recipe
+        let layout = spec
             .layout(&bytes[..length - 1], self.stated_delimiter)
             .map_err(|problem| Cause::bad(problem).at(line))?;
         if layout.has_header {
             line += bytes.drain(..length).filter(|&byte| byte == b'\n').count() as u64;
         }
-        (self.uncut, self.on_trial) = (Uncut::new(layout.syntax.quoting()), layout.is_doubtful);
+        (self.uncut, self.header_unconfirmed) =
+            (Uncut::new(layout.syntax.quoting()), layout.is_doubtful);
         self.layout = Some(Arc::new(layout));
         Ok(Some(Text::new(bytes, line)))
     }
 
     /// A title above a table looks like the header of one column, until the next row is seen.
-    fn try_header(&mut self, records: &Text, recipe: &Recipe) -> Result<(), Cause> {
+    fn try_header(&mut self, records: &Text, spec: &TableSpec) -> Result<(), Cause> {
         let mut lines = (records.line..).zip(records.bytes.split(|&byte| byte == b'\n'));
-        let Some((line, row)) =
-            self.on_trial.then(|| lines.find(|(_, row)| !row.trim_ascii().is_empty())).flatten()
+        let Some((line, row)) = self
+            .header_unconfirmed
+            .then(|| lines.find(|(_, row)| !row.trim_ascii().is_empty()))
+            .flatten()
         else {
             return Ok(());
         };
-        self.on_trial = false;
-        if shown_delimiter(row).is_none() || recipe.notation.rewrite(row.trim_ascii()).is_some() {
+        self.header_unconfirmed = false;
+        if shown_delimiter(row).is_none() || spec.notation.rewrite(row.trim_ascii()).is_some() {
             return Ok(());
         }
         let problem = "this row has several cells and the header has one; pass over a title with \
@@ -224,8 +226,8 @@ fn stated_delimiter(line: &[u8]) -> Option<u8> {
 }
 
 /// The length of the record that `text` begins with, if it is all there.
-fn first_record(text: &[u8], recipe: &Recipe) -> Option<usize> {
-    let mut quoting = match &recipe.syntax {
+fn first_record(text: &[u8], spec: &TableSpec) -> Option<usize> {
+    let mut quoting = match &spec.syntax {
         Some(syntax) => syntax.quoting(),
         None if text.trim_ascii_start().starts_with(b"{") => Quoting::new(&[]),
         None => Quoting::new(DELIMITERS),

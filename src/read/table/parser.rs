@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use super::cells::{self, Cells, Delimited, Record};
-use super::layout::{Layout, Recipe, Syntax, clean_name};
+use super::layout::{Layout, Syntax, TableSpec, clean_name};
 use super::{Layouts, json, types, values};
 use crate::read::BadRows;
 use crate::sys::lock;
@@ -17,7 +17,7 @@ use crate::tuple::{
 
 #[derive(Clone)]
 pub struct Parser {
-    recipe: Arc<Recipe>,
+    spec: Arc<TableSpec>,
     layouts: Layouts,
     bad_rows: Arc<BadRows>,
     run: Arc<Run>,
@@ -26,11 +26,11 @@ pub struct Parser {
     line: usize,
     selection: Option<(Fields, Picker)>,
     /// The JSON keys that have been reported for not being fields.
-    strangers: Arc<Mutex<HashSet<String>>>,
+    unknown_keys: Arc<Mutex<HashSet<String>>>,
 }
 
 /// Text to parse, and where its records come from.
-struct Source {
+struct RecordText {
     text: Vec<u8>,
     /// Stretches of the text, each with the place of its first record.
     stretches: Vec<(Range<usize>, u64)>,
@@ -41,7 +41,7 @@ struct Source {
 }
 
 /// One batch's rows as they are found.
-struct Found<'a> {
+struct RowCollector<'a> {
     layout: &'a Layout,
     text: &'a [u8],
     cells: Cells,
@@ -50,14 +50,14 @@ struct Found<'a> {
     bad: Vec<BadRow>,
     /// Where the record in hand begins in `cells`.
     row_start: usize,
-    strangers: Vec<(String, u64)>,
+    unknown_keys: Vec<(String, u64)>,
 }
 
 impl Parser {
-    const MOST_STRANGERS: usize = 100;
+    const MOST_UNKNOWN_KEYS: usize = 100;
 
     pub fn new(
-        recipe: Arc<Recipe>,
+        spec: Arc<TableSpec>,
         layouts: Layouts,
         bad_rows: Arc<BadRows>,
         plan: &Plan,
@@ -68,26 +68,33 @@ impl Parser {
             let picker = Picker::new(fields.iter().map(|field| field.name.clone()).collect());
             (fields, picker)
         });
-        let (run, stage) = (plan.run.clone(), plan.voice().to_owned());
-        Self { recipe, layouts, bad_rows, run, stage, line, selection, strangers: Arc::default() }
+        let (run, stage) = (plan.run.clone(), plan.stage_name().to_owned());
+        Self { spec, layouts, bad_rows, run, stage, line, selection, unknown_keys: Arc::default() }
     }
 
     fn parse(
         &self,
         unit: &Unit,
         layout: &Layout,
-        source: Source,
+        source: RecordText,
         fields: &Fields,
     ) -> (Rows, Vec<BadRow>) {
-        let (cells, origins, bad, strangers) = Default::default();
-        let mut found =
-            Found { layout, text: &source.text, cells, origins, bad, row_start: 0, strangers };
+        let (cells, origins, bad, unknown_keys) = Default::default();
+        let mut found = RowCollector {
+            layout,
+            text: &source.text,
+            cells,
+            origins,
+            bad,
+            row_start: 0,
+            unknown_keys,
+        };
         found.cells.spans.reserve(source.text.len() / 4);
-        found.read(&source, self.recipe.fields.is_none());
-        let Found { mut cells, origins, mut bad, strangers, .. } = found;
-        for (key, place) in strangers {
-            let mut reported = lock(&self.strangers);
-            if reported.len() < Self::MOST_STRANGERS && reported.insert(key.clone()) {
+        found.read(&source, self.spec.fields.is_none());
+        let RowCollector { mut cells, origins, mut bad, unknown_keys, .. } = found;
+        for (key, place) in unknown_keys {
+            let mut reported = lock(&self.unknown_keys);
+            if reported.len() < Self::MOST_UNKNOWN_KEYS && reported.insert(key.clone()) {
                 let (stage, place, key) =
                     (&self.stage, unit.locate(Some(place)), excerpt(key.as_bytes()));
                 self.run.warn(format_args!(
@@ -103,7 +110,7 @@ impl Parser {
         let guarded = matches!(layout.syntax, Syntax::Delimited(_));
         let untidied = rows.data.len();
         let mut mistyped =
-            values::tidy(&mut rows, fields, layout.fields.len(), &self.recipe.notation, guarded);
+            values::tidy(&mut rows, fields, layout.fields.len(), &self.spec.notation, guarded);
         let is_in_place = layout.columns.is_none() && rows.data.len() == untidied;
         let spaced = matches!(layout.syntax, Syntax::Blanks) && is_in_place && !source.are_messages;
         mistyped.extend(types::mistyped(&rows, fields, spaced));
@@ -127,7 +134,7 @@ impl Task for Parser {
             Batch::Text(text) => {
                 let stretches = vec![(0..text.bytes.len(), text.line)];
                 (
-                    Source {
+                    RecordText {
                         text: text.bytes,
                         stretches,
                         are_messages: false,
@@ -145,7 +152,7 @@ impl Task for Parser {
                 let fields = Fields::declared(fields).map_err(|problem| {
                     Cause::bad(problem + "; choose the message's own with --fields")
                 })?;
-                (Source::of_messages(messages, self.line), fields)
+                (RecordText::of_messages(messages, self.line), fields)
             }
         };
         let (mut rows, bad) = self.parse(unit, &layout, source, &fields);
@@ -170,7 +177,7 @@ impl Task for Parser {
     }
 }
 
-impl Source {
+impl RecordText {
     fn of_messages(messages: Rows, line: usize) -> Self {
         let stretch = |(index, row): (usize, &[Span])| {
             let (Range { start, end }, text) = (row[line].range(), row[line].of(&messages.data));
@@ -188,8 +195,8 @@ impl Source {
     }
 }
 
-impl Found<'_> {
-    fn read(&mut self, source: &Source, reports_strangers: bool) {
+impl RowCollector<'_> {
+    fn read(&mut self, source: &RecordText, reports_unknown_keys: bool) {
         let text = self.text;
         let mut line_ends = Finder::new(|block| block.mask(|lanes| lanes.is(b'\n')));
         let mut line =
@@ -218,7 +225,7 @@ impl Found<'_> {
                 let line = if source.are_messages { range } else { line(range) };
                 (
                     Record::one_line(line.end),
-                    found.object(&text[line], reports_strangers.then_some(place)),
+                    found.object(&text[line], reports_unknown_keys.then_some(place)),
                 )
             }),
             Syntax::Pattern(regex) => {
@@ -252,7 +259,7 @@ impl Found<'_> {
     #[inline]
     fn each_record(
         &mut self,
-        source: &Source,
+        source: &RecordText,
         mut read: impl FnMut(&mut Self, Range<usize>, u64) -> (Record, Result<bool, String>),
     ) {
         let carried_each = source.carried.len() / source.stretches.len().max(1);
@@ -366,9 +373,12 @@ impl Found<'_> {
                         expected = column + 1;
                     }
                     Ok(None)
-                        if value.is_empty() || self.strangers.len() >= Parser::MOST_STRANGERS => {}
-                    Ok(None) if self.strangers.iter().any(|(known, _)| known == key) => {}
-                    Ok(None) => self.strangers.extend(place.map(|place| (key.to_owned(), place))),
+                        if value.is_empty()
+                            || self.unknown_keys.len() >= Parser::MOST_UNKNOWN_KEYS => {}
+                    Ok(None) if self.unknown_keys.iter().any(|(known, _)| known == key) => {}
+                    Ok(None) => {
+                        self.unknown_keys.extend(place.map(|place| (key.to_owned(), place)))
+                    }
                     _ => repeated = Some(excerpt(key.as_bytes())),
                 }
             },

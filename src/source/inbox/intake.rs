@@ -171,7 +171,7 @@ impl Intake {
             if known.is_none() {
                 self.cx.run.trace(format_args!(
                     "{}: {}: waiting: {why}",
-                    self.cx.voice(),
+                    self.cx.stage_name(),
                     Shown::path(&name)
                 ));
             }
@@ -188,7 +188,7 @@ impl Intake {
             } else {
                 self.cx.run.trace(format_args!(
                     "{}: {}: left for the next run: {why}",
-                    self.cx.voice(),
+                    self.cx.stage_name(),
                     Shown::path(&name)
                 ));
             }

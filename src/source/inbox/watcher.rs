@@ -38,7 +38,7 @@ struct Taken {
 }
 
 /// What has to be seen to however the run ends.
-struct Hands {
+struct InFlightFiles {
     claims: Option<Claims>,
     sent: HashMap<AckId, (Unit, Taken, Stamp)>,
 }
@@ -47,7 +47,7 @@ struct Session<'a> {
     watcher: &'a Watcher,
     cx: &'a Context,
     feed: &'a mut Feed,
-    hands: Arc<Mutex<Hands>>,
+    in_flight: Arc<Mutex<InFlightFiles>>,
     intake: Intake,
     adopted: VecDeque<Taken>,
     retries: Vec<(Instant, Taken)>,
@@ -56,29 +56,29 @@ struct Session<'a> {
 
 impl Source for Watcher {
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
-        let hands = Arc::new(Mutex::new(Hands { claims: None, sent: HashMap::new() }));
-        let at_exit = hands.clone();
+        let in_flight = Arc::new(Mutex::new(InFlightFiles { claims: None, sent: HashMap::new() }));
+        let at_exit = in_flight.clone();
         cx.run.on_exit(move |_| {
-            let mut hands = lock(&at_exit);
-            hands.close();
+            let mut in_flight = lock(&at_exit);
+            in_flight.close();
             // The source's thread may still be running, and must take nothing more.
-            std::mem::forget(hands);
+            std::mem::forget(in_flight);
         });
         if !self.folder.options.keep {
-            let mut hands = lock(&hands);
-            hands.claims = Some(Claims::open(&self.folder)?);
+            let mut in_flight = lock(&in_flight);
+            in_flight.claims = Some(Claims::open(&self.folder)?);
         }
         let intake = Intake::new(&self.folder, feed);
         let (adopted, retries, false_starts) = Default::default();
         let mut session =
-            Session { watcher: self, cx, feed, hands, intake, adopted, retries, false_starts };
+            Session { watcher: self, cx, feed, in_flight, intake, adopted, retries, false_starts };
         let outcome = session.run();
         // Whatever call failed, a folder that has gone is the better explanation.
         outcome.or_else(|error| session.check_folder().and(Err(error)))
     }
 }
 
-impl Hands {
+impl InFlightFiles {
     fn path(&self, taken: &Taken, folder: &Folder) -> PathBuf {
         self.claims
             .as_ref()
@@ -126,15 +126,15 @@ impl Session<'_> {
             };
             match pause {
                 None if self.feed.in_flight() == 0 => break,
-                pause => self.hear(pause.unwrap_or(Duration::MAX))?,
+                pause => self.poll_answers(pause.unwrap_or(Duration::MAX))?,
             }
         }
         while self.feed.in_flight() > 0 {
-            self.hear(Duration::MAX)?;
+            self.poll_answers(Duration::MAX)?;
         }
         self.feed.end()?;
         while self.feed.is_owed() {
-            self.hear(Duration::MAX)?;
+            self.poll_answers(Duration::MAX)?;
         }
         Ok(())
     }
@@ -163,11 +163,12 @@ impl Session<'_> {
     }
 
     fn check_folder(&self) -> Result<()> {
-        lock(&self.hands).claims.iter().try_for_each(Claims::check)
+        lock(&self.in_flight).claims.iter().try_for_each(Claims::check)
     }
 
     fn adopt(&mut self) -> Result<()> {
-        let adopted = lock(&self.hands).claims.as_ref().map_or(Ok(Vec::new()), Claims::adopt)?;
+        let adopted =
+            lock(&self.in_flight).claims.as_ref().map_or(Ok(Vec::new()), Claims::adopt)?;
         self.adopted.extend(adopted.into_iter().map(|claim| Taken {
             name: claim.name.clone(),
             claim: Some(claim),
@@ -178,7 +179,7 @@ impl Session<'_> {
 
     fn take(&mut self, Ready { name, stamp, file }: Ready) -> Result<()> {
         let claimed =
-            lock(&self.hands).claims.as_ref().map(|claims| claims.take(&name)).transpose();
+            lock(&self.in_flight).claims.as_ref().map(|claims| claims.take(&name)).transpose();
         match claimed {
             Ok(Some(claim)) => self.send(
                 Taken { name: claim.name.clone(), claim: Some(claim), tries: 0 },
@@ -202,7 +203,7 @@ impl Session<'_> {
             {
                 self.cx.run.warn(format_args!(
                     "{}: {}: cannot move it, so it stays where it is: {error}",
-                    self.cx.voice(),
+                    self.cx.stage_name(),
                     Shown::path(&name)
                 ));
                 self.cx.run.add_failures(1);
@@ -214,7 +215,7 @@ impl Session<'_> {
     }
 
     fn send_again(&mut self, taken: Taken) -> Result<()> {
-        let path = lock(&self.hands).path(&taken, &self.watcher.folder);
+        let path = lock(&self.in_flight).path(&taken, &self.watcher.folder);
         Stamp::at(&path).map_or(Ok(()), |stamp| self.send(taken, stamp, readiness::open(&path)))
     }
 
@@ -226,23 +227,26 @@ impl Session<'_> {
             identity,
         })?;
         let unit = receipt.unit().clone();
-        let path = lock(&self.hands).path(&taken, &self.watcher.folder);
-        lock(&self.hands).sent.insert(unit.id(), (unit.clone(), taken, stamp));
+        let path = lock(&self.in_flight).path(&taken, &self.watcher.folder);
+        lock(&self.in_flight).sent.insert(unit.id(), (unit.clone(), taken, stamp));
         match &file {
             Ok(file) => self.watcher.decoding.send(file, Some(stamp.size), &unit, self.feed)?,
-            Err(error) => unit.fail(read_failure(error).by(self.cx.voice())),
+            Err(error) => unit.fail(read_failure(error).by(self.cx.stage_name())),
         }
         if Stamp::at(&path) != Some(stamp) || file.is_ok_and(|file| writers(&file) == Writers::Some)
         {
             unit.withdraw(
-                Cause::new(Remedy::Resend, "it changed while it was read").by(self.cx.voice()),
+                Cause::new(Remedy::Resend, "it changed while it was read").by(self.cx.stage_name()),
             );
-            lock(&self.hands).sent.entry(unit.id()).and_modify(|(.., stamp)| stamp.invalidate());
+            lock(&self.in_flight)
+                .sent
+                .entry(unit.id())
+                .and_modify(|(.., stamp)| stamp.invalidate());
         }
         self.feed.close(receipt)
     }
 
-    fn hear(&mut self, mut timeout: Duration) -> Result<()> {
+    fn poll_answers(&mut self, mut timeout: Duration) -> Result<()> {
         while let Some(event) = self.feed.next(std::mem::take(&mut timeout))? {
             match event {
                 Event::Answer(unit, Answer::Ack) => self.on_ack(&unit)?,
@@ -258,28 +262,28 @@ impl Session<'_> {
             self.cx.run.warn(format_args!(
                 "{}: {} is now {}, because its name was taken meanwhile; give each drop folder its \
                  own --finished",
-                self.cx.voice(),
+                self.cx.stage_name(),
                 unit.locate(None),
                 Shown::path(&place)
             ));
         };
-        let mut hands = lock(&self.hands);
-        if let Some((_, taken, stamp)) = hands.sent.remove(&unit.id())
-            && !hands.finish(taken.claim, stamp, renamed)?
+        let mut in_flight = lock(&self.in_flight);
+        if let Some((_, taken, stamp)) = in_flight.sent.remove(&unit.id())
+            && !in_flight.finish(taken.claim, stamp, renamed)?
         {
-            self.feed.give_up(unit, &Cause::bad(PARTLY_COUNTED).by(self.cx.voice()));
+            self.feed.give_up(unit, &Cause::bad(PARTLY_COUNTED).by(self.cx.stage_name()));
         }
         Ok(())
     }
 
     fn on_fail(&mut self, unit: &Unit, cause: &Cause) -> Result<()> {
-        let hands = self.hands.clone();
-        let mut hands = lock(&hands);
-        let Some((_, mut taken, stamp)) = hands.sent.remove(&unit.id()) else { return Ok(()) };
+        let in_flight = self.in_flight.clone();
+        let mut in_flight = lock(&in_flight);
+        let Some((_, mut taken, stamp)) = in_flight.sent.remove(&unit.id()) else { return Ok(()) };
         // Whatever went wrong with a file that was still being written may have come of that.
-        if Stamp::at(&hands.path(&taken, &self.watcher.folder)) != Some(stamp) {
+        if Stamp::at(&in_flight.path(&taken, &self.watcher.folder)) != Some(stamp) {
             self.feed.note_replay(unit, cause);
-            self.take_later(taken, &hands);
+            self.take_later(taken, &in_flight);
             return Ok(());
         }
         taken.tries += u32::from(cause.remedy == Remedy::Retry);
@@ -289,7 +293,7 @@ impl Session<'_> {
             return Ok(());
         }
         self.feed.give_up(unit, cause);
-        hands
+        in_flight
             .claims
             .as_ref()
             .zip(taken.claim)
@@ -297,14 +301,14 @@ impl Session<'_> {
     }
 
     /// Lets a file that is changing settle again: in the folder, or here if its name is taken.
-    fn take_later(&mut self, Taken { name, claim, tries }: Taken, hands: &Hands) {
+    fn take_later(&mut self, Taken { name, claim, tries }: Taken, in_flight: &InFlightFiles) {
         let options = &self.watcher.folder.options;
         let gives_up = options.once && {
             let starts = self.false_starts.entry(name.clone()).or_default();
             *starts += 1;
             *starts >= MOST_FALSE_STARTS
         };
-        match hands
+        match in_flight
             .claims
             .as_ref()
             .zip(claim)

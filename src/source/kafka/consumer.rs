@@ -26,7 +26,7 @@ const RETRIES: u32 = 3;
 /// A rebalance that takes longer than this is reported.
 const LONG_REBALANCE: Duration = Duration::from_secs(60);
 
-pub struct Kafka {
+pub struct KafkaSource {
     pub settings: Settings,
     pub fields: Fields,
     pub extras: Vec<Extra>,
@@ -35,8 +35,8 @@ pub struct Kafka {
     pub commits: bool,
 }
 
-struct Running<'a> {
-    kafka: &'a Kafka,
+struct ConsumerLoop<'a> {
+    kafka: &'a KafkaSource,
     cx: &'a Context,
     client: &'a Client,
     feed: &'a mut Feed,
@@ -51,12 +51,12 @@ struct Running<'a> {
     last_commit: Instant,
 }
 
-impl Source for Kafka {
+impl Source for KafkaSource {
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
         let (client, ends) = self.settings.connect()?;
         let (offsets, gathering, sent, retries) = Default::default();
         let last_commit = Instant::now();
-        let mut running = Running {
+        let mut running = ConsumerLoop {
             kafka: self,
             cx,
             client: &client,
@@ -76,7 +76,7 @@ impl Source for Kafka {
     }
 }
 
-impl Running<'_> {
+impl ConsumerLoop<'_> {
     fn run(&mut self) -> Result<()> {
         let mut last_settled = Instant::now();
         while !self.cx.run.is_stopping() && !self.is_read() {
@@ -87,22 +87,22 @@ impl Running<'_> {
                 self.cx.run.warn(format_args!(
                     "{}: still waiting for the group to assign partitions; a member that died \
                      holds them until its session times out",
-                    self.cx.voice()
+                    self.cx.stage_name()
                 ));
                 last_settled = Instant::now();
             }
-            self.hear(if self.feed.in_flight() < MOST_IN_FLIGHT {
+            self.poll_answers(if self.feed.in_flight() < MOST_IN_FLIGHT {
                 Duration::ZERO
             } else {
                 LINGER
             })?;
         }
         while self.feed.in_flight() > 0 || !self.retries.is_empty() {
-            self.hear(LINGER)?;
+            self.poll_answers(LINGER)?;
         }
         self.feed.end()?;
         while self.feed.is_owed() {
-            self.hear(LINGER)?;
+            self.poll_answers(LINGER)?;
         }
         Ok(())
     }
@@ -128,7 +128,7 @@ impl Running<'_> {
                     }
                 }
                 Some(Err(KafkaError::PartitionEOF(number))) => self.reach_end(number),
-                Some(Err(error)) => self.weigh(error)?,
+                Some(Err(error)) => self.classify_error(error)?,
                 None => break,
             }
         }
@@ -199,7 +199,7 @@ impl Running<'_> {
     }
 
     /// An outage is waited out. Only what cannot pass stops the run.
-    fn weigh(&self, error: KafkaError) -> Result<()> {
+    fn classify_error(&self, error: KafkaError) -> Result<()> {
         use RDKafkaErrorCode::{
             Authentication, AutoOffsetReset, BadCompression, BadMessage, GroupAuthorizationFailed,
             NotImplemented, TopicAuthorizationFailed,
@@ -222,7 +222,7 @@ impl Running<'_> {
                 lock(&self.client.context().last_error)
             )));
         }
-        self.cx.run.trace(format_args!("{}: {error}; waiting", self.cx.voice()));
+        self.cx.run.trace(format_args!("{}: {error}; waiting", self.cx.stage_name()));
         Ok(())
     }
 
@@ -277,7 +277,7 @@ impl Running<'_> {
         self.feed.close(receipt)
     }
 
-    fn hear(&mut self, mut timeout: Duration) -> Result<()> {
+    fn poll_answers(&mut self, mut timeout: Duration) -> Result<()> {
         while let Some(event) = self.feed.next(std::mem::take(&mut timeout))? {
             let Event::Answer(unit, answer) = event else { continue };
             let Some(range) = self.sent.remove(&unit.id()) else { continue };
@@ -331,7 +331,7 @@ impl Running<'_> {
             let offsets = self.offsets.entry(partition).or_default();
             if offsets.committed < Some(committed) {
                 offsets.committed = Some(committed);
-                let (stage, name) = (self.cx.voice(), self.name(partition));
+                let (stage, name) = (self.cx.stage_name(), self.name(partition));
                 self.cx.run.trace(format_args!("{stage}: {name}: committed up to {committed}"));
             }
         }

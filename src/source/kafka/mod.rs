@@ -6,5 +6,5 @@ mod offsets;
 mod range;
 
 pub use client::Settings;
-pub use consumer::Kafka;
+pub use consumer::KafkaSource;
 pub use range::Extra;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::aggregate::{Clock, Ranking, Recipe, Sort, Windows};
+use crate::aggregate::{AggregateSpec, Clock, Ranking, Sort, Windows};
 use crate::read::BadRows;
 use crate::read::table::Reading;
 use crate::topology::Plan;
@@ -101,14 +101,14 @@ impl Totals {
     }
 
     /// `shaped_by` is the stage and its options, as far as they decide what a state would hold.
-    pub fn recipe(
+    pub fn spec(
         &self,
         plan: &Plan,
         by: Option<Vec<String>>,
         ranked: &Ranked,
         reading: &Reading,
         mut shaped_by: String,
-    ) -> Result<Recipe> {
+    ) -> Result<AggregateSpec> {
         if let Some(by) = by.as_ref().filter(|by| !by.is_empty()) {
             shaped_by += &format!(" --by {}", by.join(","));
         }
@@ -126,7 +126,7 @@ impl Totals {
             Windows { size, slide, clock }
         });
         let is_periodic = self.every.is_some() || windows.is_some();
-        Ok(Recipe {
+        Ok(AggregateSpec {
             by,
             merges_results: false,
             total: self.is_total(),

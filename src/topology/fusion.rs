@@ -7,7 +7,7 @@ use super::{Meter, Msg, Out, Task};
 use crate::tuple::{Batch, Fault, Result, Unit};
 
 /// A task, with what the engine keeps about it.
-pub(super) struct Step {
+pub(super) struct FusedTask {
     pub task: Box<dyn Task>,
     pub stage: String,
     pub meter: Arc<Meter>,
@@ -18,9 +18,9 @@ pub(super) struct Step {
 type Tail<'a> = dyn FnMut(Msg) -> Result<()> + 'a;
 
 /// Takes a message through `steps`, and gives all that comes out of the last one to `tail`.
-pub(super) fn drive(steps: &mut [Step], msg: Msg, tail: &mut Tail) -> Result<()> {
+pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, tail: &mut Tail) -> Result<()> {
     let Some((step, rest)) = steps.split_first_mut() else { return tail(msg) };
-    let Step { task, stage, meter, deliveries } = step;
+    let FusedTask { task, stage, meter, deliveries } = step;
     let mut emit = |unit: &Unit, batch: Batch| {
         meter.emit(batch.tuples(), *deliveries);
         drive(rest, Msg::Data(unit.clone(), batch), tail)
@@ -64,7 +64,7 @@ pub(super) fn drive(steps: &mut [Step], msg: Msg, tail: &mut Tail) -> Result<()>
 
 /// An ordered task, run by whoever sends to it.
 pub(super) struct Call {
-    pub step: Step,
+    pub step: FusedTask,
     pub out: Out,
 }
 

@@ -39,7 +39,7 @@ struct Member {
 
 type Report = (usize, u32, Heard);
 
-pub struct Crew {
+pub struct Supervisor {
     cx: Context,
     program: Program,
     pid_dir: PathBuf,
@@ -52,7 +52,7 @@ pub struct Crew {
     is_proven: bool,
 }
 
-impl Crew {
+impl Supervisor {
     pub fn start(
         cx: &Context,
         program: Program,
@@ -72,7 +72,7 @@ impl Crew {
         };
         let (sender, reports) = crossbeam_channel::bounded(4 * tasks);
         let (members, wake) = ((0..tasks).map(member).collect(), Arc::new(wake));
-        let mut crew = Self {
+        let mut supervisor = Self {
             cx: cx.clone(),
             program,
             pid_dir: pid_dir.path().to_owned(),
@@ -90,7 +90,7 @@ impl Crew {
             // The crew's thread must neither report these deaths nor start new children.
             std::mem::forget(children);
         });
-        crew.flush().map(|()| crew)
+        supervisor.flush().map(|()| supervisor)
     }
 
     pub fn len(&self) -> usize {
@@ -119,7 +119,7 @@ impl Crew {
     }
 
     /// Notes that a task owes no more answers.
-    pub fn excuse(&mut self, task: usize) {
+    pub fn clear_deadline(&mut self, task: usize) {
         self.members[task].silent_since = None;
     }
 
@@ -135,13 +135,13 @@ impl Crew {
             if member.restart.take_if(|time| *time <= Instant::now()).is_some() {
                 let (sender, wake, generation) =
                     (self.sender.clone(), self.wake.clone(), member.generation);
-                let hear = move |heard| {
+                let on_message = move |heard| {
                     sender.send((task, generation, heard)).inspect(|()| wake()).is_ok()
                 };
                 let greeting =
                     handshake(&self.cx, task, &self.program.conf, &self.pid_dir).to_string();
                 child
-                    .insert(Child::spawn(&self.cx, &self.program.command, hear)?)
+                    .insert(Child::spawn(&self.cx, &self.program.command, on_message)?)
                     .send([greeting.as_bytes(), END].concat());
                 (member.silent_since, member.greeted) = (Some(Instant::now()), false);
             }
@@ -163,12 +163,10 @@ impl Crew {
         {
             match heard {
                 _ if generation != self.members[task].generation => {}
-                Ok(messages) => news.extend(
-                    messages
-                        .into_iter()
-                        .filter_map(|message| Some((task, News::Said(self.sift(task, message)?)))),
-                ),
-                Err(why) => news.push((task, News::Died(self.bury(task, &why)?))),
+                Ok(messages) => news.extend(messages.into_iter().filter_map(|message| {
+                    Some((task, News::Said(self.handle_common(task, message)?)))
+                })),
+                Err(why) => news.push((task, News::Died(self.restart(task, &why)?))),
             }
         }
         for task in 0..self.len() {
@@ -179,15 +177,15 @@ impl Crew {
             {
                 let why =
                     format!("missed its heartbeats for {:?} (--timeout)", self.program.timeout);
-                news.push((task, News::Died(self.bury(task, &why)?)));
+                news.push((task, News::Died(self.restart(task, &why)?)));
             }
         }
         Ok(news)
     }
 
     /// Deals with what all children may say, and gives back the rest.
-    fn sift(&mut self, task: usize, message: Message) -> Option<Message> {
-        let (member, name) = (&mut self.members[task], self.cx.voice());
+    fn handle_common(&mut self, task: usize, message: Message) -> Option<Message> {
+        let (member, name) = (&mut self.members[task], self.cx.stage_name());
         member.silent_since = member.silent_since.map(|_| Instant::now());
         match message.command {
             None => member.greeted = true,
@@ -203,7 +201,7 @@ impl Crew {
     }
 
     /// Ends a child and plans its restart, or stops the run if that has been tried enough.
-    pub fn bury(&mut self, task: usize, why: &str) -> Result<String> {
+    pub fn restart(&mut self, task: usize, why: &str) -> Result<String> {
         let child = lock(&self.children)[task].take();
         let grace = Duration::from_millis(if why == "exited" { 500 } else { 0 });
         let (status, errors) = child.map(|mut child| child.retire(grace)).unwrap_or_default();

@@ -12,7 +12,7 @@ use crate::topology::{Grouping, Parallelism};
 /// The word between two stages.
 const THEN: &str = "then";
 
-pub struct Step {
+pub struct ParsedStage {
     pub name: &'static str,
     pub is_source: bool,
     pub stage: Box<dyn Stage>,
@@ -54,7 +54,7 @@ pub fn stage_commands(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Com
     })
 }
 
-impl Step {
+impl ParsedStage {
     fn new(stage: &Registration, matches: &ArgMatches) -> Result<Self, clap::Error> {
         fn given_if<T: FromArgMatches + Default>(
             has: bool,
@@ -79,7 +79,10 @@ impl Step {
 
 /// Parses `STAGE [OPTIONS] [then STAGE [OPTIONS]]...` against `root`, which has the stages among
 /// its subcommands.
-pub fn parse_chain(root: &mut Command, words: &[OsString]) -> Result<Vec<Step>, clap::Error> {
+pub fn parse_chain(
+    root: &mut Command,
+    words: &[OsString],
+) -> Result<Vec<ParsedStage>, clap::Error> {
     let program = OsString::from(root.get_name());
     let segments = words.split(|word| word == THEN);
     let steps = segments.map(|segment| {
@@ -92,7 +95,7 @@ pub fn parse_chain(root: &mut Command, words: &[OsString]) -> Result<Vec<Step>, 
         let matches = root.try_get_matches_from_mut(std::iter::once(&program).chain(segment))?;
         let (name, matches) = matches.subcommand().unwrap_or(("", &matches));
         match STAGES.iter().find(|stage| stage.name == name) {
-            Some(stage) => Step::new(stage, matches),
+            Some(stage) => ParsedStage::new(stage, matches),
             None => Err(root.error(
                 ErrorKind::InvalidSubcommand,
                 format!("`{name}` is not a stage, so it cannot be part of a chain"),
