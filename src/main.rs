@@ -20,11 +20,12 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use cli::Outcome;
-use tuple::{Error, Shown};
+use tuple::{Error, Shown, catch_panic};
 
 fn main() -> ExitCode {
     sys::memory::keep_freed_buffers();
-    match cli::execute(&Vec::from_iter(std::env::args_os().skip(1))) {
+    let outcome = catch_panic(|| cli::execute(&Vec::from_iter(std::env::args_os().skip(1))));
+    match outcome.unwrap_or_else(|bug| Ok(Error::Stopped(bug).into())) {
         Ok(outcome) => conclude(outcome),
         Err(help_or_misuse) => {
             // There is nowhere left to report a failure to print.

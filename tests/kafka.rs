@@ -24,6 +24,7 @@ struct Broker {
 }
 
 impl Broker {
+    #[expect(unsafe_code, reason = "the crate does not wrap this setting of the mock")]
     fn new(partitions: i32) -> Self {
         let host: BaseProducer =
             ClientConfig::new().set("test.mock.num.brokers", "1").create().unwrap();

@@ -11,7 +11,7 @@ use super::window::Frontier;
 use super::{AggregateSpec, Keyed, Part, key};
 use crate::sys::{cores, lock};
 use crate::topology::{Emit, Task};
-use crate::tuple::{AckId, BadRow, Batch, Cause, FILE, Fault, Fields, Rows, Unit};
+use crate::tuple::{AckId, BadRow, Batch, Cause, FILE, Fault, Fields, Rows, Unit, catch_panic};
 
 pub struct PartialAggregate<P> {
     shared: Arc<Shared<P>>,
@@ -188,9 +188,10 @@ impl<P: Part> Task for PartialAggregate<P> {
             return Ok(emit(handed_on(tally))?);
         }
         let mut tally = shared.borrow(unit);
-        let added = shared.add(unit, &mut tally, rows, &binding);
+        // Other tasks may be waiting for this tally, so it goes back even after a panic.
+        let added = catch_panic(|| shared.add(unit, &mut tally, rows, &binding));
         shared.give_back(unit, tally);
-        added
+        added.map_err(Cause::bad)?
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {

@@ -59,9 +59,10 @@ pub enum Inclusion {
 pub struct State {
     folder: PathBuf,
     options: String,
-    /// The folder itself, locked. It is missing until the folder exists.
-    lock: Option<File>,
     database: Option<Database>,
+    /// The folder itself, locked. It is missing until the folder exists, and as the later field it
+    /// is let go only once the database is closed.
+    lock: Option<File>,
     /// The files that are recorded and not yet saved.
     files: foldhash::HashSet<String>,
     /// All included ranges, by partition, in order and with neighbours joined.
@@ -110,6 +111,10 @@ impl State {
         format!("the state in {} {problem}", Shown::path(&self.folder))
     }
 
+    fn in_use(&self) -> Error {
+        Error::Stopped(self.refusal("is in use by another process"))
+    }
+
     fn damaged(&self, detail: impl Display) -> Error {
         Error::Stopped(self.refusal(format_args!(
             "is damaged ({detail}); restore it from a backup, or name a new folder"
@@ -126,7 +131,7 @@ impl State {
         let folder = File::open(&self.folder).or_stop("open", &self.folder)?;
         match fs4::FileExt::try_lock(&folder) {
             Err(fs4::TryLockError::WouldBlock) => {
-                return Err(Error::Stopped(self.refusal("is in use by another process")));
+                return Err(self.in_use());
             }
             locked => locked.map_err(io::Error::from).or_stop("lock", &self.folder)?,
         }
@@ -201,7 +206,11 @@ impl State {
             Err(redb::DatabaseError::RepairAborted) => builder.open(&path),
             Err(error) => Err(error),
         }
-        .map_err(|error| self.damaged(format_args!("{DATABASE}: {error}")))
+        .map_err(|error| match error {
+            // A process that is ending may let go of the folder a moment before the file.
+            redb::DatabaseError::DatabaseAlreadyOpen => self.in_use(),
+            error => self.damaged(format_args!("{DATABASE}: {error}")),
+        })
     }
 
     /// Opens or creates the state. It gives the totals, and how far windows have closed.

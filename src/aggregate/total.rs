@@ -15,7 +15,7 @@ use super::{AggregateSpec, Clock, Part, share};
 use crate::topology::{Actor, Context, Emit, Input, Msg, Out, Share};
 use crate::tuple::{
     AckId, Answer, Cause, Error, Fault, Flow, Identity, Label, Receipt, Remedy, Result, ResultMode,
-    Shape, TOTAL, Unit,
+    Shape, TOTAL, Unit, Verdict,
 };
 
 pub struct Total<P> {
@@ -137,7 +137,7 @@ impl<P: Part> Total<P> {
             let unit = receipt.unit().clone();
             if unit.is_failed() {
                 receipt.abort();
-            } else if !unit.is_accepted() {
+            } else if unit.verdict() != Some(Verdict::Accepted) {
                 self.parked.push_back((tally, receipt));
             } else {
                 let last_pane = if let Some(Scope::Pane(pane)) = tally.parts.keys().next_back() {
@@ -300,7 +300,8 @@ impl<P: Part> Total<P> {
         Ok(())
     }
 
-    fn finish(&mut self, cx: &Context, out: &mut Out) -> Result<()> {
+    fn end(&mut self, cx: &Context, out: &mut Out) -> Result<()> {
+        self.parked.iter().for_each(|(_, receipt)| receipt.unit().await_verdict());
         self.include_accepted()?;
         if let Some(share) = self.share.take() {
             return self.finish_share(cx, out, share);
@@ -312,13 +313,7 @@ impl<P: Part> Total<P> {
         }
         let Some(windows) = &spec.windows else { return self.print(cx, out, true) };
         self.close_windows(cx, out)?;
-        self.emit_windows(cx, out, windows, Frontier::FOREVER, false)?;
-        out.flush()?;
-        while !self.awaiting_ack.is_empty() {
-            std::thread::sleep(Duration::from_millis(2));
-            self.save()?;
-        }
-        Ok(())
+        self.emit_windows(cx, out, windows, Frontier::FOREVER, false)
     }
 }
 
@@ -334,6 +329,16 @@ impl<P: Part> Actor for Total<P> {
                 self.unprinted = self.total.copy(None);
             }
         }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        while !self.awaiting_ack.is_empty() {
+            std::thread::sleep(Duration::from_millis(2));
+            self.save()?;
+        }
+        // Closed before the run may end, or the next would have to recover it.
+        self.state = None;
         Ok(())
     }
 
@@ -356,12 +361,7 @@ impl<P: Part> Actor for Total<P> {
                 })?;
             }
             match msg {
-                Some(Msg::End) => {
-                    self.finish(cx, out)?;
-                    // Closed before the run may end, or the next would have to recover it.
-                    self.state = None;
-                    return Ok(());
-                }
+                Some(Msg::End) => return self.end(cx, out),
                 Some(msg) => self.take(cx, msg)?,
                 None => {}
             }

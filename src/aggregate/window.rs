@@ -222,6 +222,7 @@ mod tests {
         let identity = Some(Identity::Range { partition: partition.into(), start: 0, end: 1 });
         let receipt = Unit::open(Label { identity, ..Label::default() }, 0, |_, _| {});
         watermark.observe(receipt.unit(), time);
+        receipt.ack();
     }
 
     fn after(watermark: &mut Watermark, ticks: u64) -> Option<i64> {

@@ -1,6 +1,6 @@
 //! `run`: a graph of stages from a TOML file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::ops::Range;
@@ -187,6 +187,9 @@ impl TopologyFile {
     fn build(&self, job: &mut Job, vertices: &[Vertex]) -> Result<()> {
         let mut ports: HashMap<&str, Port> = HashMap::new();
         let (mut reader, mut writer) = (None, None);
+        let mut read = HashSet::new();
+        let is_branched =
+            vertices.iter().flat_map(|vertex| &vertex.from).any(|from| !read.insert(&from.stage));
         for vertex in vertices {
             let claim = |holder: &mut Option<String>, does: &str| match holder
                 .replace(vertex.name.clone())
@@ -202,6 +205,7 @@ impl TopologyFile {
                     &ports[&*from.stage],
                     from.stream.as_deref().unwrap_or(Stream::DEFAULT),
                 )?;
+                port.shape.branched |= is_branched;
                 port.grouping = from.grouping.as_deref().map(str::parse::<Grouping>).transpose()?;
                 Ok(port)
             };

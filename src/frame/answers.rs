@@ -1,8 +1,8 @@
-//! The lines that a reader sends back on the ack socket.
+//! The lines on the ack socket: answers from the reader, and verdicts to one that asks for them.
 
 use std::fmt::{self, Display};
 
-use crate::tuple::{AckId, Answer, Cause};
+use crate::tuple::{AckId, Answer, Cause, Verdict};
 
 /// The longest line. A cause is cut to fit.
 pub const LONGEST: usize = 64 << 10;
@@ -14,6 +14,9 @@ pub enum Line {
     Stop,
     /// The reader's own output was closed, so it is leaving and that is no failure.
     Closed,
+    /// The reader wants a verdict on each unit that it holds.
+    WantsVerdicts,
+    Verdict(AckId, Verdict),
 }
 
 impl Line {
@@ -30,6 +33,9 @@ impl Line {
             ),
             ("stop", None, None) => Self::Stop,
             ("closed", None, None) => Self::Closed,
+            ("verdicts", None, None) => Self::WantsVerdicts,
+            ("accepted", Some(unit), None) => Self::Verdict(id(unit)?, Verdict::Accepted),
+            ("rejected", Some(unit), None) => Self::Verdict(id(unit)?, Verdict::Rejected),
             _ => return None,
         })
     }
@@ -50,6 +56,9 @@ impl Display for Line {
             }
             Self::Stop => writeln!(f, "stop"),
             Self::Closed => writeln!(f, "closed"),
+            Self::WantsVerdicts => writeln!(f, "verdicts"),
+            Self::Verdict(id, Verdict::Accepted) => writeln!(f, "accepted {id}"),
+            Self::Verdict(id, Verdict::Rejected) => writeln!(f, "rejected {id}"),
         }
     }
 }

@@ -1,18 +1,22 @@
 //! The writer's end of the ack socket: who is reading, and what each of them still owes.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::fs::{self, Permissions};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use crossbeam_channel::Sender;
 
 use super::answers::{LONGEST, Line};
 use super::wire::Address;
 use crate::sys::locked_dir::LockedDir;
 use crate::sys::{lock, pipe, random};
 use crate::topology::Context;
-use crate::tuple::{AckId, Answer, Error, OrStop, Receipt, Result, Unit, excerpt, plural};
+use crate::tuple::{AckId, Answer, Error, OrStop, Receipt, Result, Unit, Verdict, excerpt, plural};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(5);
 
@@ -45,6 +49,7 @@ impl Ledger {
         let path = folder.path().join("acks");
         cx.run.on_exit(move |_| folder.remove());
         let listener = UnixListener::bind(&path).or_stop("listen on", &path)?;
+        open_to_other_users(&path).or_stop("listen on", &path)?;
         let address = Address {
             socket: path.to_string_lossy().into_owned(),
             token: format!("{:016x}{:016x}", random(), random()),
@@ -132,21 +137,31 @@ impl Ledger {
     }
 
     fn serve(&self, stream: UnixStream) -> Result<()> {
-        let (mut stream, mut buffer) = (BufReader::new(stream), Vec::new());
+        let stream = Arc::new(stream);
+        let (mut lines, mut buffer) = (BufReader::new(&*stream), Vec::new());
         let mut next = || {
             buffer.clear();
             let count =
-                stream.by_ref().take(LONGEST as u64).read_until(b'\n', &mut buffer).unwrap_or(0);
+                lines.by_ref().take(LONGEST as u64).read_until(b'\n', &mut buffer).unwrap_or(0);
             (count == LONGEST || buffer.ends_with(b"\n"))
                 .then(|| Line::parse(&buffer).ok_or_else(|| excerpt(&buffer)))
         };
         if !matches!(next(), Some(Ok(Line::Hello(token))) if token == self.address.token) {
             return Ok(());
         }
-        let reader = self.admit()?;
+        let (reader, mut verdicts) = (self.admit()?, None);
         while let Some(line) = next() {
             match line {
-                Ok(Line::Answer(id, answer)) => self.answer(reader, id, answer)?,
+                Ok(Line::Answer(id, answer)) => {
+                    if let Answer::Held = answer {
+                        self.pass_on_verdict(id, verdicts.clone());
+                    }
+                    self.answer(reader, id, answer)?;
+                }
+                Ok(Line::WantsVerdicts) => verdicts = Some(self.start_verdicts(stream.clone())?),
+                Ok(Line::Verdict(..)) => {
+                    return Err(Error::stopped("the next stage sent a verdict, not an answer"));
+                }
                 Ok(Line::Stop) => self.cx.run.request_stop(),
                 Ok(Line::Closed) => return Err(Error::Closed),
                 Ok(Line::Hello(_)) => {
@@ -165,6 +180,33 @@ impl Ledger {
             .values()
             .any(|(_, receipts)| receipts.get(reader).is_none_or(Option::is_some));
         if state.ended && !owes { Ok(()) } else { Err(reader_gone()) }
+    }
+
+    /// Verdicts have a thread of their own, so that reading answers never waits for a write.
+    fn start_verdicts(&self, stream: Arc<UnixStream>) -> Result<Sender<Line>> {
+        let (sender, lines) = crossbeam_channel::unbounded::<Line>();
+        self.cx.run.background("verdicts", move || {
+            let _ =
+                lines.iter().try_for_each(|line| (&*stream).write_all(line.to_string().as_bytes()));
+        })?;
+        Ok(sender)
+    }
+
+    /// A reader that holds a unit must leave it out of its total if another branch fails it. One
+    /// that takes no verdicts has added it already, so then the run cannot go on.
+    fn pass_on_verdict(&self, id: AckId, verdicts: Option<Sender<Line>>) {
+        let state = lock(&self.state);
+        let Some((unit, _)) = state.units.get(&id) else { return };
+        let (cx, name) = (self.cx.clone(), unit.locate(None));
+        unit.on_verdict(move |verdict| match verdicts {
+            Some(verdicts) => drop(verdicts.send(Line::Verdict(id, verdict))),
+            None if verdict == Verdict::Accepted => {}
+            None => cx.run.halt(Error::stopped(format!(
+                "{}: {name} failed in one branch, and a reader that takes no verdicts has it in a \
+                 total. What was not acked will be replayed",
+                cx.stage_name()
+            ))),
+        });
     }
 
     fn admit(&self) -> Result<usize> {
@@ -205,6 +247,15 @@ impl Ledger {
         }
         Ok(())
     }
+}
+
+/// The reader may be another user, as after `sudo`. It is known by the token, which only the pipe
+/// carries, and the folder stays closed to listing and writing.
+fn open_to_other_users(socket: &Path) -> io::Result<()> {
+    fs::set_permissions(socket, Permissions::from_mode(0o666))?;
+    socket
+        .parent()
+        .map_or(Ok(()), |folder| fs::set_permissions(folder, Permissions::from_mode(0o711)))
 }
 
 pub fn reader_gone() -> Error {

@@ -5,6 +5,7 @@
 mod answers;
 mod handshake;
 mod ledger;
+mod link;
 mod payload;
 mod reader;
 mod wire;

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::net::UnixStream;
-use std::sync::{Arc, Mutex};
+
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::answers::Line;
+use super::link::Link;
 use super::payload::{self, USUAL_LIMIT};
 use super::wire::{Address, Fill, Frame, Incoming, MAGIC, VERSION, cut_short, damaged, unescape};
 use crate::read::Checker;
-use crate::sys::{lock, pipe};
+use crate::sys::pipe;
 use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{
     AckId, Answer, Batch, Cause, Content, Error, Fields, Flow, Label, Receipt, Remedy, Result,
@@ -26,7 +26,7 @@ pub struct Reader {
     incoming: Incoming,
     shape: Shape,
     address: Option<Address>,
-    link: Option<Link>,
+    link: Option<Arc<Link>>,
     fields: Option<Fields>,
     /// By the writer's ids. A unit that has failed here is kept, without a receipt, until it ends.
     open: HashMap<AckId, IncomingUnit>,
@@ -42,16 +42,6 @@ struct IncomingUnit {
     received: (u64, u64),
 }
 
-/// The socket to the writer. If that has gone, the pipe will say so.
-#[derive(Clone)]
-struct Link(Arc<Mutex<UnixStream>>);
-
-impl Link {
-    fn say(&self, line: &Line) {
-        let _ = lock(&self.0).write_all(line.to_string().as_bytes());
-    }
-}
-
 impl Reader {
     /// Reads the header. `head` is what has been read already.
     pub fn new(head: Vec<u8>) -> Result<Self> {
@@ -61,6 +51,7 @@ impl Reader {
         let is_saved = pipe::is_file(io::stdin());
         let address = address.filter(|_| !is_saved);
         shape.acked = address.is_some();
+        shape.branched &= shape.acked;
         shape.watches = shape.watches.filter(|_| shape.acked);
         shape.flow = if is_saved { Flow::Finite } else { shape.flow };
         let (fields, open) = (shape.fields.clone(), HashMap::new());
@@ -140,9 +131,9 @@ impl Reader {
             return Err(damaged(format_args!("unit {id} is opened twice")));
         }
         let link = self.link.clone();
-        let receipt = feed.open_with(label, move |answer| {
-            link.iter().for_each(|link| link.say(&Line::Answer(id, answer.clone())))
-        })?;
+        let receipt = feed
+            .open_with(label, move |answer| link.iter().for_each(|link| link.answer(id, answer)))?;
+        self.link.iter().for_each(|link| link.open(id, receipt.unit()));
         self.open.insert(
             id,
             IncomingUnit { receipt: Some(receipt), checker: Checker::new(false), received: (0, 0) },
@@ -257,20 +248,9 @@ impl IncomingUnit {
 
 impl Source for Reader {
     fn start(&mut self, cx: &Context) -> Result<()> {
-        // A socket that is not there belongs to saved frames, or to another machine. A writer that
-        // is waiting for acks says so itself.
-        let Some(Address { socket, token }) = &self.address else { return Ok(()) };
-        let Ok(stream) = UnixStream::connect(socket) else { return Ok(()) };
-        let link = Link(Arc::new(Mutex::new(stream)));
-        link.say(&Line::Hello(token.clone()));
-        let (on_stop, on_exit) = (link.clone(), link.clone());
-        cx.run.on_stop(move || on_stop.say(&Line::Stop));
-        cx.run.on_exit(move |error| {
-            if error == Some(&Error::Closed) {
-                on_exit.say(&Line::Closed);
-            }
-        });
-        self.link = Some(link);
+        if let Some(address) = &self.address {
+            self.link = Link::connect(cx, address, self.shape.branched)?;
+        }
         Ok(())
     }
 
@@ -321,7 +301,7 @@ fn poll_answers(feed: &mut Feed, linked: bool, mut timeout: Duration) -> Result<
 /// Reads standard input, and while that is idle keeps the units moving and looks for trouble.
 fn waiting<'a>(
     feed: &'a mut Feed,
-    link: &'a Option<Link>,
+    link: &'a Option<Arc<Link>>,
     shape: &'a Shape,
     open: &'a HashMap<AckId, IncomingUnit>,
 ) -> impl FnMut(&mut [u8]) -> Result<usize> + 'a {
@@ -341,8 +321,7 @@ fn waiting<'a>(
                 return Err(Error::Failed(failure));
             }
             // A parent of the writer may keep the pipe open, but not the socket.
-            let is_dead =
-                link.as_ref().is_some_and(|link| pipe::hangs_up(&*lock(&link.0), Duration::ZERO));
+            let is_dead = link.as_ref().is_some_and(|link| link.is_closed());
             if is_dead && !pipe::is_readable(io::stdin(), LOOK_AROUND) {
                 return Ok(0);
             }

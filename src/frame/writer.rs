@@ -1,6 +1,6 @@
 //! The sink that writes frames to standard output.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
@@ -25,6 +25,8 @@ pub struct Writer {
     /// For each open unit, the batches and payload bytes sent.
     sent: HashMap<AckId, (u64, u64)>,
     units: u64,
+    /// Where nobody acks, the units whose seals wait for the verdict of the other branches.
+    undecided: VecDeque<Receipt>,
     written: Vec<Receipt>,
 }
 
@@ -37,7 +39,8 @@ impl Writer {
             if shape.acked && !pipe::is_file(io::stdout()) { acks.unwrap_or(1) } else { 0 };
         let (ledger, buffer, sent, units, written) = Default::default();
         Self {
-            shape: shape.clone(),
+            shape: Shape { branched: shape.branched || readers > 1, ..shape.clone() },
+            undecided: VecDeque::new(),
             readers,
             encoder,
             ledger,
@@ -98,6 +101,26 @@ impl Writer {
         }
         self.flush()?;
         self.put(payload)
+    }
+
+    /// A reader that cannot be sent a verdict must get no seal that another branch could undo.
+    fn close_when_decided(&mut self, mut receipt: Receipt) {
+        if self.ledger.is_some() || !self.shape.branched {
+            return self.close(receipt);
+        }
+        if receipt.unit().is_failed() {
+            return self.close(receipt);
+        }
+        receipt.hold();
+        self.undecided.push_back(receipt);
+        self.close_decided();
+    }
+
+    fn close_decided(&mut self) {
+        let is_decided = |receipt: &mut Receipt| receipt.unit().verdict().is_some();
+        while let Some(receipt) = self.undecided.pop_front_if(is_decided) {
+            self.close(receipt);
+        }
     }
 
     fn close(&mut self, receipt: Receipt) {
@@ -162,8 +185,12 @@ impl Sink for Writer {
         match msg {
             Msg::Open(unit) => self.open(&unit),
             Msg::Data(unit, batch) => self.data(&unit, batch)?,
-            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(receipt),
+            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close_when_decided(receipt),
             Msg::End => {
+                for receipt in std::mem::take(&mut self.undecided) {
+                    receipt.unit().await_verdict();
+                    self.close(receipt);
+                }
                 self.ledger.iter().for_each(|ledger| ledger.end());
                 Frame::End { units: self.units, failed: cx.run.failures() }.write(&mut self.buffer);
                 self.flush()?;
@@ -174,7 +201,14 @@ impl Sink for Writer {
     }
 
     fn idle(&mut self, _: &Context) -> Result<Duration> {
+        self.close_decided();
         self.flush()?;
-        if self.ledger.is_some() { Ok(Duration::MAX) } else { Stdout::check_reader() }
+        if !self.undecided.is_empty() {
+            Ok(Duration::from_millis(2))
+        } else if self.ledger.is_some() {
+            Ok(Duration::MAX)
+        } else {
+            Stdout::check_reader()
+        }
     }
 }

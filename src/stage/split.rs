@@ -164,13 +164,13 @@ struct Splitting {
 }
 
 impl Splitting {
-    fn text(&mut self, mut text: Vec<u8>) -> Batch {
+    fn text(&mut self, mut text: Vec<u8>) -> Rows {
         let cells = self.splitter.split(&mut text);
-        Batch::Rows(RowsBuilder { data: text, cells, places: Vec::new() }.finish(&self.only_word))
+        RowsBuilder { data: text, cells, places: Vec::new() }.finish(&self.only_word)
     }
 
     /// Each word, with the other values of its row.
-    fn beside_others(&mut self, mut rows: Rows, split: usize) -> Result<Batch, Cause> {
+    fn beside_others(&mut self, mut rows: Rows, split: usize) -> Result<Rows, Cause> {
         let fields = with_word(&rows.fields, split).map_err(Cause::bad)?;
         let mut words = RowsBuilder::over(Arc::unwrap_or_clone(std::mem::take(&mut rows.data)));
         for (index, row) in rows.iter().enumerate() {
@@ -183,7 +183,7 @@ impl Splitting {
                 words.places.extend(rows.place(index));
             }
         }
-        Ok(Batch::Rows(words.finish(&fields)))
+        Ok(words.finish(&fields))
     }
 }
 
@@ -201,6 +201,10 @@ impl Task for Splitting {
                 }
             }
         };
-        Ok(emit(words)?)
+        // Single words alone are the one case in which no two values share their bytes.
+        if words.width() == 1 && self.splitter.separators().is_some() {
+            return Ok(emit(Batch::Rows(words))?);
+        }
+        Ok(words.in_bounded_pieces().try_for_each(|piece| emit(Batch::Rows(piece)))?)
     }
 }

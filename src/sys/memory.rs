@@ -32,6 +32,19 @@ fn widened(layout: Layout) -> Layout {
     whole_pages.map_or(layout, |layout| layout.pad_to_align())
 }
 
+/// Memory that cannot be had stops the run. Nothing can be cleared up without any, so what is left
+/// is as after a kill.
+#[inline]
+fn or_exit(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        let message = b"tuplekit: out of memory. What was not acked will be replayed\n";
+        let _ = rustix::io::write(rustix::stdio::stderr(), message);
+        // SAFETY: `_exit` takes an integer, and runs no code of this process.
+        unsafe { libc::_exit(3) }
+    }
+    block
+}
+
 // SAFETY: every block comes from `System` with the layout `widened(layout)`, which is at least as
 // large and as aligned as `layout`, and goes back to `System` with that same layout.
 unsafe impl GlobalAlloc for HugePages {
@@ -39,8 +52,8 @@ unsafe impl GlobalAlloc for HugePages {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let wide = widened(layout);
         // SAFETY: the caller gives a size that is not zero, and widening only adds to it.
-        let block = unsafe { System.alloc(wide) };
-        if wide.align() == HUGE_PAGE && !block.is_null() {
+        let block = or_exit(unsafe { System.alloc(wide) });
+        if wide.align() == HUGE_PAGE {
             // SAFETY: the range is the block just allocated, and this advice never alters contents.
             // A kernel that refuses it only costs speed.
             let _ = unsafe {
@@ -62,13 +75,11 @@ unsafe impl GlobalAlloc for HugePages {
         // `block` is ours and holds `layout.size()` bytes. Small layouts are not widened.
         unsafe {
             if layout.size().max(size) < LARGE {
-                return System.realloc(block, layout, size);
+                return or_exit(System.realloc(block, layout, size));
             }
             let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
-            if !moved.is_null() {
-                block.copy_to_nonoverlapping(moved, layout.size().min(size));
-                self.dealloc(block, layout);
-            }
+            block.copy_to_nonoverlapping(moved, layout.size().min(size));
+            self.dealloc(block, layout);
             moved
         }
     }

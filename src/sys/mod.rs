@@ -17,7 +17,7 @@ pub fn cores() -> usize {
     *CORES
 }
 
-/// Locks a mutex. A panic ends the whole run, so poisoning has nothing to add.
+/// Locks a mutex. A panic fails the unit whose data it guarded, so poisoning has nothing to add.
 pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -47,7 +47,7 @@ impl Graph {
                 component,
                 origin: index,
             };
-            let mut out = Out { edges: std::mem::take(&mut edges[index]) };
+            let mut out = Out::new(std::mem::take(&mut edges[index]));
             let inlet: Box<dyn Inlet> = match work {
                 Work::Source(source) => {
                     engine.sources.push((cx, source, out));
@@ -55,7 +55,7 @@ impl Graph {
                 }
                 Work::Actor(actor) => {
                     let (queue, input) = queue(BACKLOG);
-                    engine.actors.push((cx.clone(), actor, input, out));
+                    engine.actors.push((cx.clone(), actor, input, out.ending_as_a_source(index)));
                     Box::new(queue)
                 }
                 Work::Ordered(task) => Box::new(Call { step: step(&cx, main, 0, task), out }),
@@ -148,10 +148,12 @@ impl Engine {
         for (cx, mut actor, mut input, mut out) in self.actors {
             let name = cx.stage_name().to_owned();
             self.run.spawn(&name, move || {
-                actor
-                    .run(&cx, &mut input, &mut out)
-                    .map_err(|error| error.within(cx.stage_name()))?;
-                out.send(Msg::End)
+                let mut run = || {
+                    actor.run(&cx, &mut input, &mut out)?;
+                    out.send(Msg::End)?;
+                    actor.finish()
+                };
+                run().map_err(|error| error.within(cx.stage_name()))
             })?;
         }
         for (cx, mut source, out) in self.sources {

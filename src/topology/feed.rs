@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 
 use super::{Context, Msg, Out};
-use crate::tuple::{AckId, Answer, Batch, Cause, Error, Label, Receipt, Remedy, Result, Unit};
+use crate::tuple::{
+    AckId, Answer, Batch, Cause, Error, Label, Receipt, Remedy, Result, Unit, Verdict,
+};
 
 pub enum Event {
     Answer(Unit, Answer),
@@ -14,6 +16,8 @@ pub enum Event {
     Wake,
 }
 
+/// What a [`Source`](super::Source) works through: it opens a unit, sends its batches, closes it,
+/// and reads the answers with [`Feed::next`].
 pub struct Feed {
     cx: Context,
     pub out: Out,
@@ -110,7 +114,12 @@ impl Feed {
             event = self.idle(|| events.recv_timeout(timeout).ok())?;
         }
         if let Some(Event::Answer(unit, answer)) = &event {
+            let was_held = self.held.contains(&unit.id());
             self.account(unit, answer)?;
+            if was_held && unit.verdict() == Some(Verdict::Rejected) {
+                // It failed in another process, whose source sees to it.
+                return Ok(Some(Event::Wake));
+            }
         }
         Ok(event)
     }
@@ -130,7 +139,7 @@ impl Feed {
                 ));
             }
             // A replay could be counted twice in whatever total holds it.
-            Answer::Fail(cause) if was_held => {
+            Answer::Fail(cause) if was_held && unit.verdict() != Some(Verdict::Rejected) => {
                 return Err(Error::stopped(format!("a total failed: {}", unit.describe(cause))));
             }
             Answer::Fail(_) => meter.fail(1),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::out::Inlet;
 use super::{Meter, Msg, Out, Task};
-use crate::tuple::{Batch, Fault, Result, Unit};
+use crate::tuple::{Batch, Cause, Fault, Result, Unit, catch_panic};
 
 /// A task, with what the engine keeps about it.
 pub(super) struct FusedTask {
@@ -40,7 +40,7 @@ pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, tail: &mut Tail) -> Resul
             }
             let tuples = batch.tuples();
             meter.receive(tuples);
-            let outcome = task.data(&unit, batch, &mut |batch| emit(&unit, batch));
+            let outcome = guarded(|| task.data(&unit, batch, &mut |batch| emit(&unit, batch)));
             if outcome.is_ok() {
                 meter.ack(tuples)
             } else {
@@ -51,7 +51,7 @@ pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, tail: &mut Tail) -> Resul
         Msg::Seal(receipt) | Msg::Abort(receipt) => {
             let unit = receipt.unit();
             if !unit.is_failed() {
-                blame(unit, task.seal(unit, &mut |batch| emit(unit, batch)))?;
+                blame(unit, guarded(|| task.seal(unit, &mut |batch| emit(unit, batch))))?;
             }
             if unit.is_failed() {
                 task.abort(unit);
@@ -60,6 +60,11 @@ pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, tail: &mut Tail) -> Resul
         }
         Msg::Open(_) | Msg::End => drive(rest, msg, tail),
     }
+}
+
+/// A panic fails the unit in hand. What a task keeps for that unit goes with its abort.
+fn guarded(work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
+    catch_panic(work).unwrap_or_else(|bug| Err(Cause::bad(bug).into()))
 }
 
 /// An ordered task, run by whoever sends to it.

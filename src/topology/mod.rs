@@ -26,6 +26,8 @@ mod pool;
 mod run;
 mod sink;
 mod stats;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -80,8 +82,15 @@ pub trait Actor: Send {
         Ok(())
     }
 
-    /// Works until it has read `End`. The engine passes the end on.
+    /// Works until it has read `End`. The engine passes the end on, once the units that the actor
+    /// has opened have their verdicts.
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()>;
+
+    /// Runs after the end has been passed on. Only now may it wait for its units to be acked, since
+    /// a later total acks nothing before the end.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub trait Source: Send {

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::Msg;
 use super::grouping::Router;
@@ -48,7 +48,7 @@ pub(super) struct Queue {
 }
 
 pub(super) fn queue(parcels: usize) -> (Queue, Input) {
-    let (sender, receiver) = crossbeam_channel::bounded(parcels);
+    let (sender, receiver) = bounded(parcels);
     let queue = Queue { sender, parcel: Vec::new(), weight: Weight(0), blocked: Duration::ZERO };
     (queue, Input { receiver, parcel: Vec::new().into_iter() })
 }
@@ -148,19 +148,47 @@ impl Edge {
     }
 }
 
-/// A node's edges to all its subscribers.
+/// A node's edges to all its subscribers. The node sends its messages here, and flushes before it
+/// waits for anything.
 pub struct Out {
     pub(super) edges: Vec<Edge>,
+    /// The node, if it is one that must see its own units through before it ends.
+    origin: Option<usize>,
+    /// Each of those units keeps a clone of the sender until its verdict. Nothing is ever sent.
+    undecided: Option<(Sender<()>, Receiver<()>)>,
 }
 
 impl Out {
+    pub(super) fn new(edges: Vec<Edge>) -> Self {
+        Self { edges, origin: None, undecided: None }
+    }
+
+    /// Makes `End` wait until every unit that the node `origin` opens has its verdict, as a source
+    /// does. Later nodes rely on that: at the end, none of their units can still fail.
+    pub(super) fn ending_as_a_source(self, origin: usize) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
     /// Sends data on the default stream, and anything else on every stream. Each subscriber gets
     /// a receipt of its own.
     pub fn send(&mut self, msg: Msg) -> Result<()> {
         let sealed = matches!(msg, Msg::Seal(_));
         match msg {
-            Msg::Open(unit) => self.broadcast(|| Msg::Open(unit.clone())),
-            Msg::End => self.broadcast(|| Msg::End),
+            Msg::Open(unit) => {
+                if self.origin == Some(unit.origin()) {
+                    let sender = self.undecided.get_or_insert_with(|| bounded(0)).0.clone();
+                    unit.on_verdict(move |_| drop(sender));
+                }
+                self.broadcast(|| Msg::Open(unit.clone()))
+            }
+            Msg::End => {
+                if let Some((sender, all_decided)) = self.undecided.take() {
+                    drop(sender);
+                    self.flush()?;
+                    let _ = all_decided.recv();
+                }
+                self.broadcast(|| Msg::End)
+            }
             Msg::Data(unit, Batch::Rows(rows)) => self.emit(0, &unit, rows).map(drop),
             Msg::Data(unit, batch) => self
                 .on_stream(0, batch, |edge, batch| edge.inlet.send(Msg::Data(unit.clone(), batch))),

@@ -113,6 +113,7 @@ impl<'a> Plan<'a> {
             consumes: all.consumes || shape.consumes,
             identified: all.identified && shape.identified,
             acked: all.acked || shape.acked,
+            branched: all.branched || shape.branched,
             running: if shape.running == Default::default() { all.running } else { shape.running },
             ..all
         }))

@@ -4,12 +4,13 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use indicatif::ProgressBar;
 
 use crate::sys::lock;
-use crate::tuple::{Error, Result, Shown};
+use crate::tuple::{Error, Result, Shown, Unit, catch_panic, dropped_receipts};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -147,21 +148,47 @@ impl Run {
     ) -> Result<()> {
         let run = self.clone();
         self.running.fetch_add(1, Ordering::SeqCst);
-        self.background(name, move || drop(run.endings.0.send(work())))
+        self.background(name, move || {
+            let ending = catch_panic(&mut work).unwrap_or_else(|bug| Err(Error::Stopped(bug)));
+            let _ = run.endings.0.send(ending);
+        })
     }
 
     /// Starts a thread that the run does not wait for.
     pub fn background(&self, name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
-        let spawned = std::thread::Builder::new().name(name.replace('\0', "")).spawn(work);
+        let endings = self.endings.0.clone();
+        let spawned = std::thread::Builder::new().name(name.replace('\0', "")).spawn(move || {
+            if let Err(bug) = catch_panic(work) {
+                let _ = endings.send(Err(Error::Stopped(bug)));
+            }
+        });
         spawned.map(drop).map_err(|error| Error::stopped(format!("cannot start a thread: {error}")))
     }
 
     /// Waits until every thread has ended, or for the first error.
     pub(super) fn wait(&self) -> Result<()> {
         while self.running.load(Ordering::SeqCst) > 0 {
-            self.endings.1.recv().unwrap_or(Ok(()))?;
+            crossbeam_channel::select! {
+                recv(self.endings.1) -> ending => ending.unwrap_or(Ok(()))?,
+                recv(dropped_receipts()) -> unit => {
+                    return unit.map_or(Ok(()), |unit| Err(self.explain_dropped(&unit)));
+                }
+            }
             self.running.fetch_sub(1, Ordering::SeqCst);
         }
         Ok(())
+    }
+
+    /// A thread that is leaving with an error drops its receipts first, so that error is awaited.
+    fn explain_dropped(&self, unit: &Unit) -> Error {
+        let deadline = Instant::now() + Duration::from_secs(3);
+        let mut endings = std::iter::from_fn(|| self.endings.1.recv_deadline(deadline).ok());
+        endings.find_map(Result::err).unwrap_or_else(|| {
+            Error::stopped(format!(
+                "{} was dropped without an answer; this is a bug in tuplekit. What was not acked \
+                 will be replayed",
+                unit.locate(None)
+            ))
+        })
     }
 }

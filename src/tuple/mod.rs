@@ -4,6 +4,7 @@ mod batch;
 mod error;
 mod fields;
 pub mod number;
+mod panic;
 pub mod quantity;
 mod rows;
 mod shape;
@@ -13,10 +14,11 @@ mod unit;
 pub use batch::{Batch, Text};
 pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
 pub use fields::{Field, Fields, Kind, Picker};
+pub use panic::catch_panic;
 pub use rows::{Hop, Rows, RowsBuilder, Span};
 pub use shape::{Content, Flow, ResultMode, Shape, Units, Watched};
 pub use shown::{Shown, excerpt, plural};
-pub use unit::{AckId, Answer, Identity, Label, Receipt, Unit};
+pub use unit::{AckId, Answer, Identity, Label, Receipt, Unit, Verdict, dropped_receipts};
 
 /// The field that text has.
 pub const LINE: &str = "line";

@@ -69,6 +69,7 @@ pub struct Hop {
     pub to: Option<usize>,
 }
 
+/// A batch of tuples. Read a value with [`Rows::value`], and make new rows with a [`RowsBuilder`].
 #[derive(Clone, Debug)]
 pub struct Rows {
     pub fields: Fields,
@@ -119,6 +120,29 @@ impl Rows {
         }
         let places = rows.iter().filter_map(|&row| self.place(row)).collect();
         Self { fields: self.fields.clone(), data: self.data.clone(), cells, places, hop: self.hop }
+    }
+
+    /// The rows in pieces whose values add up to about a mebibyte. Spans can share bytes, so a small
+    /// batch may stand for gigabytes, which a later stage would spell out all at once.
+    pub fn in_bounded_pieces(&self) -> impl Iterator<Item = Self> {
+        const MOST: usize = 1 << 20;
+        let mut next = Some(0);
+        std::iter::from_fn(move || {
+            let (start, mut bytes) = (next?, 0);
+            let mut end = start;
+            while end < self.len() && bytes < MOST {
+                bytes += self.row(end).iter().map(|cell| cell.len()).sum::<usize>();
+                end += 1;
+            }
+            next = (end < self.len()).then_some(end);
+            Some(Self {
+                fields: self.fields.clone(),
+                data: self.data.clone(),
+                cells: self.cells[start * self.width()..end * self.width()].to_vec(),
+                places: self.places.get(start..end).unwrap_or_default().to_vec(),
+                hop: self.hop,
+            })
+        })
     }
 
     /// All but these rows, which are in ascending order.

@@ -30,6 +30,9 @@ pub struct Shape {
     /// Where the source finds its input, so that a later process can keep its output away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub watches: Option<Watched>,
+    /// Whether a unit also goes down another branch, which may fail it after its seal has passed here.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub branched: bool,
     /// Whether a source is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
@@ -113,6 +116,7 @@ impl Shape {
             identified: false,
             running: ResultMode::Final,
             watches: None,
+            branched: false,
             acked: false,
         }
     }

@@ -1,13 +1,17 @@
 //! Units, and the receipts by which they are answered for.
 //!
 //! A unit is acked when every one of its receipts is, and failed when any one is. A receipt that
-//! is dropped unanswered does neither, so no mistake downstream can make a source let go.
+//! is dropped unanswered does neither, so no mistake downstream can make a source let go. It is
+//! reported instead, since the source would wait for ever.
+//!
+//! Before its answer a unit gets a [`Verdict`], which is what a total waits for.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
+use crossbeam_channel::{Receiver, Sender};
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Remedy, Shown};
@@ -59,6 +63,23 @@ pub enum Answer {
     Fail(Cause),
 }
 
+/// Whether a unit's data may be used where it cannot be taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every branch, in every process, has acked or holds it.
+    Accepted,
+    /// Some branch has failed it.
+    Rejected,
+}
+
+static DROPPED: LazyLock<(Sender<Unit>, Receiver<Unit>)> =
+    LazyLock::new(crossbeam_channel::unbounded);
+
+/// The units of this process that have lost a receipt, and so will never be answered.
+pub fn dropped_receipts() -> &'static Receiver<Unit> {
+    &DROPPED.1
+}
+
 /// One attempt at one unit. Cheap to clone.
 #[derive(Clone)]
 pub struct Unit(Arc<UnitInner>);
@@ -74,12 +95,17 @@ struct UnitInner {
     state: Mutex<Progress>,
 }
 
+#[derive(Default)]
 struct Progress {
     unacked: usize,
     /// Receipts that are neither acked nor held.
     undecided: usize,
     cause: Option<Box<Cause>>,
     answered: bool,
+    /// Whether the process that sent it has yet to say what its other branches made of it.
+    awaits_sender: bool,
+    verdict: Option<Verdict>,
+    on_verdict: Vec<Box<dyn FnOnce(Verdict) + Send>>,
 }
 
 impl Unit {
@@ -97,7 +123,7 @@ impl Unit {
             origin,
             listener: Box::new(listener),
             failed: AtomicBool::new(false),
-            state: Mutex::new(Progress { unacked: 0, undecided: 0, cause: None, answered: false }),
+            state: Mutex::default(),
         }));
         unit.receipt()
     }
@@ -158,9 +184,40 @@ impl Unit {
         self.is_failed().then(|| lock(&self.0.state).cause.as_deref().cloned()).flatten()
     }
 
-    /// Whether every branch has acked or holds the unit, so that none can still fail it.
-    pub fn is_accepted(&self) -> bool {
-        lock(&self.0.state).undecided == 0 && !self.is_failed()
+    pub fn verdict(&self) -> Option<Verdict> {
+        lock(&self.0.state).verdict
+    }
+
+    /// Calls `act` with the verdict: now, or on the thread that brings it about. It must not block,
+    /// nor use the unit.
+    pub fn on_verdict(&self, act: impl FnOnce(Verdict) + Send + 'static) {
+        let mut state = lock(&self.0.state);
+        match state.verdict {
+            Some(verdict) => act(verdict),
+            None => state.on_verdict.push(Box::new(act)),
+        }
+    }
+
+    pub fn await_verdict(&self) {
+        let (sender, decided) = crossbeam_channel::bounded::<()>(0);
+        self.on_verdict(move |_| drop(sender));
+        let _ = decided.recv();
+    }
+
+    /// Puts the verdict off until [`Unit::hear_sender`]. Its answers are not put off, since the
+    /// sender's verdict depends on them.
+    pub fn await_sender(&self) {
+        lock(&self.0.state).awaits_sender = true;
+    }
+
+    pub fn hear_sender(&self, verdict: Verdict) {
+        if verdict == Verdict::Rejected {
+            self.fail(Cause {
+                remote: true,
+                ..Cause::new(Remedy::Resend, "another branch failed it")
+            });
+        }
+        self.settle(|state| state.awaits_sender = false);
     }
 
     pub fn is_acked(&self) -> bool {
@@ -188,6 +245,7 @@ impl Unit {
         let mut state = lock(&self.0.state);
         let was_undecided = state.undecided > 0;
         change(&mut state);
+        state.reach_verdict();
         let answer = match &state.cause {
             _ if state.answered => return,
             Some(cause) => Answer::Fail(Cause::clone(cause)),
@@ -200,10 +258,24 @@ impl Unit {
     }
 }
 
+impl Progress {
+    fn reach_verdict(&mut self) {
+        let verdict = match self.verdict {
+            Some(_) => return,
+            None if self.cause.is_some() => Verdict::Rejected,
+            None if self.undecided == 0 && !self.awaits_sender => Verdict::Accepted,
+            None => return,
+        };
+        self.verdict = Some(verdict);
+        self.on_verdict.drain(..).for_each(|act| act(verdict));
+    }
+}
+
 /// One of the answers that a unit is waiting for.
 struct Obligation {
     unit: Unit,
     held: bool,
+    is_met: bool,
 }
 
 impl Obligation {
@@ -211,12 +283,33 @@ impl Obligation {
         let mut state = lock(&unit.0.state);
         state.unacked += 1;
         state.undecided += usize::from(!held);
-        Self { unit: unit.clone(), held }
+        Self { unit: unit.clone(), held, is_met: false }
+    }
+
+    fn ack(mut self) {
+        self.is_met = true;
+        self.unit.settle(|state| {
+            state.unacked -= 1;
+            state.undecided -= usize::from(!self.held);
+        });
+    }
+
+    fn abort(mut self) {
+        self.is_met = true;
+        self.unit.settle(|_| ());
+    }
+}
+
+impl Drop for Obligation {
+    fn drop(&mut self) {
+        if !self.is_met && !lock(&self.unit.0.state).answered {
+            let _ = DROPPED.0.send(self.unit.clone());
+        }
     }
 }
 
 /// The duty to answer for a unit, and for any others whose results travel in it.
-#[must_use = "a unit whose receipt is dropped is never acked"]
+#[must_use = "a receipt that is dropped stops the run"]
 pub struct Receipt {
     own: Obligation,
     riders: Vec<Obligation>,
@@ -239,6 +332,7 @@ impl Receipt {
         self.riders.extend(other.riders);
     }
 
+    /// Promises that this branch will not fail the unit, though its result is not safe yet.
     pub fn hold(&mut self) {
         for obligation in self.riders.iter_mut().chain([&mut self.own]) {
             if !std::mem::replace(&mut obligation.held, true) {
@@ -248,12 +342,7 @@ impl Receipt {
     }
 
     pub fn ack(self) {
-        for obligation in self.riders.into_iter().chain([self.own]) {
-            obligation.unit.settle(|state| {
-                state.unacked -= 1;
-                state.undecided -= usize::from(!obligation.held);
-            });
-        }
+        self.riders.into_iter().chain([self.own]).for_each(Obligation::ack);
     }
 
     pub fn fail(self, cause: Cause) {
@@ -261,14 +350,15 @@ impl Receipt {
         self.abort();
     }
 
-    /// Answers for a unit that has been doomed. Units held in a total that fails are not at fault
-    /// and get no answer: that run ends, and the next one replays them.
+    /// Answers for a unit that has been doomed, and fails its riders. Those that were held are not
+    /// at fault: their source stops, and the next run replays them.
     pub fn abort(self) {
         let Some(cause) = self.unit().cause() else { return };
-        self.unit().settle(|_| ());
-        for rider in self.riders.iter().filter(|rider| !rider.held) {
-            rider.unit.fail(Cause { remedy: Remedy::Retry, place: None, ..cause.clone() });
-            rider.unit.settle(|_| ());
+        self.own.abort();
+        for rider in self.riders {
+            let remedy = if rider.held { Remedy::Resend } else { Remedy::Retry };
+            rider.unit.fail(Cause { remedy, place: None, ..cause.clone() });
+            rider.abort();
         }
     }
 }
@@ -302,11 +392,17 @@ mod tests {
     }
 
     #[test]
-    fn a_dropped_receipt_never_acks() {
-        let (receipt, heard) = open();
-        drop(receipt.split());
-        receipt.ack();
-        assert_eq!(heard(), "");
+    fn the_verdict_waits_for_the_sender_and_the_answer_does_not() {
+        for verdict in [Verdict::Accepted, Verdict::Rejected] {
+            let (mut receipt, heard) = open();
+            let unit = receipt.unit().clone();
+            unit.await_sender();
+            receipt.hold();
+            assert_eq!((&*heard(), unit.verdict()), ("Held", None));
+            unit.hear_sender(verdict);
+            assert_eq!(unit.verdict(), Some(verdict));
+            receipt.ack();
+        }
     }
 
     #[test]

@@ -122,7 +122,7 @@ impl Task for NameFile {
                 .collect();
             rows = Rows { fields: with_file(&rows.fields), cells, ..rows };
         }
-        Ok(emit(Batch::Rows(rows))?)
+        Ok(rows.in_bounded_pieces().try_for_each(|piece| emit(Batch::Rows(piece)))?)
     }
 }
 

@@ -1,0 +1,87 @@
+//! The reader's end of the ack socket: answers go out, and verdicts may come back.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::net::UnixStream;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::answers::Line;
+use super::wire::{Address, cut_short};
+use crate::sys::{lock, pipe};
+use crate::topology::Context;
+use crate::tuple::{AckId, Answer, Error, Result, Unit};
+
+/// The connection to the writer. If that has gone, the pipe will say so.
+pub struct Link {
+    stream: UnixStream,
+    /// Keeps the lines of several threads whole.
+    writing: Mutex<()>,
+    /// By the writer's ids, the units that await its verdict. `None` if it gives no verdicts.
+    undecided: Option<Mutex<HashMap<AckId, Unit>>>,
+}
+
+impl Link {
+    /// Connects, unless the socket is not there: it then belongs to saved frames or to another
+    /// machine, and a writer that is waiting for acks says so itself.
+    pub fn connect(cx: &Context, address: &Address, branched: bool) -> Result<Option<Arc<Self>>> {
+        let Ok(stream) = UnixStream::connect(&address.socket) else { return Ok(None) };
+        let undecided = branched.then(Mutex::default);
+        let link = Arc::new(Self { stream, writing: Mutex::default(), undecided });
+        link.say(&Line::Hello(address.token.clone()));
+        if branched {
+            link.say(&Line::WantsVerdicts);
+            let (link, shared) = (link.clone(), cx.clone());
+            cx.run.background("verdicts", move || {
+                if let Err(error) = link.read_verdicts() {
+                    shared.run.halt(error.within(shared.stage_name()));
+                }
+            })?;
+        }
+        let (on_stop, on_exit) = (link.clone(), link.clone());
+        cx.run.on_stop(move || on_stop.say(&Line::Stop));
+        cx.run.on_exit(move |error| {
+            if error == Some(&Error::Closed) {
+                on_exit.say(&Line::Closed);
+            }
+        });
+        Ok(Some(link))
+    }
+
+    /// Notes that the writer's unit `id` has been opened here as `unit`.
+    pub fn open(&self, id: AckId, unit: &Unit) {
+        if let Some(undecided) = &self.undecided {
+            unit.await_sender();
+            lock(undecided).insert(id, unit.clone());
+        }
+    }
+
+    pub fn answer(&self, id: AckId, answer: &Answer) {
+        if let (Some(undecided), Answer::Ack | Answer::Fail(_)) = (&self.undecided, answer) {
+            lock(undecided).remove(&id);
+        }
+        self.say(&Line::Answer(id, answer.clone()));
+    }
+
+    pub fn is_closed(&self) -> bool {
+        pipe::hangs_up(&self.stream, Duration::ZERO)
+    }
+
+    fn say(&self, line: &Line) {
+        let _turn = lock(&self.writing);
+        let _ = (&self.stream).write_all(line.to_string().as_bytes());
+    }
+
+    fn read_verdicts(&self) -> Result<()> {
+        let Some(undecided) = &self.undecided else { return Ok(()) };
+        let (mut lines, mut line) = (BufReader::new(&self.stream), Vec::new());
+        while lines.read_until(b'\n', &mut line).is_ok_and(|count| count > 0) {
+            if let Some(Line::Verdict(id, verdict)) = Line::parse(&line) {
+                let unit = lock(undecided).remove(&id);
+                unit.inspect(|unit| unit.hear_sender(verdict));
+            }
+            line.clear();
+        }
+        if lock(undecided).is_empty() { Ok(()) } else { Err(cut_short()) }
+    }
+}
