@@ -55,7 +55,7 @@ impl Status {
             inbox::retry_failed(&folder, &run)?;
         }
         let style = OutputOptions::to(self.to).style(Format::Csv, false);
-        Stdout::write(&Printer::print(style, &inbox::survey(&folder)?))?;
+        Stdout::write(&Printer::print(style, &inbox::status_rows(&folder)?))?;
         Ok(Outcome { error: None, has_failures: run.failures() > 0 })
     }
 }

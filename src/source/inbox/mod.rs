@@ -9,14 +9,14 @@
 //! ```
 
 mod claims;
-mod intake;
 mod moves;
 mod options;
 mod readiness;
 mod rules;
+mod scanner;
 mod status;
 mod watcher;
 
 pub use options::{Folder, Options};
-pub use status::{retry_failed, survey};
+pub use status::{retry_failed, status_rows};
 pub use watcher::Watcher;

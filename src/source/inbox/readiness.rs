@@ -16,14 +16,14 @@ const SETTLE_UNSEEN: Duration = Duration::from_secs(10);
 
 /// What a rename leaves as it is, and a write does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
+pub struct FileStamp {
     inode: u64,
     born: Option<SystemTime>,
     pub size: u64,
     modified: (i64, i64),
 }
 
-impl Stamp {
+impl FileStamp {
     pub fn of(about: &Metadata) -> Self {
         Self {
             inode: about.ino(),
@@ -58,9 +58,9 @@ impl Stamp {
 
 pub enum Readiness {
     /// With the file, or why it cannot be opened.
-    Ready(Stamp, io::Result<File>),
+    Ready(FileStamp, io::Result<File>),
     Settling {
-        stamp: Stamp,
+        stamp: FileStamp,
         left: Duration,
         settle: Duration,
         /// Why its writers cannot be seen, where that has made the wait longer.
@@ -81,7 +81,7 @@ pub fn open(path: &Path) -> io::Result<File> {
 pub fn examine(
     folder: &Folder,
     name: &Path,
-    watched_for: impl FnOnce(Stamp) -> Duration,
+    watched_for: impl FnOnce(FileStamp) -> Duration,
 ) -> Readiness {
     let path = folder.dir().join(name);
     if folder.marker(&path).is_some_and(|marker| !exists(&marker)) {
@@ -109,7 +109,7 @@ pub fn examine(
     // The change time, because copies keep the modification time.
     let changed =
         UNIX_EPOCH + Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32);
-    let stamp = Stamp::of(&about);
+    let stamp = FileStamp::of(&about);
     let age = changed.elapsed().unwrap_or_default();
     match settle.saturating_sub(if age < settle { age.max(watched_for(stamp)) } else { age }) {
         Duration::ZERO => Readiness::Ready(stamp, file),

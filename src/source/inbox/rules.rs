@@ -101,7 +101,7 @@ impl Rules {
         }
     }
 
-    fn judge(&self, path: &Path, kind: FileType) -> Option<String> {
+    fn why_ignored(&self, path: &Path, kind: FileType) -> Option<String> {
         match () {
             () if kind.is_file() => self.passes_over(path),
             () if kind.is_dir() && self.recursive => {
@@ -127,7 +127,7 @@ impl Rules {
                         walk.skip_current_dir();
                     }
                     if path != Path::new(OWN_FOLDER) {
-                        let reason = self.judge(&path, kind);
+                        let reason = self.why_ignored(&path, kind);
                         found.push((path, reason));
                     }
                 }

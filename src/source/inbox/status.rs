@@ -16,7 +16,7 @@ use crate::topology::Run;
 use crate::tuple::{Field, Fields, OrStop, Result, Rows, RowsBuilder, Shown};
 
 /// A row for the folder itself, named `.`, and one for each file that is not finished.
-pub fn survey(folder: &Folder) -> Result<Rows> {
+pub fn status_rows(folder: &Folder) -> Result<Rows> {
     let mut rows = RowsBuilder::default();
     let mut add = |name: &Path, state: &str, detail: &str| {
         [name.as_os_str().as_bytes(), state.as_bytes(), detail.as_bytes()]

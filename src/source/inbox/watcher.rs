@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::Folder;
 use super::claims::{Claim, Claims};
-use super::intake::{Intake, Ready};
-use super::readiness::{self, Stamp};
+use super::readiness::{self, FileStamp};
+use super::scanner::{ReadyFile, Scanner};
 use crate::read::{Decoding, read_failure};
 use crate::sys::lock;
 use crate::sys::writers::{Writers, writers};
@@ -21,7 +21,7 @@ use crate::tuple::{AckId, Answer, Cause, Label, OrStop, Remedy, Result, Shown, U
 /// The files that may be on their way at once. The rest stay in the folder for other watchers.
 const MOST_IN_FLIGHT: usize = 1024;
 /// How often a file may be taken under `--once` and turn out to be changing.
-const MOST_FALSE_STARTS: u32 = 3;
+const MOST_EARLY_TAKES: u32 = 3;
 pub const PARTLY_COUNTED: &str =
     "it changed after it had been read, so it is partly counted: the results have it as it was";
 
@@ -30,8 +30,8 @@ pub struct Watcher {
     pub decoding: Decoding,
 }
 
-/// A file in this watcher's hands. Under `--keep` it has no claim, and stays where it is.
-struct Taken {
+/// A file in this watcher's care. Under `--keep` it has no claim, and stays where it is.
+struct TakenFile {
     name: PathBuf,
     claim: Option<Claim>,
     tries: u32,
@@ -40,18 +40,18 @@ struct Taken {
 /// What has to be seen to however the run ends.
 struct InFlightFiles {
     claims: Option<Claims>,
-    sent: HashMap<AckId, (Unit, Taken, Stamp)>,
+    sent: HashMap<AckId, (Unit, TakenFile, FileStamp)>,
 }
 
-struct Session<'a> {
+struct WatchLoop<'a> {
     watcher: &'a Watcher,
     cx: &'a Context,
     feed: &'a mut Feed,
     in_flight: Arc<Mutex<InFlightFiles>>,
-    intake: Intake,
-    adopted: VecDeque<Taken>,
-    retries: Vec<(Instant, Taken)>,
-    false_starts: HashMap<PathBuf, u32>,
+    scanner: Scanner,
+    adopted: VecDeque<TakenFile>,
+    retries: Vec<(Instant, TakenFile)>,
+    early_takes: HashMap<PathBuf, u32>,
 }
 
 impl Source for Watcher {
@@ -68,18 +68,26 @@ impl Source for Watcher {
             let mut in_flight = lock(&in_flight);
             in_flight.claims = Some(Claims::open(&self.folder)?);
         }
-        let intake = Intake::new(&self.folder, feed);
-        let (adopted, retries, false_starts) = Default::default();
-        let mut session =
-            Session { watcher: self, cx, feed, in_flight, intake, adopted, retries, false_starts };
-        let outcome = session.run();
+        let scanner = Scanner::new(&self.folder, feed);
+        let (adopted, retries, early_takes) = Default::default();
+        let mut watch_loop = WatchLoop {
+            watcher: self,
+            cx,
+            feed,
+            in_flight,
+            scanner,
+            adopted,
+            retries,
+            early_takes,
+        };
+        let outcome = watch_loop.run();
         // Whatever call failed, a folder that has gone is the better explanation.
-        outcome.or_else(|error| session.check_folder().and(Err(error)))
+        outcome.or_else(|error| watch_loop.check_folder().and(Err(error)))
     }
 }
 
 impl InFlightFiles {
-    fn path(&self, taken: &Taken, folder: &Folder) -> PathBuf {
+    fn path(&self, taken: &TakenFile, folder: &Folder) -> PathBuf {
         self.claims
             .as_ref()
             .zip(taken.claim.as_ref())
@@ -90,11 +98,11 @@ impl InFlightFiles {
     fn finish(
         &self,
         claim: Option<Claim>,
-        stamp: Stamp,
+        stamp: FileStamp,
         renamed: impl FnOnce(PathBuf),
     ) -> Result<bool> {
         let Some((claims, claim)) = self.claims.as_ref().zip(claim) else { return Ok(true) };
-        if Stamp::at(&claims.path(&claim)) != Some(stamp) {
+        if FileStamp::at(&claims.path(&claim)) != Some(stamp) {
             return claims.fail(claim, PARTLY_COUNTED).map(|()| false);
         }
         if let Some(place) = claims.finish(claim)? {
@@ -114,9 +122,9 @@ impl InFlightFiles {
     }
 }
 
-impl Session<'_> {
+impl WatchLoop<'_> {
     fn run(&mut self) -> Result<()> {
-        self.intake.scan()?;
+        self.scanner.scan()?;
         self.adopt()?;
         while !self.cx.run.is_stopping() {
             let pause = if self.feed.in_flight() < MOST_IN_FLIGHT {
@@ -144,20 +152,20 @@ impl Session<'_> {
         if let Some(due) = self.retries.iter().position(|(time, _)| *time <= Instant::now()) {
             let (_, taken) = self.retries.remove(due);
             self.send_again(taken)?;
-        } else if let Some(ready) = self.intake.next() {
+        } else if let Some(ready) = self.scanner.next() {
             self.take(ready)?;
-        } else if self.intake.is_between_scans() && !self.adopted.is_empty() {
+        } else if self.scanner.is_between_scans() && !self.adopted.is_empty() {
             // One of these may be what killed its watcher, so the others are seen through first.
             if self.feed.in_flight() > 0 {
                 return Ok(Some(Duration::MAX));
             }
             self.retries.extend(self.adopted.drain(..).map(|taken| (Instant::now(), taken)));
-        } else if self.check_folder().and_then(|()| self.intake.refresh())? {
+        } else if self.check_folder().and_then(|()| self.scanner.refresh())? {
             self.adopt()?;
         } else {
             let retries =
                 self.retries.iter().map(|(time, _)| time.saturating_duration_since(Instant::now()));
-            return Ok(retries.chain(self.intake.pause()).min());
+            return Ok(retries.chain(self.scanner.pause()).min());
         }
         Ok(Some(Duration::ZERO))
     }
@@ -169,7 +177,7 @@ impl Session<'_> {
     fn adopt(&mut self) -> Result<()> {
         let adopted =
             lock(&self.in_flight).claims.as_ref().map_or(Ok(Vec::new()), Claims::adopt)?;
-        self.adopted.extend(adopted.into_iter().map(|claim| Taken {
+        self.adopted.extend(adopted.into_iter().map(|claim| TakenFile {
             name: claim.name.clone(),
             claim: Some(claim),
             tries: 0,
@@ -177,18 +185,18 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn take(&mut self, Ready { name, stamp, file }: Ready) -> Result<()> {
+    fn take(&mut self, ReadyFile { name, stamp, file }: ReadyFile) -> Result<()> {
         let claimed =
             lock(&self.in_flight).claims.as_ref().map(|claims| claims.take(&name)).transpose();
         match claimed {
             Ok(Some(claim)) => self.send(
-                Taken { name: claim.name.clone(), claim: Some(claim), tries: 0 },
+                TakenFile { name: claim.name.clone(), claim: Some(claim), tries: 0 },
                 stamp,
                 file,
             ),
             Ok(None) => {
-                self.intake.pass_over(name.clone(), stamp);
-                self.send(Taken { name, claim: None, tries: 0 }, stamp, file)
+                self.scanner.pass_over(name.clone(), stamp);
+                self.send(TakenFile { name, claim: None, tries: 0 }, stamp, file)
             }
             // Another watcher was first.
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -207,19 +215,19 @@ impl Session<'_> {
                     Shown::path(&name)
                 ));
                 self.cx.run.add_failures(1);
-                self.intake.pass_over(name, stamp);
+                self.scanner.pass_over(name, stamp);
                 Ok(())
             }
             Err(error) => Err(error).or_stop("take", &self.watcher.folder.dir().join(name)),
         }
     }
 
-    fn send_again(&mut self, taken: Taken) -> Result<()> {
+    fn send_again(&mut self, taken: TakenFile) -> Result<()> {
         let path = lock(&self.in_flight).path(&taken, &self.watcher.folder);
-        Stamp::at(&path).map_or(Ok(()), |stamp| self.send(taken, stamp, readiness::open(&path)))
+        FileStamp::at(&path).map_or(Ok(()), |stamp| self.send(taken, stamp, readiness::open(&path)))
     }
 
-    fn send(&mut self, taken: Taken, stamp: Stamp, file: io::Result<File>) -> Result<()> {
+    fn send(&mut self, taken: TakenFile, stamp: FileStamp, file: io::Result<File>) -> Result<()> {
         let identity = taken.claim.is_some().then(|| stamp.identity());
         let receipt = self.feed.open(Label {
             name: taken.name.as_os_str().as_bytes().into(),
@@ -233,7 +241,8 @@ impl Session<'_> {
             Ok(file) => self.watcher.decoding.send(file, Some(stamp.size), &unit, self.feed)?,
             Err(error) => unit.fail(read_failure(error).by(self.cx.stage_name())),
         }
-        if Stamp::at(&path) != Some(stamp) || file.is_ok_and(|file| writers(&file) == Writers::Some)
+        if FileStamp::at(&path) != Some(stamp)
+            || file.is_ok_and(|file| writers(&file) == Writers::Some)
         {
             unit.withdraw(
                 Cause::new(Remedy::Resend, "it changed while it was read").by(self.cx.stage_name()),
@@ -281,7 +290,7 @@ impl Session<'_> {
         let mut in_flight = lock(&in_flight);
         let Some((_, mut taken, stamp)) = in_flight.sent.remove(&unit.id()) else { return Ok(()) };
         // Whatever went wrong with a file that was still being written may have come of that.
-        if Stamp::at(&in_flight.path(&taken, &self.watcher.folder)) != Some(stamp) {
+        if FileStamp::at(&in_flight.path(&taken, &self.watcher.folder)) != Some(stamp) {
             self.feed.note_replay(unit, cause);
             self.take_later(taken, &in_flight);
             return Ok(());
@@ -301,12 +310,16 @@ impl Session<'_> {
     }
 
     /// Lets a file that is changing settle again: in the folder, or here if its name is taken.
-    fn take_later(&mut self, Taken { name, claim, tries }: Taken, in_flight: &InFlightFiles) {
+    fn take_later(
+        &mut self,
+        TakenFile { name, claim, tries }: TakenFile,
+        in_flight: &InFlightFiles,
+    ) {
         let options = &self.watcher.folder.options;
         let gives_up = options.once && {
-            let starts = self.false_starts.entry(name.clone()).or_default();
+            let starts = self.early_takes.entry(name.clone()).or_default();
             *starts += 1;
-            *starts >= MOST_FALSE_STARTS
+            *starts >= MOST_EARLY_TAKES
         };
         match in_flight
             .claims
@@ -315,11 +328,11 @@ impl Session<'_> {
             .map_or(Ok(name.clone()), |(claims, claim)| claims.put_back(claim))
         {
             _ if gives_up => {}
-            Ok(dropped) => self.intake.reconsider(dropped),
+            Ok(dropped) => self.scanner.reconsider(dropped),
             Err(claim) => {
                 let pause = options.settle.unwrap_or_default().max(Duration::from_millis(500));
                 self.retries
-                    .push((Instant::now() + pause, Taken { name, claim: Some(claim), tries }));
+                    .push((Instant::now() + pause, TakenFile { name, claim: Some(claim), tries }));
             }
         }
     }

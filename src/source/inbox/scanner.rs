@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Folder;
-use super::readiness::{Readiness, Stamp, examine};
+use super::readiness::{FileStamp, Readiness, examine};
 use super::rules::OWN_FOLDER;
 use crate::topology::{Context, Feed};
 use crate::tuple::{Result, Shown};
@@ -21,13 +21,13 @@ const PERIOD: Duration = Duration::from_secs(1);
 /// Closing a file or dropping a lock need not raise an event.
 const BUSY_PAUSE: Duration = Duration::from_millis(80);
 
-pub struct Ready {
+pub struct ReadyFile {
     pub name: PathBuf,
-    pub stamp: Stamp,
+    pub stamp: FileStamp,
     pub file: io::Result<File>,
 }
 
-pub struct Intake {
+pub struct Scanner {
     folder: Folder,
     cx: Context,
     started: Instant,
@@ -39,14 +39,14 @@ pub struct Intake {
     due: Instant,
     earliest: Instant,
     /// Each file that is not ready, and since when it has had its stamp.
-    unready: HashMap<PathBuf, (Option<Stamp>, Instant)>,
+    unready: HashMap<PathBuf, (Option<FileStamp>, Instant)>,
     /// Files that are still there and must not be taken again unless they change.
-    done: HashMap<PathBuf, Stamp>,
+    passed_over: HashMap<PathBuf, FileStamp>,
     notified: Arc<AtomicBool>,
     _notifier: Option<RecommendedWatcher>,
 }
 
-impl Intake {
+impl Scanner {
     pub fn new(folder: &Folder, feed: &Feed) -> Self {
         let (notified, now) = (Arc::<AtomicBool>::default(), Instant::now());
         let notifier = (!folder.options.once).then(|| notifier(folder, feed, notified.clone()));
@@ -59,7 +59,7 @@ impl Intake {
                 })
                 .ok()
         });
-        let (queue, postponed, unready, done) = Default::default();
+        let (queue, postponed, unready, passed_over) = Default::default();
         let (folder, cx) = (folder.clone(), feed.context().clone());
         Self {
             folder,
@@ -70,7 +70,7 @@ impl Intake {
             due: now,
             earliest: now,
             unready,
-            done,
+            passed_over,
             notified,
             _notifier: notifier,
         }
@@ -82,11 +82,11 @@ impl Intake {
         let found = self.folder.rules.scan(self.folder.dir())?.into_iter();
         self.queue =
             found.filter_map(|(name, passed_over)| passed_over.is_none().then_some(name)).collect();
-        if !self.unready.is_empty() || !self.done.is_empty() {
+        if !self.unready.is_empty() || !self.passed_over.is_empty() {
             let present: HashSet<_> = self.queue.iter().collect();
             self.unready.retain(|name, _| present.contains(name));
             self.unready.shrink_to(2 * present.len());
-            self.done.retain(|name, _| present.contains(name));
+            self.passed_over.retain(|name, _| present.contains(name));
         }
         // However large the folder, listing it takes a small share of the time.
         let cost = started.elapsed();
@@ -130,12 +130,12 @@ impl Intake {
     }
 
     /// The next file of this round that is ready.
-    pub fn next(&mut self) -> Option<Ready> {
+    pub fn next(&mut self) -> Option<ReadyFile> {
         while let Some(name) = self.queue.pop_front() {
             if self
-                .done
+                .passed_over
                 .get(&name)
-                .is_some_and(|&stamp| Stamp::at(&self.folder.dir().join(&name)) == Some(stamp))
+                .is_some_and(|&stamp| FileStamp::at(&self.folder.dir().join(&name)) == Some(stamp))
             {
                 continue;
             }
@@ -145,11 +145,11 @@ impl Intake {
                     .filter(|(seen, _)| *seen == stamp)
                     .map_or_else(Instant::now, |(_, since)| since)
             };
-            let (stamp, pause, patience, why) =
+            let (stamp, pause, longest_wait, why) =
                 match examine(&self.folder, &name, |stamp| since(Some(stamp)).elapsed()) {
                     Readiness::Ready(stamp, file) => {
                         self.unready.remove(&name);
-                        return Some(Ready { name, stamp, file });
+                        return Some(ReadyFile { name, stamp, file });
                     }
                     Readiness::Gone | Readiness::Unmarked => continue,
                     Readiness::Busy(why) => (None, BUSY_PAUSE, 4 * BUSY_PAUSE, why.to_owned()),
@@ -183,7 +183,7 @@ impl Intake {
                 (self.due, self.earliest) = (Instant::now() + pause, Instant::now());
                 self.queue.push_front(name);
                 return None;
-            } else if known.is_none() || self.started.elapsed() < patience {
+            } else if known.is_none() || self.started.elapsed() < longest_wait {
                 self.postponed.push(name);
             } else {
                 self.cx.run.trace(format_args!(
@@ -197,13 +197,13 @@ impl Intake {
     }
 
     /// Passes over a file that stays in the folder, for as long as it keeps this stamp.
-    pub fn pass_over(&mut self, name: PathBuf, stamp: Stamp) {
-        self.done.insert(name, stamp);
+    pub fn pass_over(&mut self, name: PathBuf, stamp: FileStamp) {
+        self.passed_over.insert(name, stamp);
     }
 
     /// Looks again at a file that was taken too early.
     pub fn reconsider(&mut self, name: PathBuf) {
-        self.done.remove(&name);
+        self.passed_over.remove(&name);
         self.due = Instant::now();
         if self.folder.options.once {
             self.unready.insert(name.clone(), (None, Instant::now()));
