@@ -7,29 +7,36 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::sys::files::{self, rename_new, with_parents, with_suffix};
+use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{
-    AckId, Cause, Fault, Fields, OrStop, Receipt, Result, ResultMode, Shape, Shown, Unit, Units,
+    AckId, Cause, Error, Fault, Fields, OrStop, Receipt, Result, ResultMode, Shape, Shown, Unit, Units,
 };
 use crate::write::{Printer, Style};
 
 const DRAFTS: &str = ".tuplekit-drafts-";
 
+/// The sink that writes each unit to a file of its own in a folder.
 pub struct Reports {
     folder: PathBuf,
     style: Style,
     fields: Option<Fields>,
     shape: Shape,
     drafts: PathBuf,
+    /// The owner of `drafts`, until the process is leaving. The sink may still be running then, so
+    /// it keeps this locked for as long as it handles a draft.
+    drafts_owner: Arc<Mutex<Option<LockedDir>>>,
     open: HashMap<AckId, Printer>,
     ready: Vec<Receipt>,
     /// The running totals that this run has placed, and so may replace.
     own: HashSet<PathBuf>,
+    /// The unit behind each report that this run has placed and that nothing would set aside.
+    authors: HashMap<PathBuf, Vec<u8>>,
 }
 
 impl Reports {
@@ -41,8 +48,55 @@ impl Reports {
 
     pub fn new(folder: PathBuf, style: Style, shape: &Shape) -> Self {
         let (fields, shape) = (shape.fields.clone(), shape.clone());
-        let (drafts, open, ready, own) = Default::default();
-        Self { folder, style, fields, shape, drafts, open, ready, own }
+        let (drafts, drafts_owner, open, ready, own, authors) = Default::default();
+        Self { folder, style, fields, shape, drafts, drafts_owner, open, ready, own, authors }
+    }
+
+    /// Does `work`, during which the drafts stay where they are.
+    fn with_drafts(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let owner = self.drafts_owner.clone();
+        match &*lock(&owner) {
+            Some(_) => work(self),
+            None => Err(Error::stopped("the run has ended")),
+        }
+    }
+
+    fn accept(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+        let style = self.style;
+        let mut take =
+            |unit: &Unit| self.open.remove(&unit.id()).unwrap_or_else(|| Printer::new(style));
+        match msg {
+            Msg::Open(_) => {}
+            Msg::Data(unit, batch) => {
+                let mut printer = take(&unit);
+                match printer.push(&unit.label().name, batch) {
+                    Ok(()) if printer.bytes.len() >= Self::MOST_BYTES => {
+                        self.append(&unit, &mut printer)?
+                    }
+                    Ok(()) => {}
+                    Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
+                    Err(Fault::Run(error)) => return Err(error),
+                }
+                self.open.insert(unit.id(), printer);
+            }
+            Msg::Seal(receipt) if !receipt.unit().is_failed() => {
+                let mut printer = take(receipt.unit());
+                printer.begin(self.fields.as_ref());
+                printer.finish_rows();
+                self.append(receipt.unit(), &mut printer)?;
+                self.ready.push(receipt);
+                if self.ready.len() >= Self::MOST_READY {
+                    self.commit(cx)?;
+                }
+            }
+            Msg::Seal(receipt) | Msg::Abort(receipt) => {
+                take(receipt.unit());
+                let _ = fs::remove_file(self.draft(receipt.unit()));
+                receipt.abort();
+            }
+            Msg::End => self.commit(cx)?,
+        }
+        Ok(())
     }
 
     fn draft(&self, unit: &Unit) -> PathBuf {
@@ -104,6 +158,7 @@ impl Reports {
         }
         let stem = self.folder.join(files::shorten(name));
         let path = with_suffix(&stem, format!(".{}", self.style.format.extension()));
+        self.check_clash(unit, &path)?;
         match self.move_into_place(&self.draft(unit), &stem, &path) {
             Err(error) if is_about_the_name(&error) => Err(Cause::bad(format!(
                 "its report cannot be called {}: {error}",
@@ -114,10 +169,27 @@ impl Reports {
                 moved.or_stop("write", &path)?;
                 if self.shape.running == ResultMode::Snapshots {
                     self.own.insert(path.clone());
+                } else if !self.shape.consumes && self.shape.saved_since.is_none() {
+                    self.authors.insert(path.clone(), unit.label().name.clone());
                 }
                 Ok(path)
             }
         }
+    }
+
+    /// Names that come in frames, or from inside an archive, cannot be checked before the run.
+    fn check_clash(&self, unit: &Unit, path: &Path) -> Result<(), Cause> {
+        let Some(author) = self.authors.get(path) else { return Ok(()) };
+        let is_replay = self.shape.branched && *author == unit.label().name;
+        if is_replay || files::same_content(&self.draft(unit), path).unwrap_or(false) {
+            return Ok(());
+        }
+        Err(Cause::bad(format!(
+            "its report would replace {}, which is that of {}; name a folder that holds both \
+             instead",
+            Shown::path(path),
+            Shown(author)
+        )))
     }
 
     fn move_into_place(&self, draft: &Path, stem: &Path, path: &Path) -> io::Result<()> {
@@ -180,52 +252,19 @@ impl Sink for Reports {
             fs::create_dir_all(&self.folder).or_stop("create", &self.folder)?;
             files::sync(&self.folder.join("..")).or_stop("sync the folder above", &self.folder)?;
         }
-        let drafts =
-            Arc::new(LockedDir::scratch(&self.folder, DRAFTS).or_stop("write in", &self.folder)?);
+        let drafts = LockedDir::scratch(&self.folder, DRAFTS).or_stop("write in", &self.folder)?;
         self.drafts = drafts.path().to_owned();
-        cx.run.on_exit(move |_| drafts.remove());
+        self.drafts_owner = Arc::new(Mutex::new(Some(drafts)));
+        let owner = self.drafts_owner.clone();
+        cx.run.on_exit(move |_| lock(&owner).take().iter().for_each(LockedDir::remove));
         Ok(())
     }
 
     fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
-        let style = self.style;
-        let mut take =
-            |unit: &Unit| self.open.remove(&unit.id()).unwrap_or_else(|| Printer::new(style));
-        match msg {
-            Msg::Open(_) => {}
-            Msg::Data(unit, batch) => {
-                let mut printer = take(&unit);
-                match printer.push(&unit.label().name, batch) {
-                    Ok(()) if printer.bytes.len() >= Self::MOST_BYTES => {
-                        self.append(&unit, &mut printer)?
-                    }
-                    Ok(()) => {}
-                    Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
-                    Err(Fault::Run(error)) => return Err(error),
-                }
-                self.open.insert(unit.id(), printer);
-            }
-            Msg::Seal(receipt) if !receipt.unit().is_failed() => {
-                let mut printer = take(receipt.unit());
-                printer.begin(self.fields.as_ref());
-                printer.finish_rows();
-                self.append(receipt.unit(), &mut printer)?;
-                self.ready.push(receipt);
-                if self.ready.len() >= Self::MOST_READY {
-                    self.commit(cx)?;
-                }
-            }
-            Msg::Seal(receipt) | Msg::Abort(receipt) => {
-                take(receipt.unit());
-                let _ = fs::remove_file(self.draft(receipt.unit()));
-                receipt.abort();
-            }
-            Msg::End => self.commit(cx)?,
-        }
-        Ok(())
+        self.with_drafts(|reports| reports.accept(cx, msg))
     }
 
     fn idle(&mut self, cx: &Context) -> Result<Duration> {
-        self.commit(cx).map(|()| Duration::MAX)
+        self.with_drafts(|reports| reports.commit(cx)).map(|()| Duration::MAX)
     }
 }
