@@ -46,7 +46,8 @@ fn a_source_that_is_killed_while_a_report_is_placed_leaves_one_whole_report() {
         "tuplekit watch source --settle 0s",
         &format!("{slowed} tuplekit count --out r"),
     ]);
-    pipeline.wait_until("the rename", || dir.exists("trace") && dir.read("trace").contains("a.txt"));
+    pipeline
+        .wait_until("the rename", || dir.exists("trace") && dir.read("trace").contains("a.txt"));
     pipeline.signal(0, Signal::KILL);
     pipeline.wait().expect_codes(&[137, 3]);
     assert_eq!(dir.tree("r"), ["a.txt.csv"]);

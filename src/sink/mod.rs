@@ -1,5 +1,6 @@
 //! Where results go. A sink acks a unit once its result is safe.
 
+mod delivery;
 mod negotiated;
 mod plain;
 mod reports;

@@ -1,27 +1,36 @@
 //! The sink for a pipe, whose reader decides between frames and a plain format.
 
-use std::io;
 use std::time::{Duration, Instant};
 
 use super::Plain;
-use crate::frame::{Writer, await_reader};
-use crate::sys::pipe;
+use crate::frame::{Offer, Reply, Writer};
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::Result;
+use crate::tuple::{Error, Result};
 use crate::write::{Encoder, Stdout};
 
-/// The limits must stay: a parent may wait for the whole pipeline before it reads.
-const WITH_OUTPUT: Duration = Duration::from_secs(2);
-const WITHOUT_OUTPUT: Duration = Duration::from_secs(1);
+/// With no output to probe with, another program cannot be told from a tuplekit that has yet to
+/// start. So this is what every run with no output costs, and it must be short.
+const WAIT_WITHOUT_OUTPUT: Duration = Duration::from_secs(1);
 
-/// The writer's half: a sink that is plain or writes frames, as the reader turns out to need.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Choice {
+    Open,
+    /// Units with no plain output have been answered, which a reader of frames would now miss.
+    TooLateForFrames,
+    Frames,
+    Plain,
+}
+
+/// A sink that is plain or writes frames, as the reader turns out to need.
 pub struct Handshake {
     plain: Plain,
     frames: Writer,
     encoder: Encoder,
-    writes_frames: Option<bool>,
+    offer: Offer,
+    choice: Choice,
     /// What came before the choice, none of which has any plain output.
     early: Vec<Msg>,
+    has_early_receipts: bool,
     started: Instant,
 }
 
@@ -31,32 +40,53 @@ impl Handshake {
             plain,
             frames,
             encoder,
-            writes_frames: None,
+            offer: Offer::default(),
+            choice: Choice::Open,
             early: Vec::new(),
+            has_early_receipts: false,
             started: Instant::now(),
         }
     }
 
     fn chosen(&mut self) -> Option<&mut dyn Sink> {
-        Some(if self.writes_frames? { &mut self.frames } else { &mut self.plain })
+        match self.choice {
+            Choice::Frames => Some(&mut self.frames),
+            Choice::Plain => Some(&mut self.plain),
+            Choice::Open | Choice::TooLateForFrames => None,
+        }
     }
 
-    fn choose(&mut self, cx: &Context, frames: bool) -> Result<()> {
-        self.writes_frames = Some(frames);
-        if frames {
-            self.frames.start(cx)?
+    fn choose(&mut self, cx: &Context, reply: Reply) -> Result<()> {
+        if reply != Reply::Frames {
+            self.choice = Choice::Plain;
+            self.encoder.choose(self.plain.style());
+        } else if self.choice == Choice::TooLateForFrames {
+            return Err(Error::stopped(
+                "the next tuplekit started too late to get all the frames; give this one --to frames",
+            ));
         } else {
-            self.encoder.choose(self.plain.style())
+            self.choice = Choice::Frames;
+            self.frames.start(cx)?;
         }
         std::mem::take(&mut self.early).into_iter().try_for_each(|msg| self.write(cx, msg))
     }
 
+    /// Chooses frames if they have been asked for, and else answers the units that are overdue.
     fn look(&mut self, cx: &Context) -> Result<()> {
-        if self.writes_frames.is_none() && pipe::reader_announced(io::stdout()) {
-            self.choose(cx, true)
-        } else {
-            Ok(())
+        if self.chosen().is_some() {
+            return Ok(());
         }
+        let is_overdue = self.has_early_receipts && self.started.elapsed() >= WAIT_WITHOUT_OUTPUT;
+        if self.offer.is_accepted() || (is_overdue && self.offer.await_acceptance(Duration::ZERO)) {
+            return self.choose(cx, Reply::Frames);
+        }
+        if is_overdue {
+            // A reader that has gone may have been a misspelt command, so nothing is acked.
+            Stdout::check_reader()?;
+            self.choice = Choice::TooLateForFrames;
+            self.early.drain(..).try_for_each(|msg| self.plain.write(cx, msg))?;
+        }
+        Ok(())
     }
 }
 
@@ -70,24 +100,25 @@ impl Sink for Handshake {
         if let Some(sink) = self.chosen() {
             return sink.write(cx, msg);
         }
-        let frames = match (self.plain.first_byte(cx, &msg), &msg) {
-            (Some(byte), _) => {
-                Stdout::write(&[byte])?;
-                self.plain.already_sent = 1;
-                await_reader(WITH_OUTPUT, || pipe::is_drained(io::stdout()))
-            }
-            (None, Msg::Open(_) | Msg::Data(..)) => {
-                self.early.push(msg);
-                return Ok(());
-            }
-            (None, _) => {
-                let frames = await_reader(WITHOUT_OUTPUT, || false);
-                // A reader that has gone may have been a misspelt command, so nothing is acked.
-                Stdout::check_reader()?;
-                frames
-            }
+        let output = self.plain.first_output(cx, &msg);
+        let reply = if !output.is_empty() {
+            let (reply, sent) = self.offer.probe(&output, self.plain.is_acked())?;
+            self.plain.follow_probe(reply, sent);
+            reply
+        } else if !matches!(msg, Msg::End) {
+            self.has_early_receipts |= matches!(msg, Msg::Seal(_) | Msg::Abort(_));
+            self.early.push(msg);
+            return Ok(());
+        } else if self
+            .offer
+            .await_acceptance(WAIT_WITHOUT_OUTPUT.saturating_sub(self.started.elapsed()))
+        {
+            Reply::Frames
+        } else {
+            Stdout::check_reader()?;
+            Reply::Silence
         };
-        self.choose(cx, frames)?;
+        self.choose(cx, reply)?;
         self.write(cx, msg)
     }
 
@@ -96,7 +127,7 @@ impl Sink for Handshake {
         let soon = (self.started.elapsed() / 4).max(Duration::from_millis(1));
         match self.chosen() {
             Some(sink) => sink.idle(cx),
-            None => Ok(Stdout::check_reader()?.min(soon)),
+            None => Ok(self.plain.idle(cx)?.min(soon)),
         }
     }
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::delivery::Delivery;
+use crate::frame::Reply;
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{Fault, Fields, Receipt, Result, ResultMode, Shape, Units};
 use crate::write::{Format, Printer, Stdout, Style};
@@ -13,14 +15,15 @@ use crate::write::{Format, Printer, Stdout, Style};
 pub struct Plain {
     style: Style,
     fields: Option<Fields>,
-    syncs: bool,
+    is_acked: bool,
     is_stream: bool,
     printer: Printer,
     written: Vec<Receipt>,
+    delivery: Delivery,
     /// On a terminal, each running total is drawn over the one before.
     screen: Option<Screen>,
     /// How many of the bytes to come the pipe handshake has already written.
-    pub already_sent: usize,
+    already_sent: usize,
 }
 
 impl Plain {
@@ -35,10 +38,11 @@ impl Plain {
         Self {
             style,
             fields: shape.fields.clone(),
-            syncs: shape.acked,
+            is_acked: shape.acked,
             is_stream: shape.units == Units::Stream,
             printer: Printer::new(style),
             written: Vec::new(),
+            delivery: Delivery::new(shape),
             screen: redraws.then(Screen::default),
             already_sent: 0,
         }
@@ -48,24 +52,36 @@ impl Plain {
         self.style
     }
 
+    pub fn is_acked(&self) -> bool {
+        self.is_acked
+    }
+
+    /// Notes that the pipe handshake has written the first `sent` bytes, and what came of it.
+    pub fn follow_probe(&mut self, reply: Reply, sent: usize) {
+        self.already_sent = sent;
+        if reply == Reply::Silence {
+            self.delivery.stop_waiting();
+        }
+    }
+
     /// Standard input that has failed gets no result, not even a header.
     fn has_a_result(&self, cx: &Context) -> bool {
         !(self.is_stream && cx.run.failures() > 0)
     }
 
-    /// The byte that the output would begin with, if this message were the first.
-    pub fn first_byte(&self, cx: &Context, msg: &Msg) -> Option<u8> {
+    /// What the output would begin with, if this message were the first.
+    pub fn first_output(&self, cx: &Context, msg: &Msg) -> Vec<u8> {
         let mut printer = Printer::new(self.style);
         match msg {
             Msg::Data(unit, _) if unit.is_failed() => {}
-            Msg::Data(unit, batch) => printer.push(&unit.label().name, batch.clone()).ok()?,
+            Msg::Data(unit, batch) => drop(printer.push(&unit.label().name, batch.clone())),
             Msg::Open(_) => {}
             Msg::Abort(_) if self.is_stream => {}
             _ if self.has_a_result(cx) => printer.begin(self.fields.as_ref()),
             _ => {}
         }
         printer.finish_rows();
-        printer.bytes.first().copied()
+        printer.bytes
     }
 
     fn flush(&mut self, cx: &Context) -> Result<()> {
@@ -74,23 +90,23 @@ impl Plain {
             let sent = self.already_sent.min(self.printer.bytes.len());
             self.already_sent -= sent;
             if self.printer.bytes.len() > sent {
-                cx.run.around_bar(|| Stdout::write(&self.printer.bytes[sent..]))?;
+                cx.run.around_bar(|| Stdout::write_lines(&self.printer.bytes[sent..]))?;
             }
             self.printer.bytes.clear();
         }
-        if self.syncs && !self.written.is_empty() {
-            Stdout::sync()?;
-        }
-        self.written.drain(..).for_each(Receipt::ack);
-        Ok(())
+        self.delivery.add(cx, &mut self.written)
     }
 }
 
 impl Sink for Plain {
+    fn start(&mut self, _: &Context) -> Result<()> {
+        Stdout::begin_line()
+    }
+
     fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
         match msg {
             Msg::Open(_) => {}
-            // The byte that the handshake wrote was this batch's, so the rest of it must follow.
+            // What the handshake wrote was this batch's, so the rest of it must follow.
             Msg::Data(unit, _) if unit.is_failed() && self.already_sent == 0 => {}
             Msg::Data(unit, batch) => match self.printer.push(&unit.label().name, batch) {
                 Ok(()) => {}
@@ -119,7 +135,8 @@ impl Sink for Plain {
                 } else if self.already_sent > 0 || self.has_a_result(cx) {
                     self.printer.begin(self.fields.as_ref());
                 }
-                return self.flush(cx);
+                self.flush(cx)?;
+                return self.delivery.finish(cx);
             }
         }
         if self.printer.bytes.len() >= Self::MOST_BYTES || self.written.len() >= Self::MOST_UNITS {
@@ -130,7 +147,7 @@ impl Sink for Plain {
 
     fn idle(&mut self, cx: &Context) -> Result<Duration> {
         self.flush(cx)?;
-        Stdout::check_reader()
+        Ok(self.delivery.poll(cx)?.min(Stdout::check_reader()?))
     }
 }
 

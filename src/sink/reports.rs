@@ -15,7 +15,8 @@ use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{
-    AckId, Cause, Error, Fault, Fields, OrStop, Receipt, Result, ResultMode, Shape, Shown, Unit, Units,
+    AckId, Cause, Error, Fault, Fields, OrStop, Receipt, Result, ResultMode, Shape, Shown, Unit,
+    Units,
 };
 use crate::write::{Printer, Style};
 

@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod locked_dir;
+pub mod marks;
 pub mod memory;
 pub mod pipe;
 pub mod simd;

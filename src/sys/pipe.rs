@@ -1,10 +1,18 @@
 //! What can be learned about a standard stream and its other end without reading or writing.
 
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::{SocketAddr, UnixStream};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{FileType, FlockOperation, OFlags, flock};
+use rustix::fs::{FileType, OFlags};
+use rustix::net::SocketType;
+
+/// How the names begin that tuplekit gives to the ends of a socket pair.
+pub(super) const SOCKET_PREFIX: &str = "tuplekit-";
 
 fn file_type(fd: impl AsFd) -> Option<FileType> {
     rustix::fs::fstat(fd).ok().map(|stat| FileType::from_raw_mode(stat.st_mode))
@@ -12,6 +20,34 @@ fn file_type(fd: impl AsFd) -> Option<FileType> {
 
 pub fn is_pipe(fd: impl AsFd) -> bool {
     file_type(fd) == Some(FileType::Fifo)
+}
+
+/// Whether another program is at the other end, as after a shell's `|`. Under ksh93 that is a
+/// socket pair.
+pub fn is_channel(fd: impl AsFd) -> bool {
+    is_pipe(&fd) || is_socket_pair(fd)
+}
+
+/// A connection to a server, such as the system's journal, has the server's name at one end.
+pub(super) fn is_socket_pair(fd: impl AsFd) -> bool {
+    let is_private = |end: &SocketAddr| {
+        end.is_unnamed()
+            || end.as_abstract_name().is_some_and(|name| name.starts_with(SOCKET_PREFIX.as_bytes()))
+    };
+    socket_addresses(fd).is_some_and(|(own, peer)| is_private(&own) && is_private(&peer))
+}
+
+/// The addresses of this end and the other, if `fd` is a Unix stream socket.
+pub(super) fn socket_addresses(fd: impl AsFd) -> Option<(SocketAddr, SocketAddr)> {
+    rustix::net::sockopt::socket_type(&fd).ok().filter(|kind| *kind == SocketType::STREAM)?;
+    let socket = UnixStream::from(fd.as_fd().try_clone_to_owned().ok()?);
+    socket.local_addr().ok().zip(socket.peer_addr().ok())
+}
+
+/// Whether both lead to one place, as after `2>&1`.
+pub fn is_same(a: impl AsFd, b: impl AsFd) -> bool {
+    let both = rustix::fs::fstat(a).ok().zip(rustix::fs::fstat(b).ok());
+    both.is_some_and(|(a, b)| (a.st_dev, a.st_ino) == (b.st_dev, b.st_ino))
 }
 
 pub fn is_file(fd: impl AsFd) -> bool {
@@ -25,33 +61,32 @@ pub fn follows_content(fd: impl AsFd) -> bool {
     is_file(&fd) && has_content && appends
 }
 
+/// Whether a file that has content lacks its last line end. `fd` may be open only for writing.
+pub fn ends_within_a_line(fd: impl AsFd) -> io::Result<bool> {
+    let file = std::fs::File::open(format!("/proc/self/fd/{}", fd.as_fd().as_raw_fd()))?;
+    let (Some(offset), mut last) = (file.metadata()?.len().checked_sub(1), [0]) else {
+        return Ok(false);
+    };
+    file.read_exact_at(&mut last, offset).map(|()| last != *b"\n")
+}
+
 /// Lets a pipe hold several batches, so that its two ends wake each other less often.
 pub fn enlarge(fd: impl AsFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(fd, 1 << 20);
 }
 
-/// Takes the shared lock by which a reader says that it understands frames.
-pub fn announce_reader(fd: impl AsFd) {
-    let _ = rustix::io::retry_on_intr(|| flock(&fd, FlockOperation::LockShared));
-}
-
-/// Gives that lock up. Exiting is not enough, since a parent may hold the same end of the pipe.
-pub fn withdraw_reader(fd: impl AsFd) {
-    let _ = flock(fd, FlockOperation::Unlock);
-}
-
-/// Whether the other end holds the lock of [`announce_reader`].
-pub fn reader_announced(fd: impl AsFd) -> bool {
-    let attempt = flock(&fd, FlockOperation::NonBlockingLockExclusive);
-    if attempt.is_ok() {
-        let _ = flock(&fd, FlockOperation::Unlock);
+/// At least as many as the bytes written to a channel that have not been read, and 0 if all have.
+pub fn unread(fd: impl AsFd) -> u64 {
+    if is_pipe(&fd) {
+        return rustix::io::ioctl_fionread(fd).unwrap_or(u64::MAX);
     }
-    attempt == Err(rustix::io::Errno::WOULDBLOCK)
-}
-
-/// Whether all that was written to a pipe has been read.
-pub fn is_drained(fd: impl AsFd) -> bool {
-    rustix::io::ioctl_fionread(fd).is_ok_and(|unread| unread == 0)
+    let mut queued: libc::c_int = 0;
+    // SAFETY: the descriptor is open, and this request writes one `int` to the pointer.
+    #[allow(unsafe_code)]
+    let status = unsafe { libc::ioctl(fd.as_fd().as_raw_fd(), libc::TIOCOUTQ, &raw mut queued) };
+    // A socket that closes throws away what it has not read, and leaves an error at this end.
+    let is_lost = wait(fd.as_fd(), PollFlags::empty(), Duration::ZERO).contains(PollFlags::ERR);
+    if status == 0 && !is_lost { queued.unsigned_abs().into() } else { u64::MAX }
 }
 
 /// Whether the other end of a pipe or socket closes within `timeout`.

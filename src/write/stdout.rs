@@ -1,8 +1,9 @@
 //! Standard output as a stream of bytes.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use crate::sys::pipe;
 use crate::tuple::{Error, Result};
@@ -10,18 +11,28 @@ use crate::tuple::{Error, Result};
 /// Standard output, with no buffer of its own.
 pub struct Stdout;
 
-static WRITTEN: AtomicBool = AtomicBool::new(false);
+static WRITTEN: AtomicU64 = AtomicU64::new(0);
 
 impl Stdout {
+    /// How long a silent reader is waited for, where input is at stake. There must be a limit,
+    /// since a parent may wait for the whole pipeline before it reads.
+    pub const PATIENCE: Duration = Duration::from_secs(60);
+    /// The longest write that a pipe keeps in one piece.
+    pub const ATOMIC: usize = rustix::pipe::PIPE_BUF;
+
     pub fn write(mut bytes: &[u8]) -> Result<()> {
         while !bytes.is_empty() {
-            WRITTEN.store(true, Ordering::Relaxed);
             match rustix::io::write(io::stdout(), bytes) {
-                Ok(written) => bytes = &bytes[written..],
+                Ok(written) => {
+                    WRITTEN.fetch_add(written as u64, Ordering::Relaxed);
+                    bytes = &bytes[written..];
+                }
                 Err(rustix::io::Errno::INTR) => {}
                 // Another user of the descriptor has made it non-blocking.
                 Err(rustix::io::Errno::AGAIN) => std::thread::sleep(Duration::from_millis(1)),
-                Err(rustix::io::Errno::PIPE) => return Err(Error::Closed),
+                Err(rustix::io::Errno::PIPE | rustix::io::Errno::CONNRESET) => {
+                    return Err(Error::Closed);
+                }
                 Err(error) => {
                     return Err(Error::stopped(format!("cannot write the output: {error}")));
                 }
@@ -30,8 +41,44 @@ impl Stdout {
         Ok(())
     }
 
+    /// Writes text so that a message in the same pipe falls between two of its lines.
+    pub fn write_lines(mut text: &[u8]) -> Result<()> {
+        while Self::has_messages() && text.len() > Self::ATOMIC {
+            let last_end = memchr::memrchr(b'\n', &text[..Self::ATOMIC]);
+            let Some(end) = last_end.or_else(|| memchr::memchr(b'\n', text)) else { break };
+            Self::write(&text[..=end])?;
+            text = &text[end + 1..];
+        }
+        Self::write(text)
+    }
+
+    /// Whether it is a pipe that standard error shares.
+    pub fn has_messages() -> bool {
+        static IS_SHARED: LazyLock<bool> = LazyLock::new(|| {
+            pipe::is_same(io::stdout(), io::stderr()) && pipe::is_channel(io::stdout())
+        });
+        *IS_SHARED
+    }
+
+    /// Ends the row that a full disk or a kill has cut short in a file that is appended to.
+    pub fn begin_line() -> Result<()> {
+        let is_cut = pipe::follows_content(io::stdout())
+            && pipe::ends_within_a_line(io::stdout()).unwrap_or(false);
+        if is_cut { Self::write(b"\n") } else { Ok(()) }
+    }
+
+    /// The bytes that this process has written.
+    pub fn written() -> u64 {
+        WRITTEN.load(Ordering::Relaxed)
+    }
+
     pub fn is_untouched() -> bool {
-        !WRITTEN.load(Ordering::Relaxed)
+        Self::written() == 0
+    }
+
+    /// How long to leave a reader, for which the wait began at `since`, before the next look.
+    pub fn pause(since: Instant) -> Duration {
+        (since.elapsed() / 4).clamp(Duration::from_micros(100), Duration::from_millis(20))
     }
 
     /// Makes what was written durable, if it went to a file.
@@ -45,7 +92,7 @@ impl Stdout {
 
     /// Notices a reader that has gone while there was nothing to write.
     pub fn check_reader() -> Result<Duration> {
-        let gone = pipe::is_pipe(io::stdout()) && pipe::hangs_up(io::stdout(), Duration::ZERO);
+        let gone = pipe::hangs_up(io::stdout(), Duration::ZERO) && pipe::is_channel(io::stdout());
         if gone { Err(Error::Closed) } else { Ok(Duration::from_millis(200)) }
     }
 }
