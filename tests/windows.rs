@@ -167,13 +167,13 @@ fn times_are_epoch_seconds_rfc_3339_or_of_a_given_format() {
 #[test]
 fn a_time_that_cannot_be_read_is_a_bad_row() {
     let dir = Sandbox::new();
-    dir.write("in.csv", "t,k\n5,a\nnoon,a\n,a\n1e30,a\n2017-06-07 07:41:00,a\n");
+    dir.write("in.csv", "t,k\n5,a\nnoon,a\n,a\n1e30,a\n");
     let script = format!("tuplekit {BY_MINUTE} in.csv");
     dir.run(&script).expect_code(1).expect_stderr(&["line 3", "noon", "--time-format"]);
     dir.run(&format!("{script} --bad-rows skip"))
         .expect_code(0)
         .expect_stdout("window,k,count\n1970-01-01T00:00:00Z,a,1\n")
-        .expect_stderr(&["4 bad rows"]);
+        .expect_stderr(&["3 bad rows"]);
 }
 
 #[test]
@@ -236,7 +236,7 @@ fn options_that_make_no_sense_are_usage_errors() {
         ("--window 10s/1m", "slide"),
         ("--window 1m --every 1s", "--every"),
         ("--time t", "--window"),
-        ("--window 1m --time t --time-format '%b %d %T'", "year"),
+        ("--window 1m --time t --time-format '%T'", "year"),
         ("--window 1m --time t --time-format '%F %T %Z'", "%Z"),
         ("--window 1m --lag 1s", "--time"),
     ] {

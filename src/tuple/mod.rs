@@ -9,6 +9,7 @@ pub mod quantity;
 mod rows;
 mod shape;
 mod shown;
+pub mod time;
 mod unit;
 
 pub use batch::{Batch, Text};

@@ -7,6 +7,7 @@ use crate::aggregate::{AggregateSpec, Clock, Ranking, Sort, Windows};
 use crate::read::BadRows;
 use crate::read::table::Reading;
 use crate::topology::Plan;
+use crate::tuple::time::TimeFormat;
 use crate::tuple::{Result, Units, quantity};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -56,13 +57,13 @@ pub struct Totals {
     #[arg(long, value_name = "SIZE[/SLIDE]", value_parser = window)]
     window: Option<(Duration, Duration)>,
 
-    /// The field with each row's time, as epoch seconds or RFC 3339 [default: when it is read]
+    /// The field with each row's time, as epoch seconds, RFC 3339 or a date [default: when it is read]
     #[arg(long, value_name = "FIELD", requires = "window")]
     time: Option<String>,
 
-    /// The strftime format of --time; UTC unless it has an offset or a zone
-    #[arg(long, value_name = "FORMAT", value_parser = Clock::format, requires = "time")]
-    time_format: Option<String>,
+    /// The format of --time: a strftime format, epoch-ms, epoch-us or epoch-ns
+    #[arg(long, value_name = "FORMAT", requires = "time")]
+    time_format: Option<TimeFormat>,
 
     /// How long after its end, in the rows' own time, a window stays open [default: 0s]
     #[arg(long, value_name = "DURATION", value_parser = quantity::duration, requires = "time")]
