@@ -5,6 +5,8 @@
 mod aggregate;
 mod child;
 mod cli;
+#[allow(dead_code, unused_imports)]
+mod command;
 mod frame;
 mod read;
 mod sink;

@@ -3,6 +3,7 @@
 mod batch;
 mod error;
 mod fields;
+mod glob;
 pub mod number;
 mod panic;
 pub mod quantity;
@@ -15,6 +16,7 @@ mod unit;
 pub use batch::{Batch, Text};
 pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
 pub use fields::{Field, Fields, Kind, Picker};
+pub use glob::NameGlob;
 pub use panic::catch_panic;
 pub use rows::{Hop, Rows, RowsBuilder, Span};
 pub use shape::{Content, Flow, ResultMode, Shape, Units, Watched};
