@@ -12,9 +12,9 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::Program;
-use super::emits::Emits;
-use super::protocol::{Command, END, Message, system_tuple};
-use super::supervisor::{News, Supervisor};
+use super::emits::EmitBuffer;
+use super::protocol::{ChildMessage, END, MessageKind, system_tuple};
+use super::supervisor::{ChildEvent, Supervisor};
 use crate::topology::{Actor, Context, Input, Msg, Out};
 use crate::tuple::{AckId, Answer, Cause, Flow, Label, Receipt, Remedy, Result, Rows, Unit};
 use crate::write::write_json_value;
@@ -31,7 +31,7 @@ pub struct Bolt {
 }
 
 /// A unit that has tuples with the children, or may yet have.
-struct Tracked {
+struct PendingUnit {
     unit: Unit,
     /// For each task, the XOR of the ids that it has yet to answer.
     owed: Vec<u64>,
@@ -43,7 +43,7 @@ struct Tracked {
 }
 
 #[derive(Clone)]
-struct Load {
+struct BoltTask {
     unanswered: u64,
     /// Since when there have been any.
     busy_since: Instant,
@@ -58,9 +58,9 @@ struct BoltLoop<'a> {
     cx: &'a Context,
     out: &'a mut Out,
     supervisor: Supervisor,
-    emits: Emits,
-    units: BTreeMap<AckId, Tracked>,
-    loads: Vec<Load>,
+    emits: EmitBuffer,
+    units: BTreeMap<AckId, PendingUnit>,
+    tasks: Vec<BoltTask>,
     /// The unit of the emits that have no anchor.
     unanchored: Option<Receipt>,
     last_progress: Instant,
@@ -70,8 +70,8 @@ impl Actor for Bolt {
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
         let (supervisor, now) =
             (Supervisor::start(cx, self.program.clone(), || ())?, Instant::now());
-        let loads = vec![
-            Load {
+        let tasks = vec![
+            BoltTask {
                 unanswered: 0,
                 busy_since: now,
                 heartbeat: None,
@@ -88,7 +88,7 @@ impl Actor for Bolt {
             supervisor,
             emits,
             units,
-            loads,
+            tasks,
             unanchored: None,
             last_progress: now,
         }
@@ -105,28 +105,28 @@ fn parse_id(id: &RawValue) -> Option<(AckId, u64)> {
 impl BoltLoop<'_> {
     fn run(&mut self, input: &mut Input) -> Result<()> {
         let (mut ended, mut last_tick) = (false, Instant::now());
-        while !(ended && self.loads.iter().all(|load| load.heartbeat.is_none())) {
-            while !ended && self.has_room() && self.supervisor.reports.is_empty() {
+        while !(ended && self.tasks.iter().all(|load| load.heartbeat.is_none())) {
+            while !ended && self.has_room() && self.supervisor.outputs.is_empty() {
                 let Some(msg) = input.ready() else { break };
                 ended = matches!(msg, Msg::End);
                 self.take(msg)?;
             }
-            for (task, news) in self.supervisor.news()? {
-                match news {
-                    News::Said(message) => self.on_message(task, &message)?,
-                    News::Died(why) => self.fail_pending(task, &why)?,
+            for (task, event) in self.supervisor.poll_events()? {
+                match event {
+                    ChildEvent::Message(message) => self.on_message(task, &message)?,
+                    ChildEvent::Died(why) => self.fail_pending(task, &why)?,
                 }
             }
             let tick = self.bolt.tick.filter(|period| last_tick.elapsed() >= *period);
             for task in 0..self.supervisor.len() {
                 if let Some(period) = tick.filter(|_| self.supervisor.is_up(task)) {
-                    self.supervisor.tell(
+                    self.supervisor.send(
                         task,
                         &system_tuple("__tick", json!([period.as_secs_f64().ceil() as u64])),
                     );
                     last_tick = Instant::now();
                 }
-                if self.loads[task].last_heartbeat.elapsed() >= HEARTBEAT && !ended {
+                if self.tasks[task].last_heartbeat.elapsed() >= HEARTBEAT && !ended {
                     self.heartbeat(task);
                 }
             }
@@ -138,23 +138,23 @@ impl BoltLoop<'_> {
             }
             self.out.flush()?;
             let pause = self.bolt.tick.unwrap_or(HEARTBEAT).min(Duration::from_millis(50));
-            input.wait_with(&self.supervisor.reports, pause, !ended && self.has_room());
+            input.wait_with(&self.supervisor.outputs, pause, !ended && self.has_room());
         }
         self.close_unanchored()?;
-        self.supervisor.dismiss();
+        self.supervisor.shut_down();
         Ok(())
     }
 
     fn has_room(&self) -> bool {
-        self.loads.iter().enumerate().all(|(task, load)| {
+        self.tasks.iter().enumerate().all(|(task, load)| {
             self.supervisor.is_up(task) && (load.unanswered < WINDOW || load.heartbeat.is_none())
         })
     }
 
     fn heartbeat(&mut self, task: usize) {
-        if self.loads[task].heartbeat.is_none() && self.supervisor.is_up(task) {
-            self.supervisor.ask(task, &system_tuple("__heartbeat", json!([])));
-            (self.loads[task].heartbeat, self.loads[task].last_heartbeat) =
+        if self.tasks[task].heartbeat.is_none() && self.supervisor.is_up(task) {
+            self.supervisor.request(task, &system_tuple("__heartbeat", json!([])));
+            (self.tasks[task].heartbeat, self.tasks[task].last_heartbeat) =
                 (Some(Instant::now()), Instant::now());
         }
     }
@@ -163,7 +163,7 @@ impl BoltLoop<'_> {
         self.last_progress = Instant::now();
         match msg {
             Msg::Open(unit) => {
-                let tracked = Tracked {
+                let tracked = PendingUnit {
                     unit: unit.clone(),
                     owed: vec![0; self.supervisor.len()],
                     receipt: None,
@@ -217,39 +217,41 @@ impl BoltLoop<'_> {
         }
         stage.meters[task].receive(rows.len() as u64);
         self.clock(task);
-        self.loads[task].unanswered += rows.len() as u64;
-        if self.loads[task].unanswered >= WINDOW {
+        self.tasks[task].unanswered += rows.len() as u64;
+        if self.tasks[task].unanswered >= WINDOW {
             self.heartbeat(task);
         }
     }
 
     /// Brings a task's busy time up to date.
     fn clock(&mut self, task: usize) {
-        let since = std::mem::replace(&mut self.loads[task].busy_since, Instant::now());
-        if self.loads[task].unanswered > 0 {
-            self.cx.component().meters[task].work(self.loads[task].busy_since - since);
+        let since = std::mem::replace(&mut self.tasks[task].busy_since, Instant::now());
+        if self.tasks[task].unanswered > 0 {
+            self.cx.component().meters[task].work(self.tasks[task].busy_since - since);
         }
     }
 
-    fn on_message(&mut self, task: usize, message: &Message) -> Result<()> {
+    fn on_message(&mut self, task: usize, message: &ChildMessage) -> Result<()> {
         match (message.command, message.id.as_deref().and_then(parse_id)) {
-            (Some(Command::Sync), _) => {
-                self.loads[task].heartbeat = None;
+            (Some(MessageKind::Sync), _) => {
+                self.tasks[task].heartbeat = None;
                 self.supervisor.clear_deadline(task);
             }
-            (Some(Command::Emit), _) => {
+            (Some(MessageKind::Emit), _) => {
                 let unit = self.anchor(message)?;
                 self.emits.add(self.cx, &mut self.supervisor, task, &unit, message, self.out)?;
             }
             (Some(answer), Some((id, random))) => {
                 self.clock(task);
-                self.last_progress = self.loads[task].busy_since;
-                let (load, meter) = (&mut self.loads[task], &self.cx.component().meters[task]);
-                (load.unanswered, load.last_failed) =
-                    (load.unanswered.saturating_sub(1), (answer == Command::Fail).then_some(id));
+                self.last_progress = self.tasks[task].busy_since;
+                let (load, meter) = (&mut self.tasks[task], &self.cx.component().meters[task]);
+                (load.unanswered, load.last_failed) = (
+                    load.unanswered.saturating_sub(1),
+                    (answer == MessageKind::Fail).then_some(id),
+                );
                 let Some(tracked) = self.units.get_mut(&id) else { return Ok(()) };
                 tracked.owed[task] ^= random;
-                if answer == Command::Fail {
+                if answer == MessageKind::Fail {
                     meter.fail(1);
                     tracked.unit.fail(
                         Cause::new(Remedy::Retry, "the child failed a tuple")
@@ -269,7 +271,7 @@ impl BoltLoop<'_> {
 
     /// The unit that an emit joins: that of its first anchor, for which its other anchors then
     /// wait.
-    fn anchor(&mut self, emit: &Message) -> Result<Unit> {
+    fn anchor(&mut self, emit: &ChildMessage) -> Result<Unit> {
         let anchors =
             emit.anchors.iter().flatten().filter_map(|anchor| self.units.get(&parse_id(anchor)?.0));
         let mut anchors = Vec::from_iter(anchors.map(|tracked| tracked.unit.clone())).into_iter();
@@ -310,7 +312,7 @@ impl BoltLoop<'_> {
         let is_done = self.units.get(&id).is_some_and(|tracked| {
             tracked.receipt.is_some() && tracked.owed.iter().all(|&owed| owed == 0)
         });
-        let Some(Tracked { receipt: Some(mut receipt), riders, .. }) =
+        let Some(PendingUnit { receipt: Some(mut receipt), riders, .. }) =
             is_done.then(|| self.units.remove(&id)).flatten()
         else {
             return Ok(());
@@ -324,7 +326,7 @@ impl BoltLoop<'_> {
     /// an attempt, so that one bad file does not take its neighbours to `failed/`.
     fn fail_pending(&mut self, task: usize, why: &str) -> Result<()> {
         self.clock(task);
-        let load = &mut self.loads[task];
+        let load = &mut self.tasks[task];
         self.cx.component().meters[task].fail(std::mem::take(&mut load.unanswered));
         load.heartbeat = None;
         let pending: Vec<_> = self
@@ -356,12 +358,12 @@ impl BoltLoop<'_> {
     /// A child that is alive and has read everything, yet leaves tuples unanswered, would hang the
     /// run.
     fn check_for_stall(&mut self) -> Result<()> {
-        let patience = self.bolt.program.timeout + self.bolt.tick.unwrap_or_default();
-        if self.last_progress.elapsed() < patience || !self.supervisor.reports.is_empty() {
+        let limit = self.bolt.program.timeout + self.bolt.tick.unwrap_or_default();
+        if self.last_progress.elapsed() < limit || !self.supervisor.outputs.is_empty() {
             return Ok(());
         }
         self.last_progress = Instant::now();
-        let why = format!("has neither acked nor failed some tuples for {patience:?} (--timeout)");
+        let why = format!("has neither acked nor failed some tuples for {limit:?} (--timeout)");
         for task in 0..self.supervisor.len() {
             let is_stalled = self
                 .units
@@ -375,7 +377,7 @@ impl BoltLoop<'_> {
             } else if is_stalled {
                 // It is alive, so this is the unit's trouble, and no sign that it keeps dying.
                 self.supervisor.note_progress(task);
-                self.loads[task].last_failed = None;
+                self.tasks[task].last_failed = None;
                 let why = self.supervisor.restart(task, &why)?;
                 self.fail_pending(task, &why)?;
             }

@@ -1,18 +1,18 @@
 //! Turns a child's emits into batches.
 
-use super::protocol::Message;
+use super::protocol::ChildMessage;
 use super::supervisor::Supervisor;
 use crate::topology::{Context, Out, Stream};
 use crate::tuple::{Error, Hop, Result, RowsBuilder, Span, Unit, plural};
 
 /// Gathers emits for as long as they go the same way.
 #[derive(Default)]
-pub struct Emits {
+pub struct EmitBuffer {
     rows: RowsBuilder,
-    bound_for: Option<(Unit, usize, Hop)>,
+    destination: Option<(Unit, usize, Hop)>,
 }
 
-impl Emits {
+impl EmitBuffer {
     /// Adds what `task` has emitted to `unit`, and answers the child if it waits for task ids.
     pub fn add(
         &mut self,
@@ -20,7 +20,7 @@ impl Emits {
         supervisor: &mut Supervisor,
         task: usize,
         unit: &Unit,
-        emit: &Message,
+        emit: &ChildMessage,
         out: &mut Out,
     ) -> Result<()> {
         let (stage, name) = (cx.component(), emit.stream.as_deref().unwrap_or(Stream::DEFAULT));
@@ -42,13 +42,13 @@ impl Emits {
             )));
         }
         let hop = Hop { input: 0, from: Some(stage.tasks.start + task), to: emit.task };
-        let goes_along = self
-            .bound_for
+        let has_same_destination = self
+            .destination
             .as_ref()
             .is_some_and(|bound| (bound.0.id(), bound.1, bound.2) == (unit.id(), stream, hop));
-        if !goes_along || emit.awaits_tasks() || self.rows.is_full() {
+        if !has_same_destination || emit.awaits_tasks() || self.rows.is_full() {
             self.flush(cx, out)?;
-            self.bound_for = Some((unit.clone(), stream, hop));
+            self.destination = Some((unit.clone(), stream, hop));
         }
         for value in &emit.tuple {
             let cell = match serde_json::from_str::<String>(value.get()) {
@@ -67,7 +67,7 @@ impl Emits {
         if emit.awaits_tasks() {
             let tasks = self.flush(cx, out)?;
             if supervisor.is_up(task) {
-                supervisor.tell(task, &tasks);
+                supervisor.send(task, &tasks);
             }
         }
         Ok(())
@@ -75,7 +75,7 @@ impl Emits {
 
     /// Sends what has been gathered, and gives the tasks that it went to.
     pub fn flush(&mut self, cx: &Context, out: &mut Out) -> Result<Vec<usize>> {
-        let Some((unit, stream, hop)) = self.bound_for.take() else { return Ok(Vec::new()) };
+        let Some((unit, stream, hop)) = self.destination.take() else { return Ok(Vec::new()) };
         let mut rows =
             self.rows.finish(&cx.component().streams[stream].fields.clone().unwrap_or_default());
         rows.hop = hop;

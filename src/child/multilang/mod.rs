@@ -1,8 +1,8 @@
 //! Bolts and spouts in any language: child processes that speak Storm's multilang protocol.
 
 mod bolt;
-mod child;
 mod emits;
+mod process;
 mod protocol;
 mod spout;
 mod supervisor;

@@ -14,7 +14,7 @@ pub const END: &[u8] = b"\nend\n";
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Command {
+pub enum MessageKind {
     Emit,
     Ack,
     Fail,
@@ -27,8 +27,8 @@ pub enum Command {
 /// Anything that a child says. Only the answer to the handshake has no command.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Message {
-    pub command: Option<Command>,
+pub struct ChildMessage {
+    pub command: Option<MessageKind>,
     pub pid: Option<IgnoredAny>,
     pub id: Option<Box<RawValue>>,
     pub tuple: Vec<Box<RawValue>>,
@@ -39,7 +39,7 @@ pub struct Message {
     pub msg: Box<Value>,
 }
 
-impl Message {
+impl ChildMessage {
     pub fn parse(text: &[u8]) -> Result<Self, String> {
         let message = serde_json::from_slice(text)
             .ok()
@@ -49,7 +49,7 @@ impl Message {
 
     /// Whether the child now waits for the list of the tasks that got the tuple.
     pub fn awaits_tasks(&self) -> bool {
-        self.command == Some(Command::Emit)
+        self.command == Some(MessageKind::Emit)
             && self.task.is_none()
             && self.need_task_ids != Some(false)
     }

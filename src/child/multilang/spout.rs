@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::Program;
-use super::emits::Emits;
-use super::protocol::{Command, Message};
-use super::supervisor::{News, Supervisor};
+use super::emits::EmitBuffer;
+use super::protocol::{ChildMessage, MessageKind};
+use super::supervisor::{ChildEvent, Supervisor};
 use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{AckId, Answer, Cause, Label, Remedy, Result, Unit, plural, quantity};
 
@@ -45,7 +45,7 @@ pub struct SpoutSource {
 }
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct SpoutCommand<'a> {
     command: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a RawValue>,
@@ -64,7 +64,7 @@ struct SpoutLoop<'a> {
     cx: &'a Context,
     feed: &'a mut Feed,
     supervisor: Supervisor,
-    emits: Emits,
+    emits: EmitBuffer,
     tasks: Vec<SpoutTask>,
     /// The task and the message id of each unit that has an id.
     pending: HashMap<AckId, (usize, Box<RawValue>)>,
@@ -104,7 +104,7 @@ impl SpoutLoop<'_> {
     fn run(&mut self) -> Result<()> {
         while !self.is_done() {
             let pause = self.ask_for_more();
-            self.turn(pause)?;
+            self.poll(pause)?;
         }
         self.cx.run.add_failures(self.failed.len() as u64);
         if !self.failed.is_empty() {
@@ -116,13 +116,13 @@ impl SpoutLoop<'_> {
         }
         self.has_ended = true;
         for task in 0..self.tasks.len() {
-            self.order(task, "deactivate", None);
+            self.send_command(task, "deactivate", None);
         }
         self.feed.end()?;
         while self.feed.is_owed() || self.tasks.iter().any(|task| task.unanswered > 0) {
-            self.turn(Duration::from_millis(50))?;
+            self.poll(Duration::from_millis(50))?;
         }
-        self.supervisor.dismiss();
+        self.supervisor.shut_down();
         Ok(())
     }
 
@@ -143,9 +143,9 @@ impl SpoutLoop<'_> {
                 .all(|task| task.unanswered == 0 && (is_idle(task) || !self.wants_more()))
     }
 
-    fn order(&mut self, task: usize, command: &str, id: Option<&RawValue>) {
+    fn send_command(&mut self, task: usize, command: &str, id: Option<&RawValue>) {
         if self.supervisor.is_up(task) {
-            self.supervisor.ask(task, &Request { command, id });
+            self.supervisor.request(task, &SpoutCommand { command, id });
             self.tasks[task].unanswered += 1;
         }
     }
@@ -166,9 +166,9 @@ impl SpoutLoop<'_> {
                 || self.feed.in_flight() + asked >= self.spout.bounds.max_pending
             {
             } else if !is_active {
-                self.order(task, "activate", None);
+                self.send_command(task, "activate", None);
             } else if next_due <= Instant::now() {
-                self.order(task, "next", None);
+                self.send_command(task, "next", None);
             } else {
                 pause = pause.min(next_due.saturating_duration_since(Instant::now()));
             }
@@ -176,7 +176,7 @@ impl SpoutLoop<'_> {
         pause
     }
 
-    fn turn(&mut self, mut pause: Duration) -> Result<()> {
+    fn poll(&mut self, mut pause: Duration) -> Result<()> {
         self.supervisor.flush()?;
         while let Some(event) = self.feed.next(std::mem::take(&mut pause))? {
             match event {
@@ -185,14 +185,16 @@ impl SpoutLoop<'_> {
                 Event::Answer(_, Answer::Held) | Event::Wake => {}
             }
         }
-        for (task, news) in self.supervisor.news()? {
-            match news {
-                News::Said(message) if message.command == Some(Command::Emit) => {
+        for (task, event) in self.supervisor.poll_events()? {
+            match event {
+                ChildEvent::Message(message) if message.command == Some(MessageKind::Emit) => {
                     self.emit(task, message)?
                 }
-                News::Said(message) if message.command == Some(Command::Sync) => self.sync(task),
-                News::Said(_) => {}
-                News::Died(why) => {
+                ChildEvent::Message(message) if message.command == Some(MessageKind::Sync) => {
+                    self.sync(task)
+                }
+                ChildEvent::Message(_) => {}
+                ChildEvent::Died(why) => {
                     self.cx
                         .run
                         .note(format_args!("{}: {why}; restarting it", self.cx.stage_name()));
@@ -220,7 +222,7 @@ impl SpoutLoop<'_> {
         }
     }
 
-    fn emit(&mut self, task: usize, mut message: Message) -> Result<()> {
+    fn emit(&mut self, task: usize, mut message: ChildMessage) -> Result<()> {
         self.tasks[task].last_emit = Instant::now();
         let id = message.id.take();
         let is_replay = id
@@ -231,7 +233,7 @@ impl SpoutLoop<'_> {
             || (!is_replay && self.spout.bounds.limit.is_some_and(|limit| self.messages >= limit))
         {
             if message.awaits_tasks() {
-                self.supervisor.tell(task, &[0; 0]);
+                self.supervisor.send(task, &[0; 0]);
             }
             return Ok(());
         }
@@ -263,12 +265,12 @@ impl SpoutLoop<'_> {
                 } else {
                     self.cx.run.trace(line)
                 }
-                self.order(task, "fail", Some(&id));
+                self.send_command(task, "fail", Some(&id));
                 self.failed.insert((task, id.get().to_owned()));
                 self.tasks[task].last_emit = Instant::now();
             }
             (Some((task, id)), None) if !self.spout.preview => {
-                self.order(task, "ack", Some(&id));
+                self.send_command(task, "ack", Some(&id));
                 self.tasks[task].last_emit = Instant::now();
             }
             _ => {}

@@ -8,8 +8,8 @@ use crossbeam_channel::{Receiver, Sender};
 use serde::Serialize;
 
 use super::Program;
-use super::child::{Child, Heard};
-use super::protocol::{Command, END, Message, handshake};
+use super::process::{ChildOutput, ChildProcess};
+use super::protocol::{ChildMessage, END, MessageKind, handshake};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Feed};
@@ -17,39 +17,39 @@ use crate::tuple::{Error, OrStop, Result};
 
 /// The deaths in a row that stop the run: of a program that has never got anything done, and of
 /// one that has, and so may only have met some bad input.
-const DEATHS_UNPROVEN: u32 = 4;
-const DEATHS_PROVEN: u32 = 24;
+const MOST_DEATHS_AT_START: u32 = 4;
+const MOST_DEATHS: u32 = 24;
 
-pub enum News {
-    Said(Message),
+pub enum ChildEvent {
+    Message(ChildMessage),
     /// With what to tell the user.
     Died(String),
 }
 
-struct Member {
+struct ChildState {
     /// Tells this child's messages from those of the one before it.
     generation: u32,
     restart: Option<Instant>,
     /// Since when it has owed an answer and given none.
     silent_since: Option<Instant>,
-    greeted: bool,
+    has_shaken_hands: bool,
     deaths: u32,
     outbox: Vec<u8>,
 }
 
-type Report = (usize, u32, Heard);
+type TaggedOutput = (usize, u32, ChildOutput);
 
 pub struct Supervisor {
     cx: Context,
     program: Program,
     pid_dir: PathBuf,
-    members: Vec<Member>,
-    /// Shared with the exit hook, which may run while this crew's thread is blocked.
-    children: Arc<Mutex<Vec<Option<Child>>>>,
-    sender: Sender<Report>,
-    pub reports: Receiver<Report>,
+    states: Vec<ChildState>,
+    /// Shared with the exit hook, which may run while the stage's thread is blocked.
+    children: Arc<Mutex<Vec<Option<ChildProcess>>>>,
+    sender: Sender<TaggedOutput>,
+    pub outputs: Receiver<TaggedOutput>,
     wake: Arc<dyn Fn() + Send + Sync>,
-    is_proven: bool,
+    has_made_progress: bool,
 }
 
 impl Supervisor {
@@ -62,139 +62,138 @@ impl Supervisor {
         let pid_dir = LockedDir::scratch(&std::env::temp_dir(), "tuplekit-")
             .or_stop("write in", &std::env::temp_dir())?;
         let children = Arc::new(Mutex::new(Vec::from_iter((0..tasks).map(|_| None))));
-        let member = |_| Member {
+        let state = |_| ChildState {
             generation: 0,
             restart: Some(Instant::now()),
             silent_since: None,
-            greeted: false,
+            has_shaken_hands: false,
             deaths: 0,
             outbox: Vec::new(),
         };
-        let (sender, reports) = crossbeam_channel::bounded(4 * tasks);
-        let (members, wake) = ((0..tasks).map(member).collect(), Arc::new(wake));
+        let (sender, outputs) = crossbeam_channel::bounded(4 * tasks);
+        let (states, wake) = ((0..tasks).map(state).collect(), Arc::new(wake));
         let mut supervisor = Self {
             cx: cx.clone(),
             program,
             pid_dir: pid_dir.path().to_owned(),
-            members,
+            states,
             children: children.clone(),
             sender,
-            reports,
+            outputs,
             wake,
-            is_proven: false,
+            has_made_progress: false,
         };
         cx.run.on_exit(move |_| {
             let mut children = lock(&children);
             children.fill_with(|| None);
             pid_dir.remove();
-            // The crew's thread must neither report these deaths nor start new children.
+            // The stage's thread must neither report these deaths nor start new children.
             std::mem::forget(children);
         });
         supervisor.flush().map(|()| supervisor)
     }
 
     pub fn len(&self) -> usize {
-        self.members.len()
+        self.states.len()
     }
 
     pub fn is_up(&self, task: usize) -> bool {
-        self.members[task].restart.is_none()
+        self.states[task].restart.is_none()
     }
 
     /// Where the next message for a task is written, to be ended by [`END`].
     pub fn outbox(&mut self, task: usize) -> &mut Vec<u8> {
-        &mut self.members[task].outbox
+        &mut self.states[task].outbox
     }
 
-    pub fn tell(&mut self, task: usize, message: &impl Serialize) {
+    pub fn send(&mut self, task: usize, message: &impl Serialize) {
         // Writing to a vector cannot fail.
         let _ = serde_json::to_writer(&mut *self.outbox(task), message);
         self.outbox(task).extend_from_slice(END);
     }
 
     /// Sends a message that must be answered within the timeout.
-    pub fn ask(&mut self, task: usize, message: &impl Serialize) {
-        self.tell(task, message);
-        self.members[task].silent_since.get_or_insert_with(Instant::now);
+    pub fn request(&mut self, task: usize, message: &impl Serialize) {
+        self.send(task, message);
+        self.states[task].silent_since.get_or_insert_with(Instant::now);
     }
 
     /// Notes that a task owes no more answers.
     pub fn clear_deadline(&mut self, task: usize) {
-        self.members[task].silent_since = None;
+        self.states[task].silent_since = None;
     }
 
     pub fn note_progress(&mut self, task: usize) {
-        (self.members[task].deaths, self.is_proven) = (0, true);
+        (self.states[task].deaths, self.has_made_progress) = (0, true);
     }
 
     /// Starts the children that are due, and sends each what has been told to it.
     pub fn flush(&mut self) -> Result<()> {
         let mut children = lock(&self.children);
-        for (task, (member, child)) in self.members.iter_mut().zip(children.iter_mut()).enumerate()
-        {
-            if member.restart.take_if(|time| *time <= Instant::now()).is_some() {
+        for (task, (state, child)) in self.states.iter_mut().zip(children.iter_mut()).enumerate() {
+            if state.restart.take_if(|time| *time <= Instant::now()).is_some() {
                 let (sender, wake, generation) =
-                    (self.sender.clone(), self.wake.clone(), member.generation);
-                let on_message = move |heard| {
-                    sender.send((task, generation, heard)).inspect(|()| wake()).is_ok()
+                    (self.sender.clone(), self.wake.clone(), state.generation);
+                let on_message = move |output| {
+                    sender.send((task, generation, output)).inspect(|()| wake()).is_ok()
                 };
-                let greeting =
+                let handshake =
                     handshake(&self.cx, task, &self.program.conf, &self.pid_dir).to_string();
                 child
-                    .insert(Child::spawn(&self.cx, &self.program.command, on_message)?)
-                    .send([greeting.as_bytes(), END].concat());
-                (member.silent_since, member.greeted) = (Some(Instant::now()), false);
+                    .insert(ChildProcess::spawn(&self.cx, &self.program.command, on_message)?)
+                    .send([handshake.as_bytes(), END].concat());
+                (state.silent_since, state.has_shaken_hands) = (Some(Instant::now()), false);
             }
             // Some libraries read the handshake with a buffer that they then drop.
             if let Some(child) =
-                child.as_ref().filter(|_| member.greeted && !member.outbox.is_empty())
+                child.as_ref().filter(|_| state.has_shaken_hands && !state.outbox.is_empty())
             {
-                child.send(std::mem::take(&mut member.outbox));
+                child.send(std::mem::take(&mut state.outbox));
             }
         }
         Ok(())
     }
 
     /// What the children have said since the last call, and which have died.
-    pub fn news(&mut self) -> Result<Vec<(usize, News)>> {
-        let mut news = Vec::new();
-        for (task, generation, heard) in
-            Vec::from_iter(self.reports.try_iter().take(self.reports.len()))
+    pub fn poll_events(&mut self) -> Result<Vec<(usize, ChildEvent)>> {
+        let mut events = Vec::new();
+        for (task, generation, output) in
+            Vec::from_iter(self.outputs.try_iter().take(self.outputs.len()))
         {
-            match heard {
-                _ if generation != self.members[task].generation => {}
-                Ok(messages) => news.extend(messages.into_iter().filter_map(|message| {
-                    Some((task, News::Said(self.handle_common(task, message)?)))
+            match output {
+                _ if generation != self.states[task].generation => {}
+                Ok(messages) => events.extend(messages.into_iter().filter_map(|message| {
+                    Some((task, ChildEvent::Message(self.handle_common(task, message)?)))
                 })),
-                Err(why) => news.push((task, News::Died(self.restart(task, &why)?))),
+                Err(why) => events.push((task, ChildEvent::Died(self.restart(task, &why)?))),
             }
         }
         for task in 0..self.len() {
-            if self.members[task]
+            if self.states[task]
                 .silent_since
                 .is_some_and(|since| since.elapsed() > self.program.timeout)
-                && self.reports.is_empty()
+                && self.outputs.is_empty()
             {
                 let why =
                     format!("missed its heartbeats for {:?} (--timeout)", self.program.timeout);
-                news.push((task, News::Died(self.restart(task, &why)?)));
+                events.push((task, ChildEvent::Died(self.restart(task, &why)?)));
             }
         }
-        Ok(news)
+        Ok(events)
     }
 
     /// Deals with what all children may say, and gives back the rest.
-    fn handle_common(&mut self, task: usize, message: Message) -> Option<Message> {
-        let (member, name) = (&mut self.members[task], self.cx.stage_name());
-        member.silent_since = member.silent_since.map(|_| Instant::now());
+    fn handle_common(&mut self, task: usize, message: ChildMessage) -> Option<ChildMessage> {
+        let (state, name) = (&mut self.states[task], self.cx.stage_name());
+        state.silent_since = state.silent_since.map(|_| Instant::now());
         match message.command {
-            None => member.greeted = true,
-            Some(Command::Log) => self.cx.run.trace(format_args!("{name}: {}", message.text())),
-            Some(Command::Error) => message
+            None => state.has_shaken_hands = true,
+            Some(MessageKind::Log) => self.cx.run.trace(format_args!("{name}: {}", message.text())),
+            Some(MessageKind::Error) => message
                 .text()
                 .lines()
                 .for_each(|line| self.cx.run.warn(format_args!("{name}: {line}"))),
-            Some(Command::Metrics) => {}
+            Some(MessageKind::Metrics) => {}
             Some(_) => return Some(message),
         }
         None
@@ -204,35 +203,35 @@ impl Supervisor {
     pub fn restart(&mut self, task: usize, why: &str) -> Result<String> {
         let child = lock(&self.children)[task].take();
         let grace = Duration::from_millis(if why == "exited" { 500 } else { 0 });
-        let (status, errors) = child.map(|mut child| child.retire(grace)).unwrap_or_default();
+        let (status, errors) = child.map(|mut child| child.close(grace)).unwrap_or_default();
         let status = status.map_or(String::new(), |status| format!(" ({status})"));
         let errors =
             if errors.is_empty() { errors } else { format!("; its standard error ends: {errors}") };
-        let member = &mut self.members[task];
-        member.deaths += 1;
-        if member.deaths >= if self.is_proven { DEATHS_PROVEN } else { DEATHS_UNPROVEN } {
+        let state = &mut self.states[task];
+        state.deaths += 1;
+        if state.deaths >= if self.has_made_progress { MOST_DEATHS } else { MOST_DEATHS_AT_START } {
             return Err(Error::stopped(format!(
                 "its child keeps dying with no progress. The last time it {why}{status}{errors}"
             )));
         }
-        let restart = Some(Instant::now() + Feed::retry_pause(member.deaths.min(6)) / 2);
-        *member = Member {
-            generation: member.generation + 1,
+        let restart = Some(Instant::now() + Feed::retry_pause(state.deaths.min(6)) / 2);
+        *state = ChildState {
+            generation: state.generation + 1,
             restart,
             silent_since: None,
-            greeted: false,
+            has_shaken_hands: false,
             outbox: Vec::new(),
-            ..*member
+            ..*state
         };
         Ok(format!("the child {why}{status}{errors}"))
     }
 
     /// Lets the children leave by themselves, which they do when their input closes.
-    pub fn dismiss(&mut self) {
+    pub fn shut_down(&mut self) {
         let mut children: Vec<_> =
             lock(&self.children).iter_mut().filter_map(Option::take).collect();
         for grace in [Duration::ZERO, Duration::from_millis(500)] {
-            children.iter_mut().for_each(|child| drop(child.retire(grace)));
+            children.iter_mut().for_each(|child| drop(child.close(grace)));
         }
     }
 }

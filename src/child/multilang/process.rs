@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Sender;
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::protocol::{self, Message, not_protocol};
+use super::protocol::{self, ChildMessage, not_protocol};
 use crate::sys::lock;
 use crate::topology::Context;
 use crate::tuple::{Error, Result, Shown};
@@ -19,54 +19,54 @@ use crate::tuple::{Error, Result, Shown};
 const TAIL: usize = 2000;
 
 /// Some messages, or why there will be no more.
-pub type Heard = Result<Vec<Message>, String>;
+pub type ChildOutput = Result<Vec<ChildMessage>, String>;
 
 /// A process group that does not outlive tuplekit.
 ///
 /// Its leader is a shell that waits on a pipe from tuplekit, and kills the group when that closes,
 /// as it does even under `kill -9`. A parent-death signal would reach the child but not its
 /// children.
-pub struct Child {
-    keeper: process::Child,
+pub struct ChildProcess {
+    leader: process::Child,
     process: process::Child,
     input: Sender<Vec<u8>>,
     errors: Arc<Mutex<Vec<u8>>>,
 }
 
-impl Child {
+impl ChildProcess {
     pub fn spawn(
         cx: &Context,
         command: &[OsString],
-        on_message: impl Fn(Heard) -> bool + Send + 'static,
+        on_message: impl Fn(ChildOutput) -> bool + Send + 'static,
     ) -> Result<Self> {
         let program = command.first().cloned().unwrap_or_default();
         let cannot = |error: io::Error| {
             Error::stopped(format!("cannot start `{}`: {error}", Shown(program.as_encoded_bytes())))
         };
-        let mut keeper = Command::new("/bin/sh");
-        keeper
+        let mut leader = Command::new("/bin/sh");
+        leader
             .args(["-c", "read _; kill -KILL 0"])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        let keeper = keeper.process_group(0).spawn().map_err(cannot)?;
+        let leader = leader.process_group(0).spawn().map_err(cannot)?;
         let mut process = Command::new(&program);
         process
             .args(command.iter().skip(1))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut process = process.process_group(keeper.id() as i32).spawn().map_err(cannot)?;
+        let mut process = process.process_group(leader.id() as i32).spawn().map_err(cannot)?;
         let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
         let (input, queued) = crossbeam_channel::unbounded::<Vec<u8>>();
-        let child = Self { keeper, process, input, errors: Arc::default() };
+        let child = Self { leader, process, input, errors: Arc::default() };
         if let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes {
             let (limit, errors, shared) = (cx.run.limits.record, child.errors.clone(), cx.clone());
             cx.run.background("child in", move || {
                 drop(queued.iter().try_for_each(|bytes| stdin.write_all(&bytes)))
             })?;
             cx.run.background("child out", move || {
-                if let Err(why) = listen(stdout, limit, &on_message) {
+                if let Err(why) = read_messages(stdout, limit, &on_message) {
                     on_message(Err(why));
                 }
             })?;
@@ -82,7 +82,7 @@ impl Child {
 
     /// Closes its input and gives it `grace` to leave. It gives how it ended, if it did so by
     /// itself, and the end of its standard error.
-    pub fn retire(&mut self, grace: Duration) -> (Option<process::ExitStatus>, String) {
+    pub fn close(&mut self, grace: Duration) -> (Option<process::ExitStatus>, String) {
         self.input = crossbeam_channel::unbounded().0;
         let started = Instant::now();
         let is_done = |child: &mut Self| {
@@ -99,21 +99,21 @@ impl Child {
     }
 }
 
-impl Drop for Child {
+impl Drop for ChildProcess {
     fn drop(&mut self) {
         // The leader has not been waited for, so its id is still this group's.
-        let _ = kill_process_group(Pid::from_child(&self.keeper), Signal::KILL);
-        let _ = (self.process.kill(), self.process.wait(), self.keeper.wait());
+        let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+        let _ = (self.process.kill(), self.process.wait(), self.leader.wait());
     }
 }
 
-fn listen(
+fn read_messages(
     stdout: ChildStdout,
     limit: usize,
-    on_message: &impl Fn(Heard) -> bool,
+    on_message: &impl Fn(ChildOutput) -> bool,
 ) -> Result<(), String> {
     let (mut stdout, mut text, mut messages) =
-        (BufReader::with_capacity(64 << 10, stdout), Vec::new(), Vec::<Message>::new());
+        (BufReader::with_capacity(64 << 10, stdout), Vec::new(), Vec::<ChildMessage>::new());
     let outcome = loop {
         let start = text.len();
         match stdout.by_ref().take((limit + 8 - start) as u64).read_until(b'\n', &mut text) {
@@ -124,7 +124,7 @@ fn listen(
             }
             Ok(0) | Err(_) => break "exited".to_owned(),
             Ok(_) if text[start..].trim_ascii() == b"end" => {
-                match Message::parse(&text[..start]) {
+                match ChildMessage::parse(&text[..start]) {
                     Ok(message) => messages.push(message),
                     Err(why) => break why,
                 }
@@ -139,10 +139,10 @@ fn listen(
             // A child flushes each message. Unless it now waits for us, a short pause lets the next
             // ones gather, where waking for each would cost more than the child's own work.
             let may_pause = messages.iter().all(|message| {
-                !message.awaits_tasks() && message.command != Some(protocol::Command::Sync)
+                !message.awaits_tasks() && message.command != Some(protocol::MessageKind::Sync)
             });
             let is_bolt = messages.last().is_some_and(|last| {
-                last.command == Some(protocol::Command::Ack) || last.anchors.is_some()
+                last.command == Some(protocol::MessageKind::Ack) || last.anchors.is_some()
             });
             if !on_message(Ok(std::mem::take(&mut messages))) {
                 return Ok(());
