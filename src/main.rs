@@ -8,6 +8,7 @@ mod cli;
 #[allow(dead_code, unused_imports)]
 mod command;
 mod frame;
+mod plan;
 mod read;
 mod sink;
 mod source;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::tally::{Heading, Scope, Tally};
 use super::window::Frontier;
-use super::{AggregateSpec, Keyed, Part, key};
+use super::{AggregateSpec, Keyed, LeftOut, Part, key};
 use crate::sys::{cores, lock};
 use crate::topology::{Emit, Task};
 use crate::tuple::{AckId, BadRow, Batch, Cause, FILE, Fault, Fields, Rows, Unit, catch_panic};
@@ -26,6 +26,7 @@ impl<P> Clone for PartialAggregate<P> {
 
 struct Shared<P> {
     spec: Arc<AggregateSpec>,
+    left_out: LeftOut,
     seed: P,
     default_heading: Option<Heading>,
     /// Present if tallies go on to a total.
@@ -53,13 +54,22 @@ struct Binding {
 impl<P: Part> PartialAggregate<P> {
     pub fn new(
         spec: Arc<AggregateSpec>,
+        left_out: LeftOut,
         seed: P,
         default_heading: Option<Heading>,
         frontier: Option<Arc<Frontier>>,
     ) -> Self {
         let (units, returned) = Default::default();
         Self {
-            shared: Arc::new(Shared { spec, seed, default_heading, frontier, units, returned }),
+            shared: Arc::new(Shared {
+                spec,
+                left_out,
+                seed,
+                default_heading,
+                frontier,
+                units,
+                returned,
+            }),
             binding: None,
         }
     }
@@ -131,7 +141,7 @@ impl<P: Part> Shared<P> {
         let scopes = match (&self.spec.windows, &self.frontier, binding.file) {
             (Some(windows), Some(frontier), _) => {
                 let sorted = windows.sort(&rows, binding.time, frontier, tally);
-                self.spec.late_rows.judge(unit, 0, sorted.late)?;
+                self.left_out.late.judge(unit, 0, sorted.late)?;
                 bad = sorted.bad;
                 sorted
                     .panes
@@ -156,7 +166,7 @@ impl<P: Part> Shared<P> {
             });
             bad.extend(unusable);
         }
-        self.spec.bad_rows.judge(unit, count - bad.len(), bad)
+        self.left_out.bad.judge(unit, count - bad.len(), bad)
     }
 }
 
@@ -195,10 +205,10 @@ impl<P: Part> Task for PartialAggregate<P> {
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
-        let Shared { spec, seed, default_heading, frontier, units, .. } = &*self.shared;
+        let Shared { spec, left_out, seed, default_heading, frontier, units, .. } = &*self.shared;
         let tallies = lock(units).remove(&unit.id()).map(|open| open.free);
-        spec.bad_rows.seal(unit)?;
-        spec.late_rows.seal(unit)?;
+        left_out.bad.seal(unit)?;
+        left_out.late.seal(unit)?;
         let mut whole = Tally::default();
         tallies.into_iter().flatten().try_for_each(|tally| whole.merge(tally))?;
         if frontier.is_some() {
@@ -210,7 +220,7 @@ impl<P: Part> Task for PartialAggregate<P> {
 
     fn abort(&mut self, unit: &Unit) {
         lock(&self.shared.units).remove(&unit.id());
-        self.shared.spec.bad_rows.abort(unit);
-        self.shared.spec.late_rows.abort(unit);
+        self.shared.left_out.bad.abort(unit);
+        self.shared.left_out.late.abort(unit);
     }
 }

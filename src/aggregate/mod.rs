@@ -21,17 +21,18 @@ use std::time::Duration;
 
 pub use clock::Clock;
 pub use counts::{Counts, Ranking, Sort};
+pub use share::ClusterRole;
+pub use state::State;
 pub use statistics::{Figure, Groups, Statistic};
 pub use window::Windows;
 
 use crate::read::BadRows;
-use crate::topology::{Plan, Work};
+use crate::topology::{StageBuilder, Work};
 use crate::tuple::{
-    BadRow, Cause, Error, FILE, Fault, Field, Fields, Flow, Result, ResultMode, Rows, Shape, Span,
-    Units,
+    BadRow, Cause, Error, FILE, Fault, Field, Fields, Result, ResultMode, Rows, Shape, Span, Units,
 };
 use gather::PartialAggregate;
-use state::State;
+
 use tally::{Heading, RowWriter};
 use total::Total;
 
@@ -103,8 +104,12 @@ pub struct AggregateSpec {
     pub windows: Option<Windows>,
     /// The state folder, and the options that shape what it holds.
     pub state: Option<(PathBuf, String)>,
-    pub bad_rows: Arc<BadRows>,
-    pub late_rows: BadRows,
+}
+
+/// What becomes of the rows that an aggregate cannot add.
+pub struct LeftOut {
+    pub bad: Arc<BadRows>,
+    pub late: BadRows,
 }
 
 impl AggregateSpec {
@@ -153,78 +158,74 @@ impl AggregateSpec {
     }
 }
 
-/// Adds an aggregate whose parts are like `seed`.
-pub fn plan<P: Part>(plan: &mut Plan, spec: AggregateSpec, seed: P) -> Result<()> {
-    let input = plan.input()?;
-    if input.running != ResultMode::Final {
-        return Err(Error::usage(
-            "its input is running totals, which would be counted again at every period; aggregate \
-             before --every or --state, not after",
-        ));
-    }
-    if let Some(fields) = &input.fields {
-        seed.inputs(fields).map_err(Error::Usage)?;
-    }
-    let heading = spec.default_heading(&input).map_err(Error::Usage)?;
-    let fields =
-        heading.as_ref().map(|heading| Fields::declared(spec.output_fields(heading, &seed)));
-    let fields = fields.transpose().map_err(Error::Usage)?;
-    // A `file` column in the data would add one to a result that has none otherwise.
-    let fields =
-        fields.filter(|_| input.fields.is_some() || spec.total || input.units == Units::Files);
-    let spec = Arc::new(spec);
-    let per_file = input.units == Units::Files && !spec.total;
-    if per_file {
-        let gather = PartialAggregate::new(spec, seed, heading, None);
-        return plan.main(Work::parallel(gather), input.with_rows(fields));
+impl AggregateSpec {
+    /// Whether each file has a result, so that there is no total.
+    pub fn is_per_file(&self, input: &Shape) -> bool {
+        input.units == Units::Files && !self.total
     }
 
-    let state = spec
-        .state
-        .as_ref()
-        .map(|(folder, options)| State::check(plan, folder, options))
-        .transpose()?
-        .flatten();
-    let reports_as_it_goes = spec.every.is_some() || spec.windows.is_some() || spec.state.is_some();
-    if input.flow == Flow::Endless && !reports_as_it_goes && !plan.setting.dry {
-        plan.run.note(format_args!(
-            "{}: the total will be printed when the source stops; --every or --window print as it \
-             goes",
-            plan.stage_name()
-        ));
+    pub fn reports_as_it_goes(&self) -> bool {
+        self.every.is_some() || self.windows.is_some() || self.state.is_some()
     }
-    let running = match spec.every {
-        Some(_) if !spec.shows_leaders && !plan.setting.redrawn => ResultMode::Changes,
-        Some(_) => ResultMode::Snapshots,
-        None if spec.state.is_some() && spec.windows.is_none() => ResultMode::Snapshots,
-        None => ResultMode::Final,
-    };
-    let output = Shape {
-        units: Units::Totals,
-        identified: false,
-        running,
-        saved_since: state.as_ref().and_then(State::created),
-        ..input.with_rows(fields)
-    };
-    if plan.setting.share.is_some() && reports_as_it_goes {
-        return Err(Error::usage(
-            "--every and --window follow time in one process, and cannot run on a cluster",
-        ));
+
+    /// The results for parts like `seed`. They are `redrawn` if each replaces the one before.
+    pub fn output(&self, seed: &impl Part, input: &Shape, redrawn: bool) -> Result<Shape> {
+        if input.running != ResultMode::Final {
+            return Err(Error::usage(
+                "its input is running totals, which would be counted again at every period; \
+                 aggregate before --every or --state, not after",
+            ));
+        }
+        if let Some(fields) = &input.fields {
+            seed.inputs(fields).map_err(Error::Usage)?;
+        }
+        let heading = self.default_heading(input).map_err(Error::Usage)?;
+        let fields = heading.map(|heading| Fields::declared(self.output_fields(&heading, seed)));
+        let fields = fields.transpose().map_err(Error::Usage)?;
+        // A `file` column in the data would add one to a result that has none otherwise.
+        let fields =
+            fields.filter(|_| input.fields.is_some() || self.total || input.units == Units::Files);
+        if self.is_per_file(input) {
+            return Ok(input.with_rows(fields));
+        }
+        let running = match self.every {
+            Some(_) if !self.shows_leaders && !redrawn => ResultMode::Changes,
+            Some(_) => ResultMode::Snapshots,
+            None if self.state.is_some() && self.windows.is_none() => ResultMode::Snapshots,
+            None => ResultMode::Final,
+        };
+        Ok(Shape { units: Units::Totals, identified: false, running, ..input.with_rows(fields) })
     }
-    let frontier = Arc::default();
-    let total = Total::new(
-        spec.clone(),
-        seed.empty(),
-        heading.clone(),
-        &output,
-        Arc::clone(&frontier),
-        state,
-    );
-    plan.main(
-        Work::parallel(PartialAggregate::new(spec, seed, heading, Some(frontier))),
-        output.clone(),
-    )?;
-    plan.conclude(Work::actor(total.sharing(plan.setting.share.clone())), output)
+
+    /// Adds the nodes of an aggregate whose parts are like `seed`.
+    pub fn build<P: Part>(
+        self,
+        builder: &mut StageBuilder,
+        seed: P,
+        left_out: LeftOut,
+        state: Option<State>,
+        role: Option<ClusterRole>,
+    ) -> Result<()> {
+        let heading = self.default_heading(builder.input).map_err(Error::Usage)?;
+        let spec = Arc::new(self);
+        if spec.is_per_file(builder.input) {
+            let partial = PartialAggregate::new(spec, left_out, seed, heading, None);
+            return builder.main(Work::parallel(partial));
+        }
+        let frontier = Arc::default();
+        let total = Total::new(
+            spec.clone(),
+            seed.empty(),
+            heading.clone(),
+            builder.output,
+            Arc::clone(&frontier),
+            state,
+        );
+        let partial = PartialAggregate::new(spec, left_out, seed, heading, Some(frontier));
+        builder.main(Work::parallel(partial))?;
+        builder.conclude(Work::actor(total.sharing(role)));
+        Ok(())
+    }
 }
 
 fn overflow() -> Fault {

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,18 @@ use super::{AggregateSpec, Part, Ranking, Sort, key};
 use crate::topology::Emit;
 use crate::tuple::number::Decimal;
 use crate::tuple::{Batch, Error, Fault, OrStop, Result, RowsBuilder};
+
+/// What one process does towards a total that many work out together.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ClusterRole {
+    /// Adds up its input, and writes a file in the folder `to` for each bucket of keys.
+    Scatter { to: PathBuf, buckets: usize },
+    /// Merges the files of one bucket, and writes its rows in order.
+    Reduce { from: PathBuf, to: PathBuf },
+    /// Emits the rows of all buckets as the total.
+    Merge { from: PathBuf },
+}
 
 /// The first string of each file.
 #[derive(Default, Serialize, Deserialize)]

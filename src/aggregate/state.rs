@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::Part;
 use super::tally::{Scope, Tally};
 use crate::sys::files;
-use crate::topology::Plan;
+
 use crate::tuple::{Error, Identity, OrStop, Result, Shown, Unit};
 
 const VERSION: u32 = 1;
@@ -70,23 +70,8 @@ pub struct State {
 }
 
 impl State {
-    /// Refuses input that cannot be recognised again, and a folder that is not this job's to use.
-    pub fn check(plan: &Plan, folder: &Path, options: &str) -> Result<Option<Self>> {
-        if !plan.setting.last {
-            return Err(Error::usage(
-                "--state belongs on the last stage: the save is what acks a unit",
-            ));
-        }
-        if plan.setting.dry {
-            return Ok(None);
-        }
-        if !plan.input()?.identified {
-            return Err(Error::usage(
-                "--state needs input that it can recognise after a crash: `watch` without --keep, \
-                 or `kafka`. PATHs, standard input, `spout` and totals would be added again at \
-                 every run",
-            ));
-        }
+    /// Refuses a folder that is not this job's to use.
+    pub fn check(folder: &Path, options: &str) -> Result<Self> {
         let (lock, database, files, ranges) = Default::default();
         let mut state = Self {
             folder: folder.to_owned(),
@@ -99,12 +84,12 @@ impl State {
         if files::exists(folder) {
             state.lock_and_check()?;
         }
-        Ok(Some(state))
+        Ok(state)
     }
 
     /// When the state was made, if it has been. The manifest is written only then.
-    pub fn created(&self) -> Option<SystemTime> {
-        self.folder.join(MANIFEST).metadata().and_then(|about| about.modified()).ok()
+    pub fn created(folder: &Path) -> Option<SystemTime> {
+        folder.join(MANIFEST).metadata().and_then(|about| about.modified()).ok()
     }
 
     fn refusal(&self, problem: impl Display) -> String {

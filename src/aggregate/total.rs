@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use super::state::{Inclusion, State};
 use super::tally::{Heading, Scope, Tally};
 use super::window::{Frontier, Watermark, Windows, label};
-use super::{AggregateSpec, Clock, Part, share};
-use crate::topology::{Actor, Context, Emit, Input, Msg, Out, Share};
+use super::{AggregateSpec, Clock, ClusterRole, Part, share};
+use crate::topology::{Actor, Context, Emit, Input, Msg, Out};
 use crate::tuple::{
     AckId, Answer, Cause, Error, Fault, Flow, Identity, Label, Receipt, Remedy, Result, ResultMode,
     Shape, TOTAL, Unit, Verdict,
@@ -35,7 +35,7 @@ pub struct Total<P> {
     /// In the total, by the last pane that each has rows in.
     included: BTreeMap<i64, Vec<Receipt>>,
     state: Option<State>,
-    share: Option<Share>,
+    share: Option<ClusterRole>,
     frontier: Arc<Frontier>,
     watermark: Watermark,
     /// Windows that end at or before this have been emitted.
@@ -78,7 +78,7 @@ impl<P: Part> Total<P> {
         }
     }
 
-    pub fn sharing(self, share: Option<Share>) -> Self {
+    pub fn sharing(self, share: Option<ClusterRole>) -> Self {
         Self { share, ..self }
     }
 
@@ -276,17 +276,17 @@ impl<P: Part> Total<P> {
         })
     }
 
-    fn finish_share(&mut self, cx: &Context, out: &mut Out, share: Share) -> Result<()> {
+    fn finish_share(&mut self, cx: &Context, out: &mut Out, share: ClusterRole) -> Result<()> {
         match share {
-            Share::Scatter { to, buckets } => {
+            ClusterRole::Scatter { to, buckets } => {
                 share::scatter(&self.total, self.has_input, &to, buckets)?
             }
-            Share::Reduce { from, to } => share::reduce(&self.spec, &self.seed, &from, &to)
+            ClusterRole::Reduce { from, to } => share::reduce(&self.spec, &self.seed, &from, &to)
                 .map_err(|fault| match fault {
-                    Fault::Unit(cause) => Error::Failed(cause.message),
-                    Fault::Run(error) => error,
-                })?,
-            Share::Merge { from } => {
+                Fault::Unit(cause) => Error::Failed(cause.message),
+                Fault::Run(error) => error,
+            })?,
+            ClusterRole::Merge { from } => {
                 let (mut preface, files) = share::open_all(&from)?;
                 preface.heading = preface.heading.or_else(|| self.default_heading.clone());
                 if preface.has_input {

@@ -6,15 +6,17 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::options::{GroupingOption, InputOptions, OutputOptions, ProcessOptions, TaskOptions};
+use crate::plan::Parallelism;
 use crate::stage::{Registration, Role, STAGES, Stage};
-use crate::topology::{Grouping, Parallelism};
+use crate::topology::Grouping;
 
 /// The word between two stages.
 const THEN: &str = "then";
 
+/// One stage of a chain, with the common options that were written on it.
 pub struct ParsedStage {
     pub name: &'static str,
-    pub is_source: bool,
+    pub role: Role,
     pub stage: Box<dyn Stage>,
     pub input: InputOptions,
     pub parallelism: Parallelism,
@@ -33,7 +35,7 @@ pub fn is_chain(words: &[OsString]) -> bool {
 pub fn stage_commands(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Command> {
     STAGES.iter().filter(move |stage| wanted(stage.name)).map(|stage| {
         let mut command = Command::new(stage.name);
-        if stage.role == Role::Transform {
+        if !stage.role.is_source() {
             command = InputOptions::augment_args(command).next_help_heading(None);
         }
         let own = (stage.options)(command);
@@ -45,8 +47,11 @@ pub fn stage_commands(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Com
         if stage.role == Role::Transform {
             command = GroupingOption::augment_args(command);
         }
-        command = ProcessOptions::augment_args(OutputOptions::augment_args(command));
-        if stage.role != Role::Transform {
+        if stage.role != Role::Sink {
+            command = OutputOptions::augment_args(command);
+        }
+        command = ProcessOptions::augment_args(command);
+        if stage.role.is_source() {
             let help = "The format [default: a preview on a terminal, else frames]";
             command = command.mut_arg("to", |to| to.help(help));
         }
@@ -62,16 +67,16 @@ impl ParsedStage {
         ) -> Result<T, clap::Error> {
             if has { T::from_arg_matches(matches) } else { Ok(T::default()) }
         }
-        let is_source = stage.role != Role::Transform;
+
         Ok(Self {
             name: stage.name,
-            is_source,
+            role: stage.role,
             stage: (stage.parse)(matches)?,
-            input: given_if(!is_source, matches)?,
+            input: given_if(!stage.role.is_source(), matches)?,
             parallelism: given_if::<TaskOptions>(stage.role != Role::Source, matches)?
                 .parallelism(),
-            grouping: given_if::<GroupingOption>(!is_source, matches)?.grouping,
-            output: OutputOptions::from_arg_matches(matches)?,
+            grouping: given_if::<GroupingOption>(stage.role == Role::Transform, matches)?.grouping,
+            output: given_if(stage.role != Role::Sink, matches)?,
             process: ProcessOptions::from_arg_matches(matches)?,
         })
     }

@@ -1,17 +1,22 @@
-//! Builds a graph from chains of steps, and runs it. A command line is one chain, and a topology
-//! file is several.
+//! Plans chains of stages, and runs them. A command line is one chain, and a topology file is
+//! several.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::options::{Explain, InputOptions, OutputOptions, ProcessOptions};
+use super::options::{Explain, ProcessOptions};
+use super::output::OutputStage;
+use super::places::check_places;
 use super::process::Process;
-use super::{ParsedStage, ends};
+use super::{InputStage, ParsedStage};
+use crate::aggregate::ClusterRole;
 use crate::frame;
+use crate::plan::{Link, Parallelism, Plan, Request, StepId};
+use crate::source::{OutputKind, OwnOutput};
+use crate::stage::{Setting, Stage};
 use crate::sys::pipe;
-use crate::topology::{Graph, Parallelism, Plan, Port, Run, Setting, Share, Source};
-use crate::tuple::{Error, Flow, Result, Shape, Units};
+use crate::topology::{Run, Standing};
+use crate::tuple::{Error, Flow, Result, Units};
 use crate::write::{Format, Printer, Stdout, Style};
 
 /// How a run went.
@@ -27,15 +32,16 @@ impl From<Error> for Outcome {
     }
 }
 
+/// One process's work, from its first planned stage to its exit.
 pub struct Job {
     pub run: Arc<Run>,
-    pub graph: Graph,
+    pub plan: Plan,
     /// What this process does towards the first total, if it is one of a cluster.
-    pub share: Option<Share>,
+    pub cluster_role: Option<ClusterRole>,
+    /// The topology file and line of the stages that are being added.
+    pub place: Option<String>,
     options: ProcessOptions,
-    /// All that the process writes, so that no source reads it.
-    outputs: Vec<(&'static str, PathBuf)>,
-    sources: Vec<Shape>,
+    outputs: Vec<OwnOutput>,
     reads_frames: bool,
     writes_frames: bool,
 }
@@ -47,32 +53,32 @@ impl Job {
         options: ProcessOptions,
     ) -> Result<Self> {
         let options = steps.clone().try_fold(options, |all, step| all.merge(&step.process))?;
+        let file = |option, path| OwnOutput::new(option, OutputKind::File, path);
+        let reports = |path| OwnOutput::new("--out", OutputKind::Reports, path);
         let mut outputs =
-            Vec::from_iter(options.stats_file.clone().map(|path| ("--stats-file", path)));
+            Vec::from_iter(options.stats_file.clone().map(|path| file("--stats-file", path)));
         for step in steps {
             outputs.extend(step.stage.outputs());
-            outputs.extend(step.output.out.clone().map(|path| ("--out", path)));
+            outputs.extend(step.output.out.clone().map(reports));
         }
         if pipe::is_file(io::stdout()) {
-            outputs.extend(
-                std::fs::read_link("/proc/self/fd/1").map(|path| ("standard output", path)),
-            );
+            let path = std::fs::read_link("/proc/self/fd/1");
+            outputs.extend(path.map(|path| file("standard output", path)));
         }
-        let (run, graph) = (options.new_run()?, Graph::default());
         Ok(Self {
-            run,
-            graph,
-            share: None,
+            run: options.new_run()?,
+            plan: Plan::default(),
+            cluster_role: None,
+            place: None,
             options,
             outputs,
-            sources: Vec::new(),
             reads_frames: false,
             writes_frames: false,
         })
     }
 
     /// Runs one chain, from its input to its output.
-    pub fn run_chain(steps: &[ParsedStage]) -> Outcome {
+    pub fn run_chain(steps: Vec<ParsedStage>) -> Outcome {
         match Self::new(steps.iter(), ProcessOptions::default()) {
             Ok(job) => job.execute(|job| job.add_chain(steps, None, Vec::new(), true).map(drop)),
             Err(error) => error.into(),
@@ -88,134 +94,121 @@ impl Job {
         }
     }
 
-    fn plan(
-        &mut self,
-        name: &str,
-        setting: Setting,
-        parallelism: Parallelism,
-        inputs: Vec<Port>,
-    ) -> Plan<'_> {
-        Plan::new(&mut self.graph, &self.run, setting, name, parallelism, inputs)
-    }
-
-    /// Adds an input that the caller has made itself.
-    pub fn add_source(
-        &mut self,
-        stage: &str,
-        source: impl Source + 'static,
-        shape: Shape,
-    ) -> Result<Port> {
-        self.sources.push(shape.clone());
-        let mut plan = self
-            .plan("input", self.setting(), Parallelism::default(), Vec::new())
-            .speaking_for(stage);
-        plan.source(source, shape).and_then(|()| plan.finish())
-    }
-
-    /// Adds a chain that reads `inputs`, or with none its own input. `name` is for its last stage.
-    /// It gives the chain's output, which is written if the chain `is_leaf`.
+    /// Adds a chain that reads `inputs`, or with none its own input. `name` is for its last stage,
+    /// whose output is written if the chain `is_leaf`. It gives that stage.
     pub fn add_chain(
         &mut self,
-        steps: &[ParsedStage],
+        steps: Vec<ParsedStage>,
         name: Option<&str>,
-        mut inputs: Vec<Port>,
+        mut inputs: Vec<Link>,
         is_leaf: bool,
-    ) -> Result<Port> {
+    ) -> Result<StepId> {
         let (Some(first), Some(last)) = (steps.first(), steps.last()) else {
             return Err(Error::usage("it has no stage"));
         };
-        self.writes_frames |= is_leaf && last.output.forces_frames(last.is_source);
-        check_places(steps, inputs.is_empty(), is_leaf)?;
-        if inputs.is_empty() && !first.is_source {
-            let is_total = steps.iter().any(|step| step.stage.is_total());
-            let input = self.add_input(first, &last.output, is_total);
-            inputs.push(input.map_err(|error| error.within(first.name))?);
+        self.writes_frames |= is_leaf && last.output.forces_frames(last.role.is_source());
+        check_places(&steps, inputs.is_empty(), is_leaf)?;
+        if inputs.is_empty() && !first.role.is_source() {
+            let input = if first.input.is_stdin() {
+                InputStage::stdin(&first.input, &self.run, &self.setting())
+            } else {
+                let is_total = steps.iter().any(|step| step.stage.is_total());
+                InputStage::paths(&first.input, &last.output, is_total, &self.setting())
+            };
+            let input = input.map_err(|error| error.within(first.name))?;
+            inputs.push(self.add_input(first.name, input)?);
         }
-        let mut port = self.add_stages(steps, name, inputs, is_leaf)?;
-        port.grouping = None;
+        let (last_name, output) = (last.name, OutputStage::after(last));
+        let step = self.add_stages(steps, name, inputs, is_leaf)?;
         if is_leaf {
-            self.add_output(last, port.clone())?;
+            self.add_output(last_name, output, self.plan.link(step))?;
         }
-        Ok(port)
+        Ok(step)
     }
 
-    /// Adds the stages alone, without the ends.
+    /// Adds the input of the stage `first`.
+    pub fn add_input(&mut self, first: &str, input: InputStage) -> Result<Link> {
+        self.reads_frames |= input.reads_frames;
+        let step = self.plan.add(self.request(first, Standing::Input, Box::new(input)))?;
+        Ok(self.plan.link(step))
+    }
+
+    /// Adds the stages alone, without the ends, and gives the last.
     pub fn add_stages(
         &mut self,
-        steps: &[ParsedStage],
+        steps: Vec<ParsedStage>,
         name: Option<&str>,
-        mut inputs: Vec<Port>,
+        mut links: Vec<Link>,
         is_leaf: bool,
-    ) -> Result<Port> {
-        for (index, step) in steps.iter().enumerate() {
-            let (is_last, output) = (index + 1 == steps.len(), &step.output);
-            let last = is_last && is_leaf;
-            let preview = last
-                && step.is_source
-                && output.first_given().is_none()
-                && io::stdout().is_terminal();
-            if preview && self.options.explain.is_none() {
-                self.run.warn(format_args!(
-                    "{}: this is a preview, and consumes nothing; add a stage, as in `then count`, \
-                     or --to",
-                    step.name
-                ));
-            }
-            for port in &mut inputs {
-                port.grouping = port.grouping.take().or_else(|| step.grouping.clone());
-            }
-            let share = self.share.take_if(|_| step.stage.is_total());
+    ) -> Result<StepId> {
+        let mut steps = steps.into_iter().peekable();
+        while let Some(mut step) = steps.next() {
+            let is_last = steps.peek().is_none();
             let name = name.filter(|_| is_last).unwrap_or(step.name);
-            let setting = Setting {
-                last,
-                preview,
-                redrawn: last && output.redraws(),
-                share,
-                ..self.setting()
-            };
-            let mut plan = self.plan(name, setting, step.parallelism, inputs);
-            let port = step
-                .stage
-                .plan(&mut plan)
-                .and_then(|()| plan.finish())
-                .map_err(|error| error.within(name))?;
-            self.sources.extend(step.is_source.then(|| port.shape.clone()));
-            inputs = vec![port];
+            let setting = self.setting_of(&step, is_last && is_leaf);
+            step.stage.load(&self.run).map_err(|error| error.within(name))?;
+            for link in &mut links {
+                link.grouping = link.grouping.take().or_else(|| step.grouping.clone());
+            }
+            let request = self.request(name, Standing::Named, step.stage);
+            let added = self.plan.add(Request {
+                parallelism: step.parallelism,
+                setting,
+                links,
+                ..request
+            })?;
+            if is_last {
+                return Ok(added);
+            }
+            links = vec![self.plan.link(added)];
         }
-        inputs.pop().ok_or_else(|| Error::usage("it has no stage"))
+        Err(Error::usage("it has no stage"))
     }
 
-    fn add_input(
-        &mut self,
-        first: &ParsedStage,
-        output: &OutputOptions,
-        is_total: bool,
-    ) -> Result<Port> {
-        let mut plan = self
-            .plan("input", self.setting(), Parallelism::default(), Vec::new())
-            .speaking_for(first.name);
-        let reads_frames = ends::plan_input(&mut plan, &first.input, output, is_total)?;
-        let port = plan.finish()?;
-        self.reads_frames |= reads_frames;
-        self.sources.push(port.shape.clone());
-        Ok(port)
-    }
-
-    pub fn add_output(&mut self, last: &ParsedStage, port: Port) -> Result<()> {
-        if port.shape.fields.as_ref().is_some_and(|fields| fields.is_empty()) {
-            return Ok(());
+    /// Adds the output of the stage `last`, if that has any.
+    pub fn add_output(&mut self, last: &str, output: OutputStage, link: Link) -> Result<()> {
+        if link.shape.has_output() {
+            let request = self.request(last, Standing::Output, Box::new(output));
+            self.plan.add(Request { links: vec![link], ..request })?;
         }
-        let plan = self.plan("output", self.setting(), Parallelism::default(), vec![port]);
-        ends::plan_output(plan, &last.output, last.is_source)
-            .map_err(|error| error.within(last.name))
+        Ok(())
     }
 
-    /// Has `build` add to the graph, then explains or runs it, and cleans up.
-    pub fn execute(mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Outcome {
-        let built = build(&mut self);
+    fn request(&self, written_as: &str, standing: Standing, stage: Box<dyn Stage>) -> Request {
+        Request {
+            stage,
+            standing,
+            written_as: written_as.to_owned(),
+            place: self.place.clone(),
+            parallelism: Parallelism::default(),
+            setting: self.setting(),
+            links: Vec::new(),
+        }
+    }
+
+    fn setting_of(&mut self, step: &ParsedStage, last: bool) -> Setting {
+        let preview = last
+            && step.role.is_source()
+            && step.output.first_given().is_none()
+            && io::stdout().is_terminal();
+        if preview && self.options.explain.is_none() {
+            self.run.warn(format_args!(
+                "{}: this is a preview, and consumes nothing; add a stage, as in `then count`, or \
+                 --to",
+                step.name
+            ));
+        }
+        let cluster_role = self.cluster_role.take_if(|_| step.stage.is_total());
+        let redrawn = last && step.output.redraws();
+        Setting { last, preview, redrawn, cluster_role, ..self.setting() }
+    }
+
+    /// Has `plan` add the stages, then explains or runs them, and cleans up.
+    pub fn execute(mut self, plan: impl FnOnce(&mut Self) -> Result<()>) -> Outcome {
+        let planned = plan(&mut self);
         let (run, writes_frames) = (self.run.clone(), self.writes_frames);
-        let is_endless = self.sources.iter().any(|source| source.flow == Flow::Endless);
-        let error = built.and_then(|()| self.explain_or_run()).err();
+        let is_endless = self.plan.sources().any(|source| source.flow == Flow::Endless);
+        let error = planned.and_then(|()| self.explain_or_run()).err();
         if error.as_ref().is_some_and(|error| *error != Error::Closed) {
             frame::cut_short(writes_frames);
         }
@@ -224,24 +217,23 @@ impl Job {
     }
 
     fn explain_or_run(self) -> Result<()> {
+        // Input that a later run can read again is not worth draining.
+        let is_saved = self.reads_frames && pipe::is_file(io::stdin());
+        let drains = !is_saved
+            && self
+                .plan
+                .sources()
+                .any(|source| source.acked || source.consumes || source.flow == Flow::Endless);
+        let are_files = self.plan.sources().all(|source| source.units == Units::Files);
+        let graph = self.plan.build(&self.run)?;
         match self.options.explain {
-            Some(Explain::Dot) => Stdout::write(self.graph.explain_as_dot().as_bytes()),
+            Some(Explain::Dot) => Stdout::write(graph.explain_as_dot().as_bytes()),
             Some(Explain::Table) => {
-                Stdout::write(&Printer::print(Style::new(Format::Table), &self.graph.explain()))
+                Stdout::write(&Printer::print(Style::new(Format::Table), &graph.explain()))
             }
             None => {
-                let engine = self.graph.wire(&self.run)?;
-                // Input that a later run can read again is not worth draining.
-                let is_saved = self.reads_frames && pipe::is_file(io::stdin());
-                let drains = !is_saved
-                    && self.sources.iter().any(|source| {
-                        source.acked || source.consumes || source.flow == Flow::Endless
-                    });
-                let noun = if self.sources.iter().all(|source| source.units == Units::Files) {
-                    "file"
-                } else {
-                    "unit"
-                };
+                let engine = graph.wire(&self.run)?;
+                let noun = if are_files { "file" } else { "unit" };
                 let process =
                     Process { run: self.run, stats: engine.stats(), options: self.options, noun };
                 process.start(drains, !self.reads_frames)?;
@@ -249,35 +241,4 @@ impl Job {
             }
         }
     }
-}
-
-/// Checks that each stage, and each option, is where it can work.
-fn check_places(steps: &[ParsedStage], is_root: bool, is_leaf: bool) -> Result<()> {
-    for (index, step) in steps.iter().enumerate() {
-        let misplaced_output =
-            step.output.first_given().filter(|_| index + 1 < steps.len() || !is_leaf);
-        let problem = match misplaced_output {
-            Some(option) if is_leaf => {
-                format!("{option} belongs to the last stage, `{}`", steps[steps.len() - 1].name)
-            }
-            Some(option) => {
-                format!("{option} belongs to a last stage, and others read from this one")
-            }
-            None if index == 0 && is_root => continue,
-            None if step.is_source && index == 0 => {
-                "a source takes no input, so it has no `from`".to_owned()
-            }
-            None if step.is_source => "a source takes no input, so it comes first".to_owned(),
-            None if !step.input.paths.is_empty() => "only the first stage reads PATHs".to_owned(),
-            None if step.input != InputOptions::default() => {
-                let first = if is_root { format!(", `{}`", steps[0].name) } else { String::new() };
-                format!(
-                    "--encoding and --lossy belong to the first stage{first}, which reads the bytes"
-                )
-            }
-            None => continue,
-        };
-        return Err(Error::usage(problem).within(step.name));
-    }
-    Ok(())
 }

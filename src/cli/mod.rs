@@ -1,11 +1,14 @@
 //! From arguments to a running topology: its stages, its two ends, and the process around it.
 
 mod chain;
-mod ends;
+
 #[cfg(test)]
 mod generated;
+mod input;
 mod job;
 mod options;
+mod output;
+mod places;
 mod process;
 mod root;
 mod run;
@@ -13,6 +16,8 @@ mod status;
 mod submit;
 
 pub use chain::{ParsedStage, is_chain, parse_chain, stage_commands};
+pub use input::InputStage;
 pub use job::{Job, Outcome};
 pub use options::{OutputOptions, ProcessOptions};
+pub use output::OutputStage;
 pub use root::execute;

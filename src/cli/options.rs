@@ -1,12 +1,13 @@
 //! The options that stages have in common, whatever their work.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::plan::Parallelism;
 use crate::read::Decoding;
 use crate::sys::pipe;
-use crate::topology::{Grouping, Limits, Parallelism, Run, Verbosity};
+use crate::topology::{Grouping, Limits, Run, Verbosity};
 use crate::tuple::{Error, Result, quantity};
 use crate::write::{Format, Style};
 
@@ -18,6 +19,12 @@ pub struct InputOptions {
 
     #[command(flatten)]
     pub decoding: Decoding,
+}
+
+impl InputOptions {
+    pub fn is_stdin(&self) -> bool {
+        self.paths.is_empty() || self.paths == [Path::new("-")]
+    }
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -98,6 +105,18 @@ impl OutputOptions {
             ("--acks", self.acks.is_some()),
         ];
         given.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+    }
+
+    /// Whether a stage with these options writes frames without asking who reads.
+    pub fn forces_frames(&self, is_source: bool) -> bool {
+        self.to == Some(Format::Frames)
+            || (is_source && self.to.is_none() && self.out.is_none() && !io::stdout().is_terminal())
+    }
+
+    /// Whether each result replaces the one before.
+    pub fn redraws(&self) -> bool {
+        self.out.is_some()
+            || (io::stdout().is_terminal() && matches!(self.to, None | Some(Format::Table)))
     }
 
     /// The style of plain output. `usual` is the format where neither `--to` nor a terminal

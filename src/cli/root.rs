@@ -63,7 +63,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
         root()
     };
     if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
-        return Ok(Job::run_chain(&cli::parse_chain(&mut root, arguments)?));
+        return Ok(Job::run_chain(cli::parse_chain(&mut root, arguments)?));
     }
     let matches = root
         .try_get_matches_from_mut(std::iter::once(&OsString::from("tuplekit")).chain(arguments))?;

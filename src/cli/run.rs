@@ -10,8 +10,9 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::cli::{self, Job, Outcome, ParsedStage, ProcessOptions};
+use crate::plan::{Link, Plan, StepId};
 use crate::read::Decoding;
-use crate::topology::{Grouping, Port, Stream};
+use crate::topology::{Grouping, Stream};
 use crate::tuple::{Error, OrStop, Result, Shown};
 
 #[derive(clap::Args)]
@@ -93,14 +94,18 @@ impl RunFile {
             std::env::set_current_dir(folder).or_stop("enter", folder)?;
         }
         let job = Job::new(vertices.iter().flat_map(|vertex| &vertex.steps), self.process)?;
-        Ok(job.execute(|job| topology.build(job, &vertices)))
+        Ok(job.execute(|job| topology.plan(job, vertices)))
     }
 }
 
 impl TopologyFile {
-    fn error(&self, at: &Range<usize>, problem: impl Display) -> Error {
+    fn place(&self, at: &Range<usize>) -> String {
         let line = self.text.bytes().take(at.start).filter(|&byte| byte == b'\n').count() + 1;
-        Error::usage(format!("{}: line {line}: {problem}", Shown::path(&self.path)))
+        format!("{}: line {line}", Shown::path(&self.path))
+    }
+
+    fn error(&self, at: &Range<usize>, problem: impl Display) -> Error {
+        Error::usage(problem).within(self.place(at))
     }
 
     fn parse(&self) -> Result<Vec<Vertex>> {
@@ -184,72 +189,73 @@ impl TopologyFile {
         Ok(placed)
     }
 
-    fn build(&self, job: &mut Job, vertices: &[Vertex]) -> Result<()> {
-        let mut ports: HashMap<&str, Port> = HashMap::new();
-        let (mut reader, mut writer) = (None, None);
-        let mut read = HashSet::new();
-        let is_branched =
-            vertices.iter().flat_map(|vertex| &vertex.from).any(|from| !read.insert(&from.stage));
-        for vertex in vertices {
-            let claim = |holder: &mut Option<String>, does: &str| match holder
-                .replace(vertex.name.clone())
-            {
-                Some(other) => Err(self.error(
-                    &vertex.run_at,
-                    format_args!("`{other}` and `{}` would both {does}", vertex.name),
-                )),
+    fn plan(&self, job: &mut Job, vertices: Vec<Vertex>) -> Result<()> {
+        let subscribed = || vertices.iter().flat_map(|vertex| &vertex.from);
+        let read: HashSet<String> = subscribed().map(|from| from.stage.clone()).collect();
+        let is_branched = read.len() < subscribed().count();
+        let (mut planned, mut users) = (HashMap::new(), HashMap::new());
+        for Vertex { name, steps, from, run_at, from_at } in vertices {
+            let mut reserve = |used: Exclusive| match users.insert(used.clone(), name.clone()) {
+                Some(other) => {
+                    Err(self.error(&run_at, format!("`{other}` and `{name}` would both {used}")))
+                }
                 None => Ok(()),
             };
-            let input = |from: &WrittenInput| {
-                let mut port = job.graph.stream(
-                    &ports[&*from.stage],
-                    from.stream.as_deref().unwrap_or(Stream::DEFAULT),
-                )?;
-                port.shape.branched |= is_branched;
-                port.grouping = from.grouping.as_deref().map(str::parse::<Grouping>).transpose()?;
-                Ok(port)
-            };
-            let inputs = vertex
-                .from
-                .iter()
-                .map(input)
-                .collect::<Result<Vec<_>, String>>()
-                .map_err(|problem| self.error(&vertex.from_at, problem))?;
-            if inputs.is_empty()
-                && vertex
-                    .steps
-                    .first()
-                    .is_some_and(|first| !first.is_source && first.input.is_stdin())
-            {
-                claim(&mut reader, "read standard input; give one `from` or a PATH")?;
+            let link =
+                |from: &WrittenInput| from.link(&job.plan, planned[&from.stage], is_branched);
+            let links = from.iter().map(link).collect::<Result<Vec<_>, String>>();
+            let links = links.map_err(|problem| self.error(&from_at, problem))?;
+            let reads_stdin =
+                |first: &ParsedStage| !first.role.is_source() && first.input.is_stdin();
+            if links.is_empty() && steps.first().is_some_and(reads_stdin) {
+                reserve(Exclusive::Stdin)?;
             }
-            let is_leaf =
-                vertices.iter().flat_map(|other| &other.from).all(|from| from.stage != vertex.name);
-            let port = job.add_chain(&vertex.steps, Some(&vertex.name), inputs, is_leaf).map_err(
-                |error| match error {
-                    Error::Usage(problem) => self.error(&vertex.run_at, problem),
+            let (is_leaf, out) =
+                (!read.contains(&name), steps.last().and_then(|last| last.output.out.clone()));
+            job.place = Some(self.place(&run_at));
+            let step =
+                job.add_chain(steps, Some(&name), links, is_leaf).map_err(|error| match error {
+                    Error::Usage(problem) => self.error(&run_at, problem),
                     other => other,
-                },
-            )?;
-            let out = vertex.steps.last().and_then(|last| last.output.out.as_ref());
-            if is_leaf
-                && out.is_none()
-                && !port.shape.fields.as_ref().is_some_and(|fields| fields.is_empty())
-            {
-                claim(&mut writer, "write to standard output; give one --out")?;
+                })?;
+            match out {
+                Some(folder) => reserve(Exclusive::Reports(folder))?,
+                None if is_leaf && job.plan.link(step).shape.has_output() => {
+                    reserve(Exclusive::Stdout)?;
+                }
+                None => {}
             }
-            let earlier = vertices.iter().take_while(|other| other.name != vertex.name);
-            if let Some(other) = earlier.into_iter().find(|other| {
-                out.is_some() && other.steps.last().and_then(|last| last.output.out.as_ref()) == out
-            }) {
-                claim(
-                    &mut Some(other.name.clone()),
-                    "write reports of the same names; give each its own --out",
-                )?;
-            }
-            ports.insert(&vertex.name, port);
+            planned.insert(name, step);
         }
         Ok(())
+    }
+}
+
+impl WrittenInput {
+    fn link(&self, plan: &Plan, from: StepId, is_branched: bool) -> Result<Link, String> {
+        let mut link =
+            plan.link_to_stream(from, self.stream.as_deref().unwrap_or(Stream::DEFAULT))?;
+        link.shape.branched |= is_branched;
+        link.grouping = self.grouping.as_deref().map(str::parse::<Grouping>).transpose()?;
+        Ok(link)
+    }
+}
+
+/// What only one stage of a topology may use.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Exclusive {
+    Stdin,
+    Stdout,
+    Reports(PathBuf),
+}
+
+impl Display for Exclusive {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Stdin => "read standard input; give one `from` or a PATH",
+            Self::Stdout => "write to standard output; give one --out",
+            Self::Reports(_) => "write reports of the same names; give each its own --out",
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::sys::lock;
-use crate::topology::{Plan, Run};
+use crate::topology::{Run, StageBuilder};
 use crate::tuple::{
     AckId, BadRow, Cause, Fault, Field, Fields, Flow, OrStop, Result, RowsBuilder, Unit, Units,
     plural,
@@ -56,27 +56,27 @@ impl BadRows {
     const MOST_UNWRITTEN: usize = 4 << 20;
     const LIVE_REPORTS: Duration = Duration::from_secs(60);
 
-    pub fn new(plan: &Plan, policy: OnBadRow, rejects: Option<PathBuf>) -> Result<Self> {
-        let shape = plan.outline()?;
-        Ok(Self {
-            run: plan.run.clone(),
-            stage: plan.stage_name().to_owned(),
+    pub fn new(builder: &StageBuilder, policy: OnBadRow, rejects: Option<PathBuf>) -> Self {
+        let shape = builder.input;
+        Self {
+            run: builder.run.clone(),
+            stage: builder.stage_name().to_owned(),
             policy,
             rejects,
             noun: "bad row",
             needs_a_good_row: shape.units != Units::Messages,
             live: shape.units == Units::Stream && shape.flow == Flow::Live,
             tallies: Mutex::default(),
-        })
+        }
     }
 
     /// The policy for rows whose window has closed, which are always left out.
-    pub fn late(plan: &Plan, rejects: Option<PathBuf>) -> Result<Self> {
-        Ok(Self {
+    pub fn late(builder: &StageBuilder, rejects: Option<PathBuf>) -> Self {
+        Self {
             noun: "late row",
             needs_a_good_row: false,
-            ..Self::new(plan, OnBadRow::Skip, rejects)?
-        })
+            ..Self::new(builder, OnBadRow::Skip, rejects)
+        }
     }
 
     /// Takes the outcome of one batch.

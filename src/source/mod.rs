@@ -3,8 +3,10 @@
 pub mod inbox;
 #[cfg(feature = "kafka")]
 pub mod kafka;
+mod own_output;
 mod paths;
 mod stdin;
 
+pub use own_output::{OutputKind, OwnOutput};
 pub use paths::{InputFile, Paths};
 pub use stdin::StandardInput;

@@ -13,9 +13,10 @@ use bstr::ByteSlice;
 use walkdir::WalkDir;
 
 use super::StandardInput;
+use super::{OutputKind, OwnOutput};
 use crate::read::{Decoding, read_failure};
 use crate::sys::files::resolve;
-use crate::topology::{Context, Event, Feed, Setting, Source};
+use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{AckId, Answer, Cause, Error, Flow, Label, Remedy, Result, Shape, Shown, Units};
 
 const RETRIES: u32 = 3;
@@ -36,9 +37,9 @@ pub struct InputFile {
 
 impl Paths {
     /// Lists the files. Any that this process writes are not among them.
-    pub fn walk(arguments: &[PathBuf], decoding: Decoding, setting: &Setting) -> Result<Self> {
-        let outputs: Vec<_> =
-            setting.outputs.iter().map(|(option, path)| (*option, resolve(path))).collect();
+    pub fn walk(arguments: &[PathBuf], decoding: Decoding, outputs: &[OwnOutput]) -> Result<Self> {
+        let resolved = |output: &OwnOutput| OwnOutput { path: resolve(&output.path), ..*output };
+        let outputs: Vec<_> = outputs.iter().map(resolved).collect();
         let mut entries = Vec::new();
         for argument in arguments {
             if argument.is_dir() {
@@ -132,10 +133,10 @@ fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn check_unwritten(input: &Path, outputs: &[(&str, PathBuf)]) -> Result<()> {
+fn check_unwritten(input: &Path, outputs: &[OwnOutput]) -> Result<()> {
     let is_input = |output: &Path| output.is_file() && output == resolve(input);
-    match outputs.iter().find(|(_, output)| is_input(output)) {
-        Some((option, _)) => Err(Error::usage(format!(
+    match outputs.iter().find(|output| is_input(&output.path)) {
+        Some(OwnOutput { option, .. }) => Err(Error::usage(format!(
             "{option} is also the input {}; choose another file",
             Shown::path(input)
         ))),
@@ -143,18 +144,14 @@ fn check_unwritten(input: &Path, outputs: &[(&str, PathBuf)]) -> Result<()> {
     }
 }
 
-fn walk_folder(
-    folder: &Path,
-    outputs: &[(&str, PathBuf)],
-    entries: &mut Vec<InputFile>,
-) -> Result<()> {
+fn walk_folder(folder: &Path, outputs: &[OwnOutput], entries: &mut Vec<InputFile>) -> Result<()> {
     let is_hidden = |name: &OsStr| name.as_bytes().starts_with(b".");
     let root = resolve(folder);
     let mut own = Vec::new();
-    for (option, output) in outputs {
-        match output.strip_prefix(&root) {
+    for output in outputs {
+        match output.path.strip_prefix(&root) {
             Ok(below) if below.iter().any(is_hidden) => {}
-            Ok(_) if *option == "--out" => {
+            Ok(_) if output.kind == OutputKind::Reports => {
                 return Err(Error::usage(format!(
                     "--out is inside the input folder {}, so reports would be read as input; \
                      choose another place",

@@ -1,14 +1,12 @@
 //! `count`: how often each key occurs.
 
-use std::path::PathBuf;
-
-use super::Stage;
-use super::shared::{Ranked, Totals, provide};
-use super::split::Words;
-use crate::aggregate::{self, Counts};
+use super::shared::{Ranked, Totals, Words};
+use super::{Description, Setting, Stage, Takes};
+use crate::aggregate::{AggregateSpec, Counts};
 use crate::read::table::Reading;
-use crate::topology::Plan;
-use crate::tuple::{Result, WORD};
+use crate::source::OwnOutput;
+use crate::topology::{Run, StageBuilder};
+use crate::tuple::{FILE, Result, Shape, WORD, Wanted};
 
 #[derive(clap::Args)]
 #[command(
@@ -40,23 +38,52 @@ pub struct Count {
     reading: Reading,
 }
 
+impl Count {
+    fn spec(&self, input: &Shape) -> AggregateSpec {
+        let shaped_by = format!("count{}", self.words.describe());
+        self.totals.spec(input, Some(self.by.clone()), &self.ranked, shaped_by)
+    }
+
+    fn seed(&self) -> Counts {
+        Counts::new(self.ranked.ranking(), false)
+    }
+}
+
 impl Stage for Count {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
+    fn load(&mut self, run: &Run) -> Result<()> {
         let numbers = Some(self.totals.fields().collect());
-        let reading = Reading { numbers, ..self.reading.resolve(plan.run)? };
-        let named: Vec<_> = self.by.iter().cloned().chain(self.totals.fields()).collect();
-        provide(plan, &named, &reading, Some(&self.words))?;
-        let shaped_by = format!("count{}", self.words.describe(plan.run)?);
-        let spec =
-            self.totals.spec(plan, Some(self.by.clone()), &self.ranked, &reading, shaped_by)?;
-        aggregate::plan(plan, spec, Counts::new(self.ranked.ranking(), false))
+        self.reading = Reading { numbers, ..self.reading.resolve(run)? };
+        self.totals.load();
+        self.words.load(run)
+    }
+
+    fn describe(&self) -> Description {
+        Description {
+            takes: Takes::Fields,
+            fields: self.by.iter().cloned().chain(self.totals.fields()).collect(),
+            reading: self.reading.clone(),
+            words: Some(self.words.clone()),
+            ..Description::default()
+        }
+    }
+
+    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
+        self.totals.output(&self.spec(input), &self.seed(), input, setting)
+    }
+
+    fn reads(&self, _: &Wanted) -> Wanted {
+        Wanted::if_present(&[FILE])
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        Totals::build(self.spec(builder.input), self.seed(), &self.reading, builder, setting)
     }
 
     fn is_total(&self) -> bool {
         self.totals.is_total()
     }
 
-    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
+    fn outputs(&self) -> Vec<OwnOutput> {
         self.totals.outputs(&self.reading)
     }
 }

@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use super::Stage;
-use super::shared::provide;
+use super::{Description, Setting, Stage, Takes, Workers};
 use crate::child::multilang::{Bolt, Program};
-use crate::read::table::Reading;
-use crate::topology::{Plan, Work};
-use crate::tuple::{Result, quantity};
+use crate::topology::{StageBuilder, Stream, Work};
+use crate::tuple::{Result, Shape, quantity};
 
 #[derive(clap::Args)]
 #[command(
@@ -29,10 +27,22 @@ pub struct Exec {
 }
 
 impl Stage for Exec {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
-        plan.each_input(|plan| provide(plan, &[], &Reading::default(), None))?;
-        let (input, streams) = (plan.outline()?, self.program.streams(&[])?);
-        let bolt = Bolt { program: self.program.clone(), tick: self.tick, flow: input.flow };
-        plan.external(Work::actor(bolt), input.with_rows(streams[0].fields.clone()), streams)
+    fn describe(&self) -> Description {
+        Description { takes: Takes::Fields, workers: Workers::Multilang, ..Description::default() }
+    }
+
+    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+        Ok(input.with_rows(self.program.streams(&[])?.remove(0).fields))
+    }
+
+    fn streams(&self) -> Result<Vec<Stream>> {
+        Ok(self.program.streams(&[])?.split_off(1))
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+        let bolt = Bolt { program: self.program, tick: self.tick, flow: builder.input.flow };
+        builder.main(Work::actor(bolt))?;
+        builder.opens_units();
+        Ok(())
     }
 }

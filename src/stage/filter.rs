@@ -1,21 +1,21 @@
 //! `filter`: keeps the tuples that meet conditions.
 
 use std::cmp::Ordering;
-use std::path::PathBuf;
+
 use std::str::FromStr;
 use std::sync::Arc;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::bytes::Regex;
 
-use super::Stage;
-use super::shared::{provide, rejects};
-use super::split::Words;
+use super::shared::{Words, rejects};
+use super::{Description, Setting, Stage, Takes};
 use crate::read::BadRows;
 use crate::read::table::Reading;
-use crate::topology::{Emit, Plan, Task, Work};
+use crate::source::OwnOutput;
+use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::number::{Decimal, complaint};
-use crate::tuple::{Batch, Fault, Picker, Result, Unit};
+use crate::tuple::{Batch, Fault, Picker, Result, Shape, Unit, Wanted};
 
 #[derive(clap::Args)]
 #[command(
@@ -41,24 +41,48 @@ pub struct Filter {
     reading: Reading,
 }
 
+impl Filter {
+    fn fields(&self) -> Vec<String> {
+        self.conditions.iter().map(|condition| condition.field.clone()).collect()
+    }
+}
+
 impl Stage for Filter {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
+    fn load(&mut self, run: &Run) -> Result<()> {
         let compared = self
             .conditions
             .iter()
             .filter(|condition| matches!(condition.test, Test::Compares { number: Some(_), .. }));
         let numbers = Some(compared.map(|condition| condition.field.clone()).collect());
-        let reading = Reading { numbers, ..self.reading.resolve(plan.run)? };
-        let names: Vec<_> =
-            self.conditions.iter().map(|condition| condition.field.clone()).collect();
-        provide(plan, &names, &reading, Some(&Words::default()))?;
-        let (conditions, fields) = (self.conditions.clone(), Picker::new(names));
-        let task =
-            Filtering { conditions, any: self.any, fields, bad_rows: reading.bad_rows(plan)? };
-        plan.main(Work::parallel(task), plan.input()?)
+        self.reading = Reading { numbers, ..self.reading.resolve(run)? };
+        Ok(())
     }
 
-    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
+    fn describe(&self) -> Description {
+        Description {
+            takes: Takes::Fields,
+            fields: self.fields(),
+            reading: self.reading.clone(),
+            words: Some(Words::default()),
+            ..Description::default()
+        }
+    }
+
+    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+        Ok(input.clone())
+    }
+
+    fn reads(&self, wanted: &Wanted) -> Wanted {
+        wanted.clone()
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+        let (fields, bad_rows) = (Picker::new(self.fields()), self.reading.bad_rows(builder));
+        let task = Filtering { conditions: self.conditions, any: self.any, fields, bad_rows };
+        builder.main(Work::parallel(task))
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
         rejects(&self.reading)
     }
 }

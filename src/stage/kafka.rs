@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::Stage;
-use super::shared::{check_messages, rejects};
+use super::shared::{Adapter, rejects};
+use super::{Setting, Stage};
 use crate::read::table::Reading;
 use crate::read::{Decoding, OnBadRow};
+use crate::source::OwnOutput;
 use crate::source::kafka::{self, Extra, Settings};
-use crate::topology::Plan;
+use crate::topology::{Run, StageBuilder};
 use crate::tuple::{
     Content, Error, Field, Fields, Flow, LINE, Result, Shape, Shown, Units, quantity,
 };
@@ -66,6 +67,10 @@ pub struct Kafka {
 
     #[command(flatten)]
     decoding: Decoding,
+
+    /// librdkafka's properties, from every option that gives any.
+    #[arg(skip)]
+    properties: Vec<(String, String)>,
 }
 
 impl Kafka {
@@ -74,7 +79,7 @@ impl Kafka {
     }
 
     /// A malformed property may be a secret, so messages give its place and never its text.
-    fn properties(&self, plan: &Plan) -> Result<Vec<(String, String)>> {
+    fn read_properties(&self, run: &Run) -> Result<Vec<(String, String)>> {
         let mut properties = vec![
             ("group.id".into(), self.group.clone()),
             ("auto.offset.reset".into(), self.start.clone()),
@@ -86,7 +91,7 @@ impl Kafka {
             Ok(())
         };
         if let Some(path) = &self.config {
-            let text = Decoding::read_option_file(path, plan.run)?;
+            let text = Decoding::read_option_file(path, run)?;
             let mut lines = text
                 .lines()
                 .map(str::trim)
@@ -99,45 +104,59 @@ impl Kafka {
         self.property.iter().try_for_each(|text| add(text, "a value of -X".to_owned()))?;
         Ok(properties)
     }
+
+    fn settings(&self) -> Settings {
+        let topics = std::collections::BTreeSet::from_iter(self.topics.iter().cloned());
+        let (brokers, properties) = (self.brokers.clone(), self.properties.clone());
+        Settings { topics: Vec::from_iter(topics), brokers, properties }
+    }
+
+    fn fields(&self) -> Result<Fields> {
+        let extras = self.with.iter().map(|extra| extra.field());
+        Fields::declared(std::iter::once(Field::text(LINE)).chain(extras).collect())
+            .map_err(Error::Usage)
+    }
+
+    /// Whether it checks its messages itself, rather than leaving that to their first reader.
+    fn checks_messages(&self) -> bool {
+        self.reading() != Reading::default()
+    }
 }
 
 impl Stage for Kafka {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let topics =
-            Vec::from_iter(std::collections::BTreeSet::from_iter(self.topics.iter().cloned()));
-        let settings =
-            Settings { topics, brokers: self.brokers.clone(), properties: self.properties(plan)? };
-        settings.config()?;
-        let fields =
-            std::iter::once(Field::text(LINE)).chain(self.with.iter().map(|extra| extra.field()));
-        let (fields, commits) =
-            (Fields::declared(fields.collect()).map_err(Error::Usage)?, !plan.setting.preview);
-        let shape = Shape {
-            content: Content::Raw,
-            fields: Some(fields.clone()),
-            consumes: commits,
+    fn load(&mut self, run: &Run) -> Result<()> {
+        self.properties = self.read_properties(run)?;
+        Ok(())
+    }
+
+    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
+        self.settings().config()?;
+        Ok(Shape {
+            content: if self.checks_messages() { Content::Rows } else { Content::Raw },
+            fields: Some(self.fields()?),
+            consumes: !setting.preview,
             identified: true,
             acked: true,
             ..Shape::text(Units::Messages, if self.once { Flow::Finite } else { Flow::Endless })
-        };
-        plan.source(
-            kafka::KafkaSource {
-                settings,
-                fields,
-                extras: self.with.clone(),
-                decoding: self.decoding,
-                once: self.once,
-                commits,
-            },
-            shape,
-        )?;
-        if self.reading() == Reading::default() {
-            return Ok(());
-        }
-        check_messages(plan, &self.reading())
+        })
     }
 
-    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        builder.source(kafka::KafkaSource {
+            settings: self.settings(),
+            fields: self.fields()?,
+            extras: self.with.clone(),
+            decoding: self.decoding,
+            once: self.once,
+            commits: !setting.preview,
+        })?;
+        if self.checks_messages() {
+            Adapter::CheckMessages.build(builder, &self.reading());
+        }
+        Ok(())
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
         rejects(&self.reading())
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The files in `shared/` hold what several of them need.
 
+mod contract;
 mod count;
 mod exec;
 mod filter;
@@ -14,29 +15,12 @@ mod spout;
 mod summarize;
 mod watch;
 
-use std::path::PathBuf;
-
 use clap::{ArgMatches, Args, Command};
 
-pub use shared::as_tuples;
-
-use crate::topology::Plan;
-use crate::tuple::Result;
-
-pub trait Stage {
-    /// Checks its options against its input, and adds its nodes to the graph.
-    fn plan(&self, plan: &mut Plan) -> Result<()>;
-
-    /// Whether it makes one result of all its units.
-    fn is_total(&self) -> bool {
-        false
-    }
-
-    /// The files and folders that it writes, each with the option that names it.
-    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
-        Vec::new()
-    }
-}
+pub use contract::{Description, Setting, Stage, Takes, Workers};
+pub use scheme::Scheme;
+pub use shared::{Adapter, Words};
+pub use split::Split;
 
 /// Decides which of the common options a stage has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +31,14 @@ pub enum Role {
     ParallelSource,
     /// Takes tuples from the stage before, from PATHs or from standard input.
     Transform,
+    /// Takes tuples as a transform does, and puts them somewhere itself. Nothing follows it.
+    Sink,
+}
+
+impl Role {
+    pub fn is_source(self) -> bool {
+        matches!(self, Self::Source | Self::ParallelSource)
+    }
 }
 
 pub struct Registration {

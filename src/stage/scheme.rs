@@ -1,12 +1,11 @@
 //! `scheme`: lines into named fields.
 
-use std::path::PathBuf;
-
-use super::Stage;
-use super::shared::{check_messages, rejects};
-use crate::read::table::{self, Reading};
-use crate::topology::Plan;
-use crate::tuple::Result;
+use super::shared::rejects;
+use super::{Description, Setting, Stage, Takes};
+use crate::read::table::{Reading, TableReader};
+use crate::source::OwnOutput;
+use crate::topology::{Run, StageBuilder};
+use crate::tuple::{Result, Shape};
 
 #[derive(clap::Args)]
 #[command(
@@ -29,18 +28,36 @@ pub struct Scheme {
     reading: Reading,
 }
 
+impl Scheme {
+    /// The stage that another implies, with that one's options.
+    pub fn new(reading: Reading) -> Self {
+        Self { select: Vec::new(), reading }
+    }
+}
+
 impl Stage for Scheme {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let reading = self.reading.resolve(plan.run)?;
-        check_messages(plan, &reading)?;
-        table::plan(
-            plan,
-            &reading,
-            if self.select.is_empty() { &reading.select } else { &self.select },
-        )
+    fn load(&mut self, run: &Run) -> Result<()> {
+        self.reading = self.reading.resolve(run)?;
+        if !self.select.is_empty() {
+            self.reading.select.clone_from(&self.select);
+        }
+        Ok(())
     }
 
-    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
+    fn describe(&self) -> Description {
+        Description { takes: Takes::Records, reading: self.reading.clone(), ..Default::default() }
+    }
+
+    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+        Ok(input.with_rows(TableReader::new(&self.reading, input)?.fields))
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        builder.emits_only(&setting.wanted);
+        TableReader::new(&self.reading, builder.input)?.build(builder, &self.reading)
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
         rejects(&self.reading)
     }
 }

@@ -1,18 +1,18 @@
 //! `split`: one tuple for each word.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Stage;
-use super::shared::{as_tuples, check_messages, provide, rejects};
+use super::shared::{Words, rejects};
+use super::{Description, Setting, Stage, Takes};
 use crate::read::table::Reading;
-use crate::read::{Cutter, Decoding, LineEnds};
-use crate::topology::{Emit, Plan, Run, Task, Work};
+use crate::read::{Cutter, LineEnds};
+use crate::source::OwnOutput;
+use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
     Batch, Cause, Content, Error, Fault, Field, Fields, LINE, Picker, Result, Rows, RowsBuilder,
-    Span, Unit, WORD, quantity,
+    Shape, Span, Unit, WORD,
 };
-use crate::words::{Separators, Splitter};
+use crate::words::Splitter;
 
 #[derive(clap::Args)]
 #[command(
@@ -37,115 +37,49 @@ pub struct Split {
     reading: Reading,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Mode {
-    /// By Unicode's word boundaries, normalised, without punctuation
-    Unicode,
-    /// At white space only, byte for byte as typed
-    Whitespace,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
-#[command(next_help_heading = "Words")]
-pub struct Words {
-    /// What a word is [default: unicode]
-    #[arg(long, value_name = "MODE")]
-    words: Option<Mode>,
-
-    /// Cut at white space and at each of these characters; words stay as typed
-    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
-    delimiters: Option<String>,
-
-    /// Lower-case each word
-    #[arg(short, long)]
-    ignore_case: bool,
-
-    /// Drop the words in this file, which has one on each line
-    #[arg(long, value_name = "FILE")]
-    stop_words: Option<PathBuf>,
-
-    /// Emit runs of N neighbouring words within a line
-    #[arg(long, value_name = "N", value_parser = quantity::positive)]
-    ngram: Option<usize>,
+impl Split {
+    /// The stage that another implies, with that one's options.
+    pub fn new(words: Words, reading: Reading) -> Self {
+        Self { field: LINE.to_owned(), words, reading }
+    }
 }
 
 impl Stage for Split {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let reading = self.reading.resolve(plan.run)?;
-        check_messages(plan, &reading)?;
-        if self.field != LINE || reading.describes_a_table() {
-            provide(plan, std::slice::from_ref(&self.field), &reading, None)?;
-        }
-        self.words.plan(plan, &self.field)
+    fn load(&mut self, run: &Run) -> Result<()> {
+        self.reading = self.reading.resolve(run)?;
+        self.words.load(run)
     }
 
-    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
-        rejects(&self.reading)
-    }
-}
-
-impl Words {
-    pub fn plan(&self, plan: &mut Plan, field: &str) -> Result<()> {
-        let splitter = self.splitter(plan.run)?;
-        if plan.is_grouped() {
-            as_tuples(plan)?;
+    fn describe(&self) -> Description {
+        let splits_text = self.field == LINE && !self.reading.describes_a_table();
+        Description {
+            takes: if splits_text { Takes::Text } else { Takes::Fields },
+            fields: vec![self.field.clone()],
+            reading: self.reading.clone(),
+            ..Description::default()
         }
-        let (input, limit) = (plan.input()?, plan.run.limits.record);
-        if input.content == Content::Text {
-            let cut = match splitter.separators() {
+    }
+
+    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+        self.words.check()?;
+        let renamed = |fields: Fields| with_word(&fields, fields.find(&self.field)?);
+        Ok(input.with_rows(input.visible_fields().map(renamed).transpose().map_err(Error::Usage)?))
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+        let (splitter, limit) = (self.words.splitter(), builder.run.limits.record);
+        if builder.input.content == Content::Text {
+            builder.prepare(match splitter.separators() {
                 Some(separators) => Work::ordered(Cutter::new(separators.clone(), limit)),
                 None => Work::ordered(Cutter::new(LineEnds, limit)),
-            };
-            plan.prepare(cut, input.clone())?;
+            });
         }
-        let renamed = |fields: Fields| with_word(&fields, fields.find(field)?);
-        let output = input.visible_fields().map(renamed).transpose().map_err(Error::Usage)?;
-        let task = Splitting {
-            splitter,
-            field: Picker::new(vec![field.to_owned()]),
-            only_word: Fields::single(WORD),
-        };
-        plan.main(Work::parallel(task), input.with_rows(output))
+        let (field, only_word) = (Picker::new(vec![self.field]), Fields::single(WORD));
+        builder.main(Work::parallel(Splitting { splitter, field, only_word }))
     }
 
-    fn splitter(&self, run: &Run) -> Result<Splitter> {
-        let splitter = match (self.words, &self.delimiters) {
-            (Some(Mode::Unicode), Some(_)) => {
-                return Err(Error::usage(
-                    "--delimiters keeps words as typed, so it cannot go with --words unicode",
-                ));
-            }
-            (None | Some(Mode::Unicode), None) => Splitter::unicode(),
-            (_, delimiters) => {
-                Splitter::at(Separators::new(delimiters.as_deref().unwrap_or_default()))
-            }
-        };
-        Ok(splitter
-            .ignoring_case(self.ignore_case)
-            .without(&self.stop_list(run)?)
-            .in_runs_of(self.ngram.unwrap_or(1)))
-    }
-
-    fn stop_list(&self, run: &Run) -> Result<String> {
-        self.stop_words
-            .as_ref()
-            .map_or(Ok(String::new()), |path| Decoding::read_option_file(path, run))
-    }
-
-    /// The options that differ from the defaults, for a state to remember.
-    pub fn describe(&self, run: &Run) -> Result<String> {
-        let list = self.stop_list(run)?;
-        let stop_words: std::collections::BTreeSet<_> = list.split_whitespace().collect();
-        let checksum = crc32fast::hash(Vec::from_iter(stop_words).join(" ").as_bytes());
-        let options = [
-            (self.words == Some(Mode::Whitespace) && self.delimiters.is_none())
-                .then(|| " --words whitespace".to_owned()),
-            self.delimiters.as_ref().map(|delimiters| format!(" --delimiters {delimiters}")),
-            self.ignore_case.then(|| " --ignore-case".to_owned()),
-            self.stop_words.as_ref().map(|_| format!(" --stop-words (list {checksum:08x})")),
-            self.ngram.filter(|&ngram| ngram > 1).map(|ngram| format!(" --ngram {ngram}")),
-        ];
-        Ok(options.into_iter().flatten().collect())
+    fn outputs(&self) -> Vec<OwnOutput> {
+        rejects(&self.reading)
     }
 }
 

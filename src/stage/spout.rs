@@ -1,8 +1,8 @@
 //! `spout`: a source in any language.
 
-use super::Stage;
+use super::{Setting, Stage};
 use crate::child::multilang::{self, Bounds, Program};
-use crate::topology::{Plan, Work};
+use crate::topology::{StageBuilder, Stream};
 use crate::tuple::{Fields, Flow, LINE, Result, Shape, Units};
 
 #[derive(clap::Args)]
@@ -24,17 +24,19 @@ pub struct Spout {
 }
 
 impl Stage for Spout {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let (streams, preview) =
-            (self.program.streams(&Fields::single(LINE))?, plan.setting.preview);
+    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
+        let fields = self.program.streams(&Fields::single(LINE))?.remove(0).fields;
         let flow = if self.bounds.is_endless() { Flow::Endless } else { Flow::Finite };
-        let shape = Shape { consumes: !preview, acked: true, ..Shape::text(Units::Messages, flow) };
-        let spout =
-            multilang::SpoutSource { program: self.program.clone(), bounds: self.bounds, preview };
-        plan.external(
-            Work::Source(Box::new(spout)),
-            shape.with_rows(streams[0].fields.clone()),
-            streams,
-        )
+        let messages = Shape::text(Units::Messages, flow).with_rows(fields);
+        Ok(Shape { consumes: !setting.preview, acked: true, ..messages })
+    }
+
+    fn streams(&self) -> Result<Vec<Stream>> {
+        Ok(self.program.streams(&[])?.split_off(1))
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        let Self { program, bounds } = *self;
+        builder.source(multilang::SpoutSource { program, bounds, preview: setting.preview })
     }
 }

@@ -1,16 +1,15 @@
 //! `summarize`: merges counts, or describes groups with statistics.
 
-use std::path::PathBuf;
-
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use super::Stage;
-use super::shared::{Ranked, Totals, provide};
-use crate::aggregate::{self, AggregateSpec, Counts, Figure, Groups, Statistic};
-use crate::read::table::{self, Reading};
-use crate::topology::{Emit, Plan, Task, Work};
+use super::shared::{Ranked, Totals};
+use super::{Description, Setting, Stage, Takes};
+use crate::aggregate::{AggregateSpec, Counts, Figure, Groups, Statistic};
+use crate::read::table::Reading;
+use crate::source::OwnOutput;
+use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::number::Decimal;
-use crate::tuple::{Batch, Content, Error, Fault, LINE, Result, Unit};
+use crate::tuple::{Batch, Error, FILE, Fault, Result, Shape, Unit, Wanted};
 use crate::write::Aligner;
 
 #[derive(clap::Args)]
@@ -43,82 +42,92 @@ pub struct Summarize {
 }
 
 impl Stage for Summarize {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let (reading, figures) = (self.reading.resolve(plan.run)?, &self.figures.0);
-        let measured = figures.iter().filter_map(|figure| {
+    fn load(&mut self, run: &Run) -> Result<()> {
+        let numbers = self.figures.0.iter().filter_map(Figure::number).chain([COUNT]);
+        let numbers = Some(numbers.map(String::from).chain(self.totals.fields()).collect());
+        self.reading = Reading { numbers, ..self.reading.resolve(run)? };
+        self.totals.load();
+        Ok(())
+    }
+
+    fn describe(&self) -> Description {
+        let measured = self.figures.0.iter().filter_map(|figure| {
             if let Figure::Of(_, field) = figure { Some(field) } else { None }
         });
-        let named: Vec<_> =
-            self.by.iter().flatten().chain(measured).cloned().chain(self.totals.fields()).collect();
-        let numbers = figures.iter().filter_map(Figure::number).chain([COUNT]).map(String::from);
-        let reading =
-            Reading { numbers: Some(numbers.chain(self.totals.fields()).collect()), ..reading };
-        // Text is a report or an export here, even where no field is named.
-        if plan.input()?.content == Content::Text && !named.iter().any(|name| name == LINE) {
-            plan.imply("scheme", |plan| table::plan(plan, &reading, &reading.select))?;
-            provide(plan, &named, &Reading::default(), None)?;
-        } else {
-            provide(plan, &named, &reading, None)?;
-        }
-        if figures.is_empty() {
-            self.merge_counts(plan, &reading)
-        } else {
-            self.describe(plan, &reading)
+        let named = self.by.iter().flatten().chain(measured).cloned();
+        Description {
+            // Text is a report or an export here.
+            takes: Takes::Table,
+            fields: named.chain(self.totals.fields()).collect(),
+            reading: self.reading.clone(),
+            ..Description::default()
         }
     }
 
-    fn is_total(&self) -> bool {
-        self.totals.is_total()
-    }
-
-    fn outputs(&self) -> Vec<(&'static str, PathBuf)> {
-        self.totals.outputs(&self.reading)
-    }
-}
-
-impl Summarize {
-    fn merge_counts(&self, plan: &mut Plan, reading: &Reading) -> Result<()> {
-        let input = plan.input()?;
-        if self.by.is_none() && input.fields.is_none() {
-            plan.prepare(Work::ordered(Align::default()), input)?;
+    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
+        if self.merges_counts() {
+            let (spec, seed) = self.counts(input);
+            return self.totals.output(&spec, &seed, input, setting);
         }
-        let spec = self.totals.spec(
-            plan,
-            self.by.clone(),
-            &self.ranked,
-            reading,
-            "summarize".to_owned(),
-        )?;
-        aggregate::plan(
-            plan,
-            AggregateSpec { merges_results: true, ..spec },
-            Counts::new(self.ranked.ranking(), true),
-        )
-    }
-
-    fn describe(&self, plan: &mut Plan, reading: &Reading) -> Result<()> {
-        let figures = &self.figures.0;
         if self.ranked.needs_counts() {
             return Err(Error::usage(
                 "--top, --min-count and --sort count do not apply to statistics; `then filter` can \
                  choose among the groups",
             ));
         }
-        if self.totals.state.is_some() && figures.iter().any(Figure::keeps_values) {
+        if self.totals.state.is_some() && self.figures.0.iter().any(Figure::keeps_values) {
             return Err(Error::usage(
                 "--state cannot keep --median, --percentile or --distinct, which need every value",
             ));
         }
-        let columns: Vec<_> = figures.iter().map(|figure| figure.column().name).collect();
+        let (spec, seed) = self.statistics(input);
+        self.totals.output(&spec, &seed, input, setting)
+    }
+
+    fn reads(&self, _: &Wanted) -> Wanted {
+        match (self.merges_counts(), &self.by) {
+            (true, None) => Wanted::All,
+            (true, Some(_)) => Wanted::if_present(&[FILE, COUNT]),
+            (false, _) => Wanted::if_present(&[FILE]),
+        }
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        if !self.merges_counts() {
+            let (spec, seed) = self.statistics(builder.input);
+            return Totals::build(spec, seed, &self.reading, builder, setting);
+        }
+        if self.by.is_none() && builder.input.fields.is_none() {
+            builder.prepare(Work::ordered(Align::default()));
+        }
+        let (spec, seed) = self.counts(builder.input);
+        Totals::build(spec, seed, &self.reading, builder, setting)
+    }
+
+    fn is_total(&self) -> bool {
+        self.totals.is_total()
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
+        self.totals.outputs(&self.reading)
+    }
+}
+
+impl Summarize {
+    fn merges_counts(&self) -> bool {
+        self.figures.0.is_empty()
+    }
+
+    fn counts(&self, input: &Shape) -> (AggregateSpec, Counts) {
+        let spec = self.totals.spec(input, self.by.clone(), &self.ranked, "summarize".to_owned());
+        (AggregateSpec { merges_results: true, ..spec }, Counts::new(self.ranked.ranking(), true))
+    }
+
+    fn statistics(&self, input: &Shape) -> (AggregateSpec, Groups) {
+        let columns: Vec<_> = self.figures.0.iter().map(|figure| figure.column().name).collect();
         let shaped_by = format!("summarize ({})", columns.join(", "));
-        let spec = self.totals.spec(
-            plan,
-            Some(self.by.clone().unwrap_or_default()),
-            &self.ranked,
-            reading,
-            shaped_by,
-        )?;
-        aggregate::plan(plan, spec, Groups::new(figures.clone()))
+        let by = Some(self.by.clone().unwrap_or_default());
+        (self.totals.spec(input, by, &self.ranked, shaped_by), Groups::new(self.figures.0.clone()))
     }
 }
 

@@ -1,9 +1,9 @@
 //! `watch`: a drop folder as a source.
 
-use super::Stage;
+use super::{Setting, Stage};
 use crate::read::Decoding;
 use crate::source::inbox::{Folder, Options, Watcher};
-use crate::topology::Plan;
+use crate::topology::StageBuilder;
 use crate::tuple::{Flow, Result, Shape, Units};
 
 #[derive(clap::Args)]
@@ -26,17 +26,21 @@ pub struct Watch {
 }
 
 impl Stage for Watch {
-    fn plan(&self, plan: &mut Plan) -> Result<()> {
-        let options =
-            Options { keep: self.options.keep || plan.setting.preview, ..self.options.clone() };
-        let shape = Shape {
-            consumes: !options.keep,
-            identified: !options.keep,
-            watches: options.watched(),
+    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
+        let consumes = !self.options.keep && !setting.preview;
+        let flow = if self.options.once { Flow::Finite } else { Flow::Endless };
+        Ok(Shape {
+            consumes,
+            identified: consumes,
+            watches: self.options.watched(),
             acked: true,
-            ..Shape::text(Units::Files, if options.once { Flow::Finite } else { Flow::Endless })
-        };
-        let folder = Folder::new(options, &plan.setting.outputs)?;
-        plan.source(Watcher { folder, decoding: self.decoding }, shape)
+            ..Shape::text(Units::Files, flow)
+        })
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        let options = Options { keep: !builder.output.consumes, ..self.options };
+        let folder = Folder::new(options, &setting.outputs)?;
+        builder.source(Watcher { folder, decoding: self.decoding })
     }
 }

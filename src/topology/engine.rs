@@ -87,7 +87,8 @@ impl Graph {
                 let stage = cx.component();
                 let router =
                     port.grouping.map(|grouping| Router::new(grouping, stage.tasks.clone()));
-                let target = (stage.reported_as.clone(), stage.listed.then_some(stage.tasks.start));
+                let target =
+                    (stage.reported_as.clone(), stage.is_listed().then_some(stage.tasks.start));
                 edges[port.node]
                     .insert(0, Edge { stream: port.stream, input, router, target, inlet });
             }

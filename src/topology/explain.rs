@@ -1,7 +1,7 @@
 //! `--explain`: the plan, for a person or for Graphviz.
 
-use super::{Component, Graph, Subscription};
-use crate::tuple::{Field, Fields, Kind, Rows, RowsBuilder};
+use super::{Component, Graph, Standing, Subscription};
+use crate::tuple::{Field, Fields, Kind, Rows, RowsBuilder, Wanted};
 
 impl Graph {
     /// One row for each stage.
@@ -53,7 +53,7 @@ impl Graph {
     }
 
     fn listed(&self) -> impl Iterator<Item = (usize, &Component)> {
-        self.topology.components.iter().enumerate().filter(|(_, stage)| stage.listed)
+        self.topology.components.iter().enumerate().filter(|(_, stage)| stage.is_listed())
     }
 
     fn source_of(&self, input: &Subscription) -> String {
@@ -76,13 +76,27 @@ impl Graph {
 }
 
 fn title(stage: &Component) -> String {
-    format!("{}{}", stage.name, if stage.implied { " (implied)" } else { "" })
+    format!("{}{}", stage.name, if stage.standing == Standing::Implied { " (implied)" } else { "" })
 }
 
 fn streams(stage: &Component) -> Vec<String> {
-    let described = stage.streams.iter().enumerate().map(|(index, stream)| {
-        let fields = stream.fields.as_ref().map_or("from the data".to_owned(), Fields::to_string);
-        if index == 0 { fields } else { format!("{}: {fields}", stream.name) }
+    let described = stage.streams.iter().enumerate().map(|(index, stream)| match index {
+        0 => fields(stream.fields.as_ref(), &stage.emitted),
+        _ => format!("{}: {}", stream.name, fields(stream.fields.as_ref(), &Wanted::All)),
     });
     described.collect()
+}
+
+fn fields(known: Option<&Fields>, emitted: &Wanted) -> String {
+    match (known, emitted) {
+        (Some(known), _) => match emitted.columns(known) {
+            Some(kept) => Fields::from_iter(kept.iter().map(|&at| known[at].clone())).to_string(),
+            None => known.to_string(),
+        },
+        (None, Wanted::All) => "from the data".to_owned(),
+        (None, Wanted::Only { named, if_present }) => {
+            let optional = if_present.iter().map(|name| format!("{name} if present"));
+            Fields::from_iter(named.iter().cloned().chain(optional).map(Field::text)).to_string()
+        }
+    }
 }

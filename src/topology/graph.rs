@@ -5,17 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Grouping, Meter, Work};
-use crate::tuple::{Fields, Shape};
+use crate::tuple::{Fields, Wanted};
 
 /// A stage as `--explain`, `--stats` and child processes see it.
 pub struct Component {
     pub name: String,
     /// Whom its messages come from: for a part that the user did not name, the stage that they did.
     pub reported_as: String,
-    /// Whether it is a stage to the user, which output is not.
-    pub listed: bool,
-    /// Whether another stage asked for it, rather than the user.
-    pub implied: bool,
+    pub standing: Standing,
     pub threads: usize,
     /// Its tasks, numbered from 1 across the topology as in Storm.
     pub tasks: Range<usize>,
@@ -23,8 +20,30 @@ pub struct Component {
     pub inputs: Vec<Subscription>,
     /// The default stream comes first.
     pub streams: Vec<Stream>,
+    /// The fields of the default stream that it does emit.
+    pub emitted: Wanted,
 }
 
+/// How a stage came to be in the graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Named,
+    /// Another stage asked for it.
+    Implied,
+    /// It reads PATHs or standard input for a first stage.
+    Input,
+    /// It writes a last stage's output, and is no stage to the user.
+    Output,
+}
+
+impl Component {
+    pub fn is_listed(&self) -> bool {
+        self.standing != Standing::Output
+    }
+}
+
+/// One of a stage's outputs, as Storm has them.
+#[derive(Clone)]
 pub struct Stream {
     pub name: String,
     pub fields: Option<Fields>,
@@ -54,13 +73,19 @@ pub struct Topology {
 /// One stream of one node, to which later nodes can be joined.
 #[derive(Clone)]
 pub struct Port {
-    pub shape: Shape,
     /// The grouping that the next stage has asked for.
     pub grouping: Option<Grouping>,
     pub(super) node: usize,
     pub(super) stream: usize,
     /// The stage and stream that a user would say it comes from.
     pub(super) source: (usize, usize),
+}
+
+impl Port {
+    /// A subscription to one of the same stage's streams.
+    pub fn subscription(&self, stream: usize, grouping: Option<Grouping>) -> Self {
+        Self { grouping, node: self.node, stream, source: (self.source.0, stream) }
+    }
 }
 
 pub(super) struct Node {
@@ -81,47 +106,27 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// The stream called `name` of the stage that `port` comes from.
-    pub fn stream(&self, port: &Port, name: &str) -> Result<Port, String> {
-        let component = &self.topology.components[port.source.0];
-        match component.streams.iter().position(|stream| stream.name == name) {
-            Some(0) => Ok(port.clone()),
-            Some(stream) => Ok(Port {
-                shape: port.shape.with_rows(component.streams[stream].fields.clone()),
-                stream,
-                source: (port.source.0, stream),
-                ..port.clone()
-            }),
-            None => {
-                let names: Vec<_> = component.streams.iter().map(|stream| &*stream.name).collect();
-                Err(format!(
-                    "`{}` has no stream `{name}`, only {}",
-                    component.name,
-                    names.join(", ")
-                ))
-            }
-        }
-    }
-
-    /// Adds a stage, with a number after its name if another has that name.
-    pub(super) fn add_component(&mut self, name: &str, threads: usize, tasks: usize) -> usize {
+    /// Adds a stage that has no nodes yet, and gives its index. `names` are its own, and that of
+    /// the stage that its messages come from.
+    pub fn add_component(
+        &mut self,
+        (name, reported_as): (String, String),
+        standing: Standing,
+        (threads, tasks): (usize, usize),
+        streams: Vec<Stream>,
+    ) -> usize {
         let components = &mut self.topology.components;
-        let mut names =
-            std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}-{n}")));
-        let name = names
-            .find(|name| components.iter().all(|other| other.name != *name))
-            .unwrap_or_default();
         let first = components.last().map_or(1, |last| last.tasks.end);
         components.push(Component {
-            reported_as: name.clone(),
             name,
-            listed: true,
-            implied: false,
+            reported_as,
+            standing,
             threads,
             tasks: first..first + tasks,
             meters: (0..tasks).map(|_| Arc::default()).collect(),
             inputs: Vec::new(),
-            streams: Vec::new(),
+            streams,
+            emitted: Wanted::All,
         });
         components.len() - 1
     }

@@ -13,6 +13,7 @@
 //! Parallel nodes give their output back in the order of their input, so no result depends on
 //! timing. Every queue is bounded, so a slow node slows the source.
 
+mod builder;
 mod engine;
 mod explain;
 mod feed;
@@ -21,7 +22,7 @@ mod graph;
 mod grouping;
 mod merge;
 mod out;
-mod plan;
+
 mod pool;
 mod run;
 mod sink;
@@ -31,11 +32,12 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use builder::StageBuilder;
 pub use feed::{Event, Feed};
-pub use graph::{Component, Graph, Port, Stream, Subscription, Topology};
+pub use graph::{Component, Graph, Port, Standing, Stream, Subscription, Topology};
 pub use grouping::Grouping;
 pub use out::{Input, Out};
-pub use plan::{Parallelism, Plan, Setting, Share};
+
 pub use run::{Limits, Run, Verbosity};
 pub use sink::Sink;
 pub use stats::{Meter, Stats};

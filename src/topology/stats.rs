@@ -72,7 +72,7 @@ impl Stats {
             .collect();
         let elapsed = self.elapsed().as_nanos().max(1) as f64;
         let mut rows = RowsBuilder::default();
-        for component in self.topology.components.iter().filter(|component| component.listed) {
+        for component in self.topology.components.iter().filter(|component| component.is_listed()) {
             for (task, meter) in component.meters.iter().enumerate() {
                 rows.push(component.name.as_bytes());
                 rows.push(task.to_string().as_bytes());

@@ -36,13 +36,16 @@ fn run_through(work: Work) -> (Result<()>, Vec<String>) {
     let run = Run::new(Limits { record: 100, block: 100 }, Verbosity::Quiet);
     let (mut graph, answers) = (Graph::default(), Answers::default());
     let shape = Shape::text(Units::Files, Flow::Finite);
-    let mut plan =
-        Plan::new(&mut graph, &run, Default::default(), "source", Default::default(), Vec::new());
-    plan.source(ThreeUnits(answers.clone()), shape.clone()).unwrap();
-    let port = plan.finish().unwrap();
-    Plan::new(&mut graph, &run, Default::default(), "stage", Default::default(), vec![port])
-        .main(work, shape)
-        .unwrap();
+    let mut add = |name: &str, inputs, work| {
+        let (names, streams) = ((name.into(), name.into()), vec![Stream::new("default", None)]);
+        let component = graph.add_component(names, Standing::Named, (2, 2), streams);
+        let mut builder = StageBuilder::new(&mut graph, &run, component, &shape, &shape);
+        builder.subscribe(inputs, |_| ());
+        builder.main(work).unwrap();
+        builder.finish().unwrap()
+    };
+    let source = add("source", Vec::new(), Work::Source(Box::new(ThreeUnits(answers.clone()))));
+    add("stage", vec![source], work);
     let outcome = graph.wire(&run).unwrap().run();
     let mut answers = lock(&answers).clone();
     answers.sort();

@@ -12,6 +12,7 @@ mod shape;
 mod shown;
 pub mod time;
 mod unit;
+mod wanted;
 
 pub use batch::{Batch, Text};
 pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
@@ -22,6 +23,7 @@ pub use rows::{Hop, Rows, RowsBuilder, Span};
 pub use shape::{Content, Flow, ResultMode, Shape, Units, Watched};
 pub use shown::{Shown, excerpt, plural};
 pub use unit::{AckId, Answer, Identity, Label, Receipt, Unit, Verdict, dropped_receipts};
+pub use wanted::Wanted;
 
 /// The field that text has.
 pub const LINE: &str = "line";

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fields, LINE};
 
+/// What the planner knows of one stream. Each stage makes its output's from its input's, and the
+/// header of frames takes it to the next process.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     pub content: Content,
@@ -118,6 +120,35 @@ impl Shape {
             watches: None,
             branched: false,
             acked: false,
+        }
+    }
+
+    /// The input of a source.
+    pub fn nothing() -> Self {
+        Self::text(Units::Messages, Flow::Finite).without_output()
+    }
+
+    /// What follows a stage that emits no tuple.
+    pub fn without_output(&self) -> Self {
+        self.with_rows(Fields::default())
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.fields.as_ref().is_none_or(|fields| !fields.is_empty())
+    }
+
+    /// The stream in which this one and `other` arrive together.
+    pub fn merged(self, other: &Self) -> Self {
+        Self {
+            fields: self.fields.filter(|fields| Some(fields) == other.fields.as_ref()),
+            units: if self.units == other.units { self.units } else { Units::Messages },
+            flow: self.flow.max(other.flow),
+            consumes: self.consumes || other.consumes,
+            identified: self.identified && other.identified,
+            acked: self.acked || other.acked,
+            branched: self.branched || other.branched,
+            running: if other.running == ResultMode::Final { self.running } else { other.running },
+            ..self
         }
     }
 

@@ -75,7 +75,7 @@ pub fn handshake(
     pid_dir: &Path,
 ) -> Value {
     let (own, all) = (cx.component(), &cx.topology.components);
-    let stages = || all.iter().filter(|stage| stage.listed);
+    let stages = || all.iter().filter(|stage| stage.is_listed());
     let mut conf = json!({"topology.name": "tuplekit"});
     for (key, value) in settings {
         conf[key] = serde_json::from_str(value).unwrap_or_else(|_| json!(value));

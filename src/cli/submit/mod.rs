@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 
 pub use shard::{SHARD, run_shard};
 
-use crate::cli::{self, Job, Outcome, ParsedStage, ProcessOptions};
+use crate::aggregate::ClusterRole;
+use crate::cli::{self, InputStage, Job, Outcome, OutputStage, ParsedStage, ProcessOptions};
 use crate::frame;
 use crate::source::Paths;
-use crate::topology::Share;
+
 use crate::tuple::{Error, Result, Shown};
 use spool::Spool;
 
@@ -53,51 +54,54 @@ fn remote_part(steps: &[ParsedStage]) -> (usize, bool) {
 
 impl Submit {
     pub fn execute(self) -> Result<Outcome, clap::Error> {
-        let steps = cli::parse_chain(&mut crate::cli::root::stages(), &self.chain)?;
+        let parse = || cli::parse_chain(&mut crate::cli::root::stages(), &self.chain);
+        let (steps, rehearsed) = (parse()?, parse()?);
         let job = refuse_what_cannot_run(&steps)
             .and_then(|()| Job::new(steps.iter(), ProcessOptions::default()));
         Ok(match job {
             Ok(_) if steps.iter().any(|step| step.process.explain.is_some()) => {
-                Job::run_chain(&steps)
+                Job::run_chain(steps)
             }
-            Ok(job) => job.execute(|job| self.build(job, &steps)),
+            Ok(job) => job.execute(|job| rehearse(rehearsed).and_then(|()| self.build(job, steps))),
             Err(error) => error.within("submit").into(),
         })
     }
 
-    fn build(&self, job: &mut Job, steps: &[ParsedStage]) -> Result<()> {
+    fn build(&self, job: &mut Job, steps: Vec<ParsedStage>) -> Result<()> {
         let (Some(first), Some(last)) = (steps.first(), steps.last()) else { return Ok(()) };
-        rehearse(steps)?;
-        let paths = Paths::walk(&first.input.paths, first.input.decoding, &job.setting())?;
-        let (_, is_total) = remote_part(steps);
+        let (last_name, output) = (last.name, OutputStage::after(last));
+        let paths = Paths::walk(&first.input.paths, first.input.decoding, &job.setting().outputs)?;
+        let (_, is_total) = remote_part(&steps);
         let spool = Spool::create(self, &paths, is_total, &job.run)
             .and_then(|spool| self.run_on_spark(&spool, &job.run).map(|()| spool))
             .map_err(|error| error.within("submit"))?;
         for line in spool.messages()? {
             job.run.warn(line);
         }
-        let port = if is_total {
+        let link = if is_total {
             // The chain reads nothing here. Its total merges what the executors have sorted.
             job.run.add_failures(spool.failed_tasks()? as u64);
-            job.share = Some(Share::Merge { from: spool.rows() });
+            job.cluster_role = Some(ClusterRole::Merge { from: spool.rows() });
             let nothing = Paths::of(Vec::new(), first.input.decoding);
-            let input = job.add_source(first.name, nothing, Paths::shape())?;
-            job.add_stages(steps, None, vec![input], true)?
+            let input = job.add_input(first.name, InputStage::new(nothing, Paths::shape()))?;
+            let step = job.add_stages(steps, None, vec![input], true)?;
+            job.plan.link(step)
         } else {
             spool.put_frames_on_stdin()?;
             let frames = frame::Reader::new(Vec::new())?;
             let shape = frames.shape();
-            job.add_source(last.name, frames, shape)?
+            job.add_input(last_name, InputStage::new(frames, shape))?
         };
-        job.add_output(last, port)
+        job.add_output(last_name, output, link)
     }
 }
 
 /// Plans the chain as it would be here, so that it shows its mistakes before the cluster is asked.
-fn rehearse(steps: &[ParsedStage]) -> Result<()> {
+fn rehearse(steps: Vec<ParsedStage>) -> Result<()> {
     let mut rehearsal = Job::new(steps.iter(), ProcessOptions::default())?;
-    rehearsal.share = Some(Share::Merge { from: PathBuf::new() });
-    rehearsal.add_chain(steps, None, Vec::new(), true).map(drop)
+    rehearsal.cluster_role = Some(ClusterRole::Merge { from: PathBuf::new() });
+    rehearsal.add_chain(steps, None, Vec::new(), true)?;
+    rehearsal.plan.build(&rehearsal.run).map(drop)
 }
 
 /// Whether another process would find something else at `path`.
@@ -109,13 +113,13 @@ fn is_private(path: &Path) -> bool {
 fn refuse_what_cannot_run(steps: &[ParsedStage]) -> Result<()> {
     let (remote, _) = remote_part(steps);
     for (index, step) in steps.iter().enumerate() {
-        if step.is_source {
+        if step.role.is_source() {
             let problem = format!("`{}` is a source, and a cluster reads only PATHs", step.name);
             return Err(Error::Usage(problem));
         }
         let remote_file = step.stage.outputs().into_iter().next().filter(|_| index < remote);
         let option = remote_file
-            .map(|(option, _)| option)
+            .map(|output| output.option)
             .or(step.process.stats.then_some("--stats"))
             .or(step.process.stats_file.as_ref().map(|_| "--stats-file"));
         if let Some(option) = option {

@@ -7,10 +7,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::{self, Job, Outcome, OutputOptions, ProcessOptions};
+use crate::aggregate::ClusterRole;
+use crate::cli::{self, InputStage, Job, Outcome, OutputOptions, OutputStage, ProcessOptions};
 use crate::frame::{escape, unescape};
 use crate::source::{InputFile, Paths};
-use crate::topology::Share;
+
 use crate::tuple::{Error, OrStop, Result};
 use crate::write::Format;
 
@@ -21,7 +22,7 @@ struct ShardSpec {
     chain: Vec<String>,
     directory: String,
     files: Vec<Dealt>,
-    share: Option<Share>,
+    share: Option<ClusterRole>,
 }
 
 /// A file as the driver deals it.
@@ -75,12 +76,13 @@ pub fn run_shard(path: &Path) -> Result<Outcome> {
     let mut job = Job::new(steps.iter(), ProcessOptions::default())?;
     // Only now, since options of the process may be given on any stage.
     steps.truncate(remote);
-    job.share = share;
+    job.cluster_role = share;
     Ok(job.execute(|job| {
         let paths =
             Paths::of(files.into_iter().map(Dealt::entry).collect(), steps[0].input.decoding);
-        let input = job.add_source(steps[0].name, paths, Paths::shape())?;
-        let port = job.add_stages(&steps, None, vec![input], false)?;
-        if is_total { Ok(()) } else { job.add_output(&steps[remote - 1], port) }
+        let input = job.add_input(steps[0].name, InputStage::new(paths, Paths::shape()))?;
+        let (last, output) = (steps[remote - 1].name, OutputStage::after(&steps[remote - 1]));
+        let step = job.add_stages(steps, None, vec![input], false)?;
+        if is_total { Ok(()) } else { job.add_output(last, output, job.plan.link(step)) }
     }))
 }

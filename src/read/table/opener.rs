@@ -8,9 +8,9 @@ use super::layout::{DELIMITERS, Layout, Syntax, TableSpec, shown_delimiter};
 use super::quotes::Quoting;
 use crate::read::cut::Uncut;
 use crate::sys::lock;
-use crate::topology::{Emit, Plan, Task};
+use crate::topology::{Emit, StageBuilder, Task};
 use crate::tuple::{
-    AckId, Batch, Cause, Error, Fault, Fields, LINE, Result, Rows, RowsBuilder, Span, Text, Unit,
+    AckId, Batch, Cause, Fault, Fields, LINE, Result, Rows, RowsBuilder, Span, Text, Unit,
 };
 
 pub struct Opener {
@@ -40,23 +40,13 @@ impl Opener {
     pub fn new(
         spec: Arc<TableSpec>,
         layouts: Layouts,
-        plan: &Plan,
+        builder: &StageBuilder,
         is_document: bool,
         line: usize,
-    ) -> Result<Self> {
-        if !is_document && spec.is_delimited && spec.fields.is_none() {
-            return Err(Error::usage(
-                "messages have no header, so name their fields with --fields or --def",
-            ));
-        }
-        if !is_document && spec.skip_lines > 0 {
-            return Err(Error::usage(
-                "--skip-lines passes over the start of a file, and its input is messages",
-            ));
-        }
+    ) -> Self {
         let messages = (!is_document).then_some((line, None));
-        let (limit, as_rows) = (plan.run.limits.record, plan.is_grouped());
-        Ok(Self { spec, layouts, limit, as_rows, messages, documents: HashMap::new() })
+        let (limit, as_rows) = (builder.run.limits.record, builder.is_grouped());
+        Self { spec, layouts, limit, as_rows, messages, documents: HashMap::new() }
     }
 
     fn document(&mut self, unit: &Unit, mut text: Text, emit: &mut Emit) -> Result<(), Fault> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer};
 
 use crate::read::{BadRows, Decoding, OnBadRow};
-use crate::topology::{Plan, Run};
+use crate::topology::{Run, StageBuilder};
 use crate::tuple::{Error, Field, Result, Shown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
@@ -139,8 +139,8 @@ impl Reading {
         Self { bad_rows: None, rejects: None, numbers: None, ..self.clone() } != Self::default()
     }
 
-    pub fn bad_rows(&self, plan: &Plan) -> Result<Arc<BadRows>> {
+    pub fn bad_rows(&self, builder: &StageBuilder) -> Arc<BadRows> {
         let default = if self.rejects.is_some() { OnBadRow::Skip } else { OnBadRow::Fail };
-        BadRows::new(plan, self.bad_rows.unwrap_or(default), self.rejects.clone()).map(Arc::new)
+        Arc::new(BadRows::new(builder, self.bad_rows.unwrap_or(default), self.rejects.clone()))
     }
 }

@@ -10,7 +10,7 @@ use super::{Layouts, json, types, values};
 use crate::read::BadRows;
 use crate::sys::lock;
 use crate::sys::simd::{Edges, Finder};
-use crate::topology::{Emit, Plan, Run, Task};
+use crate::topology::{Emit, Run, StageBuilder, Task};
 use crate::tuple::{
     BadRow, Batch, Cause, Fault, Fields, Picker, Rows, RowsBuilder, Span, Unit, excerpt, plural,
 };
@@ -60,7 +60,7 @@ impl Parser {
         spec: Arc<TableSpec>,
         layouts: Layouts,
         bad_rows: Arc<BadRows>,
-        plan: &Plan,
+        builder: &StageBuilder,
         line: usize,
         selected: Option<Fields>,
     ) -> Self {
@@ -68,7 +68,7 @@ impl Parser {
             let picker = Picker::new(fields.iter().map(|field| field.name.clone()).collect());
             (fields, picker)
         });
-        let (run, stage) = (plan.run.clone(), plan.stage_name().to_owned());
+        let (run, stage) = (builder.run.clone(), builder.stage_name().to_owned());
         Self { spec, layouts, bad_rows, run, stage, line, selection, unknown_keys: Arc::default() }
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::rules::Rules;
+use crate::source::{OutputKind, OwnOutput};
 use crate::sys::files::{resolve, with_suffix};
 use crate::tuple::{Error, Result, Shown, Watched, quantity};
 
@@ -77,8 +78,8 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// `outputs` are what the process writes, each with the option that names it.
-    pub fn new(options: Options, outputs: &[(&str, PathBuf)]) -> Result<Self> {
+    /// `outputs` are what the process writes.
+    pub fn new(options: Options, outputs: &[OwnOutput]) -> Result<Self> {
         let dir = &options.dir;
         if !dir.is_dir() {
             let problem = std::fs::metadata(dir)
@@ -100,18 +101,18 @@ impl Folder {
         let finished = options.finished.clone().unwrap_or_else(|| named.with_file_name("finished"));
         let failed = options.failed.clone().unwrap_or_else(|| named.with_file_name("failed"));
         let folder = Self { rules: Rules::new(&options)?, options, finished, failed };
-        let moved_to =
-            [("--finished", folder.finished.clone()), ("--failed", folder.failed.clone())];
-        for (option, path) in moved_to.iter().filter(|_| !folder.options.keep).chain(outputs) {
-            folder.check_outside(option, path)?;
+        let moved_to = [("--finished", &folder.finished), ("--failed", &folder.failed)]
+            .map(|(option, path)| OwnOutput::new(option, OutputKind::Folder, path));
+        for output in moved_to.iter().filter(|_| !folder.options.keep).chain(outputs) {
+            folder.check_outside(output)?;
         }
         Ok(folder)
     }
 
-    fn check_outside(&self, option: &str, path: &Path) -> Result<()> {
+    fn check_outside(&self, OwnOutput { option, kind, path }: &OwnOutput) -> Result<()> {
         let resolved = resolve(path);
         let Ok(below) = resolved.strip_prefix(resolve(self.dir())) else { return Ok(()) };
-        let is_folder = ["--finished", "--failed", "--out", "--state"].contains(&option);
+        let is_folder = *kind != OutputKind::File;
         let parent = if is_folder { below } else { below.parent().unwrap_or(below) };
         let is_scanned = parent
             .ancestors()

@@ -1,14 +1,17 @@
 //! The options that `count` and `summarize` have in common.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use crate::aggregate::{AggregateSpec, Clock, Ranking, Sort, Windows};
+use super::rejects;
+use crate::aggregate::{AggregateSpec, Clock, LeftOut, Part, Ranking, Sort, State, Windows};
 use crate::read::BadRows;
 use crate::read::table::Reading;
-use crate::topology::Plan;
+use crate::source::{OutputKind, OwnOutput};
+use crate::stage::Setting;
+use crate::topology::StageBuilder;
 use crate::tuple::time::TimeFormat;
-use crate::tuple::{Result, Units, quantity};
+use crate::tuple::{Error, Flow, Result, Shape, Units, quantity};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Choosing counts")]
@@ -72,6 +75,10 @@ pub struct Totals {
     /// Keep the totals in this folder, and add to them at every run, exactly once
     #[arg(long, value_name = "DIR")]
     pub state: Option<PathBuf>,
+
+    /// When the state was made, if it has been.
+    #[arg(skip)]
+    saved_since: Option<SystemTime>,
 }
 
 fn window(text: &str) -> Result<(Duration, Duration), &'static str> {
@@ -85,6 +92,10 @@ fn window(text: &str) -> Result<(Duration, Duration), &'static str> {
 }
 
 impl Totals {
+    pub fn load(&mut self) {
+        self.saved_since = self.state.as_deref().and_then(State::created);
+    }
+
     pub fn is_total(&self) -> bool {
         self.total || self.every.is_some() || self.window.is_some() || self.state.is_some()
     }
@@ -94,22 +105,20 @@ impl Totals {
         self.time.iter().cloned()
     }
 
-    pub fn outputs(&self, reading: &Reading) -> Vec<(&'static str, PathBuf)> {
-        super::rejects(reading)
-            .into_iter()
-            .chain(self.state.clone().map(|path| ("--state", path)))
-            .collect()
+    pub fn outputs(&self, reading: &Reading) -> Vec<OwnOutput> {
+        let state =
+            self.state.iter().map(|path| OwnOutput::new("--state", OutputKind::Folder, path));
+        rejects(reading).into_iter().chain(state).collect()
     }
 
     /// `shaped_by` is the stage and its options, as far as they decide what a state would hold.
     pub fn spec(
         &self,
-        plan: &Plan,
+        input: &Shape,
         by: Option<Vec<String>>,
         ranked: &Ranked,
-        reading: &Reading,
         mut shaped_by: String,
-    ) -> Result<AggregateSpec> {
+    ) -> AggregateSpec {
         if let Some(by) = by.as_ref().filter(|by| !by.is_empty()) {
             shaped_by += &format!(" --by {}", by.join(","));
         }
@@ -127,17 +136,69 @@ impl Totals {
             Windows { size, slide, clock }
         });
         let is_periodic = self.every.is_some() || windows.is_some();
-        Ok(AggregateSpec {
+        AggregateSpec {
             by,
             merges_results: false,
             total: self.is_total(),
             shows_leaders: ranked.top.is_some(),
-            as_it_goes: is_periodic && plan.input()?.units == Units::Stream,
+            as_it_goes: is_periodic && input.units == Units::Stream,
             every: self.every,
             windows,
             state: self.state.clone().map(|folder| (folder, shaped_by)),
-            bad_rows: reading.bad_rows(plan)?,
-            late_rows: BadRows::late(plan, reading.rejects.clone())?,
-        })
+        }
+    }
+
+    /// Checks that an aggregate can work where it stands, and gives the shape of its results.
+    pub fn output(
+        &self,
+        spec: &AggregateSpec,
+        seed: &impl Part,
+        input: &Shape,
+        setting: &Setting,
+    ) -> Result<Shape> {
+        let output = spec.output(seed, input, setting.redrawn)?;
+        if self.state.is_some() && !setting.last {
+            return Err(Error::usage(
+                "--state belongs on the last stage: the save is what acks a unit",
+            ));
+        }
+        // Frames are not read for --explain, so their identities are not known.
+        if self.state.is_some() && !input.identified && !setting.dry {
+            return Err(Error::usage(
+                "--state needs input that it can recognise after a crash: `watch` without --keep, \
+                 or `kafka`. PATHs, standard input, `spout` and totals would be added again at \
+                 every run",
+            ));
+        }
+        if setting.cluster_role.is_some() && spec.reports_as_it_goes() {
+            return Err(Error::usage(
+                "--every and --window follow time in one process, and cannot run on a cluster",
+            ));
+        }
+        Ok(Shape { saved_since: self.saved_since, ..output })
+    }
+
+    pub fn build(
+        spec: AggregateSpec,
+        seed: impl Part,
+        reading: &Reading,
+        builder: &mut StageBuilder,
+        setting: &Setting,
+    ) -> Result<()> {
+        let state = spec.state.as_ref().filter(|_| !setting.dry);
+        let state = state.map(|(folder, options)| State::check(folder, options)).transpose()?;
+        let waits_for_the_end = !spec.is_per_file(builder.input) && !spec.reports_as_it_goes();
+        if builder.input.flow == Flow::Endless && waits_for_the_end && !setting.dry {
+            builder.run.note(format_args!(
+                "{}: the total will be printed when the source stops; --every or --window print \
+                 as it goes",
+                builder.stage_name()
+            ));
+        }
+        let left_out = LeftOut {
+            bad: reading.bad_rows(builder),
+            late: BadRows::late(builder, reading.rejects.clone()),
+        };
+        spec.build(builder, seed, left_out, state, setting.cluster_role.clone())
     }
 }

@@ -1,7 +1,11 @@
 //! Options and steps that several stages have.
 
+mod adapters;
 mod aggregating;
-mod implied;
+mod rejects;
+mod words;
 
+pub use adapters::Adapter;
 pub use aggregating::{Ranked, Totals};
-pub use implied::{as_tuples, check_messages, provide, rejects};
+pub use rejects::rejects;
+pub use words::Words;

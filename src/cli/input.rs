@@ -1,0 +1,73 @@
+//! Where a first stage's tuples come from, when it is no source: PATHs, or standard input.
+
+use std::io;
+use std::path::Path;
+
+use super::options::{InputOptions, OutputOptions};
+use crate::frame::{self, Reader, Sniffed};
+use crate::read::Decoding;
+use crate::source::{Paths, StandardInput};
+use crate::stage::{Setting, Stage};
+use crate::sys::pipe;
+use crate::topology::{Run, Source, StageBuilder, Work};
+use crate::tuple::{Error, Result, Shape, TOTAL};
+use crate::write::Format;
+
+/// The source that begins a branch, unless the user names one.
+pub struct InputStage {
+    source: Box<dyn Source>,
+    shape: Shape,
+    pub reads_frames: bool,
+}
+
+impl InputStage {
+    pub fn new(source: impl Source + 'static, shape: Shape) -> Self {
+        Self { source: Box::new(source), shape, reads_frames: false }
+    }
+
+    /// Lists the files. `output` is that of the chain, whose result `is_total` or is one for each
+    /// file.
+    pub fn paths(
+        input: &InputOptions,
+        output: &OutputOptions,
+        is_total: bool,
+        setting: &Setting,
+    ) -> Result<Self> {
+        let paths = Paths::walk(&input.paths, input.decoding, &setting.outputs)?;
+        if let Some(folder) = &output.out {
+            let reports = if is_total { vec![Path::new(TOTAL)] } else { paths.report_names()? };
+            paths.check_reports(&reports, folder, output.to.unwrap_or(Format::Csv).extension())?;
+        }
+        Ok(Self::new(paths, Paths::shape()))
+    }
+
+    /// Reads just enough to learn the shape of standard input.
+    pub fn stdin(input: &InputOptions, run: &Run, setting: &Setting) -> Result<Self> {
+        let is_worth_reading = !setting.dry || pipe::is_file(io::stdin());
+        match if is_worth_reading { frame::sniff(run)? } else { Sniffed::Plain(Vec::new()) } {
+            Sniffed::Plain(head) => {
+                let text = StandardInput { head, decoding: input.decoding };
+                Ok(Self::new(text, StandardInput::shape()))
+            }
+            Sniffed::Frames(_) if input.decoding != Decoding::default() => Err(Error::usage(
+                "--encoding and --lossy belong to the stage that reads the bytes, which is the \
+                 first of this pipeline",
+            )),
+            Sniffed::Frames(head) => {
+                let reader = Reader::new(head)?;
+                let shape = reader.shape();
+                Ok(Self { reads_frames: true, ..Self::new(reader, shape) })
+            }
+        }
+    }
+}
+
+impl Stage for InputStage {
+    fn output(&self, _: &Shape, _: &Setting) -> Result<Shape> {
+        Ok(self.shape.clone())
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+        builder.main(Work::Source(self.source))
+    }
+}

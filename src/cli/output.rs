@@ -1,0 +1,118 @@
+//! Where a last stage's tuples go: to standard output, or to reports.
+
+use std::io;
+
+use super::ParsedStage;
+use super::options::OutputOptions;
+use crate::frame::Writer;
+use crate::sink::{Handshake, Plain, Reports};
+use crate::stage::{Description, Setting, Stage, Takes};
+use crate::sys::files::resolve;
+use crate::sys::pipe;
+use crate::topology::{Sink, StageBuilder, Work};
+use crate::tuple::{Error, Result, ResultMode, Shape, Shown, Units};
+use crate::write::{Encoder, Format};
+
+/// The sink that ends a branch, unless the user names one.
+pub struct OutputStage {
+    options: OutputOptions,
+    destination: Destination,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Destination {
+    Frames,
+    /// A pipe, whose reader shows whether it wants frames.
+    Negotiated,
+    Plain,
+}
+
+impl OutputStage {
+    pub fn after(last: &ParsedStage) -> Self {
+        let options = last.output.clone();
+        let destination = if options.forces_frames(last.role.is_source()) {
+            Destination::Frames
+        } else if options.to.is_none() && options.out.is_none() && pipe::is_pipe(io::stdout()) {
+            Destination::Negotiated
+        } else {
+            Destination::Plain
+        };
+        Self { options, destination }
+    }
+
+    fn sink(&self, shape: &Shape, encoder: &Encoder) -> Box<dyn Sink> {
+        let OutputOptions { out, acks, .. } = &self.options;
+        let usual =
+            if out.is_some() { Format::Csv } else { Format::plain_for(shape.fields.as_ref()) };
+        let style = self.options.style(usual, shape.units == Units::Files);
+        let frames = || Writer::new(shape, *acks, encoder.clone());
+        match self.destination {
+            Destination::Frames => Box::new(frames()),
+            Destination::Negotiated => {
+                Box::new(Handshake::new(Plain::new(style, shape), frames(), encoder.clone()))
+            }
+            Destination::Plain => {
+                encoder.choose(style);
+                match out {
+                    Some(folder) => Box::new(Reports::new(folder.clone(), style, shape)),
+                    None => Box::new(Plain::new(style, shape)),
+                }
+            }
+        }
+    }
+}
+
+impl Stage for OutputStage {
+    fn describe(&self) -> Description {
+        let takes =
+            if self.destination == Destination::Frames { Takes::Anything } else { Takes::Lines };
+        Description { takes, ..Description::default() }
+    }
+
+    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+        let OutputOptions { to, out, bom, acks, .. } = &self.options;
+        let is_frames = self.destination == Destination::Frames;
+        if *bom && (is_frames || *to == Some(Format::Jsonl)) {
+            return Err(Error::usage("--bom is for spreadsheets, and would spoil JSON or frames"));
+        }
+        if acks.is_some() && self.destination == Destination::Plain {
+            return Err(Error::usage(
+                "--acks counts the readers of frames, and this stage writes none",
+            ));
+        }
+        match out {
+            Some(_) if is_frames => {
+                Err(Error::usage("--out writes reports, not frames; save frames with `> FILE`"))
+            }
+            Some(_) if input.units == Units::Messages => Err(Error::usage(
+                "--out writes a report for each file or total, and messages are neither; end with \
+                 `count` or `summarize`, or use `>>`",
+            )),
+            Some(_) if input.running == ResultMode::Changes => Err(Error::usage(
+                "its input has only the totals that changed, which make no whole report; give \
+                 --out to the stage that has --every",
+            )),
+            Some(folder)
+                if input.watches.as_ref().is_some_and(|seen| seen.covers(&resolve(folder))) =>
+            {
+                Err(Error::usage(format!(
+                    "--out is {}, where `watch` would find the reports and take them as input; \
+                     choose a place outside",
+                    Shown::path(folder)
+                )))
+            }
+            _ => Ok(input.without_output()),
+        }
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+        let encoder = Encoder::default();
+        let sink = self.sink(builder.input, &encoder);
+        // Rows whose fields only the data tells may have to be put in the first table's order, and
+        // only the sink knows which was first.
+        if builder.follows_parallel_work() && builder.input.fields.is_some() {
+            builder.prepare(Work::parallel(encoder));
+        }
+        builder.sink(sink)
+    }
+}

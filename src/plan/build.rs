@@ -1,0 +1,46 @@
+//! The last pass: each step makes its tasks.
+
+use std::sync::Arc;
+
+use super::step::{Link, Plan, Step};
+use super::wanted::wanted_fields;
+use crate::stage::Setting;
+use crate::topology::{Graph, Port, Run, StageBuilder};
+use crate::tuple::{Result, Wanted};
+
+impl Plan {
+    pub fn build(self, run: &Arc<Run>) -> Result<Graph> {
+        let (mut graph, mut ports) = (Graph::default(), Vec::new());
+        let wanted = wanted_fields(&self);
+        for (step, wanted) in self.steps.into_iter().zip(wanted) {
+            let written = step.written.clone();
+            let port = build_step(step, wanted, &ports, &mut graph, run);
+            ports.push(port.map_err(|error| written.blame(error))?);
+        }
+        Ok(graph)
+    }
+}
+
+/// `ports` are the default streams of the steps before it.
+fn build_step(
+    step: Step,
+    wanted: Wanted,
+    ports: &[Port],
+    graph: &mut Graph,
+    run: &Arc<Run>,
+) -> Result<Port> {
+    let (names, size) = ((step.name, step.reported_as), (step.threads, step.tasks));
+    let component = graph.add_component(names, step.standing, size, step.streams);
+    let input = if step.intakes.is_empty() { &step.output } else { &step.input };
+    let mut builder = StageBuilder::new(graph, run, component, input, &step.output);
+    for intake in step.intakes {
+        let port = |link: Link| ports[link.from.0].subscription(link.stream, link.grouping);
+        builder.subscribe(intake.links.into_iter().map(port).collect(), |builder| {
+            for adapter in intake.adapters {
+                adapter.build(builder, &step.description.reading);
+            }
+        });
+    }
+    step.stage.build(&mut builder, &Setting { wanted, ..step.setting })?;
+    builder.finish()
+}

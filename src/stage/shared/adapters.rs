@@ -1,0 +1,104 @@
+//! The small steps that bring a stream into the form that a stage takes.
+
+use std::sync::Arc;
+
+use crate::read::table::Reading;
+use crate::read::{BadRows, Cutter, LineEnds, not_text};
+use crate::topology::{Emit, StageBuilder, Task, Work};
+use crate::tuple::{Batch, FILE, Fault, Field, Fields, LINE, Result, Rows, Shape, Span, Unit};
+
+/// A step that runs as part of the stage that needs it, and that `--explain` does not list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adapter {
+    /// Makes bad rows of the messages that are not text. It is left to the first stage that reads
+    /// them, so that its `--bad-rows` covers those too.
+    CheckMessages,
+    /// Makes text into one row for each line.
+    CutLines,
+    /// Puts the unit's name in front of rows that have no `file`.
+    NameFile,
+}
+
+impl Adapter {
+    pub fn output(self, input: &Shape) -> Shape {
+        input.with_rows(match self {
+            Self::CheckMessages | Self::CutLines => input.visible_fields(),
+            Self::NameFile => input.fields.as_ref().map(with_file),
+        })
+    }
+
+    /// `reading` says what becomes of bad rows.
+    pub fn build(self, builder: &mut StageBuilder, reading: &Reading) {
+        match self {
+            Self::CheckMessages => {
+                builder.prepare(Work::parallel(CheckMessages(reading.bad_rows(builder))));
+            }
+            Self::CutLines => {
+                builder.prepare(Work::ordered(Cutter::new(LineEnds, builder.run.limits.record)));
+                builder.prepare(Work::parallel(Lines(Fields::single(LINE))));
+            }
+            Self::NameFile => builder.prepare(Work::parallel(NameFile)),
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Lines(Fields);
+
+impl Task for Lines {
+    fn data(&mut self, _: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        Ok(emit(Batch::Rows(batch.into_text()?.into_lines(&self.0)))?)
+    }
+}
+
+fn with_file(fields: &Fields) -> Fields {
+    std::iter::once(Field::text(FILE)).chain(fields.iter().cloned()).collect()
+}
+
+#[derive(Clone)]
+struct NameFile;
+
+impl Task for NameFile {
+    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        let mut rows = batch.into_rows()?;
+        if !rows.fields.has(FILE) {
+            let name = Span::append(Arc::make_mut(&mut rows.data), &unit.label().name);
+            let cells = rows
+                .iter()
+                .flat_map(|row| std::iter::once(name).chain(row.iter().copied()))
+                .collect();
+            rows = Rows { fields: with_file(&rows.fields), cells, ..rows };
+        }
+        Ok(rows.in_bounded_pieces().try_for_each(|piece| emit(Batch::Rows(piece)))?)
+    }
+}
+
+#[derive(Clone)]
+struct CheckMessages(Arc<BadRows>);
+
+impl Task for CheckMessages {
+    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        let rows = batch.into_rows()?;
+        let problem = |row| {
+            let (column, (_, problem)) = (0..rows.width())
+                .find_map(|column| Some((column, not_text(rows.value(row, column), 0)?)))?;
+            let field = if column == 0 {
+                String::new()
+            } else {
+                format!("in `{}`, ", rows.fields[column].name)
+            };
+            Some((row, rows.bad(row, field + &problem)))
+        };
+        let (gone, bad): (Vec<_>, Vec<_>) = (0..rows.len()).filter_map(problem).unzip();
+        self.0.judge(unit, rows.len() - gone.len(), bad)?;
+        Ok(emit(Batch::Rows(rows.without(&gone)))?)
+    }
+
+    fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
+        self.0.seal(unit)
+    }
+
+    fn abort(&mut self, unit: &Unit) {
+        self.0.abort(unit);
+    }
+}
