@@ -7,6 +7,7 @@ mod child;
 mod cli;
 #[allow(dead_code, unused_imports)]
 mod command;
+mod expression;
 mod frame;
 mod plan;
 mod read;

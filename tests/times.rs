@@ -51,3 +51,22 @@ fn a_format_with_no_year_takes_the_latest_that_is_not_in_the_future() {
         assert_eq!(counted, format!("window,k,count\n{day}T00:00:00Z,a,1\n"));
     }
 }
+
+#[test]
+fn a_first_time_that_may_be_a_date_or_seconds_gets_a_message() {
+    let dir = Sandbox::new();
+    dir.write("dates.csv", "t,k\n20240301,a\n5,a\n");
+    dir.write("seconds.csv", "t,k\n5,a\n20240301,a\n");
+    for stage in
+        [BY_DAY, "tuplekit map --set 'e = epoch(t)'", "tuplekit filter --if 'epoch(t) > 0'"]
+    {
+        for block in [4, 1000] {
+            let script = format!("TUPLEKIT_BLOCK_SIZE={block} {stage} -j 3");
+            dir.run(&format!("{script} dates.csv --bad-rows skip"))
+                .expect_code(1)
+                .expect_stderr(&["line 2", "%Y%m%d", "%s"]);
+            dir.ok(&format!("{script} seconds.csv"));
+        }
+    }
+    assert!(dir.ok(&format!("{BY_DAY} dates.csv --time-format %s")).contains("1970-08-23"));
+}

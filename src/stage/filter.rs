@@ -3,14 +3,13 @@
 use std::cmp::Ordering;
 
 use std::str::FromStr;
-use std::sync::Arc;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::bytes::Regex;
 
-use super::shared::{Words, rejects};
+use super::shared::{RowChecks, Words, rejects};
 use super::{Description, Setting, Stage, Takes};
-use crate::read::BadRows;
+use crate::expression::{Expression, Findings};
 use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
@@ -22,16 +21,22 @@ use crate::tuple::{Batch, Fault, Picker, Result, Shape, Unit, Wanted};
     about = "Keep the tuples that meet conditions",
     long_about = "Keep the tuples that meet every condition. A condition is a field, an operator \
         and a value. The operators are = != < <= > >=, and ~ and !~ for a regular expression. \
-        Numbers compare by value; put quotes around a value to compare it as text.",
+        Numbers compare by value; put quotes around a value to compare it as text. --if takes \
+        an expression, as `map` does.",
     after_help = "Examples:
   tuplekit filter --where 'heart_rate > 100' --where 'state = ok' readings.csv
   tuplekit filter --where 'line ~ ERROR|WARN' app.log then count
+  tuplekit filter --if \"price * quantity > 100 AND city IN ('Oslo', 'Bern')\" orders.csv
   tuplekit count book.txt then filter --where 'word ~ ^[A-Z]'"
 )]
 pub struct Filter {
     /// A condition, such as 'age >= 18'; may be repeated
-    #[arg(long = "where", value_name = "CONDITION", required = true)]
+    #[arg(long = "where", value_name = "CONDITION", required_unless_present = "expressions")]
     conditions: Vec<Condition>,
+
+    /// A condition in SQL, such as 'price * quantity > 100'; may be repeated
+    #[arg(long = "if", value_name = "EXPRESSION", allow_hyphen_values = true)]
+    expressions: Vec<Expression>,
 
     /// Keep a tuple that meets any one condition
     #[arg(long)]
@@ -53,15 +58,18 @@ impl Stage for Filter {
             .conditions
             .iter()
             .filter(|condition| matches!(condition.test, Test::Compares { number: Some(_), .. }));
-        let numbers = Some(compared.map(|condition| condition.field.clone()).collect());
+        let computed = self.expressions.iter().flat_map(Expression::numbers);
+        let numbers =
+            Some(compared.map(|condition| &condition.field).chain(computed).cloned().collect());
         self.reading = Reading { numbers, ..self.reading.resolve(run)? };
         Ok(())
     }
 
     fn describe(&self) -> Description {
+        let in_expressions = self.expressions.iter().flat_map(Expression::fields);
         Description {
             takes: Takes::Fields,
-            fields: self.fields(),
+            fields: self.fields().into_iter().chain(in_expressions.cloned()).collect(),
             reading: self.reading.clone(),
             words: Some(Words::default()),
             ..Description::default()
@@ -77,9 +85,12 @@ impl Stage for Filter {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
-        let (fields, bad_rows) = (Picker::new(self.fields()), self.reading.bad_rows(builder));
-        let task = Filtering { conditions: self.conditions, any: self.any, fields, bad_rows };
-        builder.main(Work::parallel(task))
+        let (fields, checks) = (Picker::new(self.fields()), RowChecks::new(&self.reading, builder));
+        let Self { conditions, expressions, any, .. } = *self;
+        let with_picker =
+            |expression: Expression| (Picker::new(expression.fields().to_vec()), expression);
+        let expressions = expressions.into_iter().map(with_picker).collect();
+        builder.main(Work::parallel(Filtering { conditions, fields, expressions, any, checks }))
     }
 
     fn outputs(&self) -> Vec<OwnOutput> {
@@ -190,38 +201,51 @@ impl Condition {
 #[derive(Clone)]
 struct Filtering {
     conditions: Vec<Condition>,
-    any: bool,
     fields: Picker,
-    bad_rows: Arc<BadRows>,
+    expressions: Vec<(Picker, Expression)>,
+    any: bool,
+    checks: RowChecks,
 }
 
 impl Task for Filtering {
+    /// A row is settled by the first test that can, so that an earlier one guards a later one.
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
-        let rows = batch.into_rows()?;
+        let mut rows = batch.into_rows()?;
         let columns = self.fields.columns(&rows.fields)?;
-        let (mut kept, mut bad) = (Vec::new(), Vec::new());
+        let (mut kept, mut unsettled, mut found) = (Vec::new(), Vec::new(), Findings::default());
         for row in 0..rows.len() {
             let mut outcomes = self
                 .conditions
                 .iter()
                 .zip(columns)
                 .map(|(condition, &column)| condition.holds(rows.value(row, column)));
-            // The first condition that settles it, so that an earlier one can guard a later one.
-            match outcomes.find(|outcome| *outcome != Ok(!self.any)).unwrap_or(Ok(!self.any)) {
-                Ok(true) => kept.push(row),
-                Ok(false) => {}
-                Err(cause) => bad.push(rows.bad(row, cause)),
+            match outcomes.find(|outcome| *outcome != Ok(!self.any)) {
+                None => unsettled.push(row),
+                Some(Ok(true)) => kept.push(row),
+                Some(Ok(false)) => {}
+                Some(Err(cause)) => drop(found.bad.insert(row, cause)),
             }
         }
-        self.bad_rows.judge(unit, rows.len() - bad.len(), bad)?;
+        for (fields, expression) in &mut self.expressions {
+            let columns = fields.columns(&rows.fields)?;
+            let mut truths = expression.holds(&mut rows, &unsettled, columns, &mut found);
+            let settled = unsettled.extract_if(.., |_| truths.next() == Some(self.any));
+            kept.extend(settled.filter(|_| self.any));
+        }
+        let mut kept = if self.any { kept } else { unsettled };
+        let bad = self.checks.judge(unit, &rows, found)?;
+        if !self.expressions.is_empty() {
+            kept.retain(|row| bad.binary_search(row).is_err());
+            kept.sort();
+        }
         Ok(emit(Batch::Rows(rows.pick(&kept)))?)
     }
 
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
-        self.bad_rows.seal(unit)
+        self.checks.seal(unit)
     }
 
     fn abort(&mut self, unit: &Unit) {
-        self.bad_rows.abort(unit);
+        self.checks.abort(unit);
     }
 }

@@ -8,6 +8,7 @@ mod exec;
 mod filter;
 #[cfg(feature = "kafka")]
 mod kafka;
+mod map;
 mod scheme;
 mod shared;
 mod split;
@@ -66,6 +67,7 @@ pub const STAGES: &[Registration] = &[
     register::<split::Split>("split", Role::Transform),
     register::<scheme::Scheme>("scheme", Role::Transform),
     register::<filter::Filter>("filter", Role::Transform),
+    register::<map::Map>("map", Role::Transform),
     register::<count::Count>("count", Role::Transform),
     register::<summarize::Summarize>("summarize", Role::Transform),
     register::<exec::Exec>("exec", Role::Transform),

@@ -114,7 +114,7 @@ impl Decimal {
 
     /// The usual case: no exponent, and few enough digits for 64 bits.
     #[inline(always)]
-    fn parse_short(text: &[u8]) -> Option<(i64, u32)> {
+    pub fn parse_short(text: &[u8]) -> Option<(i64, u32)> {
         let body = unsigned(text);
         if body.len() > 18 || !body.last()?.is_ascii_digit() {
             return None;

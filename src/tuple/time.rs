@@ -166,7 +166,6 @@ fn in_latest_year(
 }
 
 /// Whether a value is both a date, such as 20240301, and a count of seconds that ends in 1970.
-#[cfg_attr(not(test), expect(dead_code))]
 pub fn is_compact_date(value: &[u8]) -> bool {
     value.len() == 8
         && value.iter().all(u8::is_ascii_digit)

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use super::first_times::CheckFirstTime;
 use super::rejects;
 use crate::aggregate::{AggregateSpec, Clock, LeftOut, Part, Ranking, Sort, State, Windows};
 use crate::read::BadRows;
 use crate::read::table::Reading;
 use crate::source::{OutputKind, OwnOutput};
 use crate::stage::Setting;
-use crate::topology::StageBuilder;
+use crate::topology::{StageBuilder, Work};
 use crate::tuple::time::TimeFormat;
 use crate::tuple::{Error, Flow, Result, Shape, Units, quantity};
 
@@ -194,6 +195,10 @@ impl Totals {
                  as it goes",
                 builder.stage_name()
             ));
+        }
+        if let Some(Windows { clock: Clock::Event { field, format: None, .. }, .. }) = &spec.windows
+        {
+            builder.prepare(Work::parallel(CheckFirstTime::new(field)));
         }
         let left_out = LeftOut {
             bad: reading.bad_rows(builder),

@@ -2,10 +2,13 @@
 
 mod adapters;
 mod aggregating;
+mod first_times;
 mod rejects;
+mod row_checks;
 mod words;
 
 pub use adapters::Adapter;
 pub use aggregating::{Ranked, Totals};
 pub use rejects::rejects;
+pub use row_checks::RowChecks;
 pub use words::Words;

@@ -1,0 +1,96 @@
+//! An expression as stages hold it.
+
+use std::str::FromStr;
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+
+use super::compile::Compiler;
+use super::evaluate::{Evaluator, Findings};
+use super::mistake::Mistake;
+use super::node::Node;
+use super::syntax;
+use crate::tuple::{Field, Kind, Rows, Span};
+
+/// A compiled expression. Find the columns of its [`Self::fields`] in a batch, and then ask for
+/// its [`Self::values`], or where it [`Self::holds`].
+#[derive(Clone)]
+pub struct Expression {
+    root: Node,
+    fields: Vec<String>,
+    numbers: Vec<String>,
+}
+
+/// `NAME = EXPRESSION`, as `map --set` takes it.
+#[derive(Clone)]
+pub struct Assignment {
+    pub name: String,
+    pub expression: Expression,
+}
+
+impl Expression {
+    fn compile(source: &str) -> Result<Self, Mistake> {
+        let mut compiler = Compiler::default();
+        let root = compiler.value(&syntax::parse(source)?)?;
+        Ok(Self { root, fields: compiler.fields, numbers: compiler.numbers })
+    }
+
+    /// The fields that it names.
+    pub fn fields(&self) -> &[String] {
+        &self.fields
+    }
+
+    /// Those of its fields that it may use as numbers.
+    pub fn numbers(&self) -> &[String] {
+        &self.numbers
+    }
+
+    /// The type of its values, given the `columns` that its fields have among `fields`.
+    pub fn kind(&self, fields: &[Field], columns: &[usize]) -> Kind {
+        self.root.kind(&|field| fields[columns[field]].kind).unwrap_or_default()
+    }
+
+    /// Its value in each row. New text is added to the rows' buffer.
+    pub fn values(&self, rows: &mut Rows, columns: &[usize], found: &mut Findings) -> Vec<Span> {
+        let all = Vec::from_iter(0..rows.len());
+        Evaluator::new(rows, &self.fields, columns, found).texts(&self.root, &all)
+    }
+
+    /// Whether it is true, rather than false or NULL, in each of the rows `among`.
+    pub fn holds(
+        &self,
+        rows: &mut Rows,
+        among: &[usize],
+        columns: &[usize],
+        found: &mut Findings,
+    ) -> impl Iterator<Item = bool> + use<> {
+        let truths = Evaluator::new(rows, &self.fields, columns, found).truths(&self.root, among);
+        truths.into_iter().map(|truth| truth == Some(true))
+    }
+}
+
+impl FromStr for Expression {
+    type Err = String;
+
+    fn from_str(source: &str) -> Result<Self, String> {
+        // Tables are read in NFC, whatever the keyboard gave.
+        let source = ComposingNormalizerBorrowed::new_nfc().normalize(source);
+        Self::compile(&source).map_err(|mistake| mistake.shown_in(&source))
+    }
+}
+
+impl FromStr for Assignment {
+    type Err = String;
+
+    fn from_str(source: &str) -> Result<Self, String> {
+        let source = ComposingNormalizerBorrowed::new_nfc().normalize(source);
+        let (name, rest) = syntax::assigned_name(&source)
+            .ok_or("write it as NAME = EXPRESSION, such as 'revenue = price * quantity'")?;
+        // Blanks stand in for the name, so that a mistake has its place in the whole text.
+        let head = source[..source.len() - rest.len()].chars();
+        let blanks = String::from_iter(head.map(|c| if c == '\n' { c } else { ' ' }));
+        match Expression::compile(&(blanks + rest)) {
+            Ok(expression) => Ok(Self { name, expression }),
+            Err(mistake) => Err(mistake.shown_in(&source)),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Evaluates a node for many rows at once.
+//!
+//! Each node is asked only for the rows that need it, so `CASE`, `AND`, `OR` and `coalesce` guard
+//! what follows them. Where a row cannot be evaluated, its value is NULL and the cause is noted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use super::column::{Column, at};
+use crate::expression::node::Node;
+use crate::expression::number::{Binary, Number};
+use crate::tuple::number::complaint;
+use crate::tuple::{Rows, Span, excerpt};
+
+/// What evaluating one batch brought to light, beside the values. The stage acts on it.
+#[derive(Default)]
+pub struct Findings {
+    /// The rows that could not be evaluated, each with the first cause.
+    pub bad: BTreeMap<usize, String>,
+    /// The first value that each call read as a time with no format: its field, row and text.
+    pub first_times: Vec<(String, usize, Span)>,
+}
+
+pub struct Evaluator<'a> {
+    pub data: &'a mut Vec<u8>,
+    cells: &'a [Span],
+    width: usize,
+    /// The name and the column of each of the expression's fields.
+    names: &'a [String],
+    columns: &'a [usize],
+    pub found: &'a mut Findings,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Spans reach 2 GiB, and one more value must fit.
+    pub const MOST_BYTES: usize = 1 << 30;
+    pub const FULL: &'static str = "the values computed for it and its neighbours pass 1 GiB";
+
+    pub fn new(
+        rows: &'a mut Rows,
+        names: &'a [String],
+        columns: &'a [usize],
+        found: &'a mut Findings,
+    ) -> Self {
+        let width = rows.width();
+        Self {
+            data: Arc::make_mut(&mut rows.data),
+            cells: &rows.cells,
+            width,
+            names,
+            columns,
+            found,
+        }
+    }
+
+    /// The value of `node` in each of `rows`.
+    pub fn evaluate(&mut self, node: &Node, rows: &[usize]) -> Column {
+        match node {
+            Node::Field(field) => {
+                let column = self.columns[*field];
+                Column::Texts(
+                    rows.iter().map(|row| self.cells[row * self.width + column]).collect(),
+                )
+            }
+            Node::Number(number) => Column::Numbers(vec![number.clone(); rows.len()]),
+            Node::Truth(truth) => Column::Truths(vec![Some(*truth); rows.len()]),
+            Node::Text(text) => {
+                Column::Texts(vec![Span::append(self.data, text.as_bytes()); rows.len()])
+            }
+            Node::Unary(operation, operand) => {
+                let mut numbers = self.numbers(operand, rows);
+                for (&row, x) in rows.iter().zip(&mut numbers) {
+                    *x = operation.apply(x).unwrap_or_else(|cause| self.null_because(row, cause));
+                }
+                Column::Numbers(numbers)
+            }
+            Node::Binary(operation, operands) => self.arithmetic(*operation, operands, rows),
+            Node::Compare(comparison, operands) => self.compare(*comparison, operands, rows),
+            Node::Among(value, literals) => self.among(value, literals, rows),
+            Node::Matches(text, regex) => {
+                Column::Truths(self.of_filled(text, rows, |text| regex.is_match(text)).collect())
+            }
+            Node::Length(text) => {
+                let lengths =
+                    self.of_filled(text, rows, |text| Number::from(text.chars().count() as i64));
+                Column::Numbers(lengths.map(|length| length.unwrap_or(Number::Null)).collect())
+            }
+            Node::IsNull(value) => {
+                Column::Truths(self.evaluate(value, rows).nulls().into_iter().map(Some).collect())
+            }
+            Node::Not(condition) => {
+                let truths = self.truths(condition, rows).into_iter();
+                Column::Truths(truths.map(|truth| truth.map(|truth| !truth)).collect())
+            }
+            Node::All(conditions) => self.until(false, conditions, rows),
+            Node::Any(conditions) => self.until(true, conditions, rows),
+            Node::Case(branches, otherwise) => self.case(branches, otherwise, rows),
+            Node::Coalesce(values) => self.coalesce(values, rows),
+            Node::Extreme(wanted, values) => self.extreme(*wanted, values, rows),
+            Node::OfText(function, arguments) => self.of_text(function, arguments, rows),
+            Node::OfTime(function, time) => self.of_time(function, time, rows),
+        }
+    }
+
+    /// A function of each text that is not NULL.
+    pub fn of_filled<T>(
+        &mut self,
+        node: &Node,
+        rows: &[usize],
+        function: impl Fn(&[u8]) -> T,
+    ) -> impl Iterator<Item = Option<T>> {
+        let texts = self.texts(node, rows).into_iter();
+        texts.map(move |text| (text.len() > 0).then(|| function(text.of(self.data))))
+    }
+
+    fn arithmetic(
+        &mut self,
+        operation: Binary,
+        [left, right]: &[Node; 2],
+        rows: &[usize],
+    ) -> Column {
+        let (mut left, right) = (self.numbers(left, rows), self.numbers(right, rows));
+        for ((&row, a), b) in rows.iter().zip(&mut left).zip(&right) {
+            if let Err(cause) = operation.apply(a, b) {
+                *a = self.null_because(row, cause);
+            }
+        }
+        Column::Numbers(left)
+    }
+
+    /// `AND` and `OR`: a row is settled by the first condition that is `decisive` for it.
+    fn until(&mut self, decisive: bool, conditions: &[Node], rows: &[usize]) -> Column {
+        let mut results = vec![Some(!decisive); rows.len()];
+        let mut open = Vec::from_iter(0..rows.len());
+        for condition in conditions {
+            for (&position, truth) in open.iter().zip(self.truths(condition, &at(rows, &open))) {
+                if truth != Some(!decisive) {
+                    results[position] = truth;
+                }
+            }
+            open.retain(|&position| results[position] != Some(decisive));
+        }
+        Column::Truths(results)
+    }
+
+    fn case(&mut self, branches: &[[Node; 2]], otherwise: &Node, rows: &[usize]) -> Column {
+        let (mut open, mut parts) = (Vec::from_iter(0..rows.len()), Vec::new());
+        for [condition, result] in branches {
+            let mut truths = self.truths(condition, &at(rows, &open)).into_iter();
+            let taken = Vec::from_iter(open.extract_if(.., |_| truths.next() == Some(Some(true))));
+            let values = self.evaluate(result, &at(rows, &taken));
+            parts.push((taken, values));
+        }
+        let values = self.evaluate(otherwise, &at(rows, &open));
+        parts.push((open, values));
+        self.merge(rows, parts)
+    }
+
+    fn coalesce(&mut self, values: &[Node], rows: &[usize]) -> Column {
+        let (mut open, mut parts) = (Vec::from_iter(0..rows.len()), Vec::new());
+        for value in values {
+            let column = self.evaluate(value, &at(rows, &open));
+            let (asked, mut nulls) = (open.clone(), column.nulls().into_iter());
+            open.retain(|_| nulls.next() == Some(true));
+            parts.push((asked, column));
+        }
+        self.merge(rows, parts)
+    }
+
+    /// Adds what `write` writes to the batch's buffer, as a value of `row`.
+    #[inline(always)]
+    pub fn append(&mut self, row: usize, write: impl FnOnce(&mut Vec<u8>)) -> Span {
+        let start = self.data.len();
+        write(self.data);
+        if self.data.len() > Self::MOST_BYTES {
+            self.data.truncate(start);
+            self.fail(row, Self::FULL.to_owned());
+        }
+        Span::new(start, self.data.len())
+    }
+
+    /// The field that `node` is, if it is nothing more.
+    pub fn name(&self, node: &Node) -> Option<&'a str> {
+        if let Node::Field(field) = node { Some(&self.names[*field]) } else { None }
+    }
+
+    #[cold]
+    pub fn fail(&mut self, row: usize, cause: String) {
+        self.found.bad.entry(row).or_insert(cause);
+    }
+
+    fn null_because(&mut self, row: usize, cause: &str) -> Number {
+        self.fail(row, cause.to_owned());
+        Number::Null
+    }
+
+    /// Makes a bad row, because `value`, which `node` gave, is not `what` it has to be.
+    #[cold]
+    pub fn refuse(&mut self, row: usize, node: &Node, value: Span, what: &str) {
+        let value = value.of(self.data);
+        let cause = match self.name(node) {
+            Some(field) => complaint(field, value, what),
+            None => format!("the computed value {} is not {what}", excerpt(value)),
+        };
+        self.fail(row, cause);
+    }
+}

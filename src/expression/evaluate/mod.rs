@@ -1,0 +1,9 @@
+//! Works out a tree of nodes for the rows of a batch, a column at a time.
+
+mod calls;
+mod column;
+mod compare;
+mod conversions;
+mod evaluator;
+
+pub use evaluator::{Evaluator, Findings};
