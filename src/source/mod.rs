@@ -5,6 +5,7 @@ pub mod inbox;
 pub mod kafka;
 mod own_output;
 mod paths;
+mod retries;
 mod stdin;
 
 pub use own_output::{OutputKind, OwnOutput};

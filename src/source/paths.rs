@@ -7,19 +7,18 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bstr::ByteSlice;
 use walkdir::WalkDir;
 
 use super::StandardInput;
+use super::retries::{Attempt, Retries};
 use super::{OutputKind, OwnOutput};
 use crate::read::{Decoding, read_failure};
 use crate::sys::files::resolve;
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{AckId, Answer, Cause, Error, Flow, Label, Remedy, Result, Shape, Shown, Units};
-
-const RETRIES: u32 = 3;
+use crate::tuple::{AckId, Answer, Cause, Error, Flow, Label, Result, Shape, Shown, Units};
 
 pub struct Paths {
     entries: Vec<InputFile>,
@@ -194,34 +193,24 @@ impl Source for Paths {
             cx.run.bytes_expected.store(sizes.map(|about| about.len()).sum(), Ordering::Relaxed);
         }
         let mut unsent = self.entries.iter();
-        // Each unit's entry and the retries that it has had.
-        let mut sent: HashMap<AckId, (&InputFile, u32)> = HashMap::new();
-        let mut retries: Vec<(Instant, &InputFile, u32)> = Vec::new();
+        let mut sent: HashMap<AckId, Attempt<&InputFile>> = HashMap::new();
+        let mut retries = Retries::default();
         loop {
-            let due = retries
-                .iter()
-                .position(|(time, ..)| *time <= Instant::now())
-                .map(|index| retries.remove(index));
-            let next =
-                due.map(|(_, entry, tries)| (entry, tries)).or_else(|| Some((unsent.next()?, 0)));
             let mut wait = Duration::ZERO;
-            match next {
-                Some((entry, tries)) => drop(sent.insert(self.send(entry, feed)?, (entry, tries))),
+            match retries.next_due().or_else(|| unsent.next().map(Attempt::first)) {
+                Some(attempt) => drop(sent.insert(self.send(attempt.input, feed)?, attempt)),
                 None if feed.in_flight() == 0 && retries.is_empty() => return feed.finish(),
-                None => wait = Duration::from_millis(50),
+                None => wait = retries.pause().unwrap_or(Duration::MAX),
             }
             while let Some(Event::Answer(unit, answer)) = feed.next(std::mem::take(&mut wait))? {
-                let (Some((entry, tries)), Answer::Fail(cause)) = (sent.remove(&unit.id()), answer)
-                else {
+                let (Some(attempt), Answer::Fail(cause)) = (sent.remove(&unit.id()), answer) else {
                     continue;
                 };
-                let tries = tries + u32::from(cause.remedy == Remedy::Retry);
                 // A pipe cannot be read twice.
-                if cause.remedy == Remedy::None || tries > RETRIES || !entry.path.is_file() {
+                if !attempt.input.path.is_file()
+                    || retries.schedule(attempt, &unit, &cause, feed).is_err()
+                {
                     feed.give_up(&unit, &cause);
-                } else {
-                    feed.note_replay(&unit, &cause);
-                    retries.push((Instant::now() + Feed::retry_pause(tries), entry, tries));
                 }
             }
         }
