@@ -134,3 +134,61 @@ fn it_says_why_another_users_upload_settles_for_longer() {
         setpriv --bounding-set -lease tuplekit status source --to csv";
     assert_says(dir.run(script).expect_code(0).stdout, &["settling", "another user"]);
 }
+
+#[test]
+fn retry_moves_only_the_files_that_are_selected_and_their_markers() {
+    let dir = Sandbox::new();
+    for name in ["a.csv", "b.csv", "c.txt"] {
+        dir.write(format!("source/{name}"), "\0");
+        dir.write(format!("source/{name}.ok"), "");
+    }
+    dir.run("tuplekit watch source --once --settle 0s --done-marker .ok then count").expect_code(1);
+    dir.ok("tuplekit status source --retry --done-marker .ok --include '*.csv' --exclude 'b*'");
+    assert_eq!(dir.list("source"), ["a.csv", "a.csv.ok"]);
+    assert_eq!(dir.list("failed").len(), 6);
+}
+
+#[test]
+fn it_accepts_every_option_of_watch() {
+    let dir = with_file("a.txt", "w");
+    let help = dir.ok("tuplekit watch -h");
+    let options = regex::Regex::new(r"(?m)^ +(?:-\w, )?(--[a-z-]+)").unwrap();
+    let options: Vec<_> = options.captures_iter(&help).map(|found| found[1].to_owned()).collect();
+    assert!(options.len() > 20, "{help}");
+    for option in options {
+        let outcome = dir.run(&format!("tuplekit status source {option}"));
+        assert!(!outcome.stderr.contains("unexpected argument"), "{outcome}");
+    }
+    dir.ok("tuplekit status source --once --log log.csv --out reports --stats -q --max-record 1M");
+    assert_eq!(dir.list("."), ["source"]);
+}
+
+#[test]
+fn check_exits_1_for_a_file_that_has_failed_or_is_overdue() {
+    let dir = with_file("a.txt", "w");
+    dir.write("source/ignored.tmp", "");
+    let check = |options: &str, code: i32, key_words: &[&str]| {
+        let line = dir.run(&format!("tuplekit status source --check {options}")).expect_code(code);
+        assert_eq!(line.stdout.lines().count(), 1);
+        assert_says(line.stdout, key_words);
+    };
+    check("", 0, &["OK", "1 file", "no watcher"]);
+    check("--max-wait 0s --settle 0s", 1, &["PROBLEM", "a.txt", "waiting"]);
+    let watcher = dir.pipeline(&["tuplekit watch source --settle 0s then count --total"]);
+    watcher.wait_until("the claim", || !dir.exists("source/a.txt"));
+    check("--max-wait 0s", 1, &["a.txt", "in progress"]);
+    watcher.stop().expect_code(0);
+    check("--max-wait 0s", 0, &["OK", "0 files"]);
+    dir.write("source/bad\nname", "\0");
+    dir.run("tuplekit watch source --once --settle 0s then count").expect_code(1);
+    check("", 1, &["1 file failed", "bad\\nname"]);
+}
+
+#[test]
+fn runs_that_take_a_file_and_put_it_back_do_not_hide_its_wait() {
+    let dir = with_file("a.txt", "w");
+    common::wait_for("the file to be overdue", || {
+        dir.run("tuplekit watch source --once --settle 0s then count > /dev/full").expect_code(3);
+        dir.run("tuplekit status source --check --max-wait 2s").code == 1
+    });
+}

@@ -1,11 +1,13 @@
 //! `status`: why a file is still in the drop folder.
 
-use clap::ValueEnum;
+use std::time::Duration;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgMatches, Command, ValueEnum};
 
 use crate::cli::{Outcome, OutputOptions, ProcessOptions};
-use crate::source::inbox::{self, Folder, Options};
-use crate::tuple::Result;
+use crate::source::inbox::{self, Folder, FolderStatus, Options};
+use crate::tuple::{Result, quantity};
 use crate::write::{Format, Printer, Stdout};
 
 #[derive(clap::Args)]
@@ -18,24 +20,65 @@ use crate::write::{Format, Printer, Stdout};
     after_help = "Examples:
   tuplekit status ./source
   tuplekit status ./source --include '*.csv' --to jsonl
-  tuplekit status ./source --retry",
+  tuplekit status ./source --retry
+  tuplekit status ./source --check --max-wait 1h",
     mut_arg("once", |once| once.help("Accepted as for `watch`, with no effect here")),
+    mut_arg("log", |log| log.help("Accepted as for `watch`, with no effect here")),
     mut_arg("keep", |keep| keep.help("The watcher has --keep, and moves nothing"))
 )]
 pub struct Status {
     #[command(flatten)]
     options: Options,
 
-    /// First move the failed files back into DIR
+    /// First move the failed files back into DIR: those that --include and --exclude select
     #[arg(long)]
     retry: bool,
+
+    /// Print one line for a monitor, and exit 1 if a file has failed or is overdue
+    #[arg(long, conflicts_with_all = ["retry", "to"])]
+    check: bool,
+
+    /// How long a file may be waiting or in progress before it is overdue
+    #[arg(long, value_name = "DURATION", default_value = "15m", requires = "check")]
+    #[arg(value_parser = quantity::duration)]
+    max_wait: Duration,
 
     /// The format [default: table on a terminal, else csv]
     #[arg(long, value_name = "FORMAT", value_parser = plain_format())]
     to: Option<Format>,
 
     #[command(flatten)]
-    _decoding: crate::read::Decoding,
+    _others: OtherWatchOptions,
+}
+
+/// The rest of `watch`'s options. They are accepted and have no effect, so that a watcher's command
+/// line can be pasted.
+struct OtherWatchOptions;
+
+impl clap::Args for OtherWatchOptions {
+    fn augment_args(status: Command) -> Command {
+        let mut others = Vec::new();
+        for watch in crate::cli::stage_commands(|name| name == "watch") {
+            let is_new =
+                |arg: &&Arg| status.get_arguments().all(|own| own.get_id() != arg.get_id());
+            others.extend(watch.get_arguments().filter(is_new).map(|arg| arg.clone().hide(true)));
+        }
+        status.args(others)
+    }
+
+    fn augment_args_for_update(status: Command) -> Command {
+        Self::augment_args(status)
+    }
+}
+
+impl clap::FromArgMatches for OtherWatchOptions {
+    fn from_arg_matches(_: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self)
+    }
+
+    fn update_from_arg_matches(&mut self, _: &ArgMatches) -> Result<(), clap::Error> {
+        Ok(())
+    }
 }
 
 fn plain_format() -> impl TypedValueParser<Value = Format> {
@@ -54,8 +97,14 @@ impl Status {
         if self.retry {
             inbox::retry_failed(&folder, &run)?;
         }
+        let status = FolderStatus::of(&folder)?;
+        if self.check {
+            let (is_well, line) = status.check(self.max_wait);
+            Stdout::write(format!("{line}\n").as_bytes())?;
+            return Ok(Outcome { error: None, has_failures: !is_well });
+        }
         let style = OutputOptions::to(self.to).style(Format::Csv, false);
-        Stdout::write(&Printer::print(style, &inbox::status_rows(&folder)?))?;
+        Stdout::write(&Printer::print(style, &status.rows()))?;
         Ok(Outcome { error: None, has_failures: run.failures() > 0 })
     }
 }

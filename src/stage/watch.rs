@@ -3,6 +3,7 @@
 use super::{Setting, Stage};
 use crate::read::Decoding;
 use crate::source::inbox::{Folder, Options, Watcher};
+use crate::source::{OutputKind, OwnOutput};
 use crate::topology::StageBuilder;
 use crate::tuple::{Flow, Result, Shape, Units};
 
@@ -39,8 +40,16 @@ impl Stage for Watch {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
-        let options = Options { keep: !builder.output.consumes, ..self.options };
+        let log = self.options.log.filter(|_| !setting.preview);
+        let options = Options { keep: !builder.output.consumes, log, ..self.options };
         let folder = Folder::new(options, &setting.outputs)?;
-        builder.source(Watcher { folder, decoding: self.decoding })
+        let has_reports = setting.outputs.iter().any(|output| output.kind == OutputKind::Reports);
+        builder.source(Watcher { folder, decoding: self.decoding, has_reports })
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
+        Vec::from_iter(
+            self.options.log.iter().map(|path| OwnOutput::new("--log", OutputKind::File, path)),
+        )
     }
 }

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
+use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::fs::{AtFlags, CWD, RenameFlags, renameat, renameat_with, statat};
 use rustix::io::Errno;
 
 /// The longest name that still has room, within 255 bytes, for a number, a time and an extension.
@@ -14,10 +15,22 @@ const ROOMY_NAME: usize = 220;
 
 /// Renames, unless `to` exists.
 pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
-    match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
-        // NFS does not know the flag, so there the check is a step of its own.
-        Err(Errno::INVAL) if exists(to) => Err(io::ErrorKind::AlreadyExists.into()),
-        Err(Errno::INVAL) => fs::rename(from, to),
+    rename_new_at(CWD, from, CWD, to)
+}
+
+pub(super) fn rename_new_at(
+    from_dir: BorrowedFd,
+    from: &Path,
+    to_dir: BorrowedFd,
+    to: &Path,
+) -> io::Result<()> {
+    match renameat_with(from_dir, from, to_dir, to, RenameFlags::NOREPLACE) {
+        // NFS does not know the flag, nor some sandboxes the call. There the check is a step of
+        // its own.
+        Err(Errno::INVAL | Errno::NOSYS) => match statat(to_dir, to, AtFlags::SYMLINK_NOFOLLOW) {
+            Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
+            Err(_) => Ok(renameat(from_dir, from, to_dir, to)?),
+        },
         result => Ok(result?),
     }
 }
@@ -44,11 +57,15 @@ pub fn sync(path: &Path) -> io::Result<()> {
 }
 
 pub fn same_content(a: &Path, b: &Path) -> io::Result<bool> {
-    let (about_a, about_b) = (a.symlink_metadata()?, b.symlink_metadata()?);
-    if !about_a.is_file() || !about_b.is_file() || about_a.len() != about_b.len() {
+    let are_files = a.symlink_metadata()?.is_file() && b.symlink_metadata()?.is_file();
+    Ok(are_files && same_bytes(File::open(a)?, File::open(b)?)?)
+}
+
+pub fn same_bytes(a: File, b: File) -> io::Result<bool> {
+    if a.metadata()?.len() != b.metadata()?.len() {
         return Ok(false);
     }
-    let (mut a, mut b) = (BufReader::new(File::open(a)?), BufReader::new(File::open(b)?));
+    let (mut a, mut b) = (BufReader::new(a), BufReader::new(b));
     loop {
         let (left, right) = (a.fill_buf()?, b.fill_buf()?);
         let length = left.len().min(right.len());

@@ -3,28 +3,31 @@
 //! The owner holds a lock on the file `lock` inside it. The kernel frees the lock however the
 //! process ends, so a free lock is proof that the folder was abandoned: no timeout is involved.
 
-use std::fs::{self, DirBuilder, File};
-use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+use super::dir::{Dir, FileType};
 
 const LOCK: &str = "lock";
 
+/// A folder whose lock this process holds.
 pub struct LockedDir {
-    path: PathBuf,
+    parent: Dir,
+    name: PathBuf,
+    dir: Dir,
     _lock: File,
 }
 
 impl LockedDir {
     /// Makes `parent/<prefix><pid>-<random>`.
-    pub fn create(parent: &Path, prefix: &str, mode: u32) -> io::Result<Self> {
+    pub fn create(parent: &Dir, prefix: &str, mode: u32) -> io::Result<Self> {
         loop {
             let name = format!("{prefix}{}-{:08x}", std::process::id(), super::random() as u32);
-            let path = parent.join(name);
-            DirBuilder::new().mode(mode).create(&path)?;
+            parent.create_folder(name.as_ref(), mode)?;
             // Until it is locked the folder looks abandoned, and another process may remove it.
-            if let Some(own) = Self::take_over(&path)? {
+            if let Some(own) = Self::take_over(parent, name.as_ref())? {
                 return Ok(own);
             }
         }
@@ -32,31 +35,24 @@ impl LockedDir {
 
     /// A folder for passing files, made after clearing away those of this user's dead processes.
     pub fn scratch(parent: &Path, prefix: &str) -> io::Result<Self> {
-        let user = rustix::process::geteuid().as_raw();
-        for path in Self::list(parent, prefix)? {
-            if path.symlink_metadata().is_ok_and(|about| about.uid() == user)
-                && let Ok(Some(abandoned)) = Self::take_over(&path)
+        let (parent, user) = (Dir::open(parent)?, rustix::process::geteuid().as_raw());
+        for name in Self::list(&parent, prefix)? {
+            if parent.metadata(&name).is_ok_and(|about| about.uid() == user)
+                && let Ok(Some(abandoned)) = Self::take_over(&parent, &name)
             {
                 abandoned.remove();
             }
         }
-        Self::create(parent, prefix, 0o700)
+        Self::create(&parent, prefix, 0o700)
     }
 
     /// The folders in `parent` that [`LockedDir::create`] made with this prefix, in name order.
-    pub fn list(parent: &Path, prefix: &str) -> io::Result<Vec<PathBuf>> {
-        let mut found = Vec::new();
-        for entry in fs::read_dir(parent)? {
-            let entry = entry?;
-            if entry.file_name().as_bytes().starts_with(prefix.as_bytes())
-                && Self::owner(&entry.path(), prefix).is_some()
-                && entry.file_type().is_ok_and(|kind| kind.is_dir())
-            {
-                found.push(entry.path());
-            }
-        }
-        found.sort();
-        Ok(found)
+    pub fn list(parent: &Dir, prefix: &str) -> io::Result<Vec<PathBuf>> {
+        let mut found = parent.list()?;
+        found.retain(|(name, kind)| kind.is_dir() && Self::owner(name, prefix).is_some());
+        let mut names = Vec::from_iter(found.into_iter().map(|(name, _)| name));
+        names.sort();
+        Ok(names)
     }
 
     /// The id of the process that made the folder.
@@ -66,37 +62,52 @@ impl LockedDir {
     }
 
     /// Becomes the owner, unless the folder has a live one or is gone.
-    pub fn take_over(path: &Path) -> io::Result<Option<Self>> {
-        let lock = match open_lock(&path.join(LOCK)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+    pub fn take_over(parent: &Dir, name: &Path) -> io::Result<Option<Self>> {
+        let opened = parent.folder(name).and_then(|dir| Ok((dir.open_lock(LOCK, 0o666)?, dir)));
+        let (lock, dir) = match opened {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             opened => opened?,
         };
         match fs4::FileExt::try_lock(&lock) {
             Ok(()) if lock.metadata()?.nlink() == 0 => Ok(None),
-            Ok(()) => Ok(Some(Self { path: path.to_owned(), _lock: lock })),
+            Ok(()) => {
+                Ok(Some(Self { parent: parent.clone(), name: name.into(), dir, _lock: lock }))
+            }
             Err(fs4::TryLockError::WouldBlock) => Ok(None),
             Err(fs4::TryLockError::Error(error)) => Err(error),
         }
     }
 
     /// Whether the folder's owner is alive. Changes nothing.
-    pub fn is_owned(path: &Path) -> bool {
-        File::open(path.join(LOCK)).is_ok_and(|lock| {
+    pub fn is_owned(parent: &Dir, name: &Path) -> bool {
+        parent.open_file(name.join(LOCK)).is_ok_and(|lock| {
             matches!(fs4::FileExt::try_lock_shared(&lock), Err(fs4::TryLockError::WouldBlock))
         })
     }
 
+    pub fn dir(&self) -> &Dir {
+        &self.dir
+    }
+
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+
     pub fn path(&self) -> &Path {
-        &self.path
+        self.dir.path()
     }
 
     /// Removes the folder with all that is in it. What stays behind is found by a later process.
     pub fn remove(&self) {
-        let _ = fs::remove_dir_all(&self.path);
+        let mut inside = self.dir.walk(|_| true).unwrap_or_default();
+        // The lock goes last: without it, the folder is anyone's.
+        inside.sort_by_key(|(name, _)| name != Path::new(LOCK));
+        for (name, kind) in inside.into_iter().rev() {
+            let _ = match kind {
+                Ok(FileType::Directory) | Err(_) => self.dir.remove_folder(name),
+                Ok(_) => self.dir.remove_file(name),
+            };
+        }
+        let _ = self.parent.remove_folder(&self.name);
     }
-}
-
-/// Opens a lock file. It is opened for writing because an exclusive lock needs that on NFS.
-pub fn open_lock(path: &Path) -> io::Result<File> {
-    File::options().write(true).create(true).truncate(false).open(path)
 }

@@ -1,6 +1,8 @@
 //! Calls that are particular to Linux or to the processor. All `unsafe` code lives here.
 
+pub mod dir;
 pub mod files;
+pub mod generation;
 pub mod locked_dir;
 pub mod marks;
 pub mod memory;

@@ -145,3 +145,23 @@ fn a_full_disk_stops_the_run_and_the_next_one_completes() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs root and mkfs.ext4, to mount a file system without birth times"]
+fn a_new_file_with_an_old_files_inode_size_and_time_is_counted() {
+    let dir = Sandbox::new();
+    let mut shell = dir.pipeline(&["unshare --mount bash -e"]);
+    shell.feed(format!(
+        "truncate -s 16M disk; mkfs.ext4 -q -I 128 disk &> /dev/null; mkdir small
+        mount -o loop disk small; cd small; mkdir source; touch seed
+        for word in one two; do
+            echo $word > seed; touch -d @1000000000 seed; stat -c %i seed >> ../inodes
+            mv seed source/a.txt
+            {ONCE} then count --total --state ../state > ../total
+            rm finished/a.txt; touch seed
+        done\n"
+    ));
+    shell.finish().expect_code(0).expect_silence();
+    assert_eq!(dir.ok("uniq inodes | wc -l"), "1\n");
+    assert_eq!(dir.read("total"), counts_csv("one two"));
+}

@@ -4,7 +4,7 @@ use crate::common::{Pipeline, Sandbox, Signal, csv_rows, report_csv};
 use crate::{ONCE, WATCH, await_a_scan, inbox};
 
 /// A watcher that has taken every file, and holds them for its total.
-fn holder(dir: &Sandbox) -> Pipeline {
+pub fn holder(dir: &Sandbox) -> Pipeline {
     let pipeline = dir.pipeline(&[&format!("{WATCH} then count --total")]);
     pipeline.wait_until("the claims", || dir.list("source").is_empty());
     pipeline
@@ -92,15 +92,6 @@ fn a_running_watcher_adopts_the_files_of_one_that_dies() {
     first.signal(0, Signal::KILL);
     second.wait_until("the adoption", || dir.exists("finished/a"));
     second.stop().expect_code(0).expect_stdout(&report_csv(&[("a", "w")]));
-}
-
-#[test]
-fn adopted_files_go_after_those_that_are_waiting() {
-    let dir = inbox(&[("a", "orphan")]);
-    drop(holder(&dir));
-    dir.write("source/z", "waiting");
-    let output = dir.ok(&format!("{ONCE} then count"));
-    assert_eq!(output, report_csv(&[("z", "waiting"), ("a", "orphan")]));
 }
 
 #[test]

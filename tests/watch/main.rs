@@ -1,14 +1,17 @@
-//! `watch`: the drop folder. The kills at random moments are in `crash.rs`.
+//! `watch`: the drop folder. The kills at random moments are in `crash/`.
 
 #[path = "../common/mod.rs"]
 mod common;
 
+mod deaths;
 mod finishing;
 mod folder;
+mod history;
 mod names;
 mod scale;
 mod system_calls;
 mod taking;
+mod uploader;
 
 use common::Sandbox;
 

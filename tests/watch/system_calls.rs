@@ -3,6 +3,7 @@
 use crate::common::{other_file_system, report_csv};
 use crate::{ONCE, inbox};
 
+const FINISHED: &str = "finished>, \"a.txt\"";
 const SYNCS: [&str; 3] = ["fsync", "fdatasync", "syncfs"];
 const STRACE: &str = "strace -f -y -qq -o trace -e \
      trace=%file,write,writev,fsync,fdatasync,syncfs,copy_file_range,sendfile";
@@ -53,7 +54,7 @@ fn a_report_is_synced_before_its_file_moves() {
                 (&SYNCS, "/reports/"),
                 (&["rename", "link"], "reports/a.txt.csv"),
                 (&SYNCS, "/reports>"),
-                (&["rename", "link"], "finished/a.txt"),
+                (&["rename", "link"], FINISHED),
             ],
         );
     }
@@ -68,7 +69,7 @@ fn redirected_output_is_synced_before_the_file_moves() {
         let written = if rest.is_empty() { "needle" } else { "needle,1" };
         assert_order(
             &dir.read("trace"),
-            &[(&["write"], written), (&SYNCS, "/result>"), (&["rename", "link"], "finished/a.txt")],
+            &[(&["write"], written), (&SYNCS, "/result>"), (&["rename", "link"], FINISHED)],
         );
     }
 }
@@ -84,7 +85,7 @@ fn a_move_to_another_file_system_is_copy_sync_rename_remove() {
         &[
             (&["write", "copy_file_range", "sendfile"], place),
             (&SYNCS, place),
-            (&["rename", "link"], &format!("{place}/a.txt")),
+            (&["rename", "link"], &format!("{place}>, \"a.txt\"")),
             (&SYNCS, place),
             (&["unlink"], "a.txt"),
         ],
@@ -107,7 +108,7 @@ fn syncs_are_shared_among_files() {
 #[test]
 #[ignore = "needs strace"]
 fn a_kill_at_any_step_leaves_each_file_whole_and_finished_once() {
-    let calls = "rename renameat renameat2 link linkat unlink unlinkat mkdir rmdir fsync fdatasync \
+    let calls = "rename renameat renameat2 link linkat unlink unlinkat mkdirat rmdir fsync fdatasync \
                  syncfs write copy_file_range sendfile fchmod utimensat flock";
     let mut kills = 0;
     for call in calls.split_whitespace() {
@@ -142,4 +143,30 @@ fn a_kill_at_any_step_leaves_each_file_whole_and_finished_once() {
     }
     eprintln!("{kills} kills");
     assert!(kills >= 10, "only {kills} kills");
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_row_of_the_log_is_synced_before_its_file_moves() {
+    let dir = inbox(&[("a.txt", "w")]);
+    dir.ok(&format!("{STRACE} -s 200 {ONCE} --log log.csv then count"));
+    assert_order(
+        &dir.read("trace"),
+        &[(&["write"], "a.txt,finished"), (&SYNCS, "/log.csv>"), (&["rename"], FINISHED)],
+    );
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_share_without_links_or_renameat2_will_do() {
+    for inject in ["symlinkat,?symlink:error=EPERM", "renameat2:error=ENOSYS"] {
+        let dir = inbox(&[("a.txt", "second")]);
+        dir.write("finished/a.txt", "first");
+        let job =
+            format!("strace -f -o /dev/null -e inject={inject} {ONCE} --include a.txt then count");
+        dir.run(&format!("{job} > /dev/full")).expect_code(3);
+        assert_eq!(dir.list("source"), ["a.txt"]);
+        assert_eq!(dir.ok(&job), report_csv(&[("a.2.txt", "second")]));
+        assert_eq!(dir.ok("cat finished/a.txt finished/a.2.txt"), "firstsecond");
+    }
 }

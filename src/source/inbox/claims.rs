@@ -1,114 +1,65 @@
-//! `DIR/.tuplekit/`: the files that watchers have taken.
-//!
-//! | Path | Holds |
-//! |---|---|
-//! | `version` | The format version |
-//! | `naming` | A lock, held while a name is chosen or files change owner |
-//! | `watcher-PID-ID/lock` | A lock, held for as long as that watcher lives |
-//! | `watcher-PID-ID/files/NAME` | A file, under the name that it keeps from now on |
-//! | `watcher-PID-ID/origins/NAME` | A link to the name it was dropped under, if other |
-//! | `watcher-PID-ID/markers/NAME` | Its done marker |
+//! The files that one watcher has taken, and their ways in and out of its folder.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::symlink;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::Folder;
-use super::moves::{free_name, is_copied, move_new};
-use super::rules::OWN_FOLDER;
-use crate::sys::files::{exists, rename_new, resolve, with_parents, with_suffix};
-use crate::sys::locked_dir::{LockedDir, open_lock};
+use super::journal::{FileNotes, Journal};
+use super::moves::{free_name, is_copied, is_in_the_way, move_new, numbered};
+use super::naming::{NamingGuard, NamingLock};
+use super::own_folder::{self, FILES, MARKERS, ORIGINS, OWN_FOLDER, WATCHER, files_in};
+use super::readiness::FileStamp;
+use super::{Folder, failed};
+use crate::sys::dir::Dir;
+use crate::sys::files::with_suffix;
+use crate::sys::locked_dir::LockedDir;
+use crate::topology::Context;
 use crate::tuple::{Error, OrStop, Result, Shown};
-
-const VERSION: &str = "1";
-pub const WATCHER: &str = "watcher-";
-pub const FILES: &str = "files";
-const ORIGINS: &str = "origins";
-const MARKERS: &str = "markers";
-/// Beside a failed file, the file that holds the cause.
-pub const ERROR: &str = ".error";
-/// In that file, what the line that names the drop folder begins with.
-pub const DROPPED_IN: &str = "dropped in: ";
 
 /// A file that this watcher has taken, and must finish, fail or put back. One that is dropped
 /// instead stays where it is, and is put back or adopted with the rest.
 #[must_use]
 pub struct Claim {
     pub name: PathBuf,
-    /// Whether it has an origin or a marker to see to.
-    has_more: bool,
+    /// Whether it may have an origin or a marker to see to.
+    pub(super) has_companions: bool,
 }
 
 pub struct Claims {
-    folder: Folder,
-    root: PathBuf,
-    own: LockedDir,
-    naming: File,
-}
-
-/// The folders of all watchers, live or dead. It refuses a format that it does not know.
-pub fn watchers(dir: &Path) -> Result<Vec<PathBuf>> {
-    let root = dir.join(OWN_FOLDER);
-    let version = fs::read_to_string(root.join("version")).unwrap_or_default();
-    if !["", VERSION].contains(&version.trim()) {
-        let (root, version) = (Shown::path(&root), Shown(version.trim().as_bytes()));
-        return Err(Error::stopped(format!(
-            "{root} has format version {version}, and this tuplekit reads version {VERSION}; use a \
-             newer tuplekit"
-        )));
-    }
-    if exists(&root) {
-        LockedDir::list(&root, WATCHER).or_stop("list", &root)
-    } else {
-        Ok(Vec::new())
-    }
-}
-
-/// Everything below `root` but folders, as paths below it, in name order.
-pub fn names_in(root: &Path) -> Vec<PathBuf> {
-    let entries = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().flatten();
-    entries
-        .filter(|entry| !entry.file_type().is_dir())
-        .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
-        .collect()
+    pub(super) folder: Folder,
+    pub(super) drop_folder: Dir,
+    /// `.tuplekit/`, this watcher's folder in it, and `files/` in that.
+    pub(super) root: Dir,
+    pub(super) own: LockedDir,
+    pub files: Dir,
+    pub journal: Journal,
+    pub naming: NamingLock,
 }
 
 impl Claims {
-    pub fn open(folder: &Folder) -> Result<Self> {
-        watchers(folder.dir())?;
-        let root = folder.dir().join(OWN_FOLDER);
+    pub fn open(folder: &Folder, cx: &Context) -> Result<Self> {
+        let drop_folder = folder.open()?;
+        let root = own_folder::create(&drop_folder, cx)?;
         let create = || {
-            fs::create_dir(&root)
-                .or_else(|error| if root.is_dir() { Ok(()) } else { Err(error) })?;
-            let mut version = open_lock(&root.join("version"))?;
-            if version.metadata()?.len() == 0 {
-                version.write_all(format!("{VERSION}\n").as_bytes())?;
-            }
-            Ok((open_lock(&root.join("naming"))?, LockedDir::create(&root, WATCHER, 0o777)?))
+            let (naming, own) =
+                (NamingLock::open(&root)?, LockedDir::create(&root, WATCHER, 0o777)?);
+            Ok((naming, own.dir().make_folder(FILES)?, own))
         };
-        let (naming, own) = create().or_stop("write in", folder.dir())?;
-        let claims = Self { folder: folder.clone(), root, own, naming };
+        let (naming, files, own) = create().or_stop("write in", folder.dir())?;
         // Found now, a place that cannot be made has cost no result that would have to be repeated.
-        fs::create_dir_all(&folder.finished)
-            .or_stop("create", &folder.finished)
-            .inspect_err(|_| claims.own.remove())?;
-        Ok(claims)
-    }
-
-    pub fn path(&self, claim: &Claim) -> PathBuf {
-        self.own_path(FILES, &claim.name)
-    }
-
-    fn own_path(&self, kind: &str, name: &Path) -> PathBuf {
-        self.own.path().join(kind).join(name)
+        folder
+            .finished
+            .make()
+            .or_stop("create", &folder.finished.path)
+            .inspect_err(|_| own.remove())?;
+        let journal = Journal::new(own.dir().clone());
+        Ok(Self { folder: folder.clone(), drop_folder, root, own, files, journal, naming })
     }
 
     /// Stops the run if the folder is no longer the one that it began in.
     pub fn check(&self) -> Result<()> {
-        if self.own.path().is_dir() {
+        if self.files.is_in_place() {
             return Ok(());
         }
         let dir = Shown::path(self.folder.dir());
@@ -118,216 +69,144 @@ impl Claims {
         )))
     }
 
-    fn with_naming_lock<T>(&self, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-        rustix::io::retry_on_intr(|| {
-            rustix::fs::flock(&self.naming, rustix::fs::FlockOperation::LockExclusive)
-        })?;
-        let outcome = work();
-        fs4::FileExt::unlock(&self.naming).and(outcome)
+    /// `finished/` and `failed/`, as far as they exist.
+    pub(super) fn destinations(&self) -> impl Iterator<Item = Dir> {
+        [&self.folder.finished, &self.folder.failed].into_iter().flat_map(|place| place.open())
     }
 
     /// Takes the file `dropped`, under a name that no other file has had.
-    pub fn take(&self, dropped: &Path) -> io::Result<Claim> {
+    pub fn take(&mut self, dropped: &Path, notes: FileNotes, _: &NamingGuard) -> io::Result<Claim> {
         self.check().map_err(|_| io::Error::other("the folder was replaced"))?;
-        self.with_naming_lock(|| {
-            // In the order in which files travel, so that one on its way is seen at least once.
-            let mut places: Vec<_> = LockedDir::list(&self.root, WATCHER)?
-                .iter()
-                .map(|watcher| watcher.join(FILES))
-                .collect();
-            places.extend([self.folder.finished.clone(), self.folder.failed.clone()]);
-            let name = free_name(dropped, &places, |name| {
-                !places.iter().any(|place| exists(&place.join(name)))
-                    && (name == dropped || !exists(&self.folder.dir().join(name)))
-            });
-            let from = self.folder.dir().join(dropped);
-            let marker = self.folder.marker(&from);
-            let claim = Claim { has_more: name != dropped || marker.is_some(), name };
-            if claim.name != dropped {
-                let origin = self.own_path(ORIGINS, &claim.name);
-                with_parents(&origin, || symlink(dropped, &origin))?;
-            }
-            // The marker goes first. Left behind, it would vouch for the next file of that name.
-            let steps = marker
-                .map(|marker| (marker, self.own_path(MARKERS, &claim.name)))
-                .into_iter()
-                .chain([(from, self.path(&claim))]);
-            for (from, to) in steps {
-                if let Err(error) = with_parents(&to, || fs::rename(&from, &to)) {
-                    self.release(&claim.name, &self.folder.dir().join(dropped));
-                    return Err(error);
+        let claim = self.choose_name(dropped)?;
+        self.journal.set(&claim.name, notes);
+        if let Err(error) = self.move_in(dropped, &claim.name) {
+            self.leave(&claim, &self.drop_folder.clone(), dropped);
+            return Err(error);
+        }
+        Ok(claim)
+    }
+
+    fn choose_name(&self, dropped: &Path) -> io::Result<Claim> {
+        let watchers = LockedDir::list(&self.root, WATCHER)?;
+        let others = watchers.iter().filter(|watcher| *watcher != self.own.name());
+        // In the order in which files travel, so that one on its way is seen at least once.
+        let mut places = vec![self.files.clone()];
+        places.extend(others.flat_map(|watcher| self.root.folder(watcher.join(FILES))));
+        places.extend(self.destinations());
+        let name = free_name(dropped, &places, |name| {
+            !places.iter().any(|place| place.has(name))
+                && (name == dropped || !self.drop_folder.has(name))
+        });
+        let has_companions = name != dropped || self.folder.options.done_marker.is_some();
+        Ok(Claim { name, has_companions })
+    }
+
+    fn move_in(&self, dropped: &Path, name: &Path) -> io::Result<()> {
+        let own = self.own.dir();
+        if name != dropped {
+            let origin = Path::new(ORIGINS).join(name);
+            // Some shares have no links.
+            own.create_link(&origin, dropped)
+                .or_else(|_| own.create_file(&origin)?.write_all(dropped.as_os_str().as_bytes()))?;
+        }
+        // The marker goes first. Left behind, it would vouch for the next file of that name.
+        if let Some(marker) = self.folder.marker(dropped) {
+            let kept = Path::new(MARKERS).join(name);
+            let _ = own.remove_file(&kept);
+            self.drop_folder.rename_new(&marker, own, &kept)?;
+        }
+        self.drop_folder.rename_new(dropped, &self.files, name)
+    }
+
+    /// Clears up after a file that is now `new_name` in `place`. Its marker follows it there.
+    pub(super) fn leave(&mut self, claim: &Claim, place: &Dir, new_name: &Path) {
+        self.journal.forget(&claim.name);
+        let (own, marker) = (self.own.dir(), Path::new(MARKERS).join(&claim.name));
+        if claim.has_companions {
+            if own.has(&marker) {
+                // A marker that was adopted may come from a run with other options.
+                let beside = self.folder.marker(new_name);
+                let beside = beside.unwrap_or_else(|| with_suffix(new_name, ".done"));
+                let is_free =
+                    |name: &PathBuf| !place.has(name) || is_copied(own, &marker, place, name);
+                if let Some(free) = numbered(&beside).find(is_free) {
+                    let _ = move_new(own, &marker, place, &free);
                 }
             }
-            Ok(claim)
-        })
-    }
-
-    /// Clears up after a file that has gone to `place`. Its marker follows it there.
-    fn release(&self, name: &Path, place: &Path) {
-        let marker = self.own_path(MARKERS, name);
-        if exists(&marker) {
-            // A marker that was adopted may come from a run with other options.
-            let beside = self.folder.marker(place).unwrap_or_else(|| with_suffix(place, ".done"));
-            let _ = super::moves::numbered(&beside)
-                .map(|to| move_new(&marker, &to))
-                .find(|moved| !is_in_the_way(moved));
+            let _ = own.remove_file(Path::new(ORIGINS).join(&claim.name));
         }
-        let _ = fs::remove_file(self.own_path(ORIGINS, name));
-    }
-
-    /// Removes the folders that a name needed here, so that they do not pile up under `-r`.
-    fn leave(&self, claim: &Claim, place: &Path) {
-        if claim.has_more {
-            self.release(&claim.name, place);
-        }
-        for folder in claim.name.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty())
-        {
-            let _ =
-                [FILES, ORIGINS, MARKERS].map(|kind| fs::remove_dir(self.own_path(kind, folder)));
+        // Under `-r` the folders that names need here would pile up.
+        for folder in claim.name.ancestors().skip(1).filter(|name| !name.as_os_str().is_empty()) {
+            let _ = [FILES, ORIGINS, MARKERS]
+                .map(|kind| own.remove_folder(Path::new(kind).join(folder)));
         }
     }
 
-    /// Moves a file to `finished/`, and gives its place if it had to take another name.
-    pub fn finish(&self, claim: Claim) -> Result<Option<PathBuf>> {
-        let (finished, mut name) =
-            (std::slice::from_ref(&self.folder.finished), claim.name.clone());
+    /// Moves a file to `finished/`, and gives its path if it had to take another name.
+    pub fn finish(&mut self, claim: Claim) -> Result<Option<PathBuf>> {
+        let path = self.folder.finished.path.clone();
+        let finished = [self.folder.finished.make().or_stop("create", &path)?];
+        let mut name = claim.name.clone();
         loop {
-            let to = finished[0].join(&name);
-            match move_new(&self.path(&claim), &to) {
+            let moved = move_new(&self.files, &claim.name, &finished[0], &name);
+            if is_in_the_way(&moved) {
                 // Something else has taken the name since: the watcher of a sibling folder, say.
-                moved if is_in_the_way(&moved) => {
-                    let other =
-                        free_name(&claim.name, finished, |name| !exists(&finished[0].join(name)));
-                    if std::mem::replace(&mut name, other) == name {
-                        return moved.or_stop("move a file to", &to).map(|()| None);
-                    }
-                }
-                moved => {
-                    moved.or_stop("move a file to", &to)?;
-                    self.leave(&claim, &to);
-                    return Ok((name != claim.name).then_some(to));
+                let other = free_name(&claim.name, &finished, |name| !finished[0].has(name));
+                if other != name {
+                    name = other;
+                    continue;
                 }
             }
+            moved.or_stop("move a file to", &path.join(&name))?;
+            self.leave(&claim, &finished[0], &name);
+            return Ok((name != claim.name).then(|| path.join(name)));
         }
     }
 
     /// Moves a file to `failed/`. The cause is written first, so that no file there lacks one.
-    pub fn fail(&self, claim: Claim, cause: &str) -> Result<()> {
-        let failed = &self.folder.failed;
-        // A cause with no file is left from a kill, unless it is itself a file that has failed.
-        let is_free = |name: &Path| {
-            !exists(&failed.join(name))
-                && !exists(&with_suffix(&failed.join(name), ERROR.repeat(2)))
-        };
-        let to = failed.join(free_name(&claim.name, std::slice::from_ref(failed), is_free));
-        let (note, text) = (
-            with_suffix(&to, ERROR),
-            format!("{cause}\n{DROPPED_IN}{}\n", Shown::path(&resolve(self.folder.dir()))),
-        );
-        with_parents(&note, || fs::write(&note, &text)).or_stop("write", &note)?;
-        move_new(&self.path(&claim), &to)
-            .or_stop("move a file to", &to)
-            .map(|()| self.leave(&claim, &to))
+    pub fn fail(&mut self, claim: Claim, cause: &str) -> Result<()> {
+        let place = self.folder.failed.make().or_stop("create", &self.folder.failed.path)?;
+        let name = failed::write_cause(&self.folder, &place, &claim.name, cause)?;
+        move_new(&self.files, &claim.name, &place, &name)
+            .or_stop("move a file to", &self.folder.failed.path.join(&name))?;
+        self.leave(&claim, &place, &name);
+        Ok(())
     }
 
     /// Returns a file to the folder and gives its name there, unless that has been taken.
-    pub fn put_back(&self, claim: Claim) -> Result<PathBuf, Claim> {
+    pub fn put_back(&mut self, claim: Claim) -> Result<PathBuf, Claim> {
         // It keeps its number for the replay, unless the scan would then pass it over.
         let keeps_name = self.folder.rules.passes_over(&claim.name).is_none();
         let dropped = if keeps_name { claim.name.clone() } else { self.dropped_as(&claim.name) };
-        let to = self.folder.dir().join(&dropped);
-        match with_parents(&to, || rename_new(&self.path(&claim), &to)) {
-            Ok(()) => {
-                self.leave(&claim, &to);
-                Ok(dropped)
-            }
-            Err(_) => Err(claim),
+        if self.files.rename_new(&claim.name, &self.drop_folder, &dropped).is_err() {
+            return Err(claim);
         }
+        self.leave(&claim, &self.drop_folder.clone(), &dropped);
+        Ok(dropped)
     }
 
-    fn dropped_as(&self, name: &Path) -> PathBuf {
-        let origin = fs::read_link(self.own_path(ORIGINS, name)).ok();
-        origin
-            .filter(|origin| {
-                origin.components().all(|part| matches!(part, std::path::Component::Normal(_)))
-            })
-            .unwrap_or_else(|| name.to_owned())
+    pub(super) fn dropped_as(&self, name: &Path) -> PathBuf {
+        let (own, origin) = (self.own.dir(), Path::new(ORIGINS).join(name));
+        let as_text = |_| own.read(&origin, 4096).map(|text| OsString::from_vec(text).into());
+        let dropped = own.read_link(&origin).or_else(as_text).ok();
+        dropped.filter(|dropped| dropped.file_name().is_some()).unwrap_or_else(|| name.to_owned())
     }
 
-    /// Takes over the files of watchers that have died.
-    pub fn adopt(&self) -> Result<Vec<Claim>> {
-        let mut adopted = Vec::new();
-        for path in watchers(self.folder.dir())?.iter().filter(|path| *path != self.own.path()) {
-            let mut take_all = || {
-                let Some(dead) = LockedDir::take_over(path)? else { return Ok(()) };
-                let (files, markers) = (names_in(&path.join(FILES)), names_in(&path.join(MARKERS)));
-                let inherit = |kind, name: &Path| {
-                    let to = self.own_path(kind, name);
-                    with_parents(&to, || rename_new(&path.join(kind).join(name), &to))
-                };
-                for name in names_in(&path.join(ORIGINS)).iter().filter(|name| {
-                    files.binary_search(name).is_ok() || markers.binary_search(name).is_ok()
-                }) {
-                    inherit(ORIGINS, name)?;
-                }
-                markers.iter().try_for_each(|name| inherit(MARKERS, name))?;
-                files.iter().try_for_each(|name| inherit(FILES, name))?;
-                dead.remove();
-                adopted.push((files, markers));
-                Ok(())
-            };
-            self.with_naming_lock(&mut take_all).or_stop("adopt the files in", path)?;
+    /// Puts back all that it still has, and leaves the journal so that they go first in the next
+    /// run. Whatever cannot go back is left for a watcher to adopt.
+    pub fn close(&mut self) {
+        let Ok(mut names) = files_in(self.own.dir(), FILES.as_ref()) else { return };
+        if names.is_empty() {
+            return self.own.remove();
         }
-        let (files, markers): (Vec<_>, Vec<_>) = adopted.into_iter().unzip();
-        for name in markers.iter().flatten().filter(|name| !exists(&self.own_path(FILES, name))) {
-            // The kill came between this marker's move and its file's.
-            let ended = [&self.folder.finished, &self.folder.failed]
-                .map(|place| place.join(name))
-                .into_iter()
-                .find(|place| exists(place));
-            self.release(
-                name,
-                &ended.unwrap_or_else(|| self.folder.dir().join(self.dropped_as(name))),
-            );
-        }
-        let mut names: Vec<_> = files.into_iter().flatten().collect();
-        names.sort();
-        let mut unfinished = Vec::new();
-        for claim in names.into_iter().map(|name| Claim { name, has_more: true }) {
-            let ended =
-                [&self.folder.finished, &self.folder.failed].map(|place| place.join(&claim.name));
-            match ended.iter().find(|to| is_copied(&self.path(&claim), to)) {
-                Some(to) => fs::remove_file(self.path(&claim))
-                    .or_stop("finish moving", to)
-                    .map(|()| self.leave(&claim, to))?,
-                None => unfinished.push(claim),
-            }
-        }
-        Ok(unfinished)
-    }
-
-    /// Puts back all that it still has. Whatever cannot go back is left for a watcher to adopt.
-    pub fn close(&self) {
-        let files = self.own.path().join(FILES);
-        let mut names = names_in(&files);
         // Of several files that were dropped under one name, the first gets it back.
         names.sort_by_cached_key(|name| (self.dropped_as(name) != *name, name.as_os_str().len()));
-        let stay = names
-            .into_iter()
-            .filter_map(|name| self.put_back(Claim { name, has_more: true }).err())
-            .count();
-        if stay == 0
-            && WalkDir::new(&files)
-                .into_iter()
-                .all(|entry| entry.map_or(!exists(&files), |entry| entry.file_type().is_dir()))
-        {
-            self.own.remove();
+        for name in names {
+            let notes = self.journal.get(&name);
+            let returned = FileStamp::at(&self.files, &name).map(|stamp| stamp.to_string());
+            if let Ok(dropped) = self.put_back(Claim { name, has_companions: true }) {
+                self.journal.set(&dropped, FileNotes { returned, ..notes });
+            }
         }
     }
-}
-
-fn is_in_the_way(moved: &io::Result<()>) -> bool {
-    moved.as_ref().is_err_and(|error| {
-        matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotADirectory)
-    })
 }

@@ -7,16 +7,28 @@
 //!     ▲                 │          │         │
 //!     └────put back─────┘        adopt       └──────────fail──▶ failed/a.txt
 //! ```
+//!
+//! Whoever writes in DIR is not trusted. Everything in it, in `finished/` and in `failed/` is
+//! reached through a [`Dir`](crate::sys::dir::Dir), never by a path.
 
+mod adoption;
 mod claims;
+mod destination;
+mod failed;
+mod history;
+mod in_flight;
+mod journal;
 mod moves;
+mod naming;
 mod options;
+mod own_folder;
 mod readiness;
 mod rules;
 mod scanner;
 mod status;
 mod watcher;
 
+pub use failed::retry_failed;
 pub use options::{Folder, Options};
-pub use status::{retry_failed, status_rows};
+pub use status::FolderStatus;
 pub use watcher::Watcher;

@@ -4,10 +4,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::destination::Destination;
 use super::rules::Rules;
 use crate::source::{OutputKind, OwnOutput};
+use crate::sys::dir::Dir;
 use crate::sys::files::{resolve, with_suffix};
-use crate::tuple::{Error, Result, Shown, Watched, quantity};
+use crate::tuple::{Error, OrStop, Result, Shown, Watched, quantity};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
@@ -55,6 +57,10 @@ pub struct Options {
     /// Further attempts after a failure that could pass
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub retries: u32,
+
+    /// Append a CSV row to this file for each file that is finished or failed
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
 }
 
 impl Options {
@@ -72,8 +78,8 @@ impl Options {
 #[derive(Clone)]
 pub struct Folder {
     pub options: Options,
-    pub finished: PathBuf,
-    pub failed: PathBuf,
+    pub(super) finished: Destination,
+    pub(super) failed: Destination,
     pub(super) rules: Rules,
 }
 
@@ -100,9 +106,10 @@ impl Folder {
         let named = if dir.file_name().is_some() { dir.clone() } else { resolve(dir) };
         let finished = options.finished.clone().unwrap_or_else(|| named.with_file_name("finished"));
         let failed = options.failed.clone().unwrap_or_else(|| named.with_file_name("failed"));
-        let folder = Self { rules: Rules::new(&options)?, options, finished, failed };
-        let moved_to = [("--finished", &folder.finished), ("--failed", &folder.failed)]
+        let moved_to = [("--finished", &finished), ("--failed", &failed)]
             .map(|(option, path)| OwnOutput::new(option, OutputKind::Folder, path));
+        let [finished, failed] = [finished, failed].map(|path| Destination::new(path, dir));
+        let folder = Self { rules: Rules::new(&options)?, options, finished, failed };
         for output in moved_to.iter().filter(|_| !folder.options.keep).chain(outputs) {
             folder.check_outside(output)?;
         }
@@ -114,10 +121,7 @@ impl Folder {
         let Ok(below) = resolved.strip_prefix(resolve(self.dir())) else { return Ok(()) };
         let is_folder = *kind != OutputKind::File;
         let parent = if is_folder { below } else { below.parent().unwrap_or(below) };
-        let is_scanned = parent
-            .ancestors()
-            .all(|folder| folder.as_os_str().is_empty() || self.rules.enters(folder));
-        if is_scanned && (is_folder || self.rules.passes_over(below).is_none()) {
+        if self.rules.reaches(parent) && (is_folder || self.rules.passes_over(below).is_none()) {
             let (path, dir) = (Shown::path(path), Shown::path(self.dir()));
             return Err(Error::usage(format!(
                 "{option} is {path}, where watching {dir} would find it and take it as input; \
@@ -129,6 +133,10 @@ impl Folder {
 
     pub fn dir(&self) -> &Path {
         &self.options.dir
+    }
+
+    pub(super) fn open(&self) -> Result<Dir> {
+        Dir::open(self.dir()).or_stop("open", self.dir())
     }
 
     /// The done marker of a file, if markers are in use.

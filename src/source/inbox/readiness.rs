@@ -1,13 +1,15 @@
 //! Whether a file's writers are done with it.
 
+use std::fmt::{self, Display};
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-use std::path::Path;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::Folder;
-use crate::sys::files::exists;
+use crate::sys::dir::Dir;
+use crate::sys::generation::generation;
 use crate::sys::writers::{Writers, is_locked, writers};
 use crate::tuple::Identity;
 
@@ -33,32 +35,44 @@ impl FileStamp {
         }
     }
 
-    pub fn at(path: &Path) -> Option<Self> {
-        path.symlink_metadata().ok().as_ref().map(Self::of)
+    pub fn at(dir: &Dir, name: &Path) -> Option<Self> {
+        dir.metadata(name).ok().as_ref().map(Self::of)
     }
 
-    /// Makes it differ from every file's.
-    pub fn invalidate(&mut self) {
-        self.size = u64::MAX;
-    }
-
-    /// Its text is part of the state format.
-    pub fn identity(&self) -> Identity {
-        let born = self
-            .born
-            .and_then(|born| born.duration_since(UNIX_EPOCH).ok())
-            .unwrap_or_default()
-            .as_nanos();
-        Identity::File(format!(
-            "{}:{born}:{}:{}.{:09}",
-            self.inode, self.size, self.modified.0, self.modified.1
-        ))
+    /// What a state knows the file by. Its text is part of the state format.
+    ///
+    /// Without a birth time, the generation tells it from a file whose inode it has been given.
+    pub fn identity(&self, file: Option<&File>) -> Identity {
+        let generation = file.filter(|_| self.born.is_none()).and_then(generation);
+        Identity::File(
+            generation.map_or_else(|| self.to_string(), |number| format!("{self}:{number}")),
+        )
     }
 }
 
+impl Display for FileStamp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let born = self.born.and_then(|born| born.duration_since(UNIX_EPOCH).ok());
+        let (born, (seconds, nanos)) = (born.unwrap_or_default().as_nanos(), self.modified);
+        write!(f, "{}:{born}:{}:{seconds}.{nanos:09}", self.inode, self.size)
+    }
+}
+
+/// When a file was last written or renamed. Unlike the modification time, a copy does not keep it.
+pub fn changed(about: &Metadata) -> SystemTime {
+    UNIX_EPOCH + Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32)
+}
+
+pub struct ReadyFile {
+    pub name: PathBuf,
+    pub stamp: FileStamp,
+    pub arrived: SystemTime,
+    /// The file, or why it cannot be opened.
+    pub file: io::Result<File>,
+}
+
 pub enum Readiness {
-    /// With the file, or why it cannot be opened.
-    Ready(FileStamp, io::Result<File>),
+    Ready(ReadyFile),
     Settling {
         stamp: FileStamp,
         left: Duration,
@@ -71,23 +85,24 @@ pub enum Readiness {
     Gone,
 }
 
-/// Opens a file without following a link, or blocking on a FIFO, that has just taken its name.
-pub fn open(path: &Path) -> io::Result<File> {
-    File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
+/// Why a file is left to settle.
+pub fn why_settling(settle: Duration, unseen: Option<&str>) -> String {
+    let since = unseen.map(|reason| format!(", since {reason} and its writers cannot be seen"));
+    format!("it must be unchanged for {settle:?}{}", since.unwrap_or_default())
 }
 
 /// Looks at the file `name` of the folder. `watched_for` is how long the caller has itself seen it
 /// unchanged with this stamp, which serves where the file system's clock is ahead of ours.
 pub fn examine(
     folder: &Folder,
+    dir: &Dir,
     name: &Path,
     watched_for: impl FnOnce(FileStamp) -> Duration,
 ) -> Readiness {
-    let path = folder.dir().join(name);
-    if folder.marker(&path).is_some_and(|marker| !exists(&marker)) {
-        return if exists(&path) { Readiness::Unmarked } else { Readiness::Gone };
+    if folder.marker(name).is_some_and(|marker| !dir.has(marker)) {
+        return if dir.has(name) { Readiness::Unmarked } else { Readiness::Gone };
     }
-    let file = open(&path);
+    let file = dir.open_file(name);
     let seen = match &file {
         Ok(file) if is_locked(file) => return Readiness::Busy("another process has locked it"),
         Ok(file) => writers(file),
@@ -97,7 +112,7 @@ pub fn examine(
         Err(_) => Writers::Unseen("it cannot be opened"),
     };
     // After the probes, so that a write just before them shows here.
-    let about = file.as_ref().map_or_else(|_| path.symlink_metadata(), File::metadata);
+    let about = file.as_ref().map_or_else(|_| dir.metadata(name), File::metadata);
     let Some(about) = about.ok().filter(Metadata::is_file) else { return Readiness::Gone };
     let unseen = match seen {
         Writers::Some => return Readiness::Busy("another process has it open for writing"),
@@ -106,13 +121,13 @@ pub fn examine(
     };
     let settle =
         folder.options.settle.unwrap_or(if unseen.is_some() { SETTLE_UNSEEN } else { SETTLE });
-    // The change time, because copies keep the modification time.
-    let changed =
-        UNIX_EPOCH + Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32);
     let stamp = FileStamp::of(&about);
-    let age = changed.elapsed().unwrap_or_default();
+    let arrived = changed(&about);
+    let age = arrived.elapsed().unwrap_or_default();
     match settle.saturating_sub(if age < settle { age.max(watched_for(stamp)) } else { age }) {
-        Duration::ZERO => Readiness::Ready(stamp, file),
+        Duration::ZERO => {
+            Readiness::Ready(ReadyFile { name: name.to_owned(), stamp, arrived, file })
+        }
         left => Readiness::Settling { stamp, left, settle, unseen },
     }
 }

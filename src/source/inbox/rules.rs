@@ -4,13 +4,10 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
-use walkdir::{FileType, WalkDir};
-
 use super::Options;
-use crate::tuple::{Error, OrStop, Result};
-
-pub const OWN_FOLDER: &str = ".tuplekit";
+use super::own_folder::OWN_FOLDER;
+use crate::sys::dir::{Dir, FileType};
+use crate::tuple::{Error, NameGlob, OrStop, Result};
 
 /// Names that programs give to files that are not ready, or not data. Letter case does not matter.
 const PASSED_OVER: [&str; 8] =
@@ -18,33 +15,10 @@ const PASSED_OVER: [&str; 8] =
 
 #[derive(Clone)]
 pub struct Rules {
-    include: Vec<Pattern>,
-    exclude: Vec<Pattern>,
+    include: Vec<NameGlob>,
+    exclude: Vec<NameGlob>,
     marker: Option<OsString>,
     recursive: bool,
-}
-
-/// A glob for a name, or for the path below the folder if it has a slash.
-#[derive(Clone)]
-struct Pattern(GlobMatcher);
-
-impl Pattern {
-    fn new(glob: &str) -> Result<Self> {
-        let glob = GlobBuilder::new(glob).literal_separator(true).build().map_err(Error::usage)?;
-        Ok(Self(glob.compile_matcher()))
-    }
-
-    fn text(&self) -> &str {
-        self.0.glob().glob()
-    }
-
-    fn matches(&self, path: &Path) -> bool {
-        self.0.is_match(if self.text().contains('/') {
-            path.as_os_str()
-        } else {
-            path.file_name().unwrap_or_default()
-        })
-    }
 }
 
 /// Whether the last part of `path` fits one of [`PASSED_OVER`].
@@ -58,8 +32,9 @@ fn fits(rule: &str, path: &Path) -> bool {
 
 impl Rules {
     pub fn new(options: &Options) -> Result<Self> {
-        let patterns =
-            |globs: &[String]| globs.iter().map(|glob| Pattern::new(glob)).collect::<Result<_>>();
+        let patterns = |globs: &[String]| {
+            globs.iter().map(|glob| glob.parse().map_err(Error::Usage)).collect::<Result<_>>()
+        };
         let (marker, recursive) = (options.done_marker.clone(), options.recursive);
         Ok(Self {
             include: patterns(&options.include)?,
@@ -70,10 +45,23 @@ impl Rules {
     }
 
     /// Whether the scan looks inside this folder.
-    pub fn enters(&self, folder: &Path) -> bool {
+    fn enters(&self, folder: &Path) -> bool {
         self.recursive
             && !fits(".*", folder)
             && !self.exclude.iter().any(|pattern| pattern.matches(folder))
+    }
+
+    /// Whether the scan gets as far as the files in this folder.
+    pub fn reaches(&self, folder: &Path) -> bool {
+        folder.ancestors().all(|folder| folder.as_os_str().is_empty() || self.enters(folder))
+    }
+
+    /// Whether `--include` and `--exclude` leave this file in.
+    pub fn selects(&self, path: &Path) -> bool {
+        let is_excluded = |path| self.exclude.iter().any(|pattern| pattern.matches(path));
+        let is_included = self.include.iter().any(|pattern| pattern.matches(path));
+        (is_included || self.include.is_empty())
+            && !path.ancestors().filter(|path| !path.as_os_str().is_empty()).any(is_excluded)
     }
 
     /// The rule by which a file of this name is not input.
@@ -102,43 +90,28 @@ impl Rules {
     }
 
     fn why_ignored(&self, path: &Path, kind: FileType) -> Option<String> {
-        match () {
-            () if kind.is_file() => self.passes_over(path),
-            () if kind.is_dir() && self.recursive => {
-                Some("it is a hidden or excluded folder".to_owned())
-            }
-            () if kind.is_dir() => Some("it is a folder, and -r is not given".to_owned()),
-            () if kind.is_symlink() => Some("it is a symbolic link".to_owned()),
-            () => Some("it is not a regular file".to_owned()),
-        }
+        let reason = match kind {
+            FileType::RegularFile => return self.passes_over(path),
+            FileType::Directory if self.recursive => "it is a hidden or excluded folder",
+            FileType::Directory => "it is a folder, and -r is not given",
+            FileType::Symlink => "it is a symbolic link",
+            _ => "it is not a regular file",
+        };
+        Some(reason.to_owned())
     }
 
     /// All that is in `dir`, in name order: each path below it, and why it is passed over if it is.
-    pub fn scan(&self, dir: &Path) -> Result<Vec<(PathBuf, Option<String>)>> {
-        let below = |path: &Path| path.strip_prefix(dir).unwrap_or(path).to_owned();
-        let (mut walk, mut found) = (WalkDir::new(dir).min_depth(1).into_iter(), Vec::new());
-        while let Some(entry) = walk.next() {
-            match entry {
-                Ok(entry) => {
-                    let (path, kind) = (below(entry.path()), entry.file_type());
-                    if kind.is_dir() && self.enters(&path) {
-                        continue;
-                    } else if kind.is_dir() {
-                        walk.skip_current_dir();
-                    }
-                    if path != Path::new(OWN_FOLDER) {
-                        let reason = self.why_ignored(&path, kind);
-                        found.push((path, reason));
-                    }
+    pub fn scan(&self, dir: &Dir) -> Result<Vec<(PathBuf, Option<String>)>> {
+        let mut found = Vec::new();
+        for (path, kind) in dir.walk(|folder| self.enters(folder)).or_stop("list", dir.path())? {
+            let reason = match kind {
+                Ok(FileType::Directory) if self.enters(&path) || path == Path::new(OWN_FOLDER) => {
+                    continue;
                 }
-                Err(error) if error.depth() == 0 => {
-                    return Err(std::io::Error::from(error)).or_stop("list", dir);
-                }
-                Err(error) => found.push((
-                    below(error.path().unwrap_or(dir)),
-                    Some(format!("it cannot be listed: {}", std::io::Error::from(error).kind())),
-                )),
-            }
+                Ok(kind) => self.why_ignored(&path, kind),
+                Err(error) => Some(format!("it cannot be listed: {}", error.kind())),
+            };
+            found.push((path, reason));
         }
         if self.recursive {
             found.sort_unstable();

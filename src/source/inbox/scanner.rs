@@ -1,8 +1,7 @@
 //! Finds the files that are ready, in name order, and knows when to look again.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::fs::File;
-use std::io;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,8 +10,9 @@ use std::time::{Duration, Instant};
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Folder;
-use super::readiness::{FileStamp, Readiness, examine};
-use super::rules::OWN_FOLDER;
+use super::own_folder::OWN_FOLDER;
+use super::readiness::{FileStamp, Readiness, ReadyFile, examine, why_settling};
+use crate::sys::dir::Dir;
 use crate::topology::{Context, Feed};
 use crate::tuple::{Result, Shown};
 
@@ -21,14 +21,10 @@ const PERIOD: Duration = Duration::from_secs(1);
 /// Closing a file or dropping a lock need not raise an event.
 const BUSY_PAUSE: Duration = Duration::from_millis(80);
 
-pub struct ReadyFile {
-    pub name: PathBuf,
-    pub stamp: FileStamp,
-    pub file: io::Result<File>,
-}
-
 pub struct Scanner {
     folder: Folder,
+    /// The folder as the last scan opened it.
+    pub dir: Dir,
     cx: Context,
     started: Instant,
     /// The names of the last scan that have yet to be looked at.
@@ -47,7 +43,7 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(folder: &Folder, feed: &Feed) -> Self {
+    pub fn new(folder: &Folder, feed: &Feed) -> Result<Self> {
         let (notified, now) = (Arc::<AtomicBool>::default(), Instant::now());
         let notifier = (!folder.options.once).then(|| notifier(folder, feed, notified.clone()));
         let notifier = notifier.and_then(|notifier| {
@@ -61,7 +57,8 @@ impl Scanner {
         });
         let (queue, postponed, unready, passed_over) = Default::default();
         let (folder, cx) = (folder.clone(), feed.context().clone());
-        Self {
+        Ok(Self {
+            dir: folder.open()?,
             folder,
             cx,
             started: now,
@@ -73,13 +70,14 @@ impl Scanner {
             passed_over,
             notified,
             _notifier: notifier,
-        }
+        })
     }
 
     pub fn scan(&mut self) -> Result<()> {
         self.notified.store(false, Ordering::SeqCst);
         let started = Instant::now();
-        let found = self.folder.rules.scan(self.folder.dir())?.into_iter();
+        self.dir = self.folder.open()?;
+        let found = self.folder.rules.scan(&self.dir)?.into_iter();
         self.queue =
             found.filter_map(|(name, passed_over)| passed_over.is_none().then_some(name)).collect();
         if !self.unready.is_empty() || !self.passed_over.is_empty() {
@@ -97,16 +95,11 @@ impl Scanner {
 
     /// How long until it has anything to look at. Under `--once` that may be never.
     pub fn pause(&self) -> Option<Duration> {
-        let due = match () {
-            () if self.folder.options.once
-                && self.queue.is_empty()
-                && self.postponed.is_empty() =>
-            {
-                return None;
-            }
-            () if self.notified.load(Ordering::SeqCst) => self.earliest,
-            () => self.due.max(self.earliest),
-        };
+        if self.folder.options.once && self.queue.is_empty() && self.postponed.is_empty() {
+            return None;
+        }
+        let is_prompted = self.notified.load(Ordering::SeqCst);
+        let due = if is_prompted { self.earliest } else { self.due.max(self.earliest) };
         Some(due.saturating_duration_since(Instant::now()))
     }
 
@@ -135,7 +128,7 @@ impl Scanner {
             if self
                 .passed_over
                 .get(&name)
-                .is_some_and(|&stamp| FileStamp::at(&self.folder.dir().join(&name)) == Some(stamp))
+                .is_some_and(|&stamp| FileStamp::at(&self.dir, &name) == Some(stamp))
             {
                 continue;
             }
@@ -146,23 +139,16 @@ impl Scanner {
                     .map_or_else(Instant::now, |(_, since)| since)
             };
             let (stamp, pause, longest_wait, why) =
-                match examine(&self.folder, &name, |stamp| since(Some(stamp)).elapsed()) {
-                    Readiness::Ready(stamp, file) => {
+                match examine(&self.folder, &self.dir, &name, |stamp| since(Some(stamp)).elapsed())
+                {
+                    Readiness::Ready(ready) => {
                         self.unready.remove(&name);
-                        return Some(ReadyFile { name, stamp, file });
+                        return Some(ready);
                     }
                     Readiness::Gone | Readiness::Unmarked => continue,
                     Readiness::Busy(why) => (None, BUSY_PAUSE, 4 * BUSY_PAUSE, why.to_owned()),
                     Readiness::Settling { stamp, left, settle, unseen } => {
-                        let why = unseen.map_or(String::new(), |reason| {
-                            format!(", since {reason} and its writers cannot be seen")
-                        });
-                        (
-                            Some(stamp),
-                            left,
-                            3 * settle,
-                            format!("it must be unchanged for {settle:?}{why}"),
-                        )
+                        (Some(stamp), left, 3 * settle, why_settling(settle, unseen))
                     }
                 };
             let is_unchanged = known.is_none_or(|(seen, _)| seen == stamp);

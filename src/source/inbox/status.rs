@@ -1,135 +1,186 @@
-//! Why each file is where it is.
+//! Why each file is where it is, and whether that is cause for alarm.
 
-use std::fs;
+use std::collections::HashMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::Folder;
-use super::claims::{DROPPED_IN, ERROR, FILES, WATCHER, names_in, watchers};
-use super::moves::move_new;
-use super::readiness::{Readiness, examine};
-use super::watcher::PARTLY_COUNTED;
-use crate::sys::files::{exists, resolve, with_suffix};
+use super::failed::failures;
+use super::journal::{FileNotes, Journal};
+use super::own_folder::{FILES, OWN_FOLDER, WATCHER, files_in, watchers};
+use super::readiness::{FileStamp, Readiness, changed, examine, why_settling};
+use crate::sys::dir::{Dir, FileType};
 use crate::sys::locked_dir::LockedDir;
-use crate::topology::Run;
-use crate::tuple::{Field, Fields, OrStop, Result, Rows, RowsBuilder, Shown};
+use crate::tuple::{Field, Fields, OrStop, Result, Rows, RowsBuilder, Shown, plural};
 
-/// A row for the folder itself, named `.`, and one for each file that is not finished.
-pub fn status_rows(folder: &Folder) -> Result<Rows> {
-    let mut rows = RowsBuilder::default();
-    let mut add = |name: &Path, state: &str, detail: &str| {
-        [name.as_os_str().as_bytes(), state.as_bytes(), detail.as_bytes()]
-            .iter()
-            .for_each(|cell| rows.push(cell));
-    };
-    let pid = |watcher: &Path| LockedDir::owner(watcher, WATCHER).unwrap_or_default();
-    let (live, dead): (Vec<_>, Vec<_>) =
-        watchers(folder.dir())?.into_iter().partition(|watcher| LockedDir::is_owned(watcher));
-    let pids: Vec<_> = live.iter().map(|watcher| pid(watcher).to_string()).collect();
-    match &pids[..] {
-        [] if folder.options.keep => {
-            add(Path::new("."), "unwatched", "a watcher with --keep leaves no sign of itself")
-        }
-        [] => add(Path::new("."), "unwatched", "no watcher is running"),
-        pids => add(
-            Path::new("."),
-            "watched",
-            &format!("a watcher is running as process {}", pids.join(", ")),
-        ),
-    }
-    for (name, passed_over) in folder.rules.scan(folder.dir())? {
-        let Some(rule) = passed_over else {
-            describe(folder, &name)
-                .into_iter()
-                .for_each(|(state, detail)| add(&name, state, &detail));
-            continue;
-        };
-        add(&name, "ignored", &rule);
-    }
-    for watcher in &live {
-        names_in(&watcher.join(FILES))
-            .iter()
-            .for_each(|name| add(name, "in progress", &format!("process {} has it", pid(watcher))));
-    }
-    for watcher in &dead {
-        let detail =
-            format!("process {} had it and has gone; the next watcher adopts it", pid(watcher));
-        names_in(&watcher.join(FILES)).iter().for_each(|name| add(name, "orphaned", &detail));
-    }
-    failures(folder).iter().for_each(|(name, cause)| add(name, "failed", cause));
-    Ok(rows.finish(&["file", "state", "detail"].map(Field::text).into_iter().collect::<Fields>()))
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum FileState {
+    Waiting,
+    Settling,
+    Locked,
+    Ignored,
+    InProgress,
+    Orphaned,
+    Failed,
 }
 
-fn describe(folder: &Folder, name: &Path) -> Option<(&'static str, String)> {
-    Some(match examine(folder, name, |_| Duration::ZERO) {
+impl FileState {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Settling => "settling",
+            Self::Locked => "locked",
+            Self::Ignored => "ignored",
+            Self::InProgress => "in progress",
+            Self::Orphaned => "orphaned",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+struct FileStatus {
+    name: PathBuf,
+    state: FileState,
+    detail: String,
+    /// How long it has been on its way, unless it is ignored or has failed.
+    age: Option<Duration>,
+}
+
+/// A drop folder at one moment: its live watchers, and each file that is not finished.
+pub struct FolderStatus {
+    keeps: bool,
+    watchers: Vec<u32>,
+    files: Vec<FileStatus>,
+}
+
+impl FolderStatus {
+    pub fn of(folder: &Folder) -> Result<Self> {
+        let dir = folder.open()?;
+        let mut status =
+            Self { keeps: folder.options.keep, watchers: Vec::new(), files: Vec::new() };
+        let mut returned = HashMap::new();
+        if dir.kind(OWN_FOLDER) == Some(FileType::Directory) {
+            let root = dir.folder(OWN_FOLDER).or_stop("open", &dir.path().join(OWN_FOLDER))?;
+            for watcher in watchers(&root)? {
+                let notes = status.add_taken(&root, &watcher);
+                returned.extend(notes.into_iter().filter(|(_, notes)| notes.returned.is_some()));
+            }
+        }
+        status.files.sort_by_key(|file| file.state);
+        let mut in_folder = Vec::new();
+        for (name, passed_over) in folder.rules.scan(&dir)? {
+            if let Some(detail) = passed_over {
+                in_folder.push(FileStatus { name, state: FileState::Ignored, detail, age: None });
+            } else if let Some((state, detail)) = describe(folder, &dir, &name) {
+                let stamp = || FileStamp::at(&dir, &name).map(|stamp| stamp.to_string());
+                let notes = returned.get(&name).filter(|notes| notes.returned == stamp());
+                // Under `--keep` a file looks the same before and after it is read.
+                let age = age(&dir, &name, notes).filter(|_| !status.keeps);
+                in_folder.push(FileStatus { name, state, detail, age });
+            }
+        }
+        status.files.splice(..0, in_folder);
+        for (name, detail) in failures(folder)? {
+            status.files.push(FileStatus { name, state: FileState::Failed, detail, age: None });
+        }
+        Ok(status)
+    }
+
+    /// Adds a watcher and its files, and gives its notes.
+    fn add_taken(&mut self, root: &Dir, watcher: &Path) -> HashMap<PathBuf, FileNotes> {
+        let pid = LockedDir::owner(watcher, WATCHER).unwrap_or_default();
+        let (state, detail) = if LockedDir::is_owned(root, watcher) {
+            self.watchers.push(pid);
+            (FileState::InProgress, format!("process {pid} has it"))
+        } else {
+            let detail = format!("process {pid} had it and has gone; the next watcher adopts it");
+            (FileState::Orphaned, detail)
+        };
+        let Ok(dir) = root.folder(watcher) else { return HashMap::new() };
+        let notes = Journal::read(&dir);
+        for name in files_in(&dir, FILES.as_ref()).unwrap_or_default() {
+            let age = age(&dir, &Path::new(FILES).join(&name), notes.get(&name));
+            self.files.push(FileStatus { name, state, detail: detail.clone(), age });
+        }
+        notes
+    }
+
+    fn describe_watchers(&self) -> (&'static str, String) {
+        let pids = Vec::from_iter(self.watchers.iter().map(u32::to_string));
+        if !pids.is_empty() {
+            ("watched", format!("a watcher is running as process {}", pids.join(", ")))
+        } else if self.keeps {
+            ("unwatched", "a watcher with --keep leaves no sign of itself".to_owned())
+        } else {
+            ("unwatched", "no watcher is running".to_owned())
+        }
+    }
+
+    /// A row for the folder itself, named `.`, and one for each file.
+    pub fn rows(&self) -> Rows {
+        let (mut rows, (state, detail)) = (RowsBuilder::default(), self.describe_watchers());
+        [".", state, &detail].iter().for_each(|cell| rows.push(cell.as_bytes()));
+        for FileStatus { name, state, detail, .. } in &self.files {
+            rows.push(name.as_os_str().as_bytes());
+            [state.name(), detail].iter().for_each(|cell| rows.push(cell.as_bytes()));
+        }
+        rows.finish(&["file", "state", "detail"].map(Field::text).into_iter().collect::<Fields>())
+    }
+
+    /// Whether all is well, and a line that says so or says why not.
+    pub fn check(&self, max_wait: Duration) -> (bool, String) {
+        let failed =
+            Vec::from_iter(self.files.iter().filter(|file| file.state == FileState::Failed));
+        let overdue = Vec::from_iter(self.files.iter().filter(|file| file.age > Some(max_wait)));
+        let mut parts = Vec::new();
+        if let Some(first) = failed.first() {
+            let count = plural(failed.len() as u64, "file");
+            parts.push(format!("{count} failed, such as {}", Shown::path(&first.name)));
+        }
+        if let Some(oldest) = overdue.iter().max_by_key(|file| file.age) {
+            let (count, name) = (plural(overdue.len() as u64, "file"), Shown::path(&oldest.name));
+            let age =
+                jiff::SignedDuration::from_secs(oldest.age.unwrap_or_default().as_secs() as i64);
+            parts.push(format!(
+                "{count} overdue, such as {name}, {} for {age:#}",
+                oldest.state.name()
+            ));
+        }
+        let is_well = parts.is_empty();
+        if is_well {
+            let pending = self.files.iter().filter(|file| file.age.is_some()).count();
+            parts.push(format!("{} waiting or in progress", plural(pending as u64, "file")));
+        }
+        parts.push(self.describe_watchers().1);
+        (is_well, format!("{}: {}", if is_well { "OK" } else { "PROBLEM" }, parts.join("; ")))
+    }
+}
+
+/// Each move renews a file's change time, so the journal knows better, if it knows the file.
+fn age(dir: &Dir, name: &Path, notes: Option<&FileNotes>) -> Option<Duration> {
+    let noted = notes.and_then(|notes| UNIX_EPOCH.checked_add(Duration::from_secs(notes.arrived?)));
+    let arrived = noted.or_else(|| dir.metadata(name).ok().as_ref().map(changed))?;
+    Some(arrived.elapsed().unwrap_or_default())
+}
+
+fn describe(folder: &Folder, dir: &Dir, name: &Path) -> Option<(FileState, String)> {
+    Some(match examine(folder, dir, name, |_| Duration::ZERO) {
         Readiness::Gone => return None,
-        Readiness::Ready(_, Ok(_)) => ("waiting", "it is ready to be taken".to_owned()),
-        Readiness::Ready(_, Err(error)) => {
-            ("waiting", format!("it will fail, since it cannot be read: {error}"))
-        }
+        Readiness::Ready(ready) => match ready.file {
+            Ok(_) => (FileState::Waiting, "it is ready to be taken".to_owned()),
+            Err(error) => {
+                (FileState::Waiting, format!("it will fail, since it cannot be read: {error}"))
+            }
+        },
         Readiness::Unmarked => {
-            ("waiting", format!("its marker {} is not there", Shown::path(&folder.marker(name)?)))
+            let marker = folder.marker(name)?;
+            (FileState::Waiting, format!("its marker {} is not there", Shown::path(&marker)))
         }
-        Readiness::Busy(why) => ("locked", why.to_owned()),
+        Readiness::Busy(why) => (FileState::Locked, why.to_owned()),
         Readiness::Settling { left, settle, unseen, .. } => {
-            let why = unseen.map_or(String::new(), |reason| {
-                format!(", since {reason} and its writers cannot be seen")
-            });
-            (
-                "settling",
-                format!(
-                    "it must be unchanged for {settle:?}{why}; {:.1}s to go",
-                    left.as_secs_f64()
-                ),
-            )
+            let (why, left) = (why_settling(settle, unseen), left.as_secs_f64());
+            (FileState::Settling, format!("{why}; {left:.1}s to go"))
         }
     })
-}
-
-/// This folder's failed files, each with its cause. Sibling folders share one `failed/`.
-fn failures(folder: &Folder) -> Vec<(PathBuf, String)> {
-    let own = Shown::path(&resolve(folder.dir())).to_string();
-    let with_cause = |name: PathBuf| {
-        let note = fs::read(with_suffix(&folder.failed.join(&name), ERROR)).ok()?;
-        let note = String::from_utf8_lossy(&note);
-        let (cause, from) = note
-            .trim_end()
-            .rsplit_once(&format!("\n{DROPPED_IN}"))
-            .unwrap_or((note.trim_end(), &own));
-        (from == own || !Path::new(from).is_dir()).then(|| (name, cause.to_owned()))
-    };
-    names_in(&folder.failed).into_iter().filter_map(with_cause).collect()
-}
-
-/// Moves the failed files back into the folder.
-pub fn retry_failed(folder: &Folder, run: &Run) -> Result<()> {
-    for (name, cause) in failures(folder) {
-        let (from, to) = (folder.failed.join(&name), folder.dir().join(&name));
-        if exists(&to) {
-            run.warn(format_args!(
-                "status: {} stays in failed, since a file of that name is waiting",
-                Shown::path(&name)
-            ));
-            run.add_failures(1);
-            continue;
-        }
-        if cause == PARTLY_COUNTED {
-            run.warn(format_args!(
-                "status: {} was partly counted before, and will be counted again in full",
-                Shown::path(&name)
-            ));
-        }
-        move_new(&from, &to).or_stop("move a file to", &to)?;
-        if let Some((from, to)) = folder
-            .marker(&from)
-            .zip(folder.marker(&to))
-            .filter(|(from, to)| exists(from) && !exists(to))
-        {
-            move_new(&from, &to).or_stop("move a marker to", &to)?;
-        }
-        let note = with_suffix(&from, ERROR);
-        fs::remove_file(&note).or_stop("remove", &note)?;
-    }
-    Ok(())
 }

@@ -1,62 +1,71 @@
 //! `watch` as a source: it sends the files that are ready, and acts on their answers.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Folder;
-use super::claims::{Claim, Claims};
-use super::readiness::{self, FileStamp};
-use super::scanner::{ReadyFile, Scanner};
+use super::adoption::{AdoptedFiles, DEATHS_TO_FAIL};
+use super::claims::Claims;
+use super::history::HistoryLog;
+use super::in_flight::{Ending, FileOutcome, InFlightFiles, SentFile, TakenFile};
+use super::readiness::{FileStamp, ReadyFile};
+use super::scanner::Scanner;
 use crate::read::{Decoding, read_failure};
-use crate::sys::lock;
+use crate::source::retries::{Attempt, Retries};
+use crate::sys::dir::Dir;
 use crate::sys::writers::{Writers, writers};
+use crate::sys::{lock, pipe};
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{AckId, Answer, Cause, Label, OrStop, Remedy, Result, Shown, Unit};
+use crate::tuple::{Answer, Cause, Label, OrStop, Remedy, Result, Shown};
 
 /// The files that may be on their way at once. The rest stay in the folder for other watchers.
 const MOST_IN_FLIGHT: usize = 1024;
+/// The files that share one sync of the log.
+const MOST_UNMOVED: usize = 256;
 /// How often a file may be taken under `--once` and turn out to be changing.
 const MOST_EARLY_TAKES: u32 = 3;
-pub const PARTLY_COUNTED: &str =
-    "it changed after it had been read, so it is partly counted: the results have it as it was";
 
+/// The source that `watch` plans.
 pub struct Watcher {
     pub folder: Folder,
     pub decoding: Decoding,
+    /// Whether the process writes its results under `--out`.
+    pub has_reports: bool,
 }
 
-/// A file in this watcher's care. Under `--keep` it has no claim, and stays where it is.
-struct TakenFile {
-    name: PathBuf,
-    claim: Option<Claim>,
-    tries: u32,
-}
-
-/// What has to be seen to however the run ends.
-struct InFlightFiles {
-    claims: Option<Claims>,
-    sent: HashMap<AckId, (Unit, TakenFile, FileStamp)>,
+/// What the loop does after a step.
+enum NextStep {
+    Now,
+    After(Duration),
+    AfterAnswer,
+    /// No file is left to send, unless one fails.
+    Done,
 }
 
 struct WatchLoop<'a> {
     watcher: &'a Watcher,
     cx: &'a Context,
     feed: &'a mut Feed,
-    in_flight: Arc<Mutex<InFlightFiles>>,
+    in_flight: &'a Mutex<InFlightFiles>,
     scanner: Scanner,
-    adopted: VecDeque<TakenFile>,
-    retries: Vec<(Instant, TakenFile)>,
+    /// A file that is ready, and waits for the naming lock.
+    ready: Option<ReadyFile>,
+    is_adoption_due: bool,
+    adopted: AdoptedFiles,
+    /// The watchers' folders that could not be adopted, and have been reported.
+    unadoptable: HashSet<PathBuf>,
+    retries: Retries<TakenFile>,
     early_takes: HashMap<PathBuf, u32>,
 }
 
 impl Source for Watcher {
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
-        let in_flight = Arc::new(Mutex::new(InFlightFiles { claims: None, sent: HashMap::new() }));
+        let in_flight = Arc::new(Mutex::new(InFlightFiles::new(cx, self.announce(cx))));
         let at_exit = in_flight.clone();
         cx.run.on_exit(move |_| {
             let mut in_flight = lock(&at_exit);
@@ -64,21 +73,23 @@ impl Source for Watcher {
             // The source's thread may still be running, and must take nothing more.
             std::mem::forget(in_flight);
         });
-        if !self.folder.options.keep {
-            let mut in_flight = lock(&in_flight);
-            in_flight.claims = Some(Claims::open(&self.folder)?);
-        }
-        let scanner = Scanner::new(&self.folder, feed);
-        let (adopted, retries, early_takes) = Default::default();
+        let (folder, mut opening) = (&self.folder, lock(&in_flight));
+        let log = folder.options.log.as_ref();
+        opening.log = log.map(|path| HistoryLog::open(path, folder)).transpose()?;
+        opening.claims = (!folder.options.keep).then(|| Claims::open(folder, cx)).transpose()?;
+        drop(opening);
         let mut watch_loop = WatchLoop {
             watcher: self,
             cx,
+            scanner: Scanner::new(folder, feed)?,
             feed,
-            in_flight,
-            scanner,
-            adopted,
-            retries,
-            early_takes,
+            in_flight: &in_flight,
+            ready: None,
+            is_adoption_due: true,
+            adopted: AdoptedFiles::default(),
+            unadoptable: HashSet::new(),
+            retries: Retries::new(folder.options.retries),
+            early_takes: HashMap::new(),
         };
         let outcome = watch_loop.run();
         // Whatever call failed, a folder that has gone is the better explanation.
@@ -86,56 +97,31 @@ impl Source for Watcher {
     }
 }
 
-impl InFlightFiles {
-    fn path(&self, taken: &TakenFile, folder: &Folder) -> PathBuf {
-        self.claims
-            .as_ref()
-            .zip(taken.claim.as_ref())
-            .map_or_else(|| folder.dir().join(&taken.name), |(claims, claim)| claims.path(claim))
-    }
-
-    /// Moves an acked file on, and says whether it was still as it had been read.
-    fn finish(
-        &self,
-        claim: Option<Claim>,
-        stamp: FileStamp,
-        renamed: impl FnOnce(PathBuf),
-    ) -> Result<bool> {
-        let Some((claims, claim)) = self.claims.as_ref().zip(claim) else { return Ok(true) };
-        if FileStamp::at(&claims.path(&claim)) != Some(stamp) {
-            return claims.fail(claim, PARTLY_COUNTED).map(|()| false);
+impl Watcher {
+    /// Tells a person at a terminal what is being watched, and says whether to show each file.
+    /// Results that come to the terminal, perhaps through a pipe, are not to be written over.
+    fn announce(&self, cx: &Context) -> bool {
+        let is_silent = self.has_reports || pipe::is_file(io::stdout());
+        if io::stderr().is_terminal() && (is_silent || !io::stdout().is_terminal()) {
+            let until = if self.folder.options.once { "once" } else { "until Ctrl-C" };
+            let (stage, dir) = (cx.stage_name(), Shown::path(self.folder.dir()));
+            cx.run.note(format_args!("{stage}: watching {dir} {until}"));
         }
-        if let Some(place) = claims.finish(claim)? {
-            renamed(place);
-        }
-        Ok(true)
-    }
-
-    fn close(&mut self) {
-        for (unit, taken, stamp) in std::mem::take(&mut self.sent).into_values() {
-            if unit.is_acked() {
-                // If it cannot be moved it goes back with the others.
-                let _ = self.finish(taken.claim, stamp, drop);
-            }
-        }
-        self.claims.iter().for_each(Claims::close);
+        io::stderr().is_terminal() && is_silent
     }
 }
 
 impl WatchLoop<'_> {
     fn run(&mut self) -> Result<()> {
         self.scanner.scan()?;
-        self.adopt()?;
         while !self.cx.run.is_stopping() {
-            let pause = if self.feed.in_flight() < MOST_IN_FLIGHT {
-                self.step()?
-            } else {
-                Some(Duration::MAX)
+            let pause = match self.step()? {
+                NextStep::Done if self.feed.in_flight() == 0 => break,
+                NextStep::Done | NextStep::AfterAnswer => Duration::MAX,
+                NextStep::After(pause) => pause,
+                NextStep::Now => Duration::ZERO,
             };
-            match pause {
-                None if self.feed.in_flight() == 0 => break,
-                pause => self.poll_answers(pause.unwrap_or(Duration::MAX))?,
-            }
+            self.poll_answers(pause)?;
         }
         while self.feed.in_flight() > 0 {
             self.poll_answers(Duration::MAX)?;
@@ -147,68 +133,128 @@ impl WatchLoop<'_> {
         Ok(())
     }
 
-    /// Sends one file if it can. It gives the time until there may be another, if there ever may.
-    fn step(&mut self) -> Result<Option<Duration>> {
-        if let Some(due) = self.retries.iter().position(|(time, _)| *time <= Instant::now()) {
-            let (_, taken) = self.retries.remove(due);
-            self.send_again(taken)?;
-        } else if let Some(ready) = self.scanner.next() {
-            self.take(ready)?;
-        } else if self.scanner.is_between_scans() && !self.adopted.is_empty() {
-            // One of these may be what killed its watcher, so the others are seen through first.
-            if self.feed.in_flight() > 0 {
-                return Ok(Some(Duration::MAX));
-            }
-            self.retries.extend(self.adopted.drain(..).map(|taken| (Instant::now(), taken)));
-        } else if self.check_folder().and_then(|()| self.scanner.refresh())? {
-            self.adopt()?;
-        } else {
-            let retries =
-                self.retries.iter().map(|(time, _)| time.saturating_duration_since(Instant::now()));
-            return Ok(retries.chain(self.scanner.pause()).min());
+    /// Sends one file if it can.
+    fn step(&mut self) -> Result<NextStep> {
+        if self.feed.in_flight() >= MOST_IN_FLIGHT || lock(self.in_flight).is_reading_alone() {
+            return Ok(NextStep::AfterAnswer);
         }
-        Ok(Some(Duration::ZERO))
+        if self.is_adoption_due {
+            return self.adopt();
+        }
+        match self.retries.next_due() {
+            Some(attempt) if attempt.input.deaths.is_some() => {
+                self.adopted.first.push_front(attempt)
+            }
+            Some(attempt) => return self.send_again(attempt, false),
+            None => {}
+        }
+        if self.adopted.first.is_empty()
+            && let Some(ready) = self.ready.take().or_else(|| self.scanner.next())
+        {
+            return self.take(ready);
+        }
+        let others_are_sent = self.scanner.is_between_scans() && self.retries.is_empty();
+        let AdoptedFiles { first, last } = &mut self.adopted;
+        let queue = if first.is_empty() && others_are_sent { last } else { first };
+        if !queue.is_empty() && self.feed.in_flight() > 0 {
+            return Ok(NextStep::AfterAnswer);
+        }
+        if let Some(attempt) = queue.pop_front() {
+            return self.send_again(attempt, true);
+        }
+        self.check_folder()?;
+        self.is_adoption_due = self.scanner.refresh()?;
+        if self.is_adoption_due {
+            return Ok(NextStep::Now);
+        }
+        let pause = self.retries.pause().into_iter().chain(self.scanner.pause()).min();
+        Ok(pause.map_or(NextStep::Done, NextStep::After))
     }
 
     fn check_folder(&self) -> Result<()> {
-        lock(&self.in_flight).claims.iter().try_for_each(Claims::check)
+        lock(self.in_flight).claims.iter().try_for_each(Claims::check)
     }
 
-    fn adopt(&mut self) -> Result<()> {
-        let adopted =
-            lock(&self.in_flight).claims.as_ref().map_or(Ok(Vec::new()), Claims::adopt)?;
-        self.adopted.extend(adopted.into_iter().map(|claim| TakenFile {
-            name: claim.name.clone(),
-            claim: Some(claim),
-            tries: 0,
-        }));
-        Ok(())
+    /// The folder in which files are once they are taken.
+    fn holder(&self) -> Dir {
+        lock(self.in_flight)
+            .claims
+            .as_ref()
+            .map_or(&self.scanner.dir, |claims| &claims.files)
+            .clone()
     }
 
-    fn take(&mut self, ReadyFile { name, stamp, file }: ReadyFile) -> Result<()> {
-        let claimed =
-            lock(&self.in_flight).claims.as_ref().map(|claims| claims.take(&name)).transpose();
-        match claimed {
-            Ok(Some(claim)) => self.send(
-                TakenFile { name: claim.name.clone(), claim: Some(claim), tries: 0 },
-                stamp,
-                file,
-            ),
-            Ok(None) => {
-                self.scanner.pass_over(name.clone(), stamp);
-                self.send(TakenFile { name, claim: None, tries: 0 }, stamp, file)
+    fn adopt(&mut self) -> Result<NextStep> {
+        let mut in_flight = lock(self.in_flight);
+        let abandoned = in_flight.claims.as_ref().map_or(Ok(Vec::new()), Claims::abandoned)?;
+        let mut adopted = Vec::new();
+        if let Some(claims) = in_flight.claims.as_mut().filter(|_| !abandoned.is_empty()) {
+            let Some(naming) = claims.naming.try_lock(self.cx)? else {
+                return Ok(NextStep::After(claims.naming.pause()));
+            };
+            let mut taken = Vec::new();
+            for watcher in abandoned {
+                // It may be forged, so it must not hold up the others.
+                if let Err(error) = claims.adopt(&watcher, &mut taken, &naming)
+                    && self.unadoptable.insert(watcher.clone())
+                {
+                    let (stage, path) = (self.cx.stage_name(), claims.root.path().join(watcher));
+                    let path = Shown::path(&path);
+                    self.cx
+                        .run
+                        .warn(format_args!("{stage}: cannot adopt the files in {path}: {error}"));
+                    self.cx.run.add_failures(1);
+                }
             }
-            // Another watcher was first.
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::PermissionDenied
-                        | ErrorKind::InvalidFilename
-                        | ErrorKind::CrossesDevices
-                        | ErrorKind::ResourceBusy
-                ) =>
-            {
+            adopted.extend(taken.into_iter().map(|claim| (claims.journal.get(&claim.name), claim)));
+        }
+        drop(in_flight);
+        adopted.sort_by(|(a, one), (b, other)| (a.order, &one.name).cmp(&(b.order, &other.name)));
+        for (notes, claim) in adopted {
+            let file = TakenFile { deaths: Some(notes.deaths), ..TakenFile::claimed(claim) };
+            if notes.deaths < DEATHS_TO_FAIL {
+                self.adopted.push(Attempt::first(file));
+            } else {
+                let cause = format!(
+                    "the watcher died {} times while it read this file alone; the file may need \
+                     more memory than there is, or crash a stage",
+                    notes.deaths
+                );
+                let bytes = FileStamp::at(&self.holder(), &file.name).map_or(0, |stamp| stamp.size);
+                lock(self.in_flight).fail_unsent(file, bytes, cause);
+            }
+        }
+        self.is_adoption_due = false;
+        Ok(NextStep::Now)
+    }
+
+    fn take(&mut self, ready: ReadyFile) -> Result<NextStep> {
+        let mut in_flight = lock(self.in_flight);
+        let Some(claims) = &mut in_flight.claims else {
+            drop(in_flight);
+            self.scanner.pass_over(ready.name.clone(), ready.stamp);
+            return self.send(Attempt::first(TakenFile::kept(ready.name)), ready.stamp, ready.file);
+        };
+        let Some(naming) = claims.naming.try_lock(self.cx)? else {
+            self.ready = Some(ready);
+            return Ok(NextStep::After(claims.naming.pause()));
+        };
+        let ReadyFile { name, stamp, arrived, file } = ready;
+        let notes = claims.journal.first_notes(arrived);
+        let error = match claims.take(&name, notes, &naming) {
+            Ok(claim) => {
+                drop((naming, in_flight));
+                return self.send(Attempt::first(TakenFile::claimed(claim)), stamp, file);
+            }
+            Err(error) => error,
+        };
+        match error.kind() {
+            // Another watcher was first, or its folder has been replaced.
+            ErrorKind::NotFound | ErrorKind::NotADirectory => {}
+            ErrorKind::PermissionDenied
+            | ErrorKind::InvalidFilename
+            | ErrorKind::CrossesDevices
+            | ErrorKind::ResourceBusy => {
                 self.cx.run.warn(format_args!(
                     "{}: {}: cannot move it, so it stays where it is: {error}",
                     self.cx.stage_name(),
@@ -216,123 +262,115 @@ impl WatchLoop<'_> {
                 ));
                 self.cx.run.add_failures(1);
                 self.scanner.pass_over(name, stamp);
-                Ok(())
             }
-            Err(error) => Err(error).or_stop("take", &self.watcher.folder.dir().join(name)),
+            _ => return Err(error).or_stop("take", &self.watcher.folder.dir().join(name)),
         }
+        Ok(NextStep::Now)
     }
 
-    fn send_again(&mut self, taken: TakenFile) -> Result<()> {
-        let path = lock(&self.in_flight).path(&taken, &self.watcher.folder);
-        FileStamp::at(&path).map_or(Ok(()), |stamp| self.send(taken, stamp, readiness::open(&path)))
+    fn send_again(&mut self, attempt: Attempt<TakenFile>, alone: bool) -> Result<NextStep> {
+        let (holder, name) = (self.holder(), &attempt.input.name);
+        let Some(stamp) = FileStamp::at(&holder, name) else { return Ok(NextStep::Now) };
+        let file = holder.open_file(name);
+        if alone {
+            lock(self.in_flight).begin_alone(&attempt.input);
+        }
+        self.send(attempt, stamp, file)
     }
 
-    fn send(&mut self, taken: TakenFile, stamp: FileStamp, file: io::Result<File>) -> Result<()> {
-        let identity = taken.claim.is_some().then(|| stamp.identity());
+    fn send(
+        &mut self,
+        mut attempt: Attempt<TakenFile>,
+        stamp: FileStamp,
+        file: io::Result<File>,
+    ) -> Result<NextStep> {
+        attempt.input.sends += 1;
+        let name = attempt.input.name.clone();
         let receipt = self.feed.open(Label {
-            name: taken.name.as_os_str().as_bytes().into(),
-            report: taken.name.clone(),
-            identity,
+            name: name.as_os_str().as_bytes().into(),
+            report: name.clone(),
+            identity: attempt.input.claim.is_some().then(|| stamp.identity(file.as_ref().ok())),
         })?;
         let unit = receipt.unit().clone();
-        let path = lock(&self.in_flight).path(&taken, &self.watcher.folder);
-        lock(&self.in_flight).sent.insert(unit.id(), (unit.clone(), taken, stamp));
+        let sent = SentFile { unit: unit.clone(), attempt, stamp: Some(stamp) };
+        lock(self.in_flight).sent.insert(unit.id(), sent);
         match &file {
             Ok(file) => self.watcher.decoding.send(file, Some(stamp.size), &unit, self.feed)?,
             Err(error) => unit.fail(read_failure(error).by(self.cx.stage_name())),
         }
-        if FileStamp::at(&path) != Some(stamp)
+        if FileStamp::at(&self.holder(), &name) != Some(stamp)
             || file.is_ok_and(|file| writers(&file) == Writers::Some)
         {
-            unit.withdraw(
-                Cause::new(Remedy::Resend, "it changed while it was read").by(self.cx.stage_name()),
-            );
-            lock(&self.in_flight)
-                .sent
-                .entry(unit.id())
-                .and_modify(|(.., stamp)| stamp.invalidate());
+            let cause = Cause::new(Remedy::Resend, "it changed while it was read");
+            unit.withdraw(cause.by(self.cx.stage_name()));
+            lock(self.in_flight).sent.entry(unit.id()).and_modify(|sent| sent.stamp = None);
         }
-        self.feed.close(receipt)
+        self.feed.close(receipt).map(|()| NextStep::Now)
     }
 
     fn poll_answers(&mut self, mut timeout: Duration) -> Result<()> {
         while let Some(event) = self.feed.next(std::mem::take(&mut timeout))? {
-            match event {
-                Event::Answer(unit, Answer::Ack) => self.on_ack(&unit)?,
-                Event::Answer(unit, Answer::Fail(cause)) => self.on_fail(&unit, &cause)?,
-                Event::Answer(_, Answer::Held) | Event::Wake => {}
+            let holder = self.holder();
+            let mut in_flight = lock(self.in_flight);
+            if self.feed.in_flight() == 0 {
+                in_flight.end_alone();
+            }
+            let Event::Answer(unit, answer) = event else { continue };
+            let Some(sent) = in_flight.sent.remove(&unit.id()) else { continue };
+            match answer {
+                Answer::Held => {
+                    in_flight.show(&sent.attempt.input, "read; it moves once its total is safe");
+                    in_flight.sent.insert(unit.id(), sent);
+                }
+                Answer::Ack => in_flight.acked(sent),
+                Answer::Fail(cause) => self.on_fail(sent, &cause, &holder, &mut in_flight),
+            }
+            if in_flight.endings.len() >= MOST_UNMOVED {
+                in_flight.move_ended()?;
             }
         }
-        Ok(())
+        lock(self.in_flight).move_ended()
     }
 
-    fn on_ack(&mut self, unit: &Unit) -> Result<()> {
-        let renamed = |place: PathBuf| {
-            self.cx.run.warn(format_args!(
-                "{}: {} is now {}, because its name was taken meanwhile; give each drop folder its \
-                 own --finished",
-                self.cx.stage_name(),
-                unit.locate(None),
-                Shown::path(&place)
-            ));
-        };
-        let mut in_flight = lock(&self.in_flight);
-        if let Some((_, taken, stamp)) = in_flight.sent.remove(&unit.id())
-            && !in_flight.finish(taken.claim, stamp, renamed)?
-        {
-            self.feed.give_up(unit, &Cause::bad(PARTLY_COUNTED).by(self.cx.stage_name()));
-        }
-        Ok(())
-    }
-
-    fn on_fail(&mut self, unit: &Unit, cause: &Cause) -> Result<()> {
-        let in_flight = self.in_flight.clone();
-        let mut in_flight = lock(&in_flight);
-        let Some((_, mut taken, stamp)) = in_flight.sent.remove(&unit.id()) else { return Ok(()) };
+    fn on_fail(
+        &mut self,
+        sent: SentFile,
+        cause: &Cause,
+        holder: &Dir,
+        in_flight: &mut InFlightFiles,
+    ) {
+        let SentFile { unit, attempt, stamp } = sent;
         // Whatever went wrong with a file that was still being written may have come of that.
-        if FileStamp::at(&in_flight.path(&taken, &self.watcher.folder)) != Some(stamp) {
-            self.feed.note_replay(unit, cause);
-            self.take_later(taken, &in_flight);
-            return Ok(());
+        let now = FileStamp::at(holder, &attempt.input.name);
+        let Some(stamp) = stamp.filter(|&stamp| now == Some(stamp)) else {
+            self.feed.note_replay(&unit, cause);
+            return self.take_later(attempt, in_flight);
+        };
+        if let Err(Attempt { input: file, .. }) =
+            self.retries.schedule(attempt, &unit, cause, self.feed)
+        {
+            self.feed.give_up(&unit, cause);
+            let outcome = FileOutcome::Failed(unit.describe(cause));
+            in_flight.endings.push(Ending { file, bytes: stamp.size, outcome });
         }
-        taken.tries += u32::from(cause.remedy == Remedy::Retry);
-        if cause.remedy != Remedy::None && taken.tries <= self.watcher.folder.options.retries {
-            self.feed.note_replay(unit, cause);
-            self.retries.push((Instant::now() + Feed::retry_pause(taken.tries), taken));
-            return Ok(());
-        }
-        self.feed.give_up(unit, cause);
-        in_flight
-            .claims
-            .as_ref()
-            .zip(taken.claim)
-            .map_or(Ok(()), |(claims, claim)| claims.fail(claim, &unit.describe(cause)))
     }
 
     /// Lets a file that is changing settle again: in the folder, or here if its name is taken.
-    fn take_later(
-        &mut self,
-        TakenFile { name, claim, tries }: TakenFile,
-        in_flight: &InFlightFiles,
-    ) {
-        let options = &self.watcher.folder.options;
+    fn take_later(&mut self, mut attempt: Attempt<TakenFile>, in_flight: &mut InFlightFiles) {
+        let (options, file) = (&self.watcher.folder.options, &mut attempt.input);
         let gives_up = options.once && {
-            let starts = self.early_takes.entry(name.clone()).or_default();
+            let starts = self.early_takes.entry(file.name.clone()).or_default();
             *starts += 1;
             *starts >= MOST_EARLY_TAKES
         };
-        match in_flight
-            .claims
-            .as_ref()
-            .zip(claim)
-            .map_or(Ok(name.clone()), |(claims, claim)| claims.put_back(claim))
-        {
+        let claimed = in_flight.claims.as_mut().zip(file.claim.take());
+        match claimed.map_or(Ok(file.name.clone()), |(claims, claim)| claims.put_back(claim)) {
             _ if gives_up => {}
             Ok(dropped) => self.scanner.reconsider(dropped),
             Err(claim) => {
+                file.claim = Some(claim);
                 let pause = options.settle.unwrap_or_default().max(Duration::from_millis(500));
-                self.retries
-                    .push((Instant::now() + pause, TakenFile { name, claim: Some(claim), tries }));
+                self.retries.postpone(pause, attempt);
             }
         }
     }

@@ -1,14 +1,13 @@
-//! Four pipelines share one folder while files arrive and processes are killed at random.
-//!
-//! The seed fixes the files, the victims and the pauses. `CRASH_SEED` chooses another.
+//! Four pipelines share one folder, and write a report for each file.
 
-mod common;
-
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use common::{Pipeline, Sandbox, Signal, other_file_system, random_text, report_csv};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
+
+use crate::common::{Pipeline, Sandbox, csv_rows, other_file_system, random_text, report_csv};
+use crate::{deadline, kill_one, kills, seeded};
 
 /// `WATCH` stands for the source.
 const SHAPES: [&[&str]; 4] = [
@@ -29,14 +28,13 @@ struct Trial {
 
 impl Trial {
     fn new(finished: impl Into<PathBuf>, options: &str) -> Self {
-        let seed = std::env::var("CRASH_SEED").map_or(1, |seed| seed.parse().unwrap());
-        let (dir, finished) = (Sandbox::new(), finished.into());
+        let (dir, finished) = (Sandbox::new().with_deadline(deadline()), finished.into());
         dir.mkdir("source");
         let watch = format!(
-            "tuplekit watch source --settle 0s --finished {} {options}",
+            "tuplekit watch source --settle 0s --log log.csv --finished {} {options}",
             finished.display()
         );
-        Self { dir, rng: fastrand::Rng::with_seed(seed), watch, finished, dropped: Vec::new() }
+        Self { dir, rng: seeded(), watch, finished, dropped: Vec::new() }
     }
 
     fn start(&self, shape: usize) -> Pipeline {
@@ -67,12 +65,8 @@ impl Trial {
             (0..self.rng.usize(1..10)).for_each(|_| self.drop_file());
             // This pause picks the moment of the kill. Nothing is being waited for.
             std::thread::sleep(Duration::from_micros(self.rng.u64(..60_000)));
-            let (shape, mut pipeline) = pipelines.swap_remove(self.rng.usize(..4));
-            let victim = self.rng.usize(..SHAPES[shape].len());
-            assert!(pipeline.is_running(victim), "it ended by itself\n{pipeline}");
-            pipeline.signal(victim, Signal::KILL);
-            let outcome = pipeline.wait();
-            assert!(!outcome.stderr.contains("panicked"), "{outcome}");
+            let (shape, pipeline) = pipelines.swap_remove(self.rng.usize(..4));
+            kill_one(pipeline, self.rng.usize(..SHAPES[shape].len()));
             pipelines.push((shape, self.start(shape)));
         }
     }
@@ -80,14 +74,24 @@ impl Trial {
     /// Runs once more, undisturbed, and lists each broken promise.
     fn faults(&self) -> Vec<String> {
         let dir = &self.dir;
-        dir.ok(&format!("{} --once | tuplekit count --out reports", self.watch));
+        let last_run = format!("{} --once | tuplekit count --out reports", self.watch);
+        // Chance alone may kill five watchers over one file. It is then in failed/, to be retried.
+        let outcome = dir.run(&last_run);
+        assert!(outcome.stderr.lines().all(|line| line.contains("died 5 times")), "{outcome}");
+        assert_eq!(dir.run("grep -sL 'died 5 times' failed/*.error").stdout, "");
+        dir.ok(&format!("tuplekit status source --retry && {last_run}"));
+        let logged: HashSet<_> =
+            csv_rows(&dir.read("log.csv")).into_iter().map(|row| row[1].clone()).collect();
         let mut faults = Vec::new();
-        let mut missing: std::collections::HashSet<_> = self.dropped.iter().collect();
+        let mut missing: HashSet<_> = self.dropped.iter().collect();
         let finished = dir.tree(&self.finished);
         for name in &finished {
             let text = dir.read(self.finished.join(name));
             if !missing.remove(&text) {
                 faults.push(format!("{name} is damaged, or is in finished/ twice"));
+            }
+            if !logged.contains(name) {
+                faults.push(format!("{name} is not in the log"));
             }
             let report = std::fs::read_to_string(dir.path(format!("reports/{name}.csv")));
             match report {
@@ -98,7 +102,8 @@ impl Trial {
         }
         faults.extend(missing.iter().map(|text| format!("{text:.10} is not in finished/")));
         for report in dir.list("reports") {
-            if !finished.iter().any(|name| report.strip_suffix(".csv") == Some(name)) {
+            let name = report.strip_suffix(".csv").unwrap_or_default().to_owned();
+            if finished.binary_search(&name).is_err() {
                 faults.push(format!("{report} belongs to no finished file"));
             }
         }
@@ -119,19 +124,12 @@ fn survives(finished: impl Into<PathBuf>, kills: usize) {
 
 #[test]
 fn every_file_is_finished_once_with_a_right_report() {
-    survives("finished", 30);
+    survives("finished", kills());
 }
 
 #[test]
 fn so_it_is_with_finished_on_another_file_system() {
-    survives(other_file_system().path(), 30);
-}
-
-#[test]
-#[ignore = "slow: 600 kills"]
-fn so_it_is_after_hundreds_of_kills() {
-    survives("finished", 300);
-    survives(other_file_system().path(), 300);
+    survives(other_file_system().path(), kills());
 }
 
 /// `--acks 0` lets go of a file once it is in the pipe, which is too early.

@@ -1,0 +1,98 @@
+//! `failed/`: each file there has its cause beside it, and can be moved back.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::Folder;
+use super::moves::{free_name, move_new};
+use super::own_folder::files_in;
+use crate::sys::dir::{Dir, FileType};
+use crate::sys::files::{resolve, with_suffix};
+use crate::topology::Run;
+use crate::tuple::{OrStop, Result, Shown};
+
+/// Beside a failed file, the file that holds the cause.
+const ERROR: &str = ".error";
+/// In that file, what the line that names the drop folder begins with.
+const DROPPED_IN: &str = "dropped in: ";
+const LONGEST_CAUSE: u64 = 1 << 20;
+pub const PARTLY_COUNTED: &str =
+    "it changed after it had been read, so it is partly counted: the results have it as it was";
+
+/// Chooses a file's name in `failed`, and writes its cause there.
+pub fn write_cause(folder: &Folder, failed: &Dir, name: &Path, cause: &str) -> Result<PathBuf> {
+    // A cause with no file is left from a kill, unless it is itself a file that has failed.
+    let is_free = |name: &Path| {
+        !failed.has(name)
+            && !failed.has(with_suffix(name, ERROR.repeat(2)))
+            && failed.kind(with_suffix(name, ERROR)) != Some(FileType::Directory)
+    };
+    let name = free_name(name, std::slice::from_ref(failed), is_free);
+    let note = with_suffix(&name, ERROR);
+    let text = format!("{cause}\n{DROPPED_IN}{}\n", Shown::path(&resolve(folder.dir())));
+    // What has the name may be a link, so it is replaced and never written through.
+    let _ = failed.remove_file(&note);
+    let written = failed.create_file(&note).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.or_stop("write", &folder.failed.path.join(note)).map(|()| name)
+}
+
+/// This folder's failed files, each with its cause. Sibling folders share one `failed/`.
+pub fn failures(folder: &Folder) -> Result<Vec<(PathBuf, String)>> {
+    let path = &folder.failed.path;
+    let failed = match folder.failed.open() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+        opened => opened.or_stop("open", path)?,
+    };
+    let own = Shown::path(&resolve(folder.dir())).to_string();
+    let with_cause = |name: PathBuf| {
+        let note = failed.read(with_suffix(&name, ERROR), LONGEST_CAUSE).ok()?;
+        let note = String::from_utf8_lossy(&note);
+        let (cause, from) = note
+            .trim_end()
+            .rsplit_once(&format!("\n{DROPPED_IN}"))
+            .unwrap_or((note.trim_end(), &own));
+        (from == own || !Path::new(from).is_dir()).then(|| (name, cause.to_owned()))
+    };
+    let names = files_in(&failed, "".as_ref()).or_stop("list", path)?;
+    Ok(names.into_iter().filter_map(with_cause).collect())
+}
+
+/// Moves the failed files that `--include` and `--exclude` select back into the folder.
+pub fn retry_failed(folder: &Folder, run: &Run) -> Result<()> {
+    for (name, cause) in failures(folder)? {
+        if !folder.rules.selects(&name) {
+            continue;
+        }
+        let (dir, shown) = (folder.open()?, Shown::path(&name));
+        let is_blocked = |above: &Path| dir.kind(above).is_some_and(|kind| !kind.is_dir());
+        if dir.has(&name) || name.ancestors().any(is_blocked) {
+            run.warn(format_args!(
+                "status: {shown} stays in failed, since a file of that name is waiting"
+            ));
+            run.add_failures(1);
+            continue;
+        }
+        if cause == PARTLY_COUNTED {
+            run.warn(format_args!(
+                "status: {shown} was partly counted before, and will be counted again in full"
+            ));
+        }
+        move_back(folder, &dir, &name)?;
+    }
+    Ok(())
+}
+
+fn move_back(folder: &Folder, dir: &Dir, name: &Path) -> Result<()> {
+    let failed = folder.failed.open().or_stop("open", &folder.failed.path)?;
+    move_new(&failed, name, dir, name).or_stop("move a file to", &folder.dir().join(name))?;
+    if let Some(marker) = folder.marker(name).filter(|marker| failed.has(marker)) {
+        let moved = if dir.has(&marker) {
+            failed.remove_file(&marker)
+        } else {
+            move_new(&failed, &marker, dir, &marker)
+        };
+        moved.or_stop("move a marker to", &folder.dir().join(marker))?;
+    }
+    let note = with_suffix(name, ERROR);
+    failed.remove_file(&note).or_stop("remove", &folder.failed.path.join(note))
+}

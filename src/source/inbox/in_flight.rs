@@ -1,0 +1,160 @@
+//! The files in a watcher's care, which have to be seen to however the run ends.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::claims::{Claim, Claims};
+use super::failed::PARTLY_COUNTED;
+use super::history::HistoryLog;
+use super::journal::FileNotes;
+use super::readiness::FileStamp;
+use crate::source::retries::Attempt;
+use crate::topology::Context;
+use crate::tuple::{AckId, Result, Shown, Unit};
+
+/// A file that this watcher has taken. Under `--keep` it has no claim, and stays where it is.
+pub struct TakenFile {
+    pub name: PathBuf,
+    pub claim: Option<Claim>,
+    /// If it was adopted, the deaths that count against it.
+    pub deaths: Option<u32>,
+    pub taken: Instant,
+    pub sends: u32,
+}
+
+impl TakenFile {
+    pub fn kept(name: PathBuf) -> Self {
+        Self { name, claim: None, deaths: None, taken: Instant::now(), sends: 0 }
+    }
+
+    pub fn claimed(claim: Claim) -> Self {
+        let name = claim.name.clone();
+        Self { claim: Some(claim), ..Self::kept(name) }
+    }
+}
+
+pub struct SentFile {
+    pub unit: Unit,
+    pub attempt: Attempt<TakenFile>,
+    /// The file as it was read, unless it changed meanwhile.
+    pub stamp: Option<FileStamp>,
+}
+
+pub enum FileOutcome {
+    Finished,
+    Failed(String),
+}
+
+/// A file whose outcome is known, and which has yet to be logged and moved.
+pub struct Ending {
+    pub file: TakenFile,
+    pub bytes: u64,
+    pub outcome: FileOutcome,
+}
+
+pub struct InFlightFiles {
+    cx: Context,
+    /// Whether each file gets a line on the terminal.
+    shows_files: bool,
+    pub claims: Option<Claims>,
+    pub log: Option<HistoryLog>,
+    pub sent: HashMap<AckId, SentFile>,
+    pub endings: Vec<Ending>,
+    /// The file that is being read alone, with its notes as they are if the watcher survives it.
+    alone: Option<(PathBuf, FileNotes)>,
+}
+
+impl InFlightFiles {
+    pub fn new(cx: &Context, shows_files: bool) -> Self {
+        let (claims, log, sent, endings, alone) = Default::default();
+        Self { cx: cx.clone(), shows_files, claims, log, sent, endings, alone }
+    }
+
+    pub fn is_reading_alone(&self) -> bool {
+        self.alone.is_some()
+    }
+
+    /// Counts a death against a file in advance, since a watcher that dies can count nothing.
+    pub fn begin_alone(&mut self, file: &TakenFile) {
+        let Some(Claims { journal, .. }) = &mut self.claims else { return };
+        let notes = journal.get(&file.name);
+        journal.set(&file.name, FileNotes { deaths: notes.deaths + 1, ..notes.clone() });
+        self.alone = Some((file.name.clone(), notes));
+    }
+
+    /// Takes that death back.
+    pub fn end_alone(&mut self) {
+        if let Some((claims, (name, notes))) = self.claims.as_mut().zip(self.alone.take()) {
+            claims.journal.set(&name, notes);
+        }
+    }
+
+    pub fn show(&self, file: &TakenFile, news: &str) {
+        if self.shows_files {
+            let (stage, name) = (self.cx.stage_name(), Shown::path(&file.name));
+            self.cx.run.note(format_args!("{stage}: {name}: {news}"));
+        }
+    }
+
+    /// Ends a file that has been acked: as finished, if it is still as it was read.
+    pub fn acked(&mut self, SentFile { attempt, stamp, .. }: SentFile) {
+        let file = attempt.input;
+        let now =
+            self.claims.as_ref().map_or(stamp, |claims| FileStamp::at(&claims.files, &file.name));
+        let bytes = now.map_or(0, |stamp| stamp.size);
+        if now == stamp {
+            self.endings.push(Ending { file, bytes, outcome: FileOutcome::Finished });
+        } else {
+            self.fail_unsent(file, bytes, PARTLY_COUNTED.to_owned());
+        }
+    }
+
+    /// Ends a file as failed, for a cause that no stage has reported.
+    pub fn fail_unsent(&mut self, file: TakenFile, bytes: u64, cause: String) {
+        let (stage, name) = (self.cx.stage_name(), Shown::path(&file.name));
+        self.cx.run.warn(format_args!("{stage}: {name}: {cause}"));
+        self.cx.run.add_failures(1);
+        self.endings.push(Ending { file, bytes, outcome: FileOutcome::Failed(cause) });
+    }
+
+    /// Logs the files that have ended, with one sync, and moves them. One that cannot be moved
+    /// goes back with the unfinished.
+    pub fn move_ended(&mut self) -> Result<()> {
+        let endings = std::mem::take(&mut self.endings);
+        if let Some(log) = self.log.as_ref().filter(|_| !endings.is_empty()) {
+            log.append(&endings)?;
+        }
+        endings.into_iter().map(|ending| self.move_one(ending)).fold(Ok(()), Result::and)
+    }
+
+    fn move_one(&mut self, Ending { mut file, outcome, .. }: Ending) -> Result<()> {
+        let claimed = self.claims.as_mut().zip(file.claim.take());
+        if let FileOutcome::Failed(cause) = outcome {
+            return claimed.map_or(Ok(()), |(claims, claim)| claims.fail(claim, &cause));
+        }
+        if let Some(place) = claimed.map_or(Ok(None), |(claims, claim)| claims.finish(claim))? {
+            self.cx.run.warn(format_args!(
+                "{}: {} is now {}, because its name was taken meanwhile; give each drop folder its \
+                 own --finished",
+                self.cx.stage_name(),
+                Shown::path(&file.name),
+                Shown::path(&place)
+            ));
+        }
+        self.show(&file, "finished");
+        Ok(())
+    }
+
+    /// Finishes what has been acked, and puts back the rest.
+    pub fn close(&mut self) {
+        self.end_alone();
+        for sent in std::mem::take(&mut self.sent).into_values() {
+            if sent.unit.is_acked() {
+                self.acked(sent);
+            }
+        }
+        let _ = self.move_ended();
+        self.claims.iter_mut().for_each(Claims::close);
+    }
+}

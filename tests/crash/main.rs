@@ -1,0 +1,40 @@
+//! Processes are killed at random while files arrive.
+//!
+//! The seed fixes the files, the victims and the pauses. `CRASH_SEED` chooses another, and
+//! `CRASH_KILLS` is the number of kills in each test.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod reports;
+mod totals;
+
+use std::time::Duration;
+
+use common::{DEADLINE, Pipeline, Signal};
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+fn seeded() -> fastrand::Rng {
+    fastrand::Rng::with_seed(setting("CRASH_SEED", 1))
+}
+
+fn kills() -> usize {
+    setting("CRASH_KILLS", 40) as usize
+}
+
+/// The last run of a long trial may have much to catch up on.
+fn deadline() -> Duration {
+    DEADLINE + Duration::from_millis(500) * kills() as u32
+}
+
+/// Kills one process, and waits for the others to notice.
+fn kill_one(mut pipeline: Pipeline, victim: usize) -> String {
+    assert!(pipeline.is_running(victim), "it ended by itself\n{pipeline}");
+    pipeline.signal(victim, Signal::KILL);
+    let outcome = pipeline.wait();
+    assert!(!outcome.stderr.contains("panicked") && !outcome.stderr.contains("a bug"), "{outcome}");
+    outcome.stderr
+}
