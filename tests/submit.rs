@@ -103,6 +103,7 @@ fn settings_reach_spark_and_its_failure_stops_the_run() {
         .expect_stdout("")
         .expect_stderr(&["no master"]);
     assert!(dir.read("arguments").contains("--master m --conf a=1 --conf b=2"));
+    assert!(!dir.read("arguments").contains("--files"), "it would replace spark.files");
     assert_eq!(dir.tree(dir.scratch()), [""; 0]);
 }
 
@@ -165,6 +166,48 @@ fn a_limit_given_after_the_total_holds_on_the_executors() {
     dir.write("long.txt", "a".repeat(300_000));
     let chain = "count --total books long.txt then summarize --max-record 1K";
     expect_as_local(&dir, STAND_IN, chain, 1);
+}
+
+#[test]
+fn a_binary_that_cannot_start_on_a_node_fails_the_job() {
+    let dir = sandbox();
+    dir.ok("printf '#!/bin/sh\necho GLIBC not found >&2; exit 1\n' > loader; chmod +x loader");
+    for chain in ["count books", "count --total books"] {
+        dir.run(&format!("STAND_IN_BINARY=$PWD/loader {STAND_IN} {chain}"))
+            .expect_code(3)
+            .expect_stdout("")
+            .expect_stderr(&["GLIBC not found"]);
+    }
+}
+
+#[test]
+fn tasks_are_counted_once_the_executors_have_come() {
+    let dir = sandbox();
+    dir.ok("printf '#!/bin/sh\necho >> tasks; exec tuplekit \"$@\"\n' > counter; chmod +x counter");
+    dir.ok(&format!("STAND_IN_BINARY=$PWD/counter {STAND_IN} count books"));
+    assert_eq!(dir.read("tasks").lines().count(), 3);
+}
+
+#[test]
+fn a_task_that_is_run_again_must_give_the_same_result() {
+    let dir = sandbox();
+    let losses = format!("STAND_IN_LOSSES=1 {STAND_IN}");
+    dir.write("long.txt", String::from_iter((0..9000).map(|n| format!("{n:01000}\n"))));
+    expect_as_local(&dir, &losses, "count --by line long.txt", 0);
+    expect_as_local(&dir, &losses, "count --total books/a.txt bad.txt", 1);
+
+    // Every third run finds another file.
+    let script = "#!/bin/sh\necho >> runs\ncp usual long.txt\n\
+        [ $(($(wc -l < runs) % 3)) = 0 ] && cp odd long.txt\nexec tuplekit \"$@\"\n";
+    dir.write("changer", script);
+    dir.ok("chmod +x changer; cp long.txt usual; sed 's/^0/1/' usual > odd");
+    let changing = format!("STAND_IN_BINARY=$PWD/changer {losses}");
+    let outcome = dir.run(&format!("{changing} count --by line long.txt"));
+    outcome.expect_code(3).expect_stdout("").expect_stderr(&["another result"]);
+
+    dir.ok("cp bad.txt odd; echo good > usual");
+    let outcome = dir.run(&format!("{changing} count --total long.txt"));
+    outcome.expect_code(3).expect_stdout("").expect_stderr(&["another result"]);
 }
 
 /// Runs `test` while no other has a cluster. Spark's workers leave their files in its home, so

@@ -62,8 +62,16 @@ impl Dealt {
     }
 }
 
-/// Does what the file at `path` orders.
+/// Does what the file at `path` orders, and leaves a file `ended` beside it. Without that, the
+/// driver takes no exit code for a result.
 pub fn run_shard(path: &Path) -> Result<Outcome> {
+    let outcome = execute(path)?;
+    let ended = path.with_file_name("ended");
+    std::fs::write(&ended, "").or_stop("write", &ended)?;
+    Ok(outcome)
+}
+
+fn execute(path: &Path) -> Result<Outcome> {
     let order = std::fs::read(path).and_then(|json| Ok(serde_json::from_slice(&json)?));
     let ShardSpec { chain, directory, files, share } = order.or_stop("read", path)?;
     // A node that lacks the folder can still read absolute paths, and fails others by name.

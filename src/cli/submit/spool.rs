@@ -18,7 +18,7 @@ use crate::topology::Run;
 use crate::tuple::{OrStop, Result};
 
 pub const DRIVER: &str = "driver.py";
-pub const BINARY: &str = "tuplekit";
+const BINARY: &str = "tuplekit";
 
 pub struct Spool {
     folder: PathBuf,
@@ -53,6 +53,11 @@ impl Spool {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(name)
+    }
+
+    /// Whether a task has run.
+    pub fn has_executor(&self) -> bool {
+        self.path("has_executor").exists()
     }
 
     /// Whether the driver has written every result.
