@@ -40,7 +40,7 @@ impl Stage for Exec {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
-        let bolt = Bolt { program: self.program, tick: self.tick, flow: builder.input.flow };
+        let bolt = Bolt { program: self.program, tick: self.tick, input: builder.input.clone(), skipped: None };
         builder.main(Work::actor(bolt))?;
         builder.opens_units();
         Ok(())

@@ -81,6 +81,12 @@ pub enum Units {
     Totals,
 }
 
+impl Units {
+    /// How many units `watch` and `kafka` send before they wait for an answer.
+    pub const MOST_FILES_IN_FLIGHT: usize = 1024;
+    pub const MOST_RANGES_IN_FLIGHT: usize = 32;
+}
+
 /// Ordered by how long one may have to wait for the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -112,6 +112,37 @@ class Bolt(Component):
             self.echo(self.kept.pop(0))
         ack(tup)
 
+    def tally(self, tup):
+        """Acks at once, and on a tick emits how many tuples have come since the last."""
+        if tup["stream"] != "__tick":
+            self.kept.append(tup)
+        elif self.kept:
+            if ["boom"] in [kept["tuple"] for kept in self.kept]:
+                sys.exit("last words")
+            emit([len(self.kept)])
+            self.kept.clear()
+        ack(tup)
+
+    def to_task_zero(self, tup):
+        emit(tup["tuple"], tup, task=0)
+        ack(tup)
+
+    def lone_anchor(self, tup):
+        send("emit", tuple=tup["tuple"], anchors=tup["id"], need_task_ids=False)
+        ack(tup)
+
+    def ack_twice(self, tup):
+        ack(tup)
+        ack(tup)
+
+    def late(self, tup):
+        """Echoes a value only when it comes again, and then for both of its tuples."""
+        earlier = [kept for kept in self.kept if kept["tuple"] == tup["tuple"]]
+        self.kept.append(tup)
+        for kept in [*earlier, tup] if earlier else []:
+            self.echo(kept)
+            self.kept.remove(kept)
+
     def fail_first(self, tup):
         """Emits every tuple, and then fails it if it has not been seen before."""
         key = json.dumps(tup["tuple"])
@@ -133,6 +164,12 @@ class Bolt(Component):
             return
         emit(tup["tuple"], tup)
         if trouble == "fail":
+            send("fail", id=tup["id"])
+        elif trouble == "complain":
+            send("error", msg="boom is no number")
+            send("fail", id=tup["id"])
+        elif trouble == "ask-and-fail":
+            send("emit", tuple=tup["tuple"], anchors=[tup["id"]])
             send("fail", id=tup["id"])
         elif trouble == "raise":
             # What pystorm sends on an exception.

@@ -6,7 +6,7 @@ import json
 import sys
 import time
 
-from component import Component, first_time, send
+from component import Component, first_time, read, send
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("values", nargs="*", metavar="VALUE")
@@ -15,6 +15,7 @@ parser.add_argument("--ids", type=json.loads, help="the message ids, as a JSON l
 parser.add_argument("--no-ids", action="store_true", help="emit unreliably")
 parser.add_argument("--no-replay", action="store_true")
 parser.add_argument("--ask-task-ids", action="store_true")
+parser.add_argument("--strict", action="store_true", help="task ids must come next")
 parser.add_argument("--streams", action="store_true", help="a value names its stream")
 parser.add_argument("--trouble", choices=["exit", "hang"], help="once, on `next`")
 options = parser.parse_args()
@@ -33,6 +34,8 @@ def emit(message_id, value):
         more["need_task_ids"] = False
     spout.note({"emitted": message_id})
     send("emit", tuple=value.split(","), **more)
+    if options.strict and not isinstance(answer := read(), list):
+        sys.exit(f"expected task ids, and got {answer}")
 
 
 spout = Component()

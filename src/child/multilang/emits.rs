@@ -1,8 +1,10 @@
 //! Turns a child's emits into batches.
 
+use std::collections::HashSet;
+
 use super::protocol::ChildMessage;
 use super::supervisor::Supervisor;
-use crate::topology::{Context, Out, Stream};
+use crate::topology::{Context, Grouping, Out, Stream};
 use crate::tuple::{Error, Hop, Result, RowsBuilder, Span, Unit, plural};
 
 /// Gathers emits for as long as they go the same way.
@@ -10,6 +12,8 @@ use crate::tuple::{Error, Hop, Result, RowsBuilder, Span, Unit, plural};
 pub struct EmitBuffer {
     rows: RowsBuilder,
     destination: Option<(Unit, usize, Hop)>,
+    /// The streams and tasks of the direct emits that have been checked.
+    checked: HashSet<(usize, usize)>,
 }
 
 impl EmitBuffer {
@@ -41,7 +45,12 @@ impl EmitBuffer {
                 "the child emitted {values} on the stream `{name}`, and {option} declares {fields}"
             )));
         }
-        let hop = Hop { input: 0, from: Some(stage.tasks.start + task), to: emit.task };
+        let hop = Hop { input: 0, from: Some(stage.tasks.start + task), to: emit.direct_task() };
+        if let Some(target) = hop.to
+            && self.checked.insert((stream, target))
+        {
+            check_direct(cx, stream, target)?;
+        }
         let has_same_destination = self
             .destination
             .as_ref()
@@ -63,12 +72,10 @@ impl EmitBuffer {
             self.rows.cells.push(cell);
         }
         stage.meters[task]
-            .emit(1, if emit.task.is_some() { 1 } else { stage.streams[stream].deliveries });
+            .emit(1, if hop.to.is_some() { 1 } else { stage.streams[stream].deliveries });
         if emit.awaits_tasks() {
             let tasks = self.flush(cx, out)?;
-            if supervisor.is_up(task) {
-                supervisor.send(task, &tasks);
-            }
+            supervisor.answer_emit(task, emit, &tasks);
         }
         Ok(())
     }
@@ -81,4 +88,33 @@ impl EmitBuffer {
         rows.hop = hop;
         out.emit(stream, &unit, rows)
     }
+}
+
+/// A direct emit reaches only a task that subscribes to its stream with the `direct` grouping.
+fn check_direct(cx: &Context, stream: usize, task: usize) -> Result<()> {
+    let (own, all) = (cx.component(), &cx.topology.components);
+    let mut has_other_grouping = false;
+    for stage in all {
+        for input in &stage.inputs {
+            if all[input.component].tasks != own.tasks || input.stream != stream {
+                continue;
+            }
+            let is_direct = input.grouping == Some(Grouping::Direct);
+            if is_direct && stage.tasks.contains(&task) {
+                return Ok(());
+            }
+            has_other_grouping |= !is_direct;
+        }
+    }
+    let stream = &own.streams[stream].name;
+    let emitted = format!("the child emitted directly to task {task} on the stream `{stream}`");
+    if has_other_grouping {
+        return Err(Error::stopped(format!(
+            "{emitted}, which has another grouping; subscribe with --grouping direct in the same \
+             process, or emit with no task"
+        )));
+    }
+    let stage = cx.stage_name();
+    cx.run.warn(format_args!("{stage}: {emitted}, to which that task does not subscribe; as in Storm, such tuples are dropped"));
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Bolts and spouts in any language: child processes that speak Storm's multilang protocol.
 
 mod bolt;
+mod death;
 mod emits;
 mod process;
 mod protocol;

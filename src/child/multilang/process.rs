@@ -2,75 +2,56 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{self, ChildStderr, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
-use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::protocol::{self, ChildMessage, not_protocol};
+use super::death::Death;
+use super::protocol::{ChildMessage, MessageKind};
+use crate::command::{ProcessGroup, StderrTail};
 use crate::sys::lock;
 use crate::topology::Context;
 use crate::tuple::{Error, Result, Shown};
 
-/// How much of the end of its standard error is kept.
-const TAIL: usize = 2000;
-
 /// Some messages, or why there will be no more.
-pub type ChildOutput = Result<Vec<ChildMessage>, String>;
+pub type ChildOutput = Result<Vec<ChildMessage>, Death>;
 
-/// A process group that does not outlive tuplekit.
-///
-/// Its leader is a shell that waits on a pipe from tuplekit, and kills the group when that closes,
-/// as it does even under `kill -9`. A parent-death signal would reach the child but not its
-/// children.
+/// Dropping it kills the child, and all that the child has started.
 pub struct ChildProcess {
-    leader: process::Child,
-    process: process::Child,
+    _group: ProcessGroup,
+    process: Child,
     input: Sender<Vec<u8>>,
-    errors: Arc<Mutex<Vec<u8>>>,
+    /// Shared with the thread that fills it, for as long as that runs.
+    stderr: Arc<Mutex<StderrTail>>,
 }
 
 impl ChildProcess {
     pub fn spawn(
         cx: &Context,
         command: &[OsString],
-        on_message: impl Fn(ChildOutput) -> bool + Send + 'static,
+        on_output: impl Fn(ChildOutput) -> bool + Send + 'static,
     ) -> Result<Self> {
         let program = command.first().cloned().unwrap_or_default();
         let cannot = |error: io::Error| {
             Error::stopped(format!("cannot start `{}`: {error}", Shown(program.as_encoded_bytes())))
         };
-        let mut leader = Command::new("/bin/sh");
-        leader
-            .args(["-c", "read _; kill -KILL 0"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let leader = leader.process_group(0).spawn().map_err(cannot)?;
+        let group = ProcessGroup::new().map_err(cannot)?;
         let mut process = Command::new(&program);
-        process
-            .args(command.iter().skip(1))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut process = process.process_group(leader.id() as i32).spawn().map_err(cannot)?;
+        process.args(command.iter().skip(1));
+        process.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = group.spawn(&mut process).map_err(cannot)?;
         let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
         let (input, queued) = crossbeam_channel::unbounded::<Vec<u8>>();
-        let child = Self { leader, process, input, errors: Arc::default() };
+        let child = Self { _group: group, process, input, stderr: Arc::default() };
         if let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes {
-            let (limit, errors, shared) = (cx.run.limits.record, child.errors.clone(), cx.clone());
+            let (limit, tail, shared) = (cx.run.limits.record, child.stderr.clone(), cx.clone());
             cx.run.background("child in", move || {
                 drop(queued.iter().try_for_each(|bytes| stdin.write_all(&bytes)))
             })?;
-            cx.run.background("child out", move || {
-                if let Err(why) = read_messages(stdout, limit, &on_message) {
-                    on_message(Err(why));
-                }
-            })?;
-            cx.run.background("child err", move || keep_tail(stderr, &errors, &shared))?;
+            cx.run.background("child out", move || read_messages(stdout, limit, on_output))?;
+            cx.run.background("child err", move || keep_tail(stderr, &tail, &shared))?;
         }
         Ok(child)
     }
@@ -81,57 +62,50 @@ impl ChildProcess {
     }
 
     /// Closes its input and gives it `grace` to leave. It gives how it ended, if it did so by
-    /// itself, and the end of its standard error.
-    pub fn close(&mut self, grace: Duration) -> (Option<process::ExitStatus>, String) {
+    /// itself.
+    pub fn close(&mut self, grace: Duration) -> Option<ExitStatus> {
         self.input = crossbeam_channel::unbounded().0;
         let started = Instant::now();
-        let is_done = |child: &mut Self| {
-            child.process.try_wait().is_ok_and(|status| status.is_some())
-                && Arc::strong_count(&child.errors) == 1
-        };
-        while !is_done(self) && started.elapsed() < grace {
+        loop {
+            let status = self.process.try_wait().ok().flatten();
+            let is_done = status.is_some() && Arc::strong_count(&self.stderr) == 1;
+            if is_done || started.elapsed() >= grace {
+                return status;
+            }
             std::thread::sleep(Duration::from_millis(1));
         }
-        (
-            self.process.try_wait().ok().flatten(),
-            String::from_utf8_lossy(lock(&self.errors).trim_ascii()).into_owned(),
-        )
+    }
+
+    /// The end of its standard error, as the last clause of a message.
+    pub fn stderr_clause(&self) -> String {
+        lock(&self.stderr).clause()
     }
 }
 
 impl Drop for ChildProcess {
     fn drop(&mut self) {
-        // The leader has not been waited for, so its id is still this group's.
-        let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
-        let _ = (self.process.kill(), self.process.wait(), self.leader.wait());
+        let _ = (self.process.kill(), self.process.wait());
     }
 }
 
-fn read_messages(
-    stdout: ChildStdout,
-    limit: usize,
-    on_message: &impl Fn(ChildOutput) -> bool,
-) -> Result<(), String> {
+/// Passes on the child's messages until it dies, or `on_output` wants no more.
+fn read_messages(stdout: ChildStdout, limit: usize, on_output: impl Fn(ChildOutput) -> bool) {
     let (mut stdout, mut text, mut messages) =
         (BufReader::with_capacity(64 << 10, stdout), Vec::new(), Vec::<ChildMessage>::new());
-    let outcome = loop {
+    let death = loop {
         let start = text.len();
         match stdout.by_ref().take((limit + 8 - start) as u64).read_until(b'\n', &mut text) {
-            _ if text.len() >= limit + 8 => {
-                break format!(
-                    "sent a message of more than {limit} bytes; raise --max-record if that is right"
-                );
-            }
-            Ok(0) | Err(_) => break "exited".to_owned(),
+            _ if text.len() >= limit + 8 => break Death::LongMessage(limit),
+            Ok(0) | Err(_) => break Death::Exited,
             Ok(_) if text[start..].trim_ascii() == b"end" => {
                 match ChildMessage::parse(&text[..start]) {
-                    Ok(message) => messages.push(message),
-                    Err(why) => break why,
+                    Some(message) => messages.push(message),
+                    None => break Death::not_protocol(&text[..start]),
                 }
                 text.clear();
             }
             Ok(_) if text.trim_ascii_start().first().is_some_and(|&first| first != b'{') => {
-                break not_protocol(&text);
+                break Death::not_protocol(&text);
             }
             Ok(_) => {}
         }
@@ -139,34 +113,28 @@ fn read_messages(
             // A child flushes each message. Unless it now waits for us, a short pause lets the next
             // ones gather, where waking for each would cost more than the child's own work.
             let may_pause = messages.iter().all(|message| {
-                !message.awaits_tasks() && message.command != Some(protocol::MessageKind::Sync)
+                !message.awaits_tasks() && message.command != Some(MessageKind::Sync)
             });
             let is_bolt = messages.last().is_some_and(|last| {
-                last.command == Some(protocol::MessageKind::Ack) || last.anchors.is_some()
+                last.command == Some(MessageKind::Ack) || last.anchors.is_some()
             });
-            if !on_message(Ok(std::mem::take(&mut messages))) {
-                return Ok(());
+            if !on_output(Ok(std::mem::take(&mut messages))) {
+                return;
             }
             if may_pause && is_bolt {
                 std::thread::sleep(Duration::from_millis(1));
             }
         }
     };
-    on_message(Ok(messages));
-    Err(outcome)
+    on_output(Ok(messages));
+    on_output(Err(death));
 }
 
-fn keep_tail(mut stderr: ChildStderr, tail: &Mutex<Vec<u8>>, cx: &Context) {
+fn keep_tail(mut stderr: ChildStderr, tail: &Mutex<StderrTail>, cx: &Context) {
     let mut buffer = vec![0; 64 << 10];
     while let Ok(count @ 1..) = stderr.read(&mut buffer) {
-        cx.run.trace(format_args!(
-            "{}: {}",
-            cx.stage_name(),
-            Shown(buffer[..count].trim_ascii_end())
-        ));
-        let mut tail = lock(tail);
-        tail.extend_from_slice(&buffer[..count]);
-        let excess = tail.len().saturating_sub(TAIL);
-        tail.drain(..excess);
+        let bytes = &buffer[..count];
+        cx.run.trace(format_args!("{}: {}", cx.stage_name(), Shown(bytes.trim_ascii_end())));
+        lock(tail).push(bytes);
     }
 }

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{Error as _, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use crate::topology::{Component, Context, Grouping, Stream, Subscription};
-use crate::tuple::excerpt;
 
 pub const END: &[u8] = b"\nend\n";
+/// The streams of the tuples that come from no task. They are those tuples' ids too.
+pub const HEARTBEAT: &str = "__heartbeat";
+pub const TICK: &str = "__tick";
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,24 +35,32 @@ pub struct ChildMessage {
     pub id: Option<Box<RawValue>>,
     pub tuple: Vec<Box<RawValue>>,
     pub stream: Option<String>,
-    pub task: Option<usize>,
+    task: Option<usize>,
+    #[serde(deserialize_with = "one_or_many")]
     pub anchors: Option<Vec<Box<RawValue>>>,
     pub need_task_ids: Option<bool>,
     pub msg: Box<Value>,
 }
 
 impl ChildMessage {
-    pub fn parse(text: &[u8]) -> Result<Self, String> {
-        let message = serde_json::from_slice(text)
-            .ok()
-            .filter(|message: &Self| message.command.is_some() || message.pid.is_some());
-        message.ok_or_else(|| not_protocol(text))
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        let message: Self = serde_json::from_slice(text).ok()?;
+        (message.command.is_some() || message.pid.is_some()).then_some(message)
+    }
+
+    /// The task that an emit is for, if it is direct. Tasks are numbered from 1, and 0 means none.
+    pub fn direct_task(&self) -> Option<usize> {
+        self.task.filter(|&task| task != 0)
+    }
+
+    pub fn anchors(&self) -> &[Box<RawValue>] {
+        self.anchors.as_deref().unwrap_or_default()
     }
 
     /// Whether the child now waits for the list of the tasks that got the tuple.
     pub fn awaits_tasks(&self) -> bool {
         self.command == Some(MessageKind::Emit)
-            && self.task.is_none()
+            && self.direct_task().is_none()
             && self.need_task_ids != Some(false)
     }
 
@@ -59,8 +69,14 @@ impl ChildMessage {
     }
 }
 
-pub fn not_protocol(text: &[u8]) -> String {
-    format!("printed {}, which is not the multilang protocol", excerpt(text.trim_ascii()))
+/// Storm takes a lone id for a list of one.
+fn one_or_many<'de, D: Deserializer<'de>>(ids: D) -> Result<Option<Vec<Box<RawValue>>>, D::Error> {
+    match Option::<&RawValue>::deserialize(ids)? {
+        Some(id) if id.get().starts_with('"') => Ok(Some(vec![id.to_owned()])),
+        list => {
+            list.map(|list| serde_json::from_str(list.get()).map_err(D::Error::custom)).transpose()
+        }
+    }
 }
 
 /// A tuple that comes from no task: a heartbeat or a tick.

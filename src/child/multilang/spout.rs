@@ -1,6 +1,9 @@
 //! `spout`: children as a source. Each message is a unit, and the child is told how it ended.
+//!
+//! As in Storm, a child gets one command at a time, and the next only after its `sync`. Whatever
+//! it reads in between is therefore the answer to an emit.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -45,18 +48,32 @@ pub struct SpoutSource {
 }
 
 #[derive(Serialize)]
-struct SpoutCommand<'a> {
-    command: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a RawValue>,
+#[serde(tag = "command", rename_all = "lowercase")]
+enum SpoutCommand {
+    Activate,
+    Deactivate,
+    Next,
+    Ack { id: Box<RawValue> },
+    Fail { id: Box<RawValue> },
 }
 
-#[derive(Clone)]
 struct SpoutTask {
-    unanswered: usize,
+    /// The commands that have had no `sync`. Only the first has been sent.
+    commands: VecDeque<SpoutCommand>,
     is_active: bool,
     last_emit: Instant,
     next_due: Instant,
+}
+
+impl SpoutTask {
+    fn new() -> Self {
+        let now = Instant::now();
+        Self { commands: VecDeque::new(), is_active: false, last_emit: now, next_due: now }
+    }
+
+    fn is_busy(&self) -> bool {
+        !self.commands.is_empty()
+    }
 }
 
 struct SpoutLoop<'a> {
@@ -76,13 +93,8 @@ struct SpoutLoop<'a> {
 
 impl Source for SpoutSource {
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
-        let (supervisor, now) =
-            (Supervisor::start(cx, self.program.clone(), feed.waker())?, Instant::now());
-        let tasks =
-            vec![
-                SpoutTask { unanswered: 0, is_active: false, last_emit: now, next_due: now };
-                supervisor.len()
-            ];
+        let supervisor = Supervisor::start(cx, self.program.clone(), feed.waker())?;
+        let tasks = (0..supervisor.len()).map(|_| SpoutTask::new()).collect();
         let (emits, pending, failed) = Default::default();
         SpoutLoop {
             spout: self,
@@ -116,10 +128,10 @@ impl SpoutLoop<'_> {
         }
         self.has_ended = true;
         for task in 0..self.tasks.len() {
-            self.send_command(task, "deactivate", None);
+            self.send_command(task, SpoutCommand::Deactivate);
         }
         self.feed.end()?;
-        while self.feed.is_owed() || self.tasks.iter().any(|task| task.unanswered > 0) {
+        while self.feed.is_owed() || self.tasks.iter().any(SpoutTask::is_busy) {
             self.poll(Duration::from_millis(50))?;
         }
         self.supervisor.shut_down();
@@ -140,13 +152,15 @@ impl SpoutLoop<'_> {
             && self
                 .tasks
                 .iter()
-                .all(|task| task.unanswered == 0 && (is_idle(task) || !self.wants_more()))
+                .all(|task| !task.is_busy() && (is_idle(task) || !self.wants_more()))
     }
 
-    fn send_command(&mut self, task: usize, command: &str, id: Option<&RawValue>) {
+    fn send_command(&mut self, task: usize, command: SpoutCommand) {
         if self.supervisor.is_up(task) {
-            self.supervisor.request(task, &SpoutCommand { command, id });
-            self.tasks[task].unanswered += 1;
+            if !self.tasks[task].is_busy() {
+                self.supervisor.request(task, &command);
+            }
+            self.tasks[task].commands.push_back(command);
         }
     }
 
@@ -154,21 +168,20 @@ impl SpoutLoop<'_> {
     fn ask_for_more(&mut self) -> Duration {
         let mut pause = Duration::from_millis(50);
         for task in 0..self.tasks.len() {
-            let SpoutTask { unanswered, is_active, next_due, .. } = self.tasks[task];
-            let asked = self.tasks.iter().filter(|task| task.unanswered > 0).count();
+            let SpoutTask { is_active, next_due, .. } = self.tasks[task];
+            let asked = self.tasks.iter().filter(|task| task.is_busy()).count();
             let is_spent = self.spout.bounds.once
                 && is_active
                 && self.tasks.iter().all(|task| task.last_emit.elapsed() >= IDLE)
                 && self.feed.in_flight() == 0;
-            if unanswered > 0
-                || is_spent
-                || !self.wants_more()
-                || self.feed.in_flight() + asked >= self.spout.bounds.max_pending
-            {
-            } else if !is_active {
-                self.send_command(task, "activate", None);
+            let is_full = self.feed.in_flight() + asked >= self.spout.bounds.max_pending;
+            if self.tasks[task].is_busy() || is_spent || is_full || !self.wants_more() {
+                continue;
+            }
+            if !is_active {
+                self.send_command(task, SpoutCommand::Activate);
             } else if next_due <= Instant::now() {
-                self.send_command(task, "next", None);
+                self.send_command(task, SpoutCommand::Next);
             } else {
                 pause = pause.min(next_due.saturating_duration_since(Instant::now()));
             }
@@ -200,8 +213,7 @@ impl SpoutLoop<'_> {
                         .note(format_args!("{}: {why}; restarting it", self.cx.stage_name()));
                     // The new child would not know the old one's ids.
                     self.pending.retain(|_, (owner, _)| *owner != task);
-                    self.tasks[task] =
-                        SpoutTask { unanswered: 0, is_active: false, ..self.tasks[task] };
+                    self.tasks[task] = SpoutTask::new();
                 }
             }
         }
@@ -213,12 +225,13 @@ impl SpoutLoop<'_> {
         if !std::mem::replace(&mut task.is_active, true) {
             task.last_emit = Instant::now();
         }
-        task.unanswered = task.unanswered.saturating_sub(1);
+        task.commands.pop_front();
         // A spout with nothing to say is asked less and less often.
         let idle = task.last_emit.elapsed().saturating_sub(Duration::from_millis(1));
         task.next_due = Instant::now() + (idle / 8).min(Duration::from_millis(50));
-        if task.unanswered == 0 {
-            self.supervisor.clear_deadline(index);
+        match task.commands.front() {
+            Some(command) => self.supervisor.request(index, command),
+            None => self.supervisor.clear_deadline(index),
         }
     }
 
@@ -232,9 +245,7 @@ impl SpoutLoop<'_> {
         if self.has_ended
             || (!is_replay && self.spout.bounds.limit.is_some_and(|limit| self.messages >= limit))
         {
-            if message.awaits_tasks() {
-                self.supervisor.send(task, &[0; 0]);
-            }
+            self.supervisor.answer_emit(task, &message, &[]);
             return Ok(());
         }
         self.messages += u64::from(!is_replay);
@@ -265,12 +276,12 @@ impl SpoutLoop<'_> {
                 } else {
                     self.cx.run.trace(line)
                 }
-                self.send_command(task, "fail", Some(&id));
                 self.failed.insert((task, id.get().to_owned()));
+                self.send_command(task, SpoutCommand::Fail { id });
                 self.tasks[task].last_emit = Instant::now();
             }
             (Some((task, id)), None) if !self.spout.preview => {
-                self.send_command(task, "ack", Some(&id));
+                self.send_command(task, SpoutCommand::Ack { id });
                 self.tasks[task].last_emit = Instant::now();
             }
             _ => {}

@@ -8,6 +8,7 @@ use crossbeam_channel::{Receiver, Sender};
 use serde::Serialize;
 
 use super::Program;
+use super::death::{Death, field_name_advice, ordinary_program_advice};
 use super::process::{ChildOutput, ChildProcess};
 use super::protocol::{ChildMessage, END, MessageKind, handshake};
 use crate::sys::lock;
@@ -19,6 +20,9 @@ use crate::tuple::{Error, OrStop, Result};
 /// one that has, and so may only have met some bad input.
 const MOST_DEATHS_AT_START: u32 = 4;
 const MOST_DEATHS: u32 = 24;
+
+/// Once a stop is requested, how long a program may have taken over its first handshake.
+const LAST_HANDSHAKE: Duration = Duration::from_secs(5);
 
 pub enum ChildEvent {
     Message(ChildMessage),
@@ -49,6 +53,7 @@ pub struct Supervisor {
     sender: Sender<TaggedOutput>,
     pub outputs: Receiver<TaggedOutput>,
     wake: Arc<dyn Fn() + Send + Sync>,
+    has_had_handshake: bool,
     has_made_progress: bool,
 }
 
@@ -81,6 +86,7 @@ impl Supervisor {
             sender,
             outputs,
             wake,
+            has_had_handshake: false,
             has_made_progress: false,
         };
         cx.run.on_exit(move |_| {
@@ -101,6 +107,11 @@ impl Supervisor {
         self.states[task].restart.is_none()
     }
 
+    /// Whether any child has ever shown that it speaks the protocol.
+    pub fn has_had_handshake(&self) -> bool {
+        self.has_had_handshake
+    }
+
     /// Where the next message for a task is written, to be ended by [`END`].
     pub fn outbox(&mut self, task: usize) -> &mut Vec<u8> {
         &mut self.states[task].outbox
@@ -110,6 +121,13 @@ impl Supervisor {
         // Writing to a vector cannot fail.
         let _ = serde_json::to_writer(&mut *self.outbox(task), message);
         self.outbox(task).extend_from_slice(END);
+    }
+
+    /// Tells a child that waits for it which tasks got its emit.
+    pub fn answer_emit(&mut self, task: usize, emit: &ChildMessage, reached: &[usize]) {
+        if emit.awaits_tasks() && self.is_up(task) {
+            self.send(task, &reached);
+        }
     }
 
     /// Sends a message that must be answered within the timeout.
@@ -165,21 +183,27 @@ impl Supervisor {
                 Ok(messages) => events.extend(messages.into_iter().filter_map(|message| {
                     Some((task, ChildEvent::Message(self.handle_common(task, message)?)))
                 })),
-                Err(why) => events.push((task, ChildEvent::Died(self.restart(task, &why)?))),
+                Err(death) => events.push((task, ChildEvent::Died(self.restart(task, &death)?))),
             }
         }
         for task in 0..self.len() {
-            if self.states[task]
-                .silent_since
-                .is_some_and(|since| since.elapsed() > self.program.timeout)
-                && self.outputs.is_empty()
-            {
-                let why =
-                    format!("missed its heartbeats for {:?} (--timeout)", self.program.timeout);
-                events.push((task, ChildEvent::Died(self.restart(task, &why)?)));
+            if let Some(death) = self.overdue(task) {
+                events.push((task, ChildEvent::Died(self.restart(task, &death)?)));
             }
         }
         Ok(events)
+    }
+
+    /// Whether a child has owed an answer for too long.
+    fn overdue(&self, task: usize) -> Option<Death> {
+        let state = &self.states[task];
+        let silence = state.silent_since.filter(|_| self.outputs.is_empty())?.elapsed();
+        let mut limit = self.program.timeout;
+        if !self.has_had_handshake && self.cx.run.is_stopping() {
+            limit = limit.min(LAST_HANDSHAKE);
+        }
+        let death = if state.has_shaken_hands { Death::Silent } else { Death::NoHandshake };
+        (silence > limit).then(|| death(limit))
     }
 
     /// Deals with what all children may say, and gives back the rest.
@@ -187,31 +211,33 @@ impl Supervisor {
         let (state, name) = (&mut self.states[task], self.cx.stage_name());
         state.silent_since = state.silent_since.map(|_| Instant::now());
         match message.command {
-            None => state.has_shaken_hands = true,
+            None => (state.has_shaken_hands, self.has_had_handshake) = (true, true),
             Some(MessageKind::Log) => self.cx.run.trace(format_args!("{name}: {}", message.text())),
-            Some(MessageKind::Error) => message
-                .text()
-                .lines()
-                .for_each(|line| self.cx.run.warn(format_args!("{name}: {line}"))),
+            Some(MessageKind::Error) => {
+                message
+                    .text()
+                    .lines()
+                    .for_each(|line| self.cx.run.warn(format_args!("{name}: {line}")));
+                return Some(message);
+            }
             Some(MessageKind::Metrics) => {}
             Some(_) => return Some(message),
         }
         None
     }
 
-    /// Ends a child and plans its restart, or stops the run if that has been tried enough.
-    pub fn restart(&mut self, task: usize, why: &str) -> Result<String> {
-        let child = lock(&self.children)[task].take();
-        let grace = Duration::from_millis(if why == "exited" { 500 } else { 0 });
-        let (status, errors) = child.map(|mut child| child.close(grace)).unwrap_or_default();
-        let status = status.map_or(String::new(), |status| format!(" ({status})"));
-        let errors =
-            if errors.is_empty() { errors } else { format!("; its standard error ends: {errors}") };
+    /// Ends a child and plans its restart, or stops the run if that has been tried enough. It gives
+    /// what to tell the user.
+    pub fn restart(&mut self, task: usize, death: &Death) -> Result<String> {
+        let what = self.end_child(task, death);
+        if !self.has_had_handshake && !matches!(death, Death::Exited) {
+            return Err(Error::stopped(format!("the child {what}")));
+        }
         let state = &mut self.states[task];
         state.deaths += 1;
         if state.deaths >= if self.has_made_progress { MOST_DEATHS } else { MOST_DEATHS_AT_START } {
             return Err(Error::stopped(format!(
-                "its child keeps dying with no progress. The last time it {why}{status}{errors}"
+                "its child keeps dying with no progress. The last time it {what}"
             )));
         }
         let restart = Some(Instant::now() + Feed::retry_pause(state.deaths.min(6)) / 2);
@@ -223,7 +249,25 @@ impl Supervisor {
             outbox: Vec::new(),
             ..*state
         };
-        Ok(format!("the child {why}{status}{errors}"))
+        Ok(format!("the child {what}"))
+    }
+
+    /// Kills a child, and says what it did.
+    fn end_child(&mut self, task: usize, death: &Death) -> String {
+        let Some(mut child) = lock(&self.children)[task].take() else { return death.to_string() };
+        let has_exited = matches!(death, Death::Exited);
+        let status = child.close(Duration::from_millis(if has_exited { 500 } else { 0 }));
+        let advice = if self.has_made_progress {
+            None
+        } else if self.has_had_handshake {
+            field_name_advice(&self.cx).filter(|_| has_exited)
+        } else {
+            // One that crashes at its start has a better clue in its standard error.
+            let has_crashed = status.is_some_and(|status| !status.success());
+            (!has_crashed).then(|| ordinary_program_advice(&self.cx).to_owned())
+        };
+        let status = status.map_or(String::new(), |status| format!(" ({status})"));
+        format!("{death}{status}{}{}", child.stderr_clause(), advice.unwrap_or_default())
     }
 
     /// Lets the children leave by themselves, which they do when their input closes.
@@ -231,7 +275,7 @@ impl Supervisor {
         let mut children: Vec<_> =
             lock(&self.children).iter_mut().filter_map(Option::take).collect();
         for grace in [Duration::ZERO, Duration::from_millis(500)] {
-            children.iter_mut().for_each(|child| drop(child.close(grace)));
+            children.iter_mut().for_each(|child| _ = child.close(grace));
         }
     }
 }
