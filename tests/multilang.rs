@@ -125,3 +125,12 @@ fn a_second_answer_to_one_tuple_stops_the_run_at_once() {
         .expect_code(3)
         .expect_stderr(&["acked", "already answered"]);
 }
+
+#[test]
+#[ignore = "needs pystorm"]
+fn pystorm_does_die_on_such_a_field() {
+    let bolt = "python3 -c 'import pystorm; pystorm.Bolt().run()'";
+    Sandbox::new()
+        .run(&format!("echo 1 | tuplekit scheme --fields user.plan then exec -- {bolt}"))
+        .expect_stderr(&["valid identifiers", "pystorm dies on the field `user.plan`"]);
+}

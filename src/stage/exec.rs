@@ -1,9 +1,14 @@
 //! `exec`: a bolt in any language.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
+use super::shared::rejects;
 use super::{Description, Setting, Stage, Takes, Workers};
 use crate::child::multilang::{Bolt, Program};
+use crate::read::OnBadRow;
+use crate::read::table::Reading;
+use crate::source::OwnOutput;
 use crate::topology::{StageBuilder, Stream, Work};
 use crate::tuple::{Result, Shape, quantity};
 
@@ -12,7 +17,9 @@ use crate::tuple::{Result, Shape, quantity};
     about = "Run a Storm bolt, in any language",
     long_about = "Run a program that speaks Storm's multilang protocol as a stage, with one child \
         process for each task. A unit goes on only when the children have acked all its tuples. A \
-        fail, or a child that dies, has the source replay it. Without --fields it has no output.",
+        fail, or a child that dies, has the source replay it. With --bad-rows skip, a tuple that it \
+        fails is left out instead. Without --fields it has no output. For an ordinary program, \
+        use `pipe`.",
     after_help = "Examples:
   tuplekit exec -j 4 --fields word book.txt -- python3 split_bolt.py then count
   tuplekit scheme log.csv then exec --grouping fields:id --tick 5s -- python3 alert.py"
@@ -24,11 +31,35 @@ pub struct Exec {
     /// Send each child a tick tuple this often
     #[arg(long, value_name = "DURATION", value_parser = quantity::period)]
     tick: Option<Duration>,
+
+    /// What a tuple that the child fails does [default: fail; skip with --rejects]
+    #[arg(long, value_name = "WHAT")]
+    bad_rows: Option<OnBadRow>,
+
+    /// Append the rows that are left out to this CSV file, with their place and cause
+    #[arg(long, value_name = "FILE")]
+    rejects: Option<PathBuf>,
+}
+
+impl Exec {
+    /// The options hold for messages that are not text, and for an implied `scheme`, too.
+    fn reading(&self) -> Reading {
+        Reading { bad_rows: self.bad_rows, rejects: self.rejects.clone(), ..Reading::default() }
+    }
+
+    fn skips(&self) -> bool {
+        self.bad_rows.map_or(self.rejects.is_some(), |policy| policy == OnBadRow::Skip)
+    }
 }
 
 impl Stage for Exec {
     fn describe(&self) -> Description {
-        Description { takes: Takes::Fields, workers: Workers::Multilang, ..Description::default() }
+        Description {
+            takes: Takes::Fields,
+            workers: Workers::Multilang,
+            reading: self.reading(),
+            ..Description::default()
+        }
     }
 
     fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
@@ -40,9 +71,15 @@ impl Stage for Exec {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
-        let bolt = Bolt { program: self.program, tick: self.tick, input: builder.input.clone(), skipped: None };
+        let skipped = self.skips().then(|| self.reading().bad_rows(builder));
+        let bolt =
+            Bolt { program: self.program, tick: self.tick, input: builder.input.clone(), skipped };
         builder.main(Work::actor(bolt))?;
         builder.opens_units();
         Ok(())
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
+        rejects(&self.reading())
     }
 }
