@@ -23,6 +23,7 @@ use crate::words::Splitter;
     after_help = "Examples:
   tuplekit split book.txt | sort -u
   tuplekit split --ignore-case --ngram 2 book.txt then count --top 10
+  tuplekit split -i --language en --skip-common --stem book.txt then count
   tuplekit split --field comment reviews.csv then count --by product,word"
 )]
 pub struct Split {
@@ -63,14 +64,15 @@ impl Stage for Split {
     fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
         self.words.check()?;
         let renamed = |fields: Fields| with_word(&fields, fields.find(&self.field)?);
-        Ok(input.with_rows(input.visible_fields().map(renamed).transpose().map_err(Error::Usage)?))
+        let fields = input.visible_fields().map(renamed).transpose().map_err(Error::Usage)?;
+        Ok(input.with_rows(fields))
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
-        let (splitter, limit) = (self.words.splitter(), builder.run.limits.record);
+        let (splitter, limit) = (self.words.splitter()?, builder.run.limits.record);
         if builder.input.content == Content::Text {
             builder.prepare(match splitter.separators() {
-                Some(separators) => Work::ordered(Cutter::new(separators.clone(), limit)),
+                Some(separators) => Work::ordered(Cutter::new(separators, limit)),
                 None => Work::ordered(Cutter::new(LineEnds, limit)),
             });
         }

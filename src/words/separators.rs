@@ -25,7 +25,7 @@ impl Separators {
         Self { ascii, others: delimiters.chars().filter(|c| !c.is_ascii()).collect() }
     }
 
-    fn contains(&self, c: char) -> bool {
+    pub(super) fn contains(&self, c: char) -> bool {
         c.is_whitespace()
             || self.others.contains(&c)
             || (c.is_ascii() && self.ascii.contains(&(c as u8)))

@@ -7,40 +7,60 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use icu_normalizer::ComposingNormalizerBorrowed;
+
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
+use super::chinese;
 use super::memo::Memo;
+use super::spelling::normalise;
 use crate::sys::simd::{Block, Edges, WIDTH, find_runs};
 use crate::tuple::Span;
 
-pub fn normalise(text: &str) -> String {
-    ComposingNormalizerBorrowed::new_nfc().normalize(text).replace('’', "'")
-}
+static ICU: LazyLock<WordSegmenterBorrowed> =
+    LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
 
-/// The words of `text`, each followed by a space.
-pub fn segment(text: &str) -> String {
-    static ICU: LazyLock<WordSegmenterBorrowed> =
-        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+/// The words of `text`, each followed by a space. If it `is_chinese`, jieba cuts what is.
+pub fn segment(text: &str, is_chinese: bool) -> String {
     let mut words = String::with_capacity(2 * text.len());
     for chunk in text.split_whitespace().map(normalise) {
-        let mut start = 0;
-        for end in ICU.segment_str(&chunk) {
-            let piece = &chunk[std::mem::replace(&mut start, end)..end];
-            if piece.chars().any(char::is_alphanumeric) {
-                words.extend([piece, " "]);
-            }
-        }
+        if is_chinese { chinese::cut(&chunk, &mut words, cut) } else { cut(&chunk, &mut words) }
     }
     words
 }
 
-#[derive(Clone, Default)]
+fn cut(chunk: &str, words: &mut String) {
+    let mut start = 0;
+    for end in ICU.segment_str(chunk) {
+        let piece = &chunk[std::mem::replace(&mut start, end)..end];
+        if piece.chars().any(char::is_alphanumeric) {
+            words.extend([piece, " "]);
+        }
+    }
+}
+
+/// Whether a word may end at `at`, as one may not within `don't` or `3.14`.
+pub fn has_boundary(text: &[u8], at: usize) -> bool {
+    /// The rules look two characters each way, and each of those may carry a mark.
+    const REACH: usize = 4;
+    let is_near = |&(.., c): &(usize, usize, char)| !c.is_whitespace();
+    let before = text[..at].char_indices().rev().take(REACH).take_while(is_near).last();
+    let after = text[at..].char_indices().take(REACH).take_while(is_near).last();
+    let (start, end) =
+        (before.map_or(at, |(start, ..)| start), at + after.map_or(0, |(_, end, _)| end));
+    ICU.segment_utf8(&text[start..end]).any(|boundary| start + boundary == at)
+}
+
+#[derive(Clone)]
 pub struct Segmenter {
+    is_chinese: bool,
     memo: Memo,
 }
 
 impl Segmenter {
+    pub fn new(is_chinese: bool) -> Self {
+        Self { is_chinese, memo: Memo::default() }
+    }
+
     /// Words never cross white space, so only the chunks that are not all ASCII go to the library.
     pub fn find(
         &mut self,
@@ -59,7 +79,8 @@ impl Segmenter {
                 find_in_ascii(text, start..from, words, edges);
             }
             let mut word = text.len();
-            let copied = Span::append(text, self.memo.recall(&text[from..to], segment));
+            let found = self.memo.recall(&text[from..to], |chunk| segment(chunk, self.is_chinese));
+            let copied = Span::append(text, found);
             for at in copied.range().filter(|&at| text[at] == b' ') {
                 words.push(Span::new(std::mem::replace(&mut word, at + 1), at));
             }

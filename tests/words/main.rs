@@ -1,0 +1,5 @@
+//! Languages, lists and dictionaries.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod options;
