@@ -27,7 +27,7 @@ pub enum Number {
 /// Why an operation has no result.
 pub type Refusal = &'static str;
 
-const TOO_LARGE: Refusal = "a result has too many digits to be a number";
+pub const TOO_LARGE: Refusal = "a result has too many digits to be a number";
 
 #[derive(Clone, Copy)]
 pub enum Unary {

@@ -155,7 +155,7 @@ fn remove_empty(words: &mut Vec<Span>) {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+
     use crate::words::{Rules, unicode};
     use proptest::prelude::*;
 

@@ -1,11 +1,13 @@
 """Compares words with those of the libraries that define them.
 
-word_oracles.py stems            a sample of each of Snowball's vocabularies
+word_oracles.py stems            a sample of words in each language
 word_oracles.py chinese FILE     the counts of Chinese words in FILE
 """
 
+import gzip
 import logging
 import os
+import random
 import re
 import subprocess
 import sys
@@ -16,10 +18,11 @@ from pathlib import Path
 VOCABULARIES = Path(os.environ.get("SNOWBALL_DATA", "/usr/share/snowball/data"))
 SAMPLE = int(os.environ.get("TUPLEKIT_FUZZ", "1000"))
 LANGUAGES = """
-    ar arabic ca catalan da danish de german el greek en english es spanish eu basque fi finnish
-    fr french ga irish hi hindi hu hungarian hy armenian id indonesian it italian lt lithuanian
-    ne nepali nl dutch no norwegian pt portuguese ro romanian ru russian sr serbian sv swedish
-    ta tamil tr turkish yi yiddish
+    ar arabic ca catalan cs czech da danish de german el greek en english eo esperanto es spanish
+    et estonian eu basque fa persian fi finnish fr french ga irish hi hindi hu hungarian
+    hy armenian id indonesian it italian lt lithuanian ne nepali nl dutch no norwegian pl polish
+    pt portuguese ro romanian ru russian sr serbian st sesotho sv swedish ta tamil tr turkish
+    yi yiddish
 """.split()
 
 
@@ -28,18 +31,26 @@ def split(text, *options):
     return subprocess.check_output(command, input=text.encode()).decode().split("\n")[:-1]
 
 
-def stems():
-    import gzip
+def vocabulary(name, stemmer):
+    """Snowball's own test words. Where Debian has none, they are made of the stemmer's affixes."""
+    for path in (VOCABULARIES / name).glob("voc.txt*"):
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+            words = file.read(4 << 20).decode(errors="ignore").split()
+        return words[:: max(1, len(words) // SAMPLE)]
+    tables = [table for key, table in vars(type(stemmer)).items() if key.startswith("a_")]
+    affixes = [among.s for table in tables for among in table if among.s.isalpha()]
+    draw = random.Random(16)
+    return ["".join(draw.choices(affixes, k=draw.randint(1, 4))) for _ in range(SAMPLE)]
 
+
+def stems():
     import snowballstemmer
 
     for code, name in zip(LANGUAGES[::2], LANGUAGES[1::2], strict=True):
-        path = next((VOCABULARIES / name).glob("voc.txt*"))
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
-            words = file.read(1 << 20).decode(errors="ignore").split()
-        words = words[:: max(1, len(words) // SAMPLE)]
+        stemmer = snowballstemmer.stemmer(name)
+        words = vocabulary(name, stemmer)
         ours = split("\n".join(words), "--words", "whitespace", "--language", code, "--stem")
-        theirs = snowballstemmer.stemmer(name).stemWords(words)
+        theirs = stemmer.stemWords(words)
         wrong = [(w, a, b) for w, a, b in zip(words, ours, theirs, strict=True) if a != (b or w)]
         if wrong:
             print(f"{name}: {len(wrong)} stems differ, as in {wrong[:3]}", file=sys.stderr)

@@ -3,8 +3,9 @@
 use super::column::{Column, at, spelt_truth, truth_as_number};
 use super::evaluator::Evaluator;
 use crate::expression::node::Node;
-use crate::expression::number::Number;
+use crate::expression::number::{Number, TOO_LARGE};
 use crate::tuple::Span;
+use crate::tuple::number::is_number;
 
 impl Evaluator<'_> {
     pub fn texts(&mut self, node: &Node, rows: &[usize]) -> Vec<Span> {
@@ -16,8 +17,15 @@ impl Evaluator<'_> {
         match column {
             Column::Texts(texts) => texts,
             Column::Numbers(numbers) => {
-                let written = rows.iter().zip(&numbers);
-                written.map(|(&row, number)| self.append(row, |data| number.write(data))).collect()
+                let written = rows.iter().zip(&numbers).map(|(&row, number)| {
+                    let text = self.append(row, |data| number.write(data));
+                    // 1e1000 is short enough to be read, but not once it is written out.
+                    if matches!(number, Number::Big(_)) && !is_number(text.of(self.data)) {
+                        self.fail(row, TOO_LARGE.to_owned());
+                    }
+                    text
+                });
+                written.collect()
             }
             Column::Truths(truths) => {
                 let digits = [b"0", b"1"].map(|digit| Span::append(self.data, digit));
