@@ -9,11 +9,10 @@ use icu_casemap::CaseMapper;
 use icu_locale_core::{LanguageIdentifier, langid};
 use snowball_stemmers_rs::Algorithm::{self, *};
 
-/// Snowball's stemmers, by ISO 639-1 code.
+/// Snowball's stemmers, by ISO 639-1 code. The crate's others are not those that Snowball released.
 const STEMMERS: &[(&str, Algorithm)] = &[
     ("ar", Arabic),
     ("ca", Catalan),
-    ("cs", Czech),
     ("da", Danish),
     ("de", German),
     ("el", Greek),
@@ -22,7 +21,6 @@ const STEMMERS: &[(&str, Algorithm)] = &[
     ("es", Spanish),
     ("et", Estonian),
     ("eu", Basque),
-    ("fa", Persian),
     ("fi", Finnish),
     ("fr", French),
     ("ga", Irish),
@@ -40,7 +38,6 @@ const STEMMERS: &[(&str, Algorithm)] = &[
     ("ro", Romanian),
     ("ru", Russian),
     ("sr", Serbian),
-    ("st", Sesotho),
     ("sv", Swedish),
     ("ta", Tamil),
     ("tr", Turkish),

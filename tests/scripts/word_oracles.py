@@ -1,7 +1,7 @@
 """Compares words with those of the libraries that define them.
 
-word_oracles.py stems            a sample of words in each language
-word_oracles.py chinese FILE     the counts of Chinese words in FILE
+word_oracles.py stems [CODE NAME]...    a sample of words in each language, or in these
+word_oracles.py chinese FILE            the counts of Chinese words in FILE
 """
 
 import gzip
@@ -17,12 +17,12 @@ from pathlib import Path
 
 VOCABULARIES = Path(os.environ.get("SNOWBALL_DATA", "/usr/share/snowball/data"))
 SAMPLE = int(os.environ.get("TUPLEKIT_FUZZ", "1000"))
+# Snowball has changed its Finnish stemmer since 3.0, so Finnish is compared only by name.
 LANGUAGES = """
-    ar arabic ca catalan cs czech da danish de german el greek en english eo esperanto es spanish
-    et estonian eu basque fa persian fi finnish fr french ga irish hi hindi hu hungarian
-    hy armenian id indonesian it italian lt lithuanian ne nepali nl dutch no norwegian pl polish
-    pt portuguese ro romanian ru russian sr serbian st sesotho sv swedish ta tamil tr turkish
-    yi yiddish
+    ar arabic ca catalan da danish de german el greek en english eo esperanto es spanish
+    et estonian eu basque fr french ga irish hi hindi hu hungarian hy armenian id indonesian
+    it italian lt lithuanian ne nepali nl dutch no norwegian pl polish pt portuguese ro romanian
+    ru russian sr serbian sv swedish ta tamil tr turkish yi yiddish
 """.split()
 
 
@@ -43,10 +43,11 @@ def vocabulary(name, stemmer):
     return ["".join(draw.choices(affixes, k=draw.randint(1, 4))) for _ in range(SAMPLE)]
 
 
-def stems():
+def stems(*named):
     import snowballstemmer
 
-    for code, name in zip(LANGUAGES[::2], LANGUAGES[1::2], strict=True):
+    languages = named or LANGUAGES
+    for code, name in zip(languages[::2], languages[1::2], strict=True):
         stemmer = snowballstemmer.stemmer(name)
         words = vocabulary(name, stemmer)
         ours = split("\n".join(words), "--words", "whitespace", "--language", code, "--stem")
