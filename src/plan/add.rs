@@ -93,7 +93,8 @@ impl Plan {
         links = match implied(description, &input, &grouping_fields(&links))? {
             Implied::Nothing => links,
             Implied::Scheme => {
-                self.imply("scheme", Box::new(Scheme::new(reading)), request, links)?
+                let scheme = Scheme::new(reading, description.fields.clone());
+                self.imply("scheme", Box::new(scheme), request, links)?
             }
             Implied::Split(words) => {
                 self.imply("split", Box::new(Split::new(words, reading)), request, links)?

@@ -1,19 +1,14 @@
 //! What becomes of rows that a stage cannot use: they fail their unit, or are counted and kept.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::rejects;
 use crate::sys::lock;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{
-    AckId, BadRow, Cause, Fault, Field, Fields, Flow, OrStop, Result, RowsBuilder, Unit, Units,
-    plural,
-};
-use crate::write::{Format, Style};
+use crate::tuple::{AckId, BadRow, Cause, Fault, Flow, OrStop, Result, Unit, Units, plural};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,6 +38,8 @@ pub struct BadRows {
 struct BadRowCount {
     good: u64,
     bad: u64,
+    /// The lines that the bad rows have, since a stray quote can make one row of many.
+    bad_lines: u64,
     first: Option<BadRow>,
     /// When the bad rows were last reported, and how many there were then.
     reported: Option<(Instant, u64)>,
@@ -93,6 +90,8 @@ impl BadRows {
         tally.good += good as u64;
         let Some(first) = bad.first() else { return Ok(()) };
         tally.bad += bad.len() as u64;
+        let lines = |row: &BadRow| row.text.trim_ascii_end().split(|&byte| byte == b'\n').count();
+        tally.bad_lines += bad.iter().map(lines).sum::<usize>() as u64;
         if tally.first.as_ref().is_none_or(|known| first.place < known.place) {
             tally.first = Some(first.clone());
         }
@@ -135,8 +134,13 @@ impl BadRows {
         if let Some(first) = tally.first.as_ref().filter(|_| tally.bad > reported) {
             let (stage, skipped, place) =
                 (&self.stage, plural(tally.bad, self.noun), unit.locate(first.place));
+            let lines = if tally.bad_lines > tally.bad {
+                format!(" ({} lines)", tally.bad_lines)
+            } else {
+                String::new()
+            };
             self.run.warn(format_args!(
-                "{stage}: skipped {skipped}; the first is {place}: {}",
+                "{stage}: skipped {skipped}{lines}; the first is {place}: {}",
                 first.cause
             ));
         }
@@ -144,29 +148,9 @@ impl BadRows {
 
     fn write(&self, unit: &Unit, tally: &mut BadRowCount, sync: bool) -> Result<()> {
         let Some(path) = &self.rejects else { return Ok(()) };
-        let fields: Fields =
-            ["file", "line", "cause", "row"].map(Field::text).into_iter().collect();
-        let mut rows = RowsBuilder::default();
-        tally.unwritten.sort_by_key(|row| row.place);
+        let mut rows = std::mem::take(&mut tally.unwritten);
+        rows.sort_by_key(|row| row.place);
         tally.unwritten_bytes = 0;
-        for row in tally.unwritten.drain(..) {
-            let place = row.place.map(|place| place.to_string()).unwrap_or_default();
-            [&unit.label().name, place.as_bytes(), row.cause.as_bytes(), &row.text]
-                .iter()
-                .for_each(|cell| rows.push(cell));
-        }
-        let mut append = || -> io::Result<()> {
-            let mut file = File::options().append(true).create(true).open(path)?;
-            // Other stages and other runs may share the file.
-            fs4::FileExt::lock(&file)?;
-            let (style, mut bytes, about) = (Style::new(Format::Csv), Vec::new(), file.metadata()?);
-            if about.len() == 0 {
-                style.write_header(&fields, &mut bytes);
-            }
-            style.write_rows(b"", &rows.finish(&fields), &mut bytes);
-            file.write_all(&bytes)?;
-            if sync && about.is_file() { file.sync_all() } else { Ok(()) }
-        };
-        append().or_stop("append to", path)
+        rejects::append(path, &unit.label().name, &rows, sync).or_stop("append to", path)
     }
 }

@@ -1,5 +1,6 @@
 //! Turns blocks of bytes into [`Text`]: valid, free of NUL, and with LF as the only line end.
 
+use super::survey::{Survey, with_line_feeds};
 use crate::tuple::{Cause, Text};
 
 /// Checks one unit's bytes, block after block.
@@ -12,6 +13,8 @@ pub struct Checker {
     byte: u64,
     after_cr: bool,
     line_is_open: bool,
+    /// Whether anything but NUL has come.
+    has_begun: bool,
 }
 
 impl Checker {
@@ -26,6 +29,7 @@ impl Checker {
             byte: 0,
             after_cr: false,
             line_is_open: false,
+            has_begun: false,
         }
     }
 
@@ -49,6 +53,10 @@ impl Checker {
     /// Checks the last block, and ends its last line.
     pub fn last(&mut self, bytes: Vec<u8>) -> Result<Text, Cause> {
         let mut text = self.check(bytes)?;
+        if !self.has_begun && self.byte > 0 {
+            let problem = "every byte is NUL, so this is not text: perhaps it was never written";
+            return Err(Cause::bad(problem).at(1));
+        }
         if std::mem::take(&mut self.line_is_open) {
             text.bytes.push(b'\n');
             text.lines += 1;
@@ -57,16 +65,29 @@ impl Checker {
     }
 
     fn check(&mut self, mut bytes: Vec<u8>) -> Result<Text, Cause> {
-        if let Some((at, problem)) = self.first_problem(&bytes) {
+        if !self.has_begun {
+            // A log that is truncated under its writer begins with a hole, which reads as NUL.
+            let hole = bytes.iter().take_while(|&&byte| byte == 0).count();
+            self.byte += bytes.drain(..hole).len() as u64;
+            self.has_begun = !bytes.is_empty();
+        }
+        let survey = Survey::of(&bytes);
+        if !survey.is_plain
+            && let Some((at, problem)) = self.first_problem(&bytes)
+        {
             bytes.truncate(at);
-            self.unify_line_ends(&mut bytes);
-            return Err(Cause::bad(problem).at(self.line + Text::new(bytes, 0).lines));
+            let lines = Survey::of(&self.unify_line_ends(bytes)).line_feeds;
+            return Err(Cause::bad(problem).at(self.line + lines));
         }
         self.byte += bytes.len() as u64;
-        self.unify_line_ends(&mut bytes);
+        let mut lines = survey.line_feeds;
+        if survey.has_carriage_return || self.after_cr {
+            bytes = self.unify_line_ends(bytes);
+            lines = Survey::of(&bytes).line_feeds;
+        }
         self.line_is_open = bytes.last().map_or(self.line_is_open, |&last| last != b'\n');
-        let text = Text::new(bytes, self.line);
-        self.line += text.lines;
+        let text = Text { bytes, line: self.line, lines };
+        self.line += lines;
         Ok(text)
     }
 
@@ -84,19 +105,10 @@ impl Checker {
         not_text(bytes, self.byte).into_iter().chain(replaced).min_by_key(|(at, _)| *at)
     }
 
-    fn unify_line_ends(&mut self, bytes: &mut Vec<u8>) {
-        let Some(&last) = bytes.last() else { return };
+    fn unify_line_ends(&mut self, bytes: Vec<u8>) -> Vec<u8> {
+        let Some(&last) = bytes.last() else { return bytes };
         let after_cr = std::mem::replace(&mut self.after_cr, last == b'\r');
-        let mut from = usize::from(after_cr && bytes[0] == b'\n');
-        let mut to = 0;
-        while let Some(length) = memchr::memchr(b'\r', &bytes[from..]) {
-            bytes.copy_within(from..from + length, to);
-            from += length + 1;
-            from += usize::from(bytes.get(from) == Some(&b'\n'));
-            bytes[to + length] = b'\n';
-            to += length + 1;
-        }
-        bytes.drain(to..from);
+        with_line_feeds(&bytes[usize::from(after_cr && bytes[0] == b'\n')..])
     }
 }
 

@@ -4,6 +4,8 @@ mod bad_rows;
 mod check;
 mod cut;
 mod decode;
+mod rejects;
+mod survey;
 pub mod table;
 
 pub use bad_rows::{BadRows, OnBadRow};

@@ -5,33 +5,34 @@ use super::{Description, Setting, Stage, Takes};
 use crate::read::table::{Reading, TableReader};
 use crate::source::OwnOutput;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{Result, Shape};
+use crate::tuple::{NameList, Result, Shape, name_list};
 
 #[derive(clap::Args)]
 #[command(
     about = "Turn lines into named fields",
     long_about = "Turn lines into named fields. With no options it reads a table with a header \
-        (commas, tabs or semicolons) or JSON Lines. Values stay as they were typed. A row with the \
+        (commas, tabs or semicolons) or JSON. Values stay as they were typed. A row with the \
         wrong number of fields, or a value that is not of its declared type, is a bad row.",
     after_help = "Examples:
   tuplekit scheme --select name,city people.csv
   tuplekit scheme --fields id,x:float,beats:int --bad-rows skip log.txt
+  tuplekit scheme --from access-log access.log then count --by status
   tuplekit scheme --regex '^(?<level>[A-Z]+) (?<text>.*)' app.log then count --by level
   tuplekit scheme --def sensor.toml log.txt then summarize --by uwb_id --mean heart_rate"
 )]
 pub struct Scheme {
     /// Keep only these fields, in this order
-    #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
-    select: Vec<String>,
+    #[arg(long, value_name = "FIELD,...", value_parser = name_list)]
+    select: Vec<NameList>,
 
     #[command(flatten)]
     reading: Reading,
 }
 
 impl Scheme {
-    /// The stage that another implies, with that one's options.
-    pub fn new(reading: Reading) -> Self {
-        Self { select: Vec::new(), reading }
+    /// The stage that another implies, with that one's options and the fields that it names.
+    pub fn new(reading: Reading, named: Vec<String>) -> Self {
+        Self { select: Vec::new(), reading: Reading { named, ..reading } }
     }
 }
 
@@ -39,7 +40,7 @@ impl Stage for Scheme {
     fn load(&mut self, run: &Run) -> Result<()> {
         self.reading = self.reading.resolve(run)?;
         if !self.select.is_empty() {
-            self.reading.select.clone_from(&self.select);
+            self.reading.select = self.select.concat();
         }
         Ok(())
     }
@@ -54,7 +55,11 @@ impl Stage for Scheme {
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
         builder.emits_only(&setting.wanted);
-        TableReader::new(&self.reading, builder.input)?.build(builder, &self.reading)
+        TableReader::new(&self.reading, builder.input)?.build(
+            builder,
+            &self.reading,
+            &setting.wanted,
+        )
     }
 
     fn outputs(&self) -> Vec<OwnOutput> {

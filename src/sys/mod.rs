@@ -8,6 +8,7 @@ pub mod marks;
 pub mod memory;
 pub mod pipe;
 pub mod simd;
+pub mod vector;
 pub mod writers;
 
 use std::num::NonZeroUsize;

@@ -122,37 +122,6 @@ impl Default for Edges {
     }
 }
 
-/// Finds the bytes of a class again and again, where they lie too close together for `memchr`.
-pub struct Finder<F> {
-    class: F,
-    at: usize,
-    bits: u64,
-}
-
-impl<F: Fn(&Block) -> u64> Finder<F> {
-    #[inline(always)]
-    pub fn new(class: F) -> Self {
-        Self { class, at: usize::MAX / 2, bits: 0 }
-    }
-
-    /// The first position in `from..end` that is of the class, or else `end`.
-    /// `bytes` must be the same in every call.
-    #[inline(always)]
-    pub fn next(&mut self, bytes: &[u8], mut from: usize, end: usize) -> usize {
-        while from < end {
-            if from.wrapping_sub(self.at) >= WIDTH {
-                (self.at, self.bits) = (from, (self.class)(&Block::load(bytes, from, 0)));
-            }
-            let ahead = self.bits >> (from - self.at);
-            if ahead != 0 {
-                return end.min(from + ahead.trailing_zeros() as usize);
-            }
-            from = self.at + WIDTH;
-        }
-        end
-    }
-}
-
 /// Asks the processor to start loading `value` into its cache.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {

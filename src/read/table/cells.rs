@@ -1,216 +1,127 @@
-//! Cuts records into cells, at a delimiter or at blanks.
+//! The value of one cell: trimmed, and with its quotes and escapes undone.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use super::quotes::{Marks, Quoting};
-use crate::sys::simd::{Block, Edges, Finder, WIDTH, find_runs};
+use super::options::Quotes;
 use crate::tuple::Span;
 
-/// Cells as they are found. Those that differ from their text are rewritten into `extra`, which
-/// will be put after that text.
-#[derive(Default)]
-pub struct Cells {
-    pub spans: Vec<Span>,
+/// The values of a batch that differ from their text. They will be put after that text.
+pub struct Rewritten<'a> {
+    pub text: &'a [u8],
     pub extra: Vec<u8>,
 }
 
-impl Cells {
-    /// Adds a value that is not in `text` as it stands.
-    pub fn rewritten(&mut self, text: &[u8], value: &[u8]) -> Span {
-        let start = text.len() + self.extra.len();
-        self.extra.extend_from_slice(value);
-        Span::new(start, start + value.len())
+/// What is wrong with a cell's quotes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misquoted {
+    Open,
+    Followed,
+}
+
+impl Misquoted {
+    /// The ways to read a file that is not quoted as CSV is.
+    pub const ADVICE: &str = "give --quotes backslash if the file writes a quote as \\\", or \
+        --quotes none if its quotes are ordinary characters";
+
+    pub fn cause(self) -> String {
+        let problem = match self {
+            Self::Open => "a quote is left open",
+            Self::Followed => {
+                "text follows a closing quote, so a quote may be missing or not doubled"
+            }
+        };
+        format!("{problem} ({})", Self::ADVICE)
+    }
+}
+
+impl<'a> Rewritten<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, extra: Vec::new() }
     }
 
-    /// Adds the value of a quoted cell.
-    fn unquoted(&mut self, text: &[u8], quoted: &[u8]) -> Span {
-        thread_local! {
-            /// Making one takes as long as reading thousands of cells.
-            static READER: RefCell<csv_core::Reader> = RefCell::new(csv_core::Reader::new());
-        }
+    /// Adds the value that `write` appends.
+    pub fn add(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Span {
         let start = self.extra.len();
-        self.extra.extend_from_slice(quoted);
-        let (.., length) = READER.with_borrow_mut(|reader| {
-            reader.reset();
-            reader.read_field(quoted, &mut self.extra[start..])
-        });
-        self.extra.truncate(start + length);
-        Span::new(text.len() + start, text.len() + self.extra.len())
+        write(&mut self.extra);
+        Span::new(self.text.len() + start, self.text.len() + self.extra.len())
     }
 
-    #[inline]
-    pub fn value<'a>(&'a self, text: &'a [u8], span: Span) -> &'a [u8] {
-        let Range { start, end } = span.range();
-        text.get(start..end).unwrap_or_else(|| &self.extra[start - text.len()..end - text.len()])
-    }
-}
-
-/// Where a record ended, and what was amiss in it.
-pub struct Record {
-    /// The position of its line end.
-    pub end: usize,
-    /// The line ends inside its quoted cells.
-    pub inner_lines: u64,
-    pub problem: Option<&'static str>,
-}
-
-impl Record {
-    pub fn one_line(end: usize) -> Self {
-        Self { end, inner_lines: 0, problem: None }
-    }
-}
-
-#[inline]
-pub fn at_blanks(text: &[u8], line: Range<usize>, cells: &mut Cells, edges: &mut Edges) {
-    let filled = |at| !Block::load(text, at, b' ').mask(|lanes| lanes.is(b' ').or(lanes.is(b'\t')));
-    find_runs(line, &mut cells.spans, edges, Span::new, filled);
-}
-
-/// Reads the records of a text that has a delimiter.
-///
-/// Unquoted cells are trimmed. Quoted ones are spans too, unless they hold doubled quotes, which
-/// the csv crate undoes.
-pub struct Delimited<'a> {
-    text: &'a [u8],
-    quoting: Quoting,
-    /// The rest of the range that is being read.
-    rest: Range<usize>,
-    /// The start of the 64 bytes in hand, and those of their marks that lie in `rest`.
-    block: usize,
-    marks: Marks,
-}
-
-impl<'a> Delimited<'a> {
-    pub fn new(text: &'a [u8], delimiter: u8) -> Self {
-        let quoting = Quoting::new(&[delimiter]);
-        Self { text, quoting, rest: 0..0, block: 0, marks: Marks::default() }
+    pub fn value(&self, span: Span) -> &[u8] {
+        let (Range { start, end }, length) = (span.range(), self.text.len());
+        self.text.get(start..end).unwrap_or_else(|| &self.extra[start - length..end - length])
     }
 
-    /// Reads the record at the start of `range`.
-    #[inline(always)]
-    pub fn record(&mut self, range: Range<usize>, cells: &mut Cells) -> Record {
-        if range != self.rest {
-            self.quoting.restart();
-            (self.block, self.marks) = (range.start.wrapping_sub(WIDTH), Marks::default());
-        }
-        let (text, mut start) = (&self.text[..range.end], range.start);
-        // A copy, which can stay in registers.
-        let (mut record, mut marks) = (Record::one_line(range.end), self.marks);
-        loop {
-            let (stop, is_odd) = self.next_stop(text, &mut marks);
-            let cell = match text[start..stop] {
-                [b'"', .., b'"'] if !is_odd => Span::new(start + 1, stop - 1),
-                [b'"' | b' ' | b'\t', ..] | [.., b' ' | b'\t'] => {
-                    unusual(self.text, start..stop, cells, &mut record)
+    /// The value of any cell.
+    pub fn cell(&mut self, cell: Range<usize>, quotes: Quotes) -> Result<Span, Misquoted> {
+        let Range { start, end } = trimmed(self.text, cell);
+        let text = self.text;
+        match (quotes, &text[start..end]) {
+            (Quotes::Backslash, b"\\N") => Ok(Span::default()),
+            (Quotes::Backslash, cell) if cell.contains(&b'\\') => self.unescaped(cell),
+            (Quotes::Csv | Quotes::Backslash, [b'"', inside @ ..]) => {
+                match memchr::memchr(b'"', inside) {
+                    Some(at) if at + 1 == inside.len() => Ok(Span::new(start + 1, end - 1)),
+                    _ => self.undoubled(inside),
                 }
-                _ => Span::new(start, stop),
-            };
-            cells.spans.push(cell);
-            start = stop + 1;
-            if text.get(stop).is_none_or(|&byte| byte == b'\n') {
-                (self.rest, self.marks) = (start..range.end, marks);
-                return Record { end: stop, ..record };
             }
+            _ => Ok(Span::new(start, end)),
         }
     }
 
-    /// Where the next cell ends, and whether it has anything odd.
-    #[inline(always)]
-    fn next_stop(&mut self, text: &[u8], marks: &mut Marks) -> (usize, bool) {
-        let mut is_odd = false;
-        while marks.stops == 0 {
-            is_odd |= marks.odd != 0;
-            self.block = self.block.wrapping_add(WIDTH);
-            if self.block >= text.len() {
-                return (text.len(), true);
+    /// `rest` is what follows an opening quote.
+    fn undoubled(&mut self, mut rest: &[u8]) -> Result<Span, Misquoted> {
+        let mut problem = Some(Misquoted::Open);
+        let span = self.add(|value| {
+            while let Some(at) = memchr::memchr(b'"', rest) {
+                value.extend_from_slice(&rest[..at]);
+                let [b'"', after @ ..] = &rest[at + 1..] else {
+                    problem = (at + 1 < rest.len()).then_some(Misquoted::Followed);
+                    break;
+                };
+                value.push(b'"');
+                rest = after;
             }
-            *marks = self.quoting.mark(text, self.block);
-        }
-        let Marks { stops, odd, .. } = *marks;
-        let passed = stops ^ (stops - 1);
-        (marks.stops, marks.odd) = (stops & !passed, odd & !passed);
-        (self.block + stops.trailing_zeros() as usize, is_odd || odd & passed != 0)
+        });
+        problem.map_or(Ok(span), Err)
+    }
+
+    fn unescaped(&mut self, cell: &[u8]) -> Result<Span, Misquoted> {
+        let is_quoted = cell.starts_with(b"\"");
+        let mut rest = &cell[usize::from(is_quoted)..];
+        let mut problem = is_quoted.then_some(Misquoted::Open);
+        let span = self.add(|value| {
+            loop {
+                let (meant, length): (&[u8], _) = match rest {
+                    [] => break,
+                    [b'\\', b'n', ..] => (b"\n", 2),
+                    [b'\\', b'r', ..] => (b"\r", 2),
+                    [b'\\', b't', ..] => (b"\t", 2),
+                    // Text has no NUL, so its escape stays.
+                    [b'\\', b'0', ..] => (&rest[..2], 2),
+                    [b'\\', _, ..] => (&rest[1..2], 2),
+                    [b'"', b'"', ..] if is_quoted => (b"\"", 2),
+                    [b'"', after @ ..] if is_quoted => {
+                        problem = (!after.is_empty()).then_some(Misquoted::Followed);
+                        break;
+                    }
+                    _ => (&rest[..1], 1),
+                };
+                value.extend_from_slice(meant);
+                rest = &rest[length..];
+            }
+        });
+        problem.map_or(Ok(span), Err)
     }
 }
 
+/// A cell without the spaces and tabs around it.
 #[inline(always)]
-fn quotes_and_line_ends(block: &Block) -> u64 {
-    block.mask(|lanes| lanes.is(b'"').or(lanes.is(b'\n')))
-}
-
-/// The value of a cell that has blanks around it, or quotes that may be more than a plain pair.
-fn unusual(text: &[u8], cell: Range<usize>, cells: &mut Cells, record: &mut Record) -> Span {
-    let is_filled = |byte: &u8| !matches!(byte, b' ' | b'\t');
-    let start =
-        text[cell.clone()].iter().position(is_filled).map_or(cell.end, |at| cell.start + at);
-    let end = text[start..cell.end].iter().rposition(is_filled).map_or(start, |at| start + at + 1);
-    let [b'"', inside @ ..] = &text[start..end] else { return Span::new(start, end) };
-
-    let (from, mut marks) = (start + 1, Finder::new(quotes_and_line_ends));
-    let mut next_quote = |mut at| loop {
-        at = marks.next(text, from + at, end) - from;
-        match inside.get(at)? {
-            b'"' => return Some(at),
-            _ => (record.inner_lines, at) = (record.inner_lines + 1, at + 1),
-        }
-    };
-    let mut close = next_quote(0);
-    let first = close;
-    while let Some(at) = close.filter(|at| inside.get(at + 1) == Some(&b'"')) {
-        close = next_quote(at + 2);
+pub fn trimmed(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+    while start < end && matches!(text[start], b' ' | b'\t') {
+        start += 1;
     }
-    match close {
-        None => record.problem = Some("a quote is left open"),
-        Some(at) if at + 1 < inside.len() => {
-            record.problem =
-                Some("text follows a closing quote, so a quote may be missing or not doubled");
-        }
-        Some(_) if close == first => return Span::new(start + 1, end - 1),
-        Some(_) => return cells.unquoted(text, &text[start..end]),
+    while start < end && matches!(text[end - 1], b' ' | b'\t') {
+        end -= 1;
     }
-    Span::default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    fn read(text: &[u8]) -> Vec<Result<Vec<String>, &'static str>> {
-        let (mut reader, mut at, mut rows) = (Delimited::new(text, b','), 0, Vec::new());
-        while at < text.len() {
-            let mut cells = Cells::default();
-            let record = reader.record(at..text.len(), &mut cells);
-            let value = |&span| String::from_utf8_lossy(cells.value(text, span)).into_owned();
-            rows.push(record.problem.map_or(Ok(cells.spans.iter().map(value).collect()), Err));
-            at = record.end + 1;
-        }
-        rows
-    }
-
-    #[test]
-    fn blanks_and_stray_quotes_are_read_wherever_a_block_ends() {
-        for lead in (0..70).map(|length| "x".repeat(length)) {
-            let text = format!("{lead}, \"a,\" ,\t5\" disk ,\"\"\"\",  \n\"a\"b\",c\n\"d\"\"");
-            let [good, followed, open] = &read(text.as_bytes())[..] else { panic!("{text}") };
-            assert_eq!(good.as_ref().unwrap(), &[&lead, "a,", "5\" disk", "\"", ""]);
-            assert!(followed.as_ref().unwrap_err().starts_with("text follows a closing quote"));
-            assert_eq!(open, &Err("a quote is left open"));
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(1000))]
-
-        #[test]
-        fn what_the_csv_crate_writes_is_read_back(
-            rows in prop::collection::vec(prop::collection::vec("[a\",\n]{0,40}", 3), 1..6),
-        ) {
-            let mut writer = csv::Writer::from_writer(Vec::new());
-            rows.iter().for_each(|row| writer.write_record(row).unwrap());
-            let expected = Vec::from_iter(rows.into_iter().map(Ok));
-            prop_assert_eq!(read(&writer.into_inner().unwrap()), expected);
-        }
-    }
+    start..end
 }

@@ -1,195 +1,202 @@
-//! Works out how a unit's records are laid out, from the options and from its first record.
+//! How one unit's records are read: what their cells are called, and which of them are cut.
 
-use icu_normalizer::ComposingNormalizerBorrowed;
-use regex::bytes::Regex;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
 
-use super::cells::{self, Cells, Delimited};
-use super::json;
-use super::options::{Reading, Stated};
-use super::quotes::Quoting;
-use super::values::Notation;
-use crate::tuple::{Error, Field, Fields, Result};
-use crate::write::guard;
+use super::header::{self, Probe};
+use super::index::Separator;
+use super::keys::Keys;
+use super::spec::{Syntax, TableSpec};
+use super::{advice, json, logfmt};
+use crate::tuple::{AckId, Field, Fields, Kind, Wanted, plural};
 
-/// The delimiters that a header may show, in the order that settles a tie.
-pub const DELIMITERS: &[u8] = b"\t;,|";
+/// What the opener has learned, for the parsers.
+pub type Layouts = Arc<Mutex<HashMap<AckId, Arc<Layout>>>>;
 
-#[derive(Clone)]
-pub enum Syntax {
-    Delimited(u8),
-    Blanks,
-    Json,
-    Pattern(Regex),
-}
-
-impl Syntax {
-    pub fn quoting(&self) -> Quoting {
-        Quoting::new(if let Self::Delimited(delimiter) = self {
-            std::slice::from_ref(delimiter)
-        } else {
-            &[]
-        })
-    }
-}
-
-/// What the options say about every unit.
-pub struct TableSpec {
-    /// Unless each unit's first line is to decide.
-    pub syntax: Option<Syntax>,
-    /// Unless each unit's first record is to name them.
-    pub fields: Option<Fields>,
-    /// Whether the format is stated to be one with a delimiter, so that it is not taken for JSON.
-    pub is_delimited: bool,
-    pub skip_lines: u64,
-    pub notation: Notation,
-}
-
-/// How one unit's records are read.
 pub struct Layout {
     pub syntax: Syntax,
-    pub fields: Fields,
-    /// The names of a record's cells, which a repeated header has as its values.
+    /// The names of all of a record's cells.
     pub names: Vec<String>,
-    /// Which cell each field is, where a header has them in an order of its own.
-    pub columns: Option<Vec<usize>>,
-    /// Whether the first record was a header.
-    pub has_header: bool,
-    /// Whether the header showed no delimiter, as a title would not either.
-    pub is_doubtful: bool,
+    /// The fields that are cut: those that are wanted, and those that must be checked.
+    pub fields: Fields,
+    /// Which cell each of those is.
+    pub columns: Vec<usize>,
+    /// Which of the fields are wanted, unless all are.
+    pub wanted: Option<Vec<usize>>,
+    /// Whether a value can make its row a bad one.
+    pub is_checked: bool,
+    pub header: Option<Header>,
+    /// Whether a short row has empty cells for the rest.
+    pub pads: bool,
+    /// For the first few cells, where those lie between separators.
+    pub probes: Vec<Probe>,
+    /// For records that name their own values.
+    pub keys: Keys,
+    /// The tabs in each line, if nothing says whether the table is quoted.
+    pub tabs_in_unquoted_row: Option<usize>,
+    /// Whether it is a workbook's, whose numbers are plain whatever the notation.
+    pub is_sheet: bool,
+    /// The first currency that each field has had.
+    pub currencies: Mutex<Vec<Option<String>>>,
 }
 
-impl TableSpec {
-    pub fn new(reading: &Reading) -> Result<Self> {
-        let declared = Fields::declared(reading.fields.clone()).map_err(Error::Usage)?;
-        let mut fields = (!declared.is_empty()).then(|| declared.clone());
-        let syntax = match (&reading.regex, reading.delimiter, reading.from) {
-            (Some(pattern), None, None) => {
-                let (regex, groups) = compile(pattern, &declared)?;
-                fields = Some(groups);
-                Some(Syntax::Pattern(regex))
-            }
-            (Some(_), ..) => {
-                return Err(Error::usage("--regex cannot be used with --delimiter or --from"));
-            }
-            (_, Some(_), Some(Stated::Jsonl)) => {
-                return Err(Error::usage("JSON Lines has no --delimiter"));
-            }
-            (_, Some(delimiter), _) => Some(Syntax::Delimited(delimiter.0)),
-            (.., Some(Stated::Jsonl)) => Some(Syntax::Json),
-            (.., Some(Stated::Tsv)) => Some(Syntax::Delimited(b'\t')),
-            (.., Some(Stated::Csv)) => Some(Syntax::Delimited(b',')),
-            (.., None) => fields.is_some().then_some(Syntax::Blanks),
+/// What is known of a header, for messages about rows that do not fit it.
+pub struct Header {
+    /// Its cells, with any empty ones at the end.
+    pub cells: usize,
+    /// What to do if it is no header at all.
+    pub advice: String,
+}
+
+impl Layout {
+    /// `all` is every field of the table, and `cells` says which of the `names` each is.
+    pub fn new(
+        spec: &TableSpec,
+        syntax: Syntax,
+        names: Vec<String>,
+        all: &Fields,
+        cells: &[usize],
+    ) -> Self {
+        let with_carried = all.iter().chain(&spec.carried).cloned().collect();
+        let mut wanted = spec.wanted.columns(&with_carried).unwrap_or((0..all.len()).collect());
+        wanted.retain(|&field| field < all.len());
+        // Rows are counted by their cells.
+        wanted.extend((wanted.is_empty() && !all.is_empty()).then_some(0));
+
+        let is_checked = |&field: &usize| {
+            !matches!(syntax, Syntax::AccessLog) && all[field].kind != Kind::Text
+                || spec.notation.applies_to(&all[field])
         };
-        Ok(Self {
-            is_delimited: matches!(syntax, Some(Syntax::Delimited(_))),
+        let is_wanted = |field: &usize| wanted.binary_search(field).is_ok();
+        let cut =
+            Vec::from_iter((0..all.len()).filter(|field| is_wanted(field) || is_checked(field)));
+        let probes = match syntax {
+            Syntax::Separated(separator) => {
+                names.iter().take(Probe::MOST).map(|name| Probe::new(name, separator)).collect()
+            }
+            _ => Vec::new(),
+        };
+        Self {
+            fields: cut.iter().map(|&field| all[field].clone()).collect(),
+            columns: cut.iter().map(|&field| cells[field]).collect(),
+            wanted: (wanted.len() < cut.len())
+                .then(|| (0..cut.len()).filter(|&index| is_wanted(&cut[index])).collect()),
+            is_checked: cut.iter().any(is_checked),
+            header: None,
+            pads: spec.pads,
+            probes,
+            keys: Keys::default(),
+            tabs_in_unquoted_row: None,
+            is_sheet: false,
+            currencies: Mutex::new(vec![None; cut.len()]),
             syntax,
-            fields,
-            skip_lines: reading.skip_lines.unwrap_or(0),
-            notation: Notation::new(reading)?,
-        })
+            names,
+        }
     }
 
-    /// The layout of a document that begins with this record. `stated` is from a `sep=` line.
-    pub fn layout(&self, first: &[u8], stated: Option<u8>) -> Result<Layout, String> {
-        let shown = || shown_delimiter(first);
-        let (syntax, is_doubtful) = match (&self.syntax, stated) {
-            (None | Some(Syntax::Delimited(_)), Some(delimiter)) => {
-                (Syntax::Delimited(delimiter), false)
-            }
-            (Some(syntax), _) => (syntax.clone(), false),
-            (None, _) if first.trim_ascii_start().starts_with(b"{") => (Syntax::Json, false),
-            (None, _)
-                if first.trim_ascii() == b"[" || first.trim_ascii_start().starts_with(b"[{") =>
-            {
-                return Err(
-                    "this is a JSON list, not JSON Lines; `jq -c '.[]'` makes one of the other"
-                        .into(),
-                );
-            }
-            (None, _) => {
-                let otherwise = if self.notation.has_comma() { b';' } else { b',' };
-                (Syntax::Delimited(shown().unwrap_or(otherwise)), shown().is_none())
-            }
-        };
-        let mut layout = self.without_header(syntax, first)?;
-        if let Syntax::Delimited(_) | Syntax::Blanks = layout.syntax {
-            let names = header_names(&layout.syntax, first)?;
-            let header: Fields = names.iter().map(Field::text).collect();
-            let columns = layout.fields.iter().map(|field| header.find(&field.name).ok());
-            if self.fields.is_none() {
-                layout = Layout { fields: header, names, has_header: true, is_doubtful, ..layout };
-            } else if let Some(columns) = columns.collect() {
-                layout = Layout { columns: Some(columns), names, has_header: true, ..layout };
-            }
-        }
-        Ok(layout)
-    }
-
-    /// The layout of records that have no header. JSON may take its fields from the first of them.
-    pub fn without_header(&self, syntax: Syntax, first: &[u8]) -> Result<Layout, String> {
-        let mut keys = Vec::new();
-        if self.fields.is_none() && matches!(syntax, Syntax::Json) {
-            json::flatten(first, &mut |key, _| keys.push(Field::text(key)))?;
-            if keys.is_empty() {
-                return Err("the first object has no keys; name the fields with --fields".into());
-            }
-        }
-        let fields = self.fields.clone().unwrap_or_else(|| keys.into());
+    /// For records whose cells are these fields, in order.
+    pub fn of_fields(spec: &TableSpec, syntax: Syntax, fields: &Fields) -> Self {
         let names = fields.iter().map(|field| field.name.clone()).collect();
-        Ok(Layout { syntax, fields, names, columns: None, has_header: false, is_doubtful: false })
+        Self::new(spec, syntax, names, fields, &Vec::from_iter(0..fields.len()))
     }
-}
 
-/// The regular expression, and its named groups with any types that `--fields` gives them.
-fn compile(pattern: &str, declared: &Fields) -> Result<(Regex, Fields)> {
-    let regex = Regex::new(pattern).map_err(|error| Error::usage(format!("--regex: {error}")))?;
-    let mut groups: Vec<Field> = regex.capture_names().flatten().map(Field::text).collect();
-    if groups.is_empty() {
-        return Err(Error::usage("--regex has no named group, such as (?<name>...)"));
-    }
-    let named = Fields::from(groups.clone());
-    for field in declared.iter() {
-        groups[named.find(&field.name).map_err(Error::Usage)?].kind = field.kind;
-    }
-    Ok((regex, groups.into()))
-}
-
-/// The delimiter that is most frequent outside quotes. A bar counts only where there is no other.
-pub fn shown_delimiter(record: &[u8]) -> Option<u8> {
-    let mut counts = [0usize; 256];
-    Quoting::new(DELIMITERS).stops(record).for_each(|at| counts[usize::from(record[at])] += 1);
-    let present =
-        DELIMITERS.iter().rev().copied().filter(|&delimiter| counts[usize::from(delimiter)] > 0);
-    present.max_by_key(|&delimiter| (delimiter != b'|', counts[usize::from(delimiter)]))
-}
-
-fn header_names(syntax: &Syntax, record: &[u8]) -> Result<Vec<String>, String> {
-    let mut found = Cells::default();
-    match *syntax {
-        Syntax::Delimited(delimiter) => {
-            if let Some(problem) =
-                Delimited::new(record, delimiter).record(0..record.len(), &mut found).problem
-            {
-                return Err(problem.to_owned());
+    /// For records that have no header. Those that name their values take their fields from the
+    /// `first`, and from the stages. Unless they are messages, a stage's must turn up in some record.
+    pub fn without_header(
+        spec: &TableSpec,
+        syntax: Syntax,
+        first: &[u8],
+        are_messages: bool,
+    ) -> Result<Self, String> {
+        if let Some(fields) = &spec.fields {
+            if matches!(syntax, Syntax::Separated(Separator::Blanks)) && advice::is_json(first) {
+                return Err(advice::JSON_AT_BLANKS.to_owned());
+            }
+            let layout = Self::of_fields(spec, syntax, fields);
+            return Ok(Self { keys: Keys::new(layout.names.clone(), 0..0), ..layout });
+        }
+        let mut fields = keys_in(first, &syntax)?;
+        let known = Fields::from(fields.clone());
+        let mut spellings = Vec::from_iter(fields.iter().map(|field| field.name.clone()));
+        for name in &spec.named {
+            match known.look_up(name) {
+                // The stage's own spelling is the one that wins.
+                Ok(Some(column)) if !spec.named.contains(&spellings[column]) => {
+                    spellings[column].clone_from(name);
+                }
+                Ok(None) if !spellings.contains(name) => {
+                    fields.push(Field::text(name));
+                    spellings.push(name.clone());
+                }
+                _ => {}
             }
         }
-        _ => cells::at_blanks(record, 0..record.len(), &mut found, &mut Default::default()),
+        if fields.is_empty() {
+            return Err("the first object has no keys; name the fields with --fields".into());
+        }
+        let sought = if are_messages { 0..0 } else { known.len()..fields.len() };
+        let layout = Self::of_fields(spec, syntax, &fields.into());
+        Ok(Self { keys: Keys::new(spellings, sought), ..layout })
     }
-    let mut names: Vec<String> =
-        found.spans.iter().map(|&span| clean_name(found.value(record, span))).collect();
-    names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
-    for (index, name) in names.iter_mut().enumerate().filter(|(_, name)| name.is_empty()) {
-        *name = format!("column{}", index + 1);
+
+    /// Why the unit fails, if no record has had a key that a stage names.
+    pub fn missing_key(&self) -> Option<String> {
+        let (missing, first_sought) = self.keys.missing()?;
+        let known: Fields = self.names[..first_sought].iter().map(Field::text).collect();
+        if known.is_empty() {
+            return Some(format!("no record has the key `{}`", self.names[missing]));
+        }
+        let problem = known.find(&self.names[missing]).err()?;
+        Some(format!("{problem}; no later record has it either (keys in --fields may be absent)"))
     }
-    Ok(names)
+
+    /// Whether keys that are no fields are worth a warning, as they are when all is to be passed on.
+    pub fn notes_unknown_keys(spec: &TableSpec) -> bool {
+        spec.fields.is_none() && spec.wanted == Wanted::All
+    }
+
+    /// Why a record does not fit. It has `cells`, of which the first `filled` end with a value.
+    pub fn misfit(&self, record: &[u8], cells: usize, filled: usize) -> String {
+        let (has, width) = (plural(cells as u64, "field"), self.names.len());
+        let own_advice = match advice::on_comment(record) {
+            Some(advice) => advice,
+            None if cells < width => "--pad if empty cells are left off the end".to_owned(),
+            None if record.contains(&b'\\') => {
+                "--quotes backslash if a backslash escapes a separator".to_owned()
+            }
+            None => String::new(),
+        };
+        match &self.header {
+            Some(header) if cells >= width && filled <= header.cells => format!(
+                "it has a value in column {filled}, which was taken for a trailing separator, \
+                 since the header and the first row leave it empty (to read it, name `{}` in \
+                 --select or, with the --delimiter, in --fields)",
+                header::unnamed(filled - 1)
+            ),
+            Some(Header { advice, .. }) if own_advice.is_empty() => {
+                format!("it has {has} and the header has {width} (give {advice})")
+            }
+            Some(Header { advice, .. }) => {
+                format!("it has {has} and the header has {width} (give {own_advice}, or {advice})")
+            }
+            None if own_advice.is_empty() => format!("it has {has}, not {width}"),
+            None => format!("it has {has}, not {width} (give {own_advice})"),
+        }
+    }
 }
 
-/// A header cell as a name. Files that were joined bring a byte order mark with each header.
-pub fn clean_name(cell: &[u8]) -> String {
-    let cell = String::from_utf8_lossy(&cell[usize::from(guard::is_present(cell))..]);
-    let bare = match cell.strip_prefix('\u{FEFF}') {
-        Some(rest) => rest.trim_matches('"'),
-        None => &cell,
+/// The different keys of a record, in order.
+fn keys_in(record: &[u8], syntax: &Syntax) -> Result<Vec<Field>, String> {
+    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
+    let add = |key: &[u8], _| {
+        if seen.insert(key.to_vec()) {
+            keys.push(Field::text(String::from_utf8_lossy(key)));
+        }
     };
-    ComposingNormalizerBorrowed::new_nfc().normalize(bare.trim()).into_owned()
+    let read = match syntax {
+        Syntax::Logfmt => logfmt::pairs(record, 0..record.len(), add),
+        _ => json::flatten(record, 0..record.len(), &mut Vec::new(), add),
+    };
+    read.map(|()| keys)
+        .map_err(|problem| format!("{problem} (give {})", advice::on_first_record(record)))
 }

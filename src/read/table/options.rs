@@ -8,14 +8,34 @@ use serde::{Deserialize, Deserializer};
 
 use crate::read::{BadRows, Decoding, OnBadRow};
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{Error, Field, Result, Shown};
+use crate::tuple::{Error, FieldList, Result, Shown, field_list};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Stated {
     Csv,
     Tsv,
+    /// One JSON object on each line
     Jsonl,
+    /// JSON objects in a list, or over several lines
+    Json,
+    /// Pairs such as level=info msg="a b"
+    Logfmt,
+    /// Apache's and nginx's common, combined and virtual host formats
+    AccessLog,
+}
+
+/// What quotes mean in a table with a delimiter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quotes {
+    /// They enclose a cell, and are doubled within it
+    #[default]
+    Csv,
+    /// They are ordinary characters
+    None,
+    /// They enclose a cell, and a backslash escapes the next character, as in MySQL's exports
+    Backslash,
 }
 
 /// One ASCII character that separates cells.
@@ -50,9 +70,9 @@ impl TryFrom<String> for Delimiter {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Reading {
     /// The fields of lines that have no header, such as id,x:float,beats:int
-    #[arg(long, value_name = "NAME[:TYPE],...", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME[:TYPE],...", value_parser = field_list)]
     #[serde(deserialize_with = "declared")]
-    pub fields: Vec<Field>,
+    pub fields: Vec<FieldList>,
 
     /// Cut at this character, with CSV quoting [default: as the header shows; with --fields, at
     /// blanks]
@@ -76,6 +96,23 @@ pub struct Reading {
     #[arg(long, value_name = "N")]
     pub skip_lines: Option<u64>,
 
+    /// Pass over the lines that begin with this, such as '#'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub comment: Option<String>,
+
+    /// What quotes mean [default: csv]
+    #[arg(long, value_name = "STYLE", ignore_case = true)]
+    pub quotes: Option<Quotes>,
+
+    /// Give a short row empty cells at its end
+    #[arg(long)]
+    pub pad: bool,
+
+    /// Read cells with this text, such as NA, as empty; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[serde(deserialize_with = "one_or_more")]
+    pub null: Vec<String>,
+
     /// Read 1,5 and 1.234,5 as numbers
     #[arg(long)]
     pub decimal_comma: bool,
@@ -83,6 +120,10 @@ pub struct Reading {
     /// The character that groups digits, as the comma does in 1,234.5
     #[arg(long, value_name = "CHAR")]
     pub thousands: Option<char>,
+
+    /// Read $4.50, EUR 4.50, (4.50) and 4.50- as numbers
+    #[arg(long)]
+    pub money: bool,
 
     /// What a bad row does [default: fail; skip with --rejects]
     #[arg(long, value_name = "WHAT")]
@@ -100,11 +141,23 @@ pub struct Reading {
     #[arg(skip)]
     #[serde(skip)]
     pub numbers: Option<Vec<String>>,
+
+    /// The fields that the stage names, which the table must have.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub named: Vec<String>,
 }
 
-fn declared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Field>, D::Error> {
+fn declared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<FieldList>, D::Error> {
     let specs = Vec::<String>::deserialize(deserializer)?;
-    specs.iter().map(|spec| spec.parse().map_err(serde::de::Error::custom)).collect()
+    specs.iter().map(|spec| Ok(vec![spec.parse().map_err(serde::de::Error::custom)?])).collect()
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(one) => Ok(vec![one]),
+        more => more.try_into().map_err(serde::de::Error::custom),
+    }
 }
 
 impl Reading {
@@ -125,12 +178,18 @@ impl Reading {
             from: given.from.or(def.from),
             def: given.def,
             skip_lines: given.skip_lines.or(def.skip_lines),
+            comment: given.comment.or(def.comment),
+            quotes: given.quotes.or(def.quotes),
+            pad: given.pad || def.pad,
+            null: if given.null.is_empty() { def.null } else { given.null },
+            money: given.money || def.money,
             decimal_comma: given.decimal_comma || def.decimal_comma,
             thousands: given.thousands.or(def.thousands),
             bad_rows: given.bad_rows.or(def.bad_rows),
             rejects: given.rejects.or(def.rejects.map(beside_def)),
             select: def.select,
-            numbers: None,
+            numbers: given.numbers,
+            named: given.named,
         })
     }
 

@@ -3,78 +3,106 @@
 //! A quote opens a cell only at the cell's start, blanks aside. Anywhere else outside quotes it is
 //! an ordinary character, as in `5" disk`.
 
+use super::options::Quotes;
 use crate::read::Boundary;
-use crate::sys::simd::{Block, WIDTH, ones};
+use crate::sys::simd::{WIDTH, ones};
+use crate::sys::vector::{self, Baseline, Kernel, Vector};
 
-/// Follows the quotes through one text, from the start of a record.
-#[derive(Clone)]
-pub struct Quoting {
-    /// None for a format that has no quoting either.
-    delimiters: Vec<u8>,
-    before: Before,
+/// How cells are separated and quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    pub delimiter: u8,
+    pub quotes: Quotes,
 }
 
-/// What the bytes so far mean for the next one.
-#[derive(Clone, Copy, Default)]
-struct Before {
-    /// Whether the cell has had anything but blanks.
+/// Follows the quotes through one text, from the start of a record.
+#[derive(Clone, Copy)]
+pub struct Quoting {
+    dialect: Dialect,
+    /// Whether there has been a quote or an escape, before which a shorter way does.
+    pub has_met_quote: bool,
+    /// Whether the cell in hand has had anything but blanks.
     has_begun: bool,
-    is_quoted: bool,
+    pub is_quoted: bool,
     /// Whether a quote has just closed the cell, unless another follows.
     has_closed: bool,
+    /// Whether a backslash has just escaped the next byte.
+    is_escaped: bool,
 }
 
 /// Some of 64 bytes, as bit masks.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Marks {
     /// Those that end a cell.
     pub stops: u64,
     /// Those that end a record too.
     pub record_ends: u64,
-    /// Those that make a quoted cell more than its text: a line end in it, and whatever follows a
-    /// closing quote without being a stop.
+    /// Spaces and tabs outside quotes that are no stops.
+    pub blanks: u64,
+    /// Those that make a cell more than its text between quotes: a line end in it, a backslash that
+    /// escapes, and whatever follows a closing quote without being a stop.
     pub odd: u64,
 }
 
 impl Quoting {
-    pub fn new(delimiters: &[u8]) -> Self {
-        Self { delimiters: delimiters.to_vec(), before: Before::default() }
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            has_met_quote: false,
+            has_begun: false,
+            is_quoted: false,
+            has_closed: false,
+            is_escaped: false,
+        }
     }
 
-    /// Goes back to the start of a record.
-    pub fn restart(&mut self) {
-        self.before = Before::default();
-    }
-
-    /// Marks the bytes from `at`, of which there is at least one. They follow those marked last.
+    /// Marks the bytes of `text` from `at`, of which there is at least one. They follow those
+    /// marked last. The bytes in `others` end a cell as the delimiter does.
     #[inline(always)]
-    pub fn mark(&mut self, bytes: &[u8], at: usize) -> Marks {
-        let (block, last) = (Block::load(bytes, at, b' '), WIDTH.min(bytes.len() - at) - 1);
-        let of = |byte| block.mask(|lanes| lanes.is(byte));
-        let (present, line_ends) = (!0 >> (WIDTH - 1 - last), of(b'\n'));
-        let stops = present & self.delimiters.iter().fold(line_ends, |bits, &byte| bits | of(byte));
-        let blanks = block.mask(|lanes| lanes.is(b' ').or(lanes.is(b'\t'))) & !stops;
-        let Before { has_begun, is_quoted, has_closed } = self.before;
+    pub fn mark<V: Vector>(&mut self, vector: V, text: &[u8], at: usize, others: &[u8]) -> Marks {
+        let (bytes, last) = (vector.load_at(text, at), WIDTH.min(text.len() - at) - 1);
+        let present = !0 >> (WIDTH - 1 - last);
+        let mut line_ends = vector.equal(bytes, b'\n');
+        let mut stops = line_ends | vector.equal(bytes, self.dialect.delimiter) & present;
+        for &delimiter in others {
+            stops |= vector.equal(bytes, delimiter);
+        }
+        let mut blanks = (vector.equal(bytes, b' ') | vector.equal(bytes, b'\t')) & !stops;
+        let (mut quotes, mut escapes) = (vector.equal(bytes, b'"'), 0);
+        match self.dialect.quotes {
+            Quotes::Csv => {}
+            Quotes::None => quotes = 0,
+            Quotes::Backslash => {
+                let carried = u64::from(self.is_escaped);
+                escapes = escaping(vector.equal(bytes, b'\\') & !carried);
+                self.is_escaped = escapes >> last & 1 == 1;
+                let plain = !((escapes << 1 | carried) & present);
+                (line_ends, stops) = (line_ends & plain, stops & plain);
+                (blanks, quotes) = (blanks & plain, quotes & plain);
+            }
+        }
 
         // Adding carries the bit at a cell's start over its blanks, to its first character.
-        let (carried, overflows) = (stops << 1 | u64::from(!has_begun)).overflowing_add(blanks);
+        let (carried, overflows) =
+            (stops << 1 | u64::from(!self.has_begun)).overflowing_add(blanks);
+        self.has_begun = !overflows & (stops >> 63 == 0);
+        self.has_met_quote |= quotes | escapes != 0;
+        if !self.has_met_quote {
+            return Marks { stops, record_ends: line_ends, blanks, odd: 0 };
+        }
         let firsts = carried & !blanks;
-        let mut quotes = if self.delimiters.is_empty() { 0 } else { of(b'"') };
         loop {
-            let quoted = parities(quotes) ^ u64::from(is_quoted).wrapping_neg();
+            let quoted = vector.parities(quotes) ^ u64::from(self.is_quoted).wrapping_neg();
             let closing = quotes & !quoted;
-            let after_closing = closing << 1 | u64::from(has_closed);
+            let after_closing = closing << 1 | u64::from(self.has_closed);
             let ordinary = quotes & quoted & !(firsts | after_closing);
             if ordinary == 0 {
-                self.before = Before {
-                    has_begun: !overflows && stops >> 63 == 0,
-                    is_quoted: quoted >> 63 == 1,
-                    has_closed: closing >> last & 1 == 1,
-                };
+                (self.is_quoted, self.has_closed) = (quoted >> 63 == 1, closing >> last & 1 == 1);
                 return Marks {
                     stops: stops & !quoted,
                     record_ends: line_ends & !quoted,
-                    odd: line_ends & quoted | after_closing & present & !stops,
+                    blanks: blanks & !quoted,
+                    odd: line_ends & quoted | after_closing & present & !stops | escapes,
                 };
             }
             // Only the first is sure to be ordinary, since the rest depend on it.
@@ -82,39 +110,81 @@ impl Quoting {
         }
     }
 
-    /// The position of each byte that ends a cell.
-    pub fn stops(&mut self, bytes: &[u8]) -> impl Iterator<Item = usize> {
-        let blocks = (0..bytes.len()).step_by(WIDTH);
-        blocks.flat_map(move |at| ones(self.mark(bytes, at).stops).map(move |bit| at + bit))
+    /// The position of each byte that ends a cell, where those in `others` do so too.
+    pub fn stops(&mut self, text: &[u8], others: &[u8]) -> impl Iterator<Item = usize> {
+        (0..text.len()).step_by(WIDTH).flat_map(move |at| {
+            ones(self.mark(Baseline, text, at, others).stops).map(move |bit| at + bit)
+        })
     }
 
-    /// The position after each record.
-    pub fn record_ends(&mut self, bytes: &[u8]) -> Vec<usize> {
-        self.stops(bytes).filter(|&at| bytes[at] == b'\n').map(|at| at + 1).collect()
+    /// The length of the record that `text` begins with, if it is all there.
+    pub fn record_length(mut self, text: &[u8], others: &[u8]) -> Option<usize> {
+        self.stops(text, others).find(|&at| text[at] == b'\n').map(|at| at + 1)
+    }
+
+    /// A late place in `text` that is sure to be outside quotes, and the state there.
+    fn shortcut(&self, text: &[u8]) -> Option<(usize, Self)> {
+        let Dialect { delimiter, quotes } = self.dialect;
+        let (line_end, fresh) = (memchr::memrchr(b'\n', text)?, Self::new(self.dialect));
+        let mut earlier = match quotes {
+            Quotes::None => return Some((line_end, fresh)),
+            Quotes::Backslash => return None,
+            Quotes::Csv => memchr::memrchr_iter(b'"', &text[..line_end]).take(100).peekable(),
+        };
+        if earlier.peek().is_none() {
+            return (!self.is_quoted).then_some((line_end, fresh));
+        }
+        // A lone quote after an ordinary character either closes a cell or is ordinary itself.
+        let is_ordinary = |byte| byte != delimiter && !b"\" \t\n".contains(&byte);
+        let at = earlier.find(|&at| at > 0 && is_ordinary(text[at - 1]) && text[at + 1] != b'"')?;
+        Some((at + 1, Self { has_begun: true, ..fresh }))
     }
 }
 
-/// For each bit, whether an odd number are set up to and including it.
+/// The backslashes that are not escaped themselves.
 #[inline(always)]
-fn parities(bits: u64) -> u64 {
-    [1, 2, 4, 8, 16, 32].iter().fold(bits, |bits, shift| bits ^ bits << shift)
+fn escaping(mut backslashes: u64) -> u64 {
+    let mut escapes = 0;
+    while backslashes != 0 {
+        let first = backslashes & backslashes.wrapping_neg();
+        escapes |= first;
+        backslashes &= !(first | first << 1);
+    }
+    escapes
 }
 
 impl Boundary for Quoting {
     fn piece(&self) -> &'static str {
-        if self.before.is_quoted { "a quote is left open, or its record" } else { "a record" }
+        if self.is_quoted { "a quote is left open, or its record" } else { "a record" }
     }
 
+    /// This runs on the source's thread, so it follows the quotes of only the last rows if it can.
     fn last_cut(&mut self, bytes: &[u8]) -> Option<usize> {
-        if self.delimiters.is_empty() {
-            return memchr::memrchr(b'\n', bytes).map(|at| at + 1);
+        if let Some((from, quoting)) = self.shortcut(bytes)
+            && let (Some(cut), after) = vector::run(LastRecordEnd(quoting, &bytes[from..]))
+        {
+            *self = after;
+            return Some(from + cut);
         }
-        let mut last = (0, 0);
-        for at in (0..bytes.len()).step_by(WIDTH) {
-            let ends = self.mark(bytes, at).record_ends;
+        let (cut, after) = vector::run(LastRecordEnd(*self, bytes));
+        *self = after;
+        cut
+    }
+}
+
+struct LastRecordEnd<'a>(Quoting, &'a [u8]);
+
+impl Kernel for LastRecordEnd<'_> {
+    type Output = (Option<usize>, Quoting);
+
+    #[inline(always)]
+    fn run<V: Vector>(self, vector: V) -> Self::Output {
+        let (Self(mut quoting, text), mut last) = (self, (0, 0));
+        for at in (0..text.len()).step_by(WIDTH) {
+            let ends = quoting.mark(vector, text, at, &[]).record_ends;
             last = std::hint::select_unpredictable(ends == 0, last, (at, ends));
         }
-        last.1.checked_ilog2().map(|bit| last.0 + bit as usize + 1)
+        (last.1.checked_ilog2().map(|bit| last.0 + bit as usize + 1), quoting)
     }
 }
 
@@ -123,10 +193,14 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    fn stops_byte_by_byte(text: &[u8], delimiter: u8) -> Vec<usize> {
+    fn stops_byte_by_byte(text: &[u8], Dialect { delimiter, quotes }: Dialect) -> Vec<usize> {
         let (mut may_open, mut is_quoted, mut stops) = (true, false, Vec::new());
-        for (at, &byte) in text.iter().enumerate() {
-            if byte == b'"' && (may_open || is_quoted) {
+        let mut bytes = text.iter().enumerate();
+        while let Some((at, &byte)) = bytes.next() {
+            if byte == b'\\' && quotes == Quotes::Backslash {
+                bytes.next();
+                may_open = false;
+            } else if byte == b'"' && quotes != Quotes::None && (may_open || is_quoted) {
                 (may_open, is_quoted) = (true, !is_quoted);
             } else if !is_quoted && (byte == delimiter || byte == b'\n') {
                 stops.push(at);
@@ -139,23 +213,27 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(2000))]
+        #![proptest_config(crate::seeded(4000))]
 
         #[test]
         fn the_masks_find_the_stops_that_a_loop_finds_wherever_the_text_is_cut(
-            text in "[a\", \t\n]{0,150} {0,70}[a\", \n]{0,50}",
+            text in "[a, \n]{0,70}[a\", \t\n\\\\]{0,150} {0,70}[a\", \n]{0,50}",
             delimiter in prop::sample::select(&b", \t"[..]),
+            quotes in prop::sample::select(&[Quotes::Csv, Quotes::None, Quotes::Backslash][..]),
             cut in 0..270usize,
         ) {
-            let (head, tail) = text.as_bytes().split_at(cut.min(text.len()));
-            let mut quoting = Quoting::new(&[delimiter]);
-            let mut stops = Vec::from_iter(quoting.stops(head));
-            stops.extend(quoting.stops(tail).map(|at| head.len() + at));
-            let expected = stops_byte_by_byte(text.as_bytes(), delimiter);
+            let (text, dialect) = (text.as_bytes(), Dialect { delimiter, quotes });
+            let (head, tail) = text.split_at(cut.min(text.len()));
+            let mut quoting = Quoting::new(dialect);
+            let mut stops = Vec::from_iter(quoting.stops(head, &[]));
+            stops.extend(quoting.stops(tail, &[]).map(|at| head.len() + at));
+            let expected = stops_byte_by_byte(text, dialect);
             prop_assert_eq!(&stops, &expected);
 
-            let last = expected.into_iter().rfind(|&at| text.as_bytes()[at] == b'\n');
-            let cut = Quoting::new(&[delimiter]).last_cut(text.as_bytes());
+            let last = expected.into_iter().rfind(|&at| text[at] == b'\n');
+            let mut quoting = Quoting::new(dialect);
+            let in_head = quoting.last_cut(head);
+            let cut = quoting.last_cut(tail).map(|at| head.len() + at).or(in_head);
             prop_assert_eq!(cut, last.map(|at| at + 1));
         }
     }

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use crate::sys::simd::{Block, Lanes, WIDTH};
-use crate::tuple::number::{complaint, is_integer, is_number};
+use crate::tuple::number::{complaint, in_ascii, is_integer, is_number};
 use crate::tuple::{Field, Fields, Kind, RowsBuilder, Span};
 
 /// The rows that have a value which is not of its field's type, each with the cause.
 /// In `spaced` rows, the values lie in their order with only blanks between them.
-pub fn mistyped(rows: &RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(usize, String)> {
+pub fn mistyped(rows: &mut RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(usize, String)> {
     let (data, mut bad, mut end) = (&rows.data[..], Vec::new(), 0);
+    let mut not_ascii = Vec::new();
     let runs = fields.chunk_by(|a, b| a.kind == b.kind).map(|run| {
         end += run.len();
         (end - run.len()..end, run[0].kind)
@@ -25,10 +26,21 @@ pub fn mistyped(rows: &RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(usize
             }
             for (column, cell) in columns.clone().zip(cells) {
                 if !is_plain(data, *cell, *kind) {
-                    bad.extend(objection(&fields[column], cell.of(data)).map(|why| (index, why)));
+                    match objection(&fields[column], cell.of(data)) {
+                        Some(why) => bad.push((index, why)),
+                        None if !cell.of(data).is_ascii() => {
+                            not_ascii.push(index * row.len() + column)
+                        }
+                        None => {}
+                    }
                 }
             }
         }
+    }
+    // JSON output and child processes get a declared number as it stands.
+    for cell in not_ascii {
+        let number = in_ascii(rows.cells[cell].of(&rows.data)).into_owned();
+        rows.cells[cell] = Span::append(&mut rows.data, &number);
     }
     bad
 }
@@ -101,7 +113,7 @@ mod tests {
             let field = Field::new("n", if is_int { Kind::Int } else { Kind::Float });
             let objections = values.iter().filter_map(|value| objection(&field, value.as_bytes()));
             let expected = Vec::from_iter(objections.map(|why| (0, why)));
-            prop_assert_eq!(mistyped(&rows, &vec![field; values.len()].into(), spaced), expected);
+            prop_assert_eq!(mistyped(&mut rows, &vec![field; values.len()].into(), spaced), expected);
         }
     }
 }

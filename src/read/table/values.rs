@@ -2,106 +2,145 @@
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use super::Reading;
+use super::index::Separator;
+use super::layout::Layout;
+use super::notation::{Amount, Notation};
+use super::spec::{Syntax, TableSpec};
+use crate::sys::lock;
+use crate::sys::simd::{WIDTH, ones};
+use crate::sys::vector::{self, Kernel, Vector};
 use crate::tuple::number::is_number;
-use crate::tuple::{Error, Field, Fields, Kind, Result, RowsBuilder, Span, excerpt};
+use crate::tuple::{RowsBuilder, Span, excerpt};
 use crate::write::guard;
 
-/// How the input writes numbers.
-pub struct Notation {
-    point: u8,
-    /// The marks that may group digits.
-    thousands: Vec<char>,
-    /// Which fields hold numbers beside those declared so. Where nothing says, any field may.
-    numbers: Option<Vec<String>>,
-}
-
-impl Notation {
-    pub fn new(reading: &Reading) -> Result<Self> {
-        let Reading { decimal_comma, thousands, .. } = *reading;
-        let point = if decimal_comma { b',' } else { b'.' };
-        let thousands = match thousands.or(decimal_comma.then_some('.')) {
-            Some(mark) if mark == char::from(point) || mark.is_ascii_digit() => {
-                return Err(Error::usage(format!(
-                    "--thousands cannot be `{mark}`; for 1.234,5 give --decimal-comma"
-                )));
-            }
-            // Spreadsheets group with spaces that do not break, which look the same.
-            Some(' ') => vec![' ', '\u{A0}', '\u{202F}'],
-            Some('\'') => vec!['\'', '’'],
-            mark => mark.into_iter().collect(),
-        };
-        let numbers = reading.numbers.clone().or((!reading.fields.is_empty()).then(Vec::new));
-        Ok(Self { point, thousands, numbers })
-    }
-
-    fn applies_to(&self, field: &Field) -> bool {
-        let is_used_so = self
-            .numbers
-            .as_ref()
-            .is_none_or(|names| names.iter().any(|name| field.is_called(name)));
-        !self.thousands.is_empty() && (field.kind != Kind::Text || is_used_so)
-    }
-
-    pub fn has_comma(&self) -> bool {
-        self.point == b',' || self.thousands.contains(&',')
-    }
-
-    /// The value in plain notation, if it is a number in this one. Groups must have three digits.
-    pub fn rewrite(&self, value: &[u8]) -> Option<String> {
-        let value = str::from_utf8(value).ok().filter(|_| !self.thousands.is_empty())?;
-        let (whole, fraction) =
-            value.split_once(char::from(self.point)).map_or((value, None), |(a, b)| (a, Some(b)));
-        let groups: Vec<&str> = whole.split(&self.thousands[..]).collect();
-        let lead = groups[0].trim_start_matches(['-', '+']);
-        let is_grouped = (1..=3).contains(&lead.len())
-            && !lead.starts_with('0')
-            && groups[1..].iter().all(|group| group.len() == 3);
-        let plain = groups.concat()
-            + if fraction.is_some() { "." } else { "" }
-            + fraction.unwrap_or_default();
-        ((groups.len() == 1 || is_grouped) && is_number(plain.as_bytes())).then_some(plain)
-    }
-}
-
-/// Removes formula guards, rewrites numbers and composes accents. Only the first `own` values of
-/// a row are the table's. It gives the rows that have a number in another notation, with the cause.
+/// Removes formula guards, empties nulls, rewrites numbers and composes accents. Rows are `width`
+/// wide, and begin with the layout's fields. It gives the rows that it refuses, with the cause.
 pub fn tidy(
     rows: &mut RowsBuilder,
-    fields: &Fields,
-    own: usize,
-    notation: &Notation,
-    guarded: bool,
+    width: usize,
+    layout: &Layout,
+    spec: &TableSpec,
 ) -> Vec<(usize, String)> {
-    let nfc = ComposingNormalizerBorrowed::new_nfc();
-    let unguards = guarded && memchr::memchr(b'\'', &rows.data).is_some();
-    let composes = !rows.data.is_ascii() && !nfc.is_normalized_utf8(&rows.data);
-    let rewrites: Vec<bool> =
-        fields[..own].iter().map(|field| notation.applies_to(field)).collect();
-    let mut bad: Vec<(usize, String)> = Vec::new();
-    if !(unguards || composes || rewrites.contains(&true)) {
-        return bad;
+    let Untidy { may_have_guards, may_compose } = vector::run(Inspecting(&rows.data));
+    let unguards =
+        may_have_guards && matches!(layout.syntax, Syntax::Separated(Separator::Delimiter(_)));
+    let rewrites =
+        Vec::from_iter(layout.fields.iter().map(|field| spec.notation.applies_to(field)));
+    let mut refused = Vec::new();
+    if !(unguards || may_compose || rewrites.contains(&true)) && spec.nulls.is_empty() {
+        return refused;
     }
-    for (index, row) in rows.cells.chunks_exact_mut(fields.len()).enumerate() {
-        for ((cell, field), &rewrites) in row.iter_mut().zip(fields.iter()).zip(&rewrites) {
+    let nfc = ComposingNormalizerBorrowed::new_nfc();
+    for (index, row) in rows.cells.chunks_exact_mut(width).enumerate() {
+        for (column, (cell, &rewrites)) in row.iter_mut().zip(&rewrites).enumerate() {
             if unguards && guard::is_present(cell.of(&rows.data)) {
                 *cell = Span::new(cell.range().start + 1, cell.range().end);
             }
             let value = cell.of(&rows.data);
-            let number = if rewrites { notation.rewrite(value) } else { None };
-            if rewrites && number.is_none() && is_number(value) {
-                let problem = "which has a decimal point in spite of --decimal-comma \
-                               (--fields can declare it text)";
-                bad.push((index, format!("`{}` is {}, {problem}", field.name, excerpt(value))));
+            if spec.nulls.iter().any(|null| null.as_bytes() == value) {
+                *cell = Span::default();
+                continue;
             }
+            let number =
+                if rewrites { number(value, column, layout, &spec.notation) } else { Ok(None) };
             let composed = || {
-                (composes && !nfc.is_normalized_utf8(value))
+                (may_compose && !value.is_ascii() && !nfc.is_normalized_utf8(value))
                     .then(|| nfc.normalize_utf8(value).into_owned())
             };
-            if let Some(tidied) = number.or_else(composed) {
-                *cell = Span::append(&mut rows.data, tidied.as_bytes());
+            match number.map(|number| number.or_else(composed)) {
+                Ok(None) => {}
+                Ok(Some(tidied)) => *cell = Span::append(&mut rows.data, tidied.as_bytes()),
+                Err(problem) => {
+                    let (name, value) = (&layout.fields[column].name, excerpt(value));
+                    refused.push((index, format!("`{name}` is {value}, {problem}")));
+                }
             }
         }
     }
-    bad
+    refused
+}
+
+/// The value in plain notation, if it is a number and is not so already.
+fn number(
+    value: &[u8],
+    column: usize,
+    layout: &Layout,
+    notation: &Notation,
+) -> Result<Option<String>, String> {
+    let is_plain = is_number(value);
+    if is_plain && (layout.is_sheet || notation.has_point() || !value.contains(&b'.')) {
+        return Ok(None);
+    }
+    match notation.read(value) {
+        None if is_plain => Err("which has a decimal point in spite of --decimal-comma \
+                                 (--fields can declare it text)"
+            .to_owned()),
+        None => Ok(None),
+        Some(Amount { plain, currency: None }) => Ok(Some(plain)),
+        Some(Amount { plain, currency: Some(currency) }) => {
+            let mut currencies = lock(&layout.currencies);
+            let first = currencies[column].get_or_insert_with(|| currency.to_owned());
+            if first == currency {
+                return Ok(Some(plain));
+            }
+            Err(format!(
+                "and an earlier amount is in {first} (`filter` can keep one currency first)"
+            ))
+        }
+    }
+}
+
+/// What any value in a text may need. Most texts show at a glance that none needs anything.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Untidy {
+    may_have_guards: bool,
+    may_compose: bool,
+}
+
+#[derive(Clone)]
+struct Inspecting<'a>(&'a [u8]);
+
+impl Kernel for Inspecting<'_> {
+    type Output = Untidy;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, vector: V) -> Untidy {
+        let (Self(text), mut untidy) = (self, Untidy::default());
+        for at in (0..text.len()).step_by(WIDTH) {
+            let bytes = vector.load_at(text, at);
+            let (apostrophes, high) =
+                (vector.equal(bytes, b'\''), vector.between(bytes, 0xCC, 0xFF));
+            if apostrophes | high == 0 {
+                continue;
+            }
+            // Nothing below U+0300 changes in NFC, nor does Cyrillic's main part, nor most of Han.
+            let stable = vector.between(bytes, 0xD0, 0xD1) | vector.between(bytes, 0xE4, 0xE9);
+            untidy.may_compose |= high & !stable != 0;
+            for bit in ones(apostrophes) {
+                let next = text.get(at + bit + 1);
+                untidy.may_have_guards |= next.is_some_and(|&next| guard::may_begin(next));
+            }
+        }
+        untidy
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_not_inspected_never_changes_in_nfc() {
+        let is_passed = |character: &char| {
+            !vector::run(Inspecting(character.encode_utf8(&mut [0; 4]).as_bytes())).may_compose
+        };
+        let passed = Vec::from_iter(('\0'..'\u{FFFF}').filter(is_passed));
+        assert!(passed.len() > 20_000);
+        let nfc = ComposingNormalizerBorrowed::new_nfc();
+
+        for before in ['a', 'е', '\u{2FF}'] {
+            let text = String::from_iter(passed.iter().flat_map(|&character| [before, character]));
+            assert!(nfc.is_normalized(&text));
+        }
+    }
 }

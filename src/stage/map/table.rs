@@ -18,14 +18,15 @@ pub trait RowStore: Send + 'static {
     fn add(&mut self, unit: &Unit, rows: &Rows) -> Result<()>;
 }
 
-/// Of the options in `reading`, only those for the notation of numbers apply.
+/// Of the options in `reading`, only those for the notation of numbers and nulls apply.
 pub fn read<S: RowStore>(path: &Path, reading: &Reading, run: &Run, store: S) -> Result<S> {
     if path == Path::new("-") {
         return Err(Error::usage("it must be a file; for a command's output, write <(COMMAND)"));
     }
     path.metadata().map_err(|error| Error::usage(format!("cannot read it: {error}")))?;
-    let Reading { decimal_comma, thousands, .. } = *reading;
-    let scheme = Box::new(Scheme::new(Reading { decimal_comma, thousands, ..Reading::default() }));
+    let Reading { decimal_comma, thousands, money, null, .. } = reading.clone();
+    let reading = Reading { decimal_comma, thousands, money, null, ..Reading::default() };
+    let scheme = Box::new(Scheme::new(reading, Vec::new()));
     let (text, setting) = (Paths::shape(), Setting::default());
     let rows = scheme.output(&text, &setting)?;
     let paths = Paths::walk(&[path.to_owned()], Default::default(), &[])?;

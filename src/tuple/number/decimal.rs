@@ -1,7 +1,4 @@
-//! What counts as a number, and exact arithmetic on those that do.
-//!
-//! A number is an optional sign, digits with an optional point, and an optional exponent. `NaN`
-//! and `inf` are not numbers. Nothing here rounds, except where a function says so.
+//! Exact arithmetic. Nothing here rounds, except where a function says so.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
@@ -9,65 +6,7 @@ use std::fmt::{self, Display};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::excerpt;
-
-/// Exact sums cost digits, so a number's length and exponent are bounded, well past a double's.
-const MOST_DIGITS: usize = 1000;
-
-/// The pieces of a number as it was typed.
-struct NumberParts<'a> {
-    negative: bool,
-    whole: &'a [u8],
-    fraction: &'a [u8],
-    exponent: i32,
-}
-
-impl<'a> NumberParts<'a> {
-    fn parse(text: &'a [u8]) -> Option<Self> {
-        let digits =
-            |text: &'a [u8]| text.split_at(text.iter().take_while(|b| b.is_ascii_digit()).count());
-        let (whole, rest) = digits(unsigned(text));
-        let (fraction, rest) = rest.strip_prefix(b".").map_or((&rest[..0], rest), digits);
-        let exponent: i32 = match rest {
-            [] => 0,
-            [b'e' | b'E', exponent @ ..] => str::from_utf8(exponent).ok()?.parse().ok()?,
-            _ => return None,
-        };
-        let fits = (1..=MOST_DIGITS).contains(&(whole.len() + fraction.len()))
-            && exponent.unsigned_abs() as usize <= MOST_DIGITS;
-        fits.then(|| Self { negative: text[0] == b'-', whole, fraction, exponent })
-    }
-}
-
-fn unsigned(text: &[u8]) -> &[u8] {
-    match text {
-        [b'-' | b'+', rest @ ..] => rest,
-        _ => text,
-    }
-}
-
-pub fn is_number(text: &[u8]) -> bool {
-    NumberParts::parse(text).is_some()
-}
-
-pub fn is_integer(text: &[u8]) -> bool {
-    let digits = unsigned(text);
-    (1..=MOST_DIGITS).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit)
-}
-
-/// Says that a value is not `what` it should be, with the option that would read it if one would.
-pub fn complaint(field: &str, value: &[u8], what: &str) -> String {
-    let digits = String::from_utf8_lossy(value)
-        .replace([',', '.', ' ', '\'', '’', '\u{A0}', '\u{202F}'], "");
-    let hint = if is_number(value) || !is_integer(digits.as_bytes()) {
-        ""
-    } else if value.contains(&b',') {
-        " (give --decimal-comma if the comma marks decimals, or --thousands , if it groups digits)"
-    } else {
-        " (give --thousands with the character that groups its digits)"
-    };
-    format!("`{field}` is {}, which is not {what}{hint}", excerpt(value))
-}
+use super::syntax::{NumberParts, in_ascii, unsigned};
 
 /// The number `digits / 10^scale`.
 #[derive(Clone, Debug)]
@@ -132,7 +71,8 @@ impl Decimal {
 
     #[cold]
     fn parse_any(text: &[u8]) -> Option<Self> {
-        let written = NumberParts::parse(text)?;
+        let text = in_ascii(text);
+        let written = NumberParts::parse(&text)?;
         let digits = BigInt::parse_bytes(&[written.whole, written.fraction].concat(), 10)?;
         let digits = if written.negative { -digits } else { digits };
         let scale = written.fraction.len() as i32 - written.exponent;

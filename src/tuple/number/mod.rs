@@ -1,0 +1,11 @@
+//! What counts as a number, and exact arithmetic on those that do.
+
+mod complaint;
+mod decimal;
+mod money;
+mod syntax;
+
+pub use complaint::complaint;
+pub use decimal::Decimal;
+pub use money::Money;
+pub use syntax::{in_ascii, is_integer, is_number};

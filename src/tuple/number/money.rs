@@ -1,0 +1,112 @@
+//! Amounts as accounts write them: with a currency, and a sign in any of several places.
+
+/// ISO 4217. Any three capitals would also make an amount of `SKU 12`.
+const CODES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB \
+    BRL BSD BTN BWP BYN BZD CAD CDF CHF CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB \
+    EUR FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD \
+    JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MAD MDL MGA MKD MMK MNT \
+    MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR \
+    RON RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SYP SZL THB TJS TMT TND TOP \
+    TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG";
+
+/// Currencies that are usually written with letters of their own.
+const WORDS: &[&str] = &[
+    "kr", "kr.", "zł", "Kč", "Ft", "lei", "Fr.", "Rs", "Rs.", "Rp", "RM", "RMB", "TL", "руб.",
+    "грн", "лв.", "円", "元", "원",
+];
+
+/// An amount, taken apart.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Money<'a> {
+    pub is_negative: bool,
+    /// With any marks between them.
+    pub digits: &'a str,
+    /// One spelling for `€` and `EUR`, and for the like.
+    pub currency: Option<&'a str>,
+}
+
+impl<'a> Money<'a> {
+    /// Takes one sign and one currency off a value, in any order. Brackets are a sign.
+    pub fn split(text: &'a str) -> Option<Self> {
+        let (mut rest, mut sign, mut currency) = (text.trim(), None, None);
+        loop {
+            if let Some((is_negative, unsigned)) = without_sign(rest).filter(|_| sign.is_none()) {
+                (sign, rest) = (Some(is_negative), unsigned.trim());
+            } else if let Some((name, bare)) = without_currency(rest).filter(|_| currency.is_none())
+            {
+                (currency, rest) = (Some(name), bare.trim());
+            } else {
+                break;
+            }
+        }
+        // A spreadsheet's accounting format shows zero as `$ -`.
+        if rest.is_empty() && sign == Some(true) && currency.is_some() {
+            return Some(Self { is_negative: false, digits: "0", currency });
+        }
+        let is_bare = rest.starts_with(|c: char| c.is_numeric() || c == '.' || c == ',')
+            && rest.ends_with(char::is_numeric);
+        is_bare.then_some(Self { is_negative: sign == Some(true), digits: rest, currency })
+    }
+}
+
+/// Whether the sign is a minus, and the text without it.
+fn without_sign(text: &str) -> Option<(bool, &str)> {
+    const MINUS: [char; 2] = ['-', '−'];
+    let bracketed = text.strip_prefix('(').and_then(|inside| inside.strip_suffix(')'));
+    let negative = bracketed.or(text.strip_prefix(MINUS)).or(text.strip_suffix(MINUS));
+    negative.map(|rest| (true, rest)).or(text.strip_prefix('+').map(|rest| (false, rest)))
+}
+
+/// The currency, and the text without it.
+fn without_currency(text: &str) -> Option<(&str, &str)> {
+    let ends_name = |c: char| c.is_numeric() || c.is_whitespace() || "-−+()".contains(c);
+    let (lead, after) = text.split_at(text.find(ends_name).unwrap_or(text.len()));
+    let before = text.trim_end_matches(|c| !ends_name(c));
+    let leading = currency(lead).map(|name| (name, after));
+    // As in `$.50`.
+    let before_point = || {
+        let sign = lead.strip_suffix('.')?;
+        Some((currency(sign)?, &text[sign.len()..]))
+    };
+    leading.or_else(before_point).or_else(|| Some((currency(&text[before.len()..])?, before)))
+}
+
+fn currency(name: &str) -> Option<&str> {
+    let is_sign = |c: char| "$¢£¤¥฿￥￡＄".contains(c) || ('\u{20A0}'..='\u{20C0}').contains(&c);
+    // As in `R$` and `HK$`.
+    let has_sign = name.strip_suffix(is_sign).is_some_and(|country| {
+        country.len() <= 3 && country.bytes().all(|byte| byte.is_ascii_uppercase())
+    });
+    match name {
+        "USD" | "US$" => Some("$"),
+        "EUR" => Some("€"),
+        "GBP" => Some("£"),
+        _ if has_sign || WORDS.contains(&name) => Some(name),
+        _ => (name.len() == 3 && CODES.split(' ').any(|code| code == name)).then_some(name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn what_only_resembles_an_amount_is_none() {
+        for text in ["SKU 12", "$5€", "--5", "(-5)", "(5", "$", "-", "5 kg", "$ $5", "()"] {
+            assert_eq!(Money::split(text), None, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(3000))]
+
+        #[test]
+        fn the_digits_are_never_cut(text in "([-−+()$€., 15５]|kr|EUR){0,8}") {
+            let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
+            if let Some(money) = Money::split(&text).filter(|money| money.digits != "0") {
+                prop_assert_eq!(digits(money.digits), digits(&text));
+            }
+        }
+    }
+}
