@@ -3,7 +3,11 @@
 
 mod common;
 
+use std::io::Read;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Stdio};
 
 use common::{Sandbox, Signal, counts_csv, report_csv, wait_for};
 
@@ -88,6 +92,18 @@ fn the_probe_of_a_killed_writer_is_not_input() {
 }
 
 #[test]
+fn a_writer_that_is_killed_while_it_waits_for_input_is_not_empty_input() {
+    let dir = Sandbox::new();
+    let mut pipeline = dir.pipeline(&["tuplekit split", "tuplekit count"]);
+    let pipe = format!("/proc/{}/fd/1", pipeline.pid(0));
+    let is_marked =
+        || std::fs::metadata(&pipe).is_ok_and(|about| about.permissions().mode() & 0o100 != 0);
+    pipeline.wait_until("the mark", is_marked);
+    pipeline.signal(0, Signal::KILL);
+    pipeline.wait().expect_codes(&[137, 3]).expect_stdout("");
+}
+
+#[test]
 fn a_format_that_was_asked_for_is_read_at_any_time() {
     let script = after_exit("tuplekit count source --to csv", "tuplekit summarize --total");
     assert_eq!(inbox().ok(&script), counts_csv("the cat the dog"));
@@ -151,4 +167,72 @@ fn rows_that_are_appended_after_a_cut_row_start_on_a_new_line() {
     dir.write("all.csv", "file,word,count\nold.txt,wo");
     dir.ok("tuplekit count source/c.txt >> all.csv");
     assert_eq!(dir.read("all.csv"), "file,word,count\nold.txt,wo\nsource/c.txt,dog,1\n");
+}
+
+mod through_a_socket_pair {
+    use super::*;
+
+    /// Starts a script that writes to a socket pair, and gives the other end.
+    fn writing(dir: &Sandbox, script: &str) -> (Child, UnixStream) {
+        let (near, far) = UnixStream::pair().unwrap();
+        (dir.command(script).stdout(OwnedFd::from(near)).spawn().unwrap(), far)
+    }
+
+    fn reading(dir: &Sandbox, script: &str, input: UnixStream) -> (Option<i32>, String) {
+        let mut command = dir.command(script);
+        let output = command.stdin(OwnedFd::from(input)).stderr(Stdio::null()).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stdout).unwrap())
+    }
+
+    #[test]
+    fn a_tuplekit_gets_frames_and_another_program_does_not() {
+        let dir = inbox();
+        let (mut writer, far) = writing(&dir, &format!("{WATCH} then count"));
+        assert_eq!(reading(&dir, "tuplekit summarize --out r", far).0, Some(0));
+        assert!(writer.wait().unwrap().success());
+        assert_eq!(dir.list("r"), NAMES.map(|name| format!("{name}.csv")));
+
+        let dir = inbox();
+        let (mut writer, mut far) = writing(&dir, &format!("{WATCH} then count"));
+        let mut plain = String::new();
+        far.read_to_string(&mut plain).unwrap();
+        assert!(writer.wait().unwrap().success());
+        assert_eq!(
+            (plain, dir.list("finished")),
+            (report_csv(&FILES), NAMES.map(String::from).into())
+        );
+    }
+
+    #[test]
+    fn a_reader_that_comes_too_late_refuses() {
+        let dir = inbox();
+        let (mut writer, far) = writing(&dir, "tuplekit split source");
+        assert!(writer.wait().unwrap().success());
+        assert_eq!(reading(&dir, "tuplekit count", far), (Some(3), String::new()));
+    }
+
+    #[test]
+    fn what_a_closed_socket_threw_away_is_not_acked() {
+        let dir = inbox();
+        let (mut writer, far) = writing(&dir, &format!("{WATCH} then count --to csv"));
+        reading(&dir, AWAIT_PROBE, far);
+        writer.wait().unwrap();
+        assert_eq!(dir.list("source"), NAMES);
+    }
+
+    #[test]
+    #[ignore = "needs ksh93"]
+    fn a_pipeline_of_ksh93_gives_what_one_of_bash_does() {
+        let dir = inbox();
+        dir.write(
+            "job",
+            format!(
+                "{WATCH} | tuplekit count | tuplekit summarize --out r
+             tuplekit count --total finished | while read -r row; do echo \"$row\"; done
+             {{ echo first words; tuplekit split finished; }} | tuplekit count --top 1"
+            ),
+        );
+        assert_eq!(dir.ok("ksh93 job"), counts_csv("the cat the dog") + "word,count\nthe,2\n");
+        assert_eq!(dir.list("r"), NAMES.map(|name| format!("{name}.csv")));
+    }
 }

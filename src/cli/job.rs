@@ -108,6 +108,10 @@ impl Job {
         };
         self.writes_frames |= is_leaf && last.output.forces_frames(last.role.is_source());
         check_places(&steps, inputs.is_empty(), is_leaf)?;
+        let (last_name, output) = (last.name, OutputStage::after(last).named(name));
+        if is_leaf && output.is_negotiated() && self.options.explain.is_none() {
+            frame::promise_output();
+        }
         if inputs.is_empty() && !first.role.is_source() {
             let input = if first.input.is_stdin() {
                 InputStage::stdin(&first.input, &self.run, &self.setting())
@@ -118,7 +122,7 @@ impl Job {
             let input = input.map_err(|error| error.within(first.name))?;
             inputs.push(self.add_input(first.name, input)?);
         }
-        let (last_name, output) = (last.name, OutputStage::after(last));
+
         let step = self.add_stages(steps, name, inputs, is_leaf)?;
         if is_leaf {
             self.add_output(last_name, output, self.plan.link(step))?;
@@ -170,6 +174,8 @@ impl Job {
         if link.shape.has_output() {
             let request = self.request(last, Standing::Output, Box::new(output));
             self.plan.add(Request { links: vec![link], ..request })?;
+        } else if output.is_negotiated() {
+            frame::withdraw_output();
         }
         Ok(())
     }

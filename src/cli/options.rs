@@ -9,7 +9,7 @@ use crate::read::Decoding;
 use crate::sys::pipe;
 use crate::topology::{Grouping, Limits, Run, Verbosity};
 use crate::tuple::{Error, Result, quantity};
-use crate::write::{Format, Style};
+use crate::write::{Format, Stdout, Style};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct InputOptions {
@@ -68,7 +68,7 @@ pub struct OutputOptions {
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<Format>,
 
-    /// Write one report for each file, or total.csv, in this folder
+    /// Write in this folder: a report for each file, or total.csv, or for messages one growing file
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 
@@ -116,6 +116,7 @@ impl OutputOptions {
     /// Whether each result replaces the one before.
     pub fn redraws(&self) -> bool {
         self.out.is_some()
+            || self.to == Some(Format::Html)
             || (io::stdout().is_terminal() && matches!(self.to, None | Some(Format::Table)))
     }
 
@@ -123,13 +124,16 @@ impl OutputOptions {
     /// decides.
     pub fn style(&self, usual: Format, per_file: bool) -> Style {
         let on_terminal = self.out.is_none() && io::stdout().is_terminal();
-        let begins = self.out.is_some() || !pipe::follows_content(io::stdout());
+        let begins = self.out.is_some()
+            || self.to == Some(Format::Html)
+            || !pipe::follows_content(io::stdout());
         Style {
             format: self.to.unwrap_or(if on_terminal { Format::Table } else { usual }),
             per_file,
             header: begins && !self.no_header,
             bom: begins && self.bom,
             guard: !self.no_formula_guard,
+            width: Stdout::size().filter(|_| on_terminal).map(|(_, columns)| columns),
             colour: on_terminal
                 && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         }

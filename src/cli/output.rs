@@ -1,22 +1,25 @@
 //! Where a last stage's tuples go: to standard output, or to reports.
 
-use std::io;
+use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use super::ParsedStage;
 use super::options::OutputOptions;
 use crate::frame::Writer;
-use crate::sink::{Handshake, Plain, Reports};
+use crate::sink::{Appended, Handshake, Plain, Reports, WholePage};
 use crate::stage::{Description, Setting, Stage, Takes};
 use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Sink, StageBuilder, Work};
-use crate::tuple::{Error, Result, ResultMode, Shape, Shown, Units};
+use crate::tuple::{Error, Flow, Result, ResultMode, Shape, Shown, Units};
 use crate::write::{Encoder, Format};
 
 /// The sink that ends a branch, unless the user names one.
 pub struct OutputStage {
     options: OutputOptions,
     destination: Destination,
+    /// The name of the stage before it.
+    name: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,12 +35,22 @@ impl OutputStage {
         let options = last.output.clone();
         let destination = if options.forces_frames(last.role.is_source()) {
             Destination::Frames
-        } else if options.to.is_none() && options.out.is_none() && pipe::is_pipe(io::stdout()) {
+        } else if options.to.is_none() && options.out.is_none() && pipe::is_channel(io::stdout()) {
             Destination::Negotiated
         } else {
             Destination::Plain
         };
-        Self { options, destination }
+        Self { options, destination, name: last.name.to_owned() }
+    }
+
+    /// Whether the reader of standard output decides the format.
+    pub fn is_negotiated(&self) -> bool {
+        self.destination == Destination::Negotiated
+    }
+
+    /// For a stage that a topology file has given a name.
+    pub fn named(self, name: Option<&str>) -> Self {
+        Self { name: name.map_or(self.name, str::to_owned), ..self }
     }
 
     fn sink(&self, shape: &Shape, encoder: &Encoder) -> Box<dyn Sink> {
@@ -54,6 +67,10 @@ impl OutputStage {
             Destination::Plain => {
                 encoder.choose(style);
                 match out {
+                    Some(folder) if shape.units == Units::Messages => {
+                        Box::new(Appended::new(folder, &self.name, style, shape))
+                    }
+                    None if style.format == Format::Html => Box::new(WholePage::new(style, shape)),
                     Some(folder) => Box::new(Reports::new(folder.clone(), style, shape)),
                     None => Box::new(Plain::new(style, shape)),
                 }
@@ -72,6 +89,7 @@ impl Stage for OutputStage {
     fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
         let OutputOptions { to, out, bom, acks, .. } = &self.options;
         let is_frames = self.destination == Destination::Frames;
+        let is_page = *to == Some(Format::Html);
         if *bom && (is_frames || *to == Some(Format::Jsonl)) {
             return Err(Error::usage("--bom is for spreadsheets, and would spoil JSON or frames"));
         }
@@ -84,9 +102,17 @@ impl Stage for OutputStage {
             Some(_) if is_frames => {
                 Err(Error::usage("--out writes reports, not frames; save frames with `> FILE`"))
             }
-            Some(_) if input.units == Units::Messages => Err(Error::usage(
-                "--out writes a report for each file or total, and messages are neither; end with \
-                 `count` or `summarize`, or use `>>`",
+            Some(_) if is_page && input.units == Units::Messages => Err(Error::usage(
+                "--out appends the rows of messages to one file, which a page does not allow; end \
+                 with `count` or `summarize`, or choose another --to",
+            )),
+            None if is_page && input.flow == Flow::Endless => Err(Error::usage(
+                "--to html writes its page when the input ends, and this input does not; give the \
+                 source --once, or write a page for each result with --out",
+            )),
+            None if is_page && input.running == ResultMode::Changes => Err(Error::usage(
+                "its input has only the totals that changed, which make no whole page; give \
+                 --to html to the stage that has --every",
             )),
             Some(_) if input.running == ResultMode::Changes => Err(Error::usage(
                 "its input has only the totals that changed, which make no whole report; give \
@@ -106,6 +132,10 @@ impl Stage for OutputStage {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+        let folder = self.options.out.as_ref().filter(|_| io::stderr().is_terminal());
+        if let Some(doubt) = folder.and_then(|folder| likely_mistake(folder, builder.input)) {
+            builder.run.note(format_args!("{}: {doubt}", self.name));
+        }
         let encoder = Encoder::default();
         let sink = self.sink(builder.input, &encoder);
         // Rows whose fields only the data tells may have to be put in the first table's order, and
@@ -114,5 +144,18 @@ impl Stage for OutputStage {
             builder.prepare(Work::parallel(encoder));
         }
         builder.sink(sink)
+    }
+}
+
+/// What a person should hear of an `--out` that works, though perhaps not as they meant.
+fn likely_mistake(folder: &Path, input: &Shape) -> Option<String> {
+    const FILE_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "json", "jsonl", "html", "xlsx"];
+    let (ending, shown) = (folder.extension().unwrap_or_default(), Shown::path(folder));
+    if input.moves_to.iter().any(|place| resolve(folder) == Path::new(place)) {
+        Some(format!("--out is {shown}, where `watch` also moves the files themselves"))
+    } else if FILE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+        Some(format!("--out makes {shown} a folder of reports; for one file, use `> {shown}`"))
+    } else {
+        None
     }
 }

@@ -13,7 +13,7 @@ use crate::cli::{self, Job, Outcome, ParsedStage, ProcessOptions};
 use crate::plan::{Link, Plan, StepId};
 use crate::read::Decoding;
 use crate::topology::{Grouping, Stream};
-use crate::tuple::{Error, OrStop, Result, Shown};
+use crate::tuple::{Error, OrStop, Result, Shown, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -219,6 +219,8 @@ impl TopologyFile {
                     other => other,
                 })?;
             match out {
+                // Messages go to a file that is called after the stage.
+                Some(_) if job.plan.link(step).shape.units == Units::Messages => {}
                 Some(folder) => reserve(Exclusive::Reports(folder))?,
                 None if is_leaf && job.plan.link(step).shape.has_output() => {
                     reserve(Exclusive::Stdout)?;

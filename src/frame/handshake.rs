@@ -158,6 +158,19 @@ impl Offer {
     }
 }
 
+/// For a process that may wait long for its input before it makes its offer. If it is killed
+/// meanwhile, a tuplekit that is reading must not take that for empty input.
+pub fn promise_output() {
+    if pipe::unread(io::stdout()) == 0 {
+        marks::mark(io::stdout());
+    }
+}
+
+/// For a process that turns out to have no output, after [`promise_output`].
+pub fn withdraw_output() {
+    marks::unmark(io::stdout());
+}
+
 /// For a process that fails before its first output: begins a stream and does not end it, so that
 /// a tuplekit that is reading cannot take the failure for empty input.
 pub fn cut_short(always_writes_frames: bool) {

@@ -11,7 +11,7 @@ mod reader;
 mod wire;
 mod writer;
 
-pub use handshake::{Offer, Reply, Sniffed, cut_short, sniff};
+pub use handshake::{Offer, Reply, Sniffed, cut_short, promise_output, sniff, withdraw_output};
 pub use reader::Reader;
 pub use wire::{escape, unescape};
 pub use writer::Writer;

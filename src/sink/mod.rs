@@ -1,10 +1,15 @@
 //! Where results go. A sink acks a unit once its result is safe.
 
+mod appended;
 mod delivery;
 mod negotiated;
+mod page;
 mod plain;
 mod reports;
+mod screen;
 
+pub use appended::Appended;
 pub use negotiated::Handshake;
+pub use page::WholePage;
 pub use plain::Plain;
 pub use reports::Reports;

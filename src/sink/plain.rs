@@ -1,14 +1,13 @@
 //! The sink that writes a plain format to standard output.
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
-
-use unicode_width::UnicodeWidthStr;
+use std::time::{Duration, Instant};
 
 use super::delivery::Delivery;
+use super::screen::Screen;
 use crate::frame::Reply;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{Fault, Fields, Receipt, Result, ResultMode, Shape, Units};
+use crate::tuple::{Fault, Fields, Flow, Receipt, Result, ResultMode, Shape, Units};
 use crate::write::{Format, Printer, Stdout, Style};
 
 /// Writes every unit's rows under one header, and acks each unit once its rows are out.
@@ -20,6 +19,9 @@ pub struct Plain {
     printer: Printer,
     written: Vec<Receipt>,
     delivery: Delivery,
+    /// For how long rows may gather while the input is idle, so that a table's columns suit them all.
+    linger: Duration,
+    unflushed_since: Option<Instant>,
     /// On a terminal, each running total is drawn over the one before.
     screen: Option<Screen>,
     /// How many of the bytes to come the pipe handshake has already written.
@@ -35,7 +37,15 @@ impl Plain {
         let redraws = shape.running == ResultMode::Snapshots
             && style.format == Format::Table
             && io::stdout().is_terminal();
+        let linger = match (shape.flow, io::stdout().is_terminal()) {
+            _ if style.format != Format::Table => Duration::ZERO,
+            (Flow::Finite, false) => Duration::MAX,
+            (Flow::Finite, true) => Duration::from_secs(1),
+            _ => Duration::from_millis(100),
+        };
         Self {
+            linger,
+            unflushed_since: None,
             style,
             fields: shape.fields.clone(),
             is_acked: shape.acked,
@@ -85,6 +95,7 @@ impl Plain {
     }
 
     fn flush(&mut self, cx: &Context) -> Result<()> {
+        self.unflushed_since = None;
         if self.screen.is_none() {
             self.printer.finish_rows();
             let sent = self.already_sent.min(self.printer.bytes.len());
@@ -104,6 +115,7 @@ impl Sink for Plain {
     }
 
     fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+        self.unflushed_since.get_or_insert_with(Instant::now);
         match msg {
             Msg::Open(_) => {}
             // What the handshake wrote was this batch's, so the rest of it must follow.
@@ -116,9 +128,11 @@ impl Sink for Plain {
             Msg::Seal(receipt) if !receipt.unit().is_failed() => {
                 self.printer.begin(self.fields.as_ref());
                 if let Some(screen) = &mut self.screen {
-                    self.printer.finish_rows();
-                    let table =
-                        std::mem::replace(&mut self.printer, Printer::new(self.style)).bytes;
+                    self.printer.finish();
+                    // The window may have been resized.
+                    let style =
+                        Style { width: Stdout::size().map(|(_, width)| width), ..self.style };
+                    let table = std::mem::replace(&mut self.printer, Printer::new(style)).bytes;
                     cx.run.around_bar(|| screen.draw(table))?;
                 }
                 self.written.push(receipt);
@@ -129,12 +143,13 @@ impl Sink for Plain {
                 receipt.abort();
             }
             Msg::End => {
-                if let Some(screen) = self.screen.take().filter(|screen| !screen.table.is_empty()) {
+                if let Some(screen) = self.screen.take().filter(|screen| !screen.is_blank()) {
                     self.printer = Printer::new(self.style);
                     cx.run.around_bar(|| screen.finish())?;
                 } else if self.already_sent > 0 || self.has_a_result(cx) {
                     self.printer.begin(self.fields.as_ref());
                 }
+                self.printer.finish();
                 self.flush(cx)?;
                 return self.delivery.finish(cx);
             }
@@ -146,54 +161,14 @@ impl Sink for Plain {
     }
 
     fn idle(&mut self, cx: &Context) -> Result<Duration> {
-        self.flush(cx)?;
-        Ok(self.delivery.poll(cx)?.min(Stdout::check_reader()?))
-    }
-}
-
-/// A table that is redrawn in place. It shows what fits, and all of itself at the end.
-#[derive(Default)]
-struct Screen {
-    table: Vec<u8>,
-    lines_drawn: usize,
-}
-
-impl Screen {
-    fn draw(&mut self, table: Vec<u8>) -> Result<()> {
-        let size = rustix::termios::tcgetwinsize(io::stdout())
-            .ok()
-            .filter(|size| size.ws_row > 1 && size.ws_col > 0);
-        let (height, width) =
-            size.map_or((24, 80), |size| (size.ws_row.into(), size.ws_col.into()));
-        let mut frame = self.erasure();
-        self.lines_drawn = 0;
-        for line in String::from_utf8_lossy(&table).lines() {
-            let mut pieces = line.split('\x1b');
-            let visible = pieces.next().map_or(0, str::width)
-                + pieces
-                    .filter_map(|piece| piece.split_once('m'))
-                    .map(|(_, text)| text.width())
-                    .sum::<usize>();
-            let lines = visible.div_ceil(width).max(1);
-            if self.lines_drawn + lines >= height {
-                break;
-            }
-            self.lines_drawn += lines;
-            frame.extend([line, "\n"]);
+        let waited = self.unflushed_since.map_or(Duration::MAX, |since| since.elapsed());
+        let mut until_flush = self.linger.saturating_sub(waited);
+        if until_flush.is_zero() {
+            self.flush(cx)?;
+            until_flush = Duration::MAX;
         }
-        self.table = table;
-        Stdout::write(frame.as_bytes())
-    }
-
-    fn finish(self) -> Result<()> {
-        Stdout::write(&[self.erasure().as_bytes(), &self.table].concat())
-    }
-
-    fn erasure(&self) -> String {
-        if self.lines_drawn == 0 {
-            String::new()
-        } else {
-            format!("\r\x1b[{}A\x1b[J", self.lines_drawn)
-        }
+        // A source ends only when its units are held or acked.
+        self.written.iter_mut().for_each(Receipt::hold);
+        Ok(until_flush.min(self.delivery.poll(cx)?).min(Stdout::check_reader()?))
     }
 }

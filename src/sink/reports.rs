@@ -83,7 +83,7 @@ impl Reports {
             Msg::Seal(receipt) if !receipt.unit().is_failed() => {
                 let mut printer = take(receipt.unit());
                 printer.begin(self.fields.as_ref());
-                printer.finish_rows();
+                printer.finish();
                 self.append(receipt.unit(), &mut printer)?;
                 self.ready.push(receipt);
                 if self.ready.len() >= Self::MOST_READY {
@@ -238,6 +238,15 @@ impl Reports {
     }
 }
 
+/// Makes the folder of `--out`, durably, unless it is there.
+pub(super) fn make_folder(folder: &Path) -> Result<()> {
+    if !folder.is_dir() {
+        fs::create_dir_all(folder).or_stop("create", folder)?;
+        files::sync(&folder.join("..")).or_stop("sync the folder above", folder)?;
+    }
+    Ok(())
+}
+
 /// Whether only this one name is in the way, rather than the disk or the folder.
 fn is_about_the_name(error: &io::Error) -> bool {
     use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory};
@@ -249,10 +258,7 @@ fn is_about_the_name(error: &io::Error) -> bool {
 
 impl Sink for Reports {
     fn start(&mut self, cx: &Context) -> Result<()> {
-        if !self.folder.is_dir() {
-            fs::create_dir_all(&self.folder).or_stop("create", &self.folder)?;
-            files::sync(&self.folder.join("..")).or_stop("sync the folder above", &self.folder)?;
-        }
+        make_folder(&self.folder)?;
         let drafts = LockedDir::scratch(&self.folder, DRAFTS).or_stop("write in", &self.folder)?;
         self.drafts = drafts.path().to_owned();
         self.drafts_owner = Arc::new(Mutex::new(Some(drafts)));

@@ -34,6 +34,7 @@ impl Stage for Watch {
             consumes,
             identified: consumes,
             watches: self.options.watched(),
+            moves_to: if consumes { self.options.moves_to() } else { Vec::new() },
             acked: true,
             ..Shape::text(Units::Files, flow)
         })

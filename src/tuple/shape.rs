@@ -32,6 +32,9 @@ pub struct Shape {
     /// Where the source finds its input, so that a later process can keep its output away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub watches: Option<Watched>,
+    /// The folders to which the source moves its files: absolute, with no links.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves_to: Vec<String>,
     /// Whether a unit also goes down another branch, which may fail it after its seal has passed here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub branched: bool,
@@ -124,6 +127,7 @@ impl Shape {
             identified: false,
             running: ResultMode::Final,
             watches: None,
+            moves_to: Vec::new(),
             branched: false,
             acked: false,
         }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Style;
+use super::{Format, Style};
 use crate::topology::{Emit, Task};
 use crate::tuple::{Batch, Fault, Fields, Rows, Unit};
 
@@ -39,7 +39,7 @@ pub(super) struct Encoded {
 
 impl Encode for Style {
     fn encode(&self, unit: &Unit, rows: Rows) -> Batch {
-        if self.format == super::Format::Table {
+        if matches!(self.format, Format::Table | Format::Html) {
             return Batch::Rows(rows);
         }
         let mut bytes = Vec::new();

@@ -19,6 +19,8 @@ pub enum Format {
     Jsonl,
     /// The values alone: no file, header or quoting
     Lines,
+    /// One page for a browser or a mail, with bars or a chart
+    Html,
     /// For another tuplekit, with ack ids
     Frames,
 }
@@ -39,6 +41,7 @@ impl Format {
             Self::Csv => "csv",
             Self::Tsv => "tsv",
             Self::Jsonl => "jsonl",
+            Self::Html => "html",
             Self::Table | Self::Lines => "txt",
             Self::Frames => "frames",
         }
@@ -55,11 +58,21 @@ pub struct Style {
     pub bom: bool,
     pub guard: bool,
     pub colour: bool,
+    /// The width of the terminal that a table must fit.
+    pub width: Option<usize>,
 }
 
 impl Style {
     pub fn new(format: Format) -> Self {
-        Self { format, per_file: false, header: true, bom: false, guard: true, colour: false }
+        Self {
+            format,
+            per_file: false,
+            header: true,
+            bom: false,
+            guard: true,
+            colour: false,
+            width: None,
+        }
     }
 
     pub(super) fn adds_file(&self, fields: &Fields) -> bool {
@@ -80,7 +93,7 @@ impl Style {
         }
     }
 
-    /// Writes rows of the unit called `name`. A table is not written row by row: see `Grid`.
+    /// Writes rows of the unit called `name`. For a table or a page, see `Printer`.
     pub fn write_rows(&self, name: &[u8], rows: &Rows, out: &mut Vec<u8>) {
         let name = self.adds_file(&rows.fields).then_some(name);
         out.reserve(

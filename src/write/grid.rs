@@ -1,47 +1,66 @@
 //! The aligned table that a terminal gets.
-
-use std::fmt::Write;
+//!
+//! On a terminal the columns are laid out once, to fit its width, and later rows keep to them. Only
+//! a number that outgrows its column brings a new layout, under a new header. Elsewhere nothing is
+//! cut, and columns grow as they must.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::Style;
+use super::fit::{ColumnNeed, ELLIPSIS, GAP, elide, fit_columns, wrap};
 use crate::tuple::{COUNT, Fields, Kind, Rows, Shown};
 
-const BAR_WIDTH: u64 = 24;
-/// One value that is wider than this pushes its own row out of line, rather than every row.
+const WIDEST_BAR: usize = 24;
+/// Off a terminal, a value that is wider than this pushes its own row out of line, not every row.
 const WIDEST: usize = 60;
+/// The least width of text and of a number where more rows may come.
+const ROOMY: (usize, usize) = (20, 8);
+/// The last column's text goes on in the next line, unless it is narrower than this.
+const NARROWEST_WRAPPED: usize = 16;
 
-/// Gathers rows until they are rendered. Columns only ever grow, so later rows mostly line up.
+/// Gathers rows until they are rendered.
 pub struct Grid {
     style: Style,
     header: Vec<String>,
-    numeric: Vec<bool>,
-    widths: Vec<usize>,
-    count_column: Option<usize>,
+    /// The widest value of each column so far.
+    needs: Vec<ColumnNeed>,
+    has_bars: bool,
     /// The unit whose rows came last, and its highest count so far.
     scale: (Vec<u8>, u64),
-    rows: Vec<(Vec<String>, u64)>,
-    header_due: bool,
+    rows: Vec<GridRow>,
+    layout: Option<GridLayout>,
+}
+
+struct GridRow {
+    cells: Vec<String>,
+    count: u64,
+    /// The count that would get a whole bar.
+    highest: u64,
+}
+
+struct GridLayout {
+    /// `None` for a column that there is no room for.
+    widths: Vec<Option<usize>>,
+    bar: usize,
 }
 
 impl Grid {
     pub fn new(style: Style, fields: &Fields) -> Self {
         let header: Vec<_> =
             style.columns(fields).iter().map(|name| Shown(name.as_bytes()).to_string()).collect();
-        let added = header.len() - fields.len();
         let kinds = fields.iter().map(|field| field.kind != Kind::Text);
+        let numeric = std::iter::repeat_n(false, header.len() - fields.len()).chain(kinds);
+        let needs = header.iter().zip(numeric);
         Self {
             style,
-            numeric: std::iter::repeat_n(false, added).chain(kinds).collect(),
-            widths: header.iter().map(|name| name.width()).collect(),
-            count_column: fields
-                .last()
-                .filter(|field| field.name == COUNT)
-                .map(|_| header.len() - 1),
+            needs: needs
+                .map(|(name, is_numeric)| ColumnNeed { width: name.width(), is_numeric })
+                .collect(),
+            has_bars: fields.last().is_some_and(|field| field.name == COUNT),
             header,
             scale: (Vec::new(), 0),
             rows: Vec::new(),
-            header_due: style.header,
+            layout: None,
         }
     }
 
@@ -50,55 +69,106 @@ impl Grid {
     }
 
     pub fn push(&mut self, name: &[u8], rows: &Rows) {
+        let has_bars = self.has_bars;
         let count = |row| -> u64 {
-            let value = self
-                .count_column
-                .and_then(|_| str::from_utf8(rows.value(row, rows.width() - 1)).ok());
-            value.and_then(|value| value.parse().ok()).unwrap_or(0)
+            let value = has_bars.then(|| str::from_utf8(rows.value(row, rows.width() - 1)).ok());
+            value.flatten().and_then(|value| value.parse().ok()).unwrap_or(0)
         };
         let earlier = if self.scale.0 == name { self.scale.1 } else { 1 };
         let highest = (0..rows.len()).map(count).fold(earlier.max(1), u64::max);
         self.scale = (name.to_vec(), highest);
         let name = self.style.adds_file(&rows.fields).then_some(name);
+        let widest = if self.style.width.is_some() { usize::MAX } else { WIDEST };
         for (index, row) in rows.iter().enumerate() {
             let values = name.into_iter().chain(row.iter().map(|cell| cell.of(&rows.data)));
             let cells: Vec<_> = values.map(|value| Shown(value).to_string()).collect();
-            for (width, cell) in self.widths.iter_mut().zip(&cells) {
-                *width = cell.width().min(WIDEST).max(*width);
+            for (need, cell) in self.needs.iter_mut().zip(&cells) {
+                need.width = cell.width().min(widest).max(need.width);
             }
-            let eighths =
-                (u128::from(count(index)) * u128::from(8 * BAR_WIDTH)).div_ceil(highest.into());
-            self.rows.push((cells, eighths as u64));
+            self.rows.push(GridRow { cells, count: count(index), highest });
         }
     }
 
-    pub fn render(&mut self, out: &mut Vec<u8>) {
+    /// Writes the rows that have gathered. Unless they are the last, it leaves room for later ones.
+    pub fn render(&mut self, is_last: bool, out: &mut Vec<u8>) {
+        let (layout, is_new) = match (self.layout.take(), self.style.width) {
+            (earlier, None) => {
+                let widths = self.needs.iter().map(|need| Some(need.width)).collect();
+                (GridLayout { widths, bar: WIDEST_BAR }, earlier.is_none())
+            }
+            (Some(layout), _) if self.has_room_for_numbers(&layout) => (layout, false),
+            (_, Some(width)) => (self.lay_out(width, is_last), true),
+        };
         let mut text = String::new();
-        if std::mem::take(&mut self.header_due) && !self.header.is_empty() {
-            let _ = writeln!(text, "{}", self.paint("1", &self.line(&self.header)));
+        if is_new && self.style.header && !self.header.is_empty() {
+            text += &self.paint("1", &self.line(&layout, &self.header));
+            text.push('\n');
         }
-        for (cells, eighths) in std::mem::take(&mut self.rows) {
-            text += &self.line(&cells);
+        for GridRow { cells, count, highest } in std::mem::take(&mut self.rows) {
+            text += &self.line(&layout, &cells);
+            let eighths =
+                (u128::from(count) * 8 * layout.bar as u128).div_ceil(highest.into()) as usize;
             if eighths > 0 {
-                let rest = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths as usize % 8];
-                let _ = write!(
-                    text,
-                    "  {}",
-                    self.paint("36", &("█".repeat(eighths as usize / 8) + rest))
-                );
+                let rest = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+                text += "  ";
+                text += &self.paint("36", &("█".repeat(eighths / 8) + rest));
             }
             text.push('\n');
         }
+        self.layout = Some(layout);
         out.extend_from_slice(text.as_bytes());
     }
 
-    fn line(&self, cells: &[String]) -> String {
-        let padded =
-            cells.iter().zip(&self.widths).zip(&self.numeric).map(|((cell, width), &numeric)| {
-                let padding = " ".repeat(width.saturating_sub(cell.width()));
-                if numeric { padding + cell } else { format!("{cell}{padding}") }
-            });
-        padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    fn has_room_for_numbers(&self, layout: &GridLayout) -> bool {
+        let mut columns = self.needs.iter().zip(&layout.widths);
+        columns
+            .all(|(need, width)| !need.is_numeric || width.is_none_or(|width| need.width <= width))
+    }
+
+    fn lay_out(&self, screen: usize, is_last: bool) -> GridLayout {
+        let room = screen - if self.has_bars { (screen / 8).min(WIDEST_BAR + GAP) } else { 0 };
+        let mut widths = fit_columns(&self.needs, room);
+        if !is_last {
+            let roomy = Vec::from_iter(self.needs.iter().enumerate().map(|(column, need)| {
+                let is_open_ended = column + 1 == self.needs.len() && !self.has_bars;
+                let text = if is_open_ended { room } else { ROOMY.0 };
+                ColumnNeed {
+                    width: need.width.max(if need.is_numeric { ROOMY.1 } else { text }),
+                    ..*need
+                }
+            }));
+            let roomy = fit_columns(&roomy, room);
+            if !roomy.contains(&None) {
+                widths = roomy;
+            }
+        }
+        let ellipsis = widths.contains(&None).then(|| ELLIPSIS.width());
+        let taken: usize = widths.iter().flatten().chain(&ellipsis).map(|width| width + GAP).sum();
+        GridLayout { widths, bar: screen.saturating_sub(taken).min(WIDEST_BAR) }
+    }
+
+    fn line(&self, layout: &GridLayout, cells: &[String]) -> String {
+        let mut line = String::new();
+        let mut columns = cells.iter().zip(&self.needs).zip(&layout.widths).peekable();
+        while let Some(((cell, need), width)) = columns.next() {
+            let Some(width) = *width else {
+                while columns.next_if(|(_, width)| width.is_none()).is_some() {}
+                line.extend([ELLIPSIS, &" ".repeat(GAP)]);
+                continue;
+            };
+            let is_wrapped = columns.peek().is_none() && width >= NARROWEST_WRAPPED;
+            let cell = if self.style.width.is_none() || cell.width() <= width {
+                cell
+            } else if is_wrapped {
+                &wrap(cell, width).join(&format!("\n{}", " ".repeat(line.width())))
+            } else {
+                &elide(cell, width)
+            };
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
+            line.extend(if need.is_numeric { [&*padding, cell] } else { [cell, &*padding] });
+            line += &" ".repeat(GAP);
+        }
+        line.trim_end().to_owned()
     }
 
     fn paint(&self, code: &str, text: &str) -> String {

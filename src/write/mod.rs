@@ -2,14 +2,17 @@
 
 mod align;
 mod encode;
+mod fit;
 mod format;
 mod grid;
 pub mod guard;
+mod html;
 mod printer;
 mod stdout;
 
 pub use align::Aligner;
 pub use encode::{Encode, Encoder};
 pub use format::{Format, Style, write_json_value};
+pub use html::Page;
 pub use printer::Printer;
 pub use stdout::Stdout;

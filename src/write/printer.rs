@@ -2,25 +2,35 @@
 
 use super::encode::Encoded;
 use super::grid::Grid;
-use super::{Aligner, Format, Style};
+use super::{Aligner, Format, Page, Style};
 use crate::tuple::{Batch, Cause, Fault, Fields, Rows};
 
 /// The rows that a table gathers to size its columns before it prints any.
 const GRID_ROWS: usize = 10_000;
 
+/// Turns batches into the bytes of one document, which gather in `bytes` for the caller to take.
 pub struct Printer {
     style: Style,
     /// The fields of the header, once that is written.
     fields: Option<Fields>,
     aligner: Aligner,
     grid: Option<Grid>,
+    page: Option<Page>,
     /// What is ready to be written.
     pub bytes: Vec<u8>,
 }
 
 impl Printer {
     pub fn new(style: Style) -> Self {
-        Self { style, fields: None, aligner: Aligner::default(), grid: None, bytes: Vec::new() }
+        let page = (style.format == Format::Html).then(|| Page::new(style));
+        Self {
+            style,
+            fields: None,
+            aligner: Aligner::default(),
+            grid: None,
+            page,
+            bytes: Vec::new(),
+        }
     }
 
     /// A whole document of these rows.
@@ -28,7 +38,7 @@ impl Printer {
         let mut printer = Self::new(style);
         printer.begin(Some(&rows.fields));
         printer.write(b"", rows);
-        printer.finish_rows();
+        printer.finish();
         printer.bytes
     }
 
@@ -41,6 +51,11 @@ impl Printer {
         self.style.write_header(fields, &mut self.bytes);
         self.grid = (self.style.format == Format::Table).then(|| Grid::new(self.style, fields));
         self.fields = Some(fields.clone());
+    }
+
+    /// The fields of the document, once it has begun.
+    pub fn fields(&self) -> Option<&Fields> {
+        self.fields.as_ref()
     }
 
     /// Adds a batch of the unit called `name`.
@@ -60,14 +75,25 @@ impl Printer {
     /// Moves the rows that a table has been gathering into `bytes`.
     pub fn finish_rows(&mut self) {
         if let Some(grid) = &mut self.grid {
-            grid.render(&mut self.bytes);
+            grid.render(false, &mut self.bytes);
+        }
+    }
+
+    /// Ends the document.
+    pub fn finish(&mut self) {
+        if let Some(grid) = &mut self.grid {
+            grid.render(true, &mut self.bytes);
+        }
+        if let Some(page) = self.page.take() {
+            self.bytes.extend_from_slice(page.render(self.fields.as_ref()).as_bytes());
         }
     }
 
     fn write(&mut self, name: &[u8], rows: &Rows) {
-        match &mut self.grid {
-            Some(grid) => grid.push(name, rows),
-            None => self.style.write_rows(name, rows, &mut self.bytes),
+        match (&mut self.grid, &mut self.page) {
+            (Some(grid), _) => grid.push(name, rows),
+            (_, Some(page)) => page.push(name, rows),
+            _ => self.style.write_rows(name, rows, &mut self.bytes),
         }
         if self.grid.as_ref().is_some_and(|grid| grid.len() >= GRID_ROWS) {
             self.finish_rows();
@@ -76,9 +102,9 @@ impl Printer {
 
     fn admit(&mut self, fields: &Fields, is_empty: bool) -> Result<(), Cause> {
         self.begin(Some(fields));
-        let names_each_value = self.style.format == Format::Jsonl;
+        let takes_any_columns = matches!(self.style.format, Format::Jsonl | Format::Html);
         match &self.fields {
-            Some(first) if first != fields && !is_empty && !names_each_value => {
+            Some(first) if first != fields && !is_empty && !takes_any_columns => {
                 if self.style.columns(first) == self.style.columns(fields) {
                     return Ok(());
                 }

@@ -67,6 +67,12 @@ impl Stdout {
         if is_cut { Self::write(b"\n") } else { Ok(()) }
     }
 
+    /// The lines and columns of the terminal, if it is one that knows them.
+    pub fn size() -> Option<(usize, usize)> {
+        let size = rustix::termios::tcgetwinsize(io::stdout()).ok()?;
+        (size.ws_row > 1 && size.ws_col > 0).then(|| (size.ws_row.into(), size.ws_col.into()))
+    }
+
     /// The bytes that this process has written.
     pub fn written() -> u64 {
         WRITTEN.load(Ordering::Relaxed)

@@ -82,10 +82,10 @@ fn frames(pipeline: &Pipeline, kind: &str, count: usize) -> Vec<Value> {
 }
 
 #[test]
-fn the_socket_is_private_and_is_gone_after_the_run() {
+fn anyone_may_connect_but_not_replace_the_socket_and_it_is_gone_after_the_run() {
     let source = Source::start();
-    let is_private = |path: &Path| path.metadata().unwrap().mode() & 0o077 == 0;
-    assert!(is_private(&source.socket) || is_private(source.socket.parent().unwrap()));
+    let mode = |path: &Path| path.metadata().unwrap().mode() & 0o777;
+    assert_eq!((mode(&source.socket), mode(source.socket.parent().unwrap())), (0o666, 0o711));
     let (mut link, ids) = source.connect();
     ids.iter().for_each(|id| writeln!(link, "ack {id}").unwrap());
     source.pipeline.finish().expect_code(0);

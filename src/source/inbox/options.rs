@@ -72,6 +72,19 @@ impl Options {
             resolve(&self.dir).into_os_string().into_string().ok().filter(|_| takes_all)?;
         Some(Watched { folder, below: self.recursive })
     }
+
+    /// Where finished and failed files go, as a later stage is told.
+    pub fn moves_to(&self) -> Vec<String> {
+        let resolved = self.destinations().map(|path| resolve(&path).into_os_string());
+        resolved.into_iter().filter_map(|path| path.into_string().ok()).collect()
+    }
+
+    fn destinations(&self) -> [PathBuf; 2] {
+        let dir =
+            if self.dir.file_name().is_some() { self.dir.clone() } else { resolve(&self.dir) };
+        [(&self.finished, "finished"), (&self.failed, "failed")]
+            .map(|(given, usual)| given.clone().unwrap_or_else(|| dir.with_file_name(usual)))
+    }
 }
 
 /// A drop folder, with its options checked.
@@ -103,9 +116,7 @@ impl Folder {
                 "--done-marker is the end of a name, such as .done: 1 to 20 bytes with no slash",
             ));
         }
-        let named = if dir.file_name().is_some() { dir.clone() } else { resolve(dir) };
-        let finished = options.finished.clone().unwrap_or_else(|| named.with_file_name("finished"));
-        let failed = options.failed.clone().unwrap_or_else(|| named.with_file_name("failed"));
+        let [finished, failed] = options.destinations();
         let moved_to = [("--finished", &finished), ("--failed", &failed)]
             .map(|(option, path)| OwnOutput::new(option, OutputKind::Folder, path));
         let [finished, failed] = [finished, failed].map(|path| Destination::new(path, dir));
