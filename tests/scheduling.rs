@@ -47,3 +47,10 @@ fn the_service_reports_each_file_and_stops_cleanly() {
     service.stop().expect_code(0).expect_silence();
     assert_eq!(dir.read("reports/a.txt.csv"), report_csv(&[("a.txt", "w")]));
 }
+
+#[test]
+fn the_packaged_unit_is_the_one_on_the_page() {
+    assert!(
+        PAGE.contains(&format!("```ini\n{}```", include_str!("../packaging/tuplekit.service")))
+    );
+}

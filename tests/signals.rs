@@ -163,3 +163,28 @@ fn a_file_that_is_put_back_does_not_overwrite_a_newcomer() {
     assert_eq!(dir.ok(&format!("{WATCH} --once then count --total")), counts_csv("b a b newcomer"));
     assert_eq!(dir.list("finished").len(), 2);
 }
+
+#[test]
+fn a_hangup_drains_the_pipeline() {
+    let dir = Sandbox::new();
+    // The tests themselves may run under `nohup`.
+    let stages = TOTAL.map(|stage| format!("env --default-signal=HUP {stage}"));
+    let mut pipeline = holding_a_file(&dir, &stages.each_ref().map(String::as_str));
+    pipeline.signal_all(Signal::HUP);
+    pipeline.finish().expect_code(0).expect_stdout(&counts_csv("b a b"));
+    assert_eq!(dir.list("finished"), ["a.txt"]);
+}
+
+#[test]
+fn a_run_goes_on_after_a_hangup_under_nohup_and_after_a_request_for_figures() {
+    let dir = Sandbox::new();
+    let stages = [WATCH, "tuplekit count"].map(|stage| format!("nohup {stage}"));
+    let mut pipeline = holding_a_file(&dir, &stages.each_ref().map(String::as_str));
+    pipeline.signal_all(Signal::HUP);
+    pipeline.signal_all(Signal::USR1);
+    for name in ["b.txt", "c.txt"] {
+        dir.deliver(format!("source/{name}"), "more");
+        pipeline.wait_until("the next file", || dir.exists(format!("finished/{name}")));
+    }
+    pipeline.stop().expect_codes(&[0, 0]).expect_silence();
+}

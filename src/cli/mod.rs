@@ -1,9 +1,7 @@
 //! From arguments to a running topology: its stages, its two ends, and the process around it.
 
 mod chain;
-
-#[cfg(test)]
-mod generated;
+mod generate;
 mod input;
 mod job;
 mod options;

@@ -7,10 +7,11 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressDrawTarget, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 
 use super::ProcessOptions;
+use crate::sys::signals;
 use crate::topology::{Run, Stats, Verbosity};
 use crate::tuple::{Error, OrStop, Result, plural};
 use crate::write::{Format, Printer, Style};
@@ -19,6 +20,12 @@ use crate::write::{Format, Printer, Style};
 const ONE_REQUEST: Duration = Duration::from_secs(1);
 /// Shorter work gets no progress bar.
 const LONG_WORK: Duration = Duration::from_millis(500);
+
+/// SIGUSR1 asks for figures, and may be sent to a whole pipeline. It must not kill a process that
+/// has none to give. A handler, unlike ignoring, is not passed on to children.
+pub fn survive_sigusr1() {
+    let _ = signal_hook::flag::register(SIGUSR1, Arc::default());
+}
 
 #[derive(Clone)]
 pub struct Process {
@@ -34,7 +41,10 @@ impl Process {
     /// signal, and only the one that `is_first` in its pipeline shows progress.
     pub fn start(&self, drains: bool, is_first: bool) -> Result<()> {
         let has_stats = self.options.stats || self.options.stats_file.is_some();
-        let wanted = [(SIGINT, drains), (SIGTERM, drains), (SIGUSR1, has_stats)];
+        // `nohup` works by leaving the signal ignored, which a handler would undo.
+        let hangs_up = drains && !signals::is_ignored(SIGHUP);
+        let wanted =
+            [(SIGINT, drains), (SIGTERM, drains), (SIGHUP, hangs_up), (SIGUSR1, has_stats)];
         let wanted: Vec<_> = wanted
             .into_iter()
             .filter_map(|(signal, is_wanted)| is_wanted.then_some(signal))

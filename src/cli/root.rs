@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{Command, FromArgMatches, Subcommand};
 
-use super::{run, status, submit};
+use super::{generate, process, run, status, submit};
 use crate::cli::{self, Job, Outcome};
 
 #[derive(Subcommand)]
@@ -12,6 +12,7 @@ enum Other {
     Run(run::RunFile),
     Status(status::Status),
     Submit(submit::Submit),
+    Generate(generate::Generate),
 }
 
 /// The stages alone, as a topology file has them.
@@ -50,6 +51,7 @@ pub fn root() -> Command {
 
 /// Does what the arguments say. They do not include the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
+    process::survive_sigusr1();
     if let [command, order] = arguments
         && command == submit::SHARD
     {
@@ -70,6 +72,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
     Ok(match Other::from_arg_matches(&matches)? {
         Other::Run(command) => command.execute(),
         Other::Status(command) => command.execute(),
+        Other::Generate(command) => command.execute(self::root()),
         Other::Submit(command) => Ok(command.execute()?),
     }
     .unwrap_or_else(Outcome::from))

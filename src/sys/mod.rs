@@ -7,6 +7,7 @@ pub mod locked_dir;
 pub mod marks;
 pub mod memory;
 pub mod pipe;
+pub mod signals;
 pub mod simd;
 pub mod vector;
 pub mod writers;
