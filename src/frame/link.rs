@@ -1,6 +1,6 @@
 //! The reader's end of the ack socket: answers go out, and verdicts may come back.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex};
@@ -17,8 +17,26 @@ pub struct Link {
     stream: UnixStream,
     /// Keeps the lines of several threads whole.
     writing: Mutex<()>,
-    /// By the writer's ids, the units that await its verdict. `None` if it gives no verdicts.
-    undecided: Option<Mutex<HashMap<AckId, Unit>>>,
+    /// `None` if the writer gives no verdicts.
+    undecided: Option<Mutex<Undecided>>,
+    cx: Context,
+}
+
+/// The units that await the writer's verdict, by its ids.
+#[derive(Default)]
+struct Undecided {
+    units: HashMap<AckId, Unit>,
+    /// Those that cannot do without it. The others may yet be aborted, and the writer then owes
+    /// them nothing and may leave before its frames have been read.
+    held: HashSet<AckId>,
+    has_writer_left: bool,
+}
+
+impl Undecided {
+    fn remove(&mut self, id: AckId) -> Option<Unit> {
+        self.held.remove(&id);
+        self.units.remove(&id)
+    }
 }
 
 impl Link {
@@ -27,16 +45,12 @@ impl Link {
     pub fn connect(cx: &Context, address: &Address, branched: bool) -> Result<Option<Arc<Self>>> {
         let Ok(stream) = UnixStream::connect(&address.socket) else { return Ok(None) };
         let undecided = branched.then(Mutex::default);
-        let link = Arc::new(Self { stream, writing: Mutex::default(), undecided });
+        let link = Arc::new(Self { stream, writing: Mutex::default(), undecided, cx: cx.clone() });
         link.say(&Line::Hello(address.token.clone()));
         if branched {
             link.say(&Line::WantsVerdicts);
-            let (link, shared) = (link.clone(), cx.clone());
-            cx.run.background("verdicts", move || {
-                if let Err(error) = link.read_verdicts() {
-                    shared.run.halt(error.within(shared.stage_name()));
-                }
-            })?;
+            let link = link.clone();
+            cx.run.background("verdicts", move || link.read_verdicts())?;
         }
         let (on_stop, on_exit) = (link.clone(), link.clone());
         cx.run.on_stop(move || on_stop.say(&Line::Stop));
@@ -52,14 +66,15 @@ impl Link {
     pub fn open(&self, id: AckId, unit: &Unit) {
         if let Some(undecided) = &self.undecided {
             unit.await_sender();
-            lock(undecided).insert(id, unit.clone());
+            lock(undecided).units.insert(id, unit.clone());
         }
     }
 
     pub fn answer(&self, id: AckId, answer: &Answer) {
-        if let (Some(undecided), Answer::Ack | Answer::Fail(_)) = (&self.undecided, answer) {
-            lock(undecided).remove(&id);
-        }
+        self.update_undecided(|undecided| match answer {
+            Answer::Held => undecided.held.extend([id]),
+            Answer::Ack | Answer::Fail(_) => drop(undecided.remove(id)),
+        });
         self.say(&Line::Answer(id, answer.clone()));
     }
 
@@ -72,16 +87,25 @@ impl Link {
         let _ = (&self.stream).write_all(line.to_string().as_bytes());
     }
 
-    fn read_verdicts(&self) -> Result<()> {
-        let Some(undecided) = &self.undecided else { return Ok(()) };
+    /// Stops the run if the change leaves a unit waiting for a verdict that cannot come.
+    fn update_undecided(&self, change: impl FnOnce(&mut Undecided)) {
+        let Some(mut undecided) = self.undecided.as_ref().map(lock) else { return };
+        change(&mut undecided);
+        if undecided.has_writer_left && !undecided.held.is_empty() {
+            self.cx.run.halt(cut_short().within(self.cx.stage_name()));
+        }
+    }
+
+    fn read_verdicts(&self) {
+        let Some(undecided) = &self.undecided else { return };
         let (mut lines, mut line) = (BufReader::new(&self.stream), Vec::new());
         while lines.read_until(b'\n', &mut line).is_ok_and(|count| count > 0) {
             if let Some(Line::Verdict(id, verdict)) = Line::parse(&line) {
-                let unit = lock(undecided).remove(&id);
+                let unit = lock(undecided).remove(id);
                 unit.inspect(|unit| unit.hear_sender(verdict));
             }
             line.clear();
         }
-        if lock(undecided).is_empty() { Ok(()) } else { Err(cut_short()) }
+        self.update_undecided(|undecided| undecided.has_writer_left = true);
     }
 }
