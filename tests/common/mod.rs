@@ -22,7 +22,7 @@ mod sandbox;
 mod wait;
 
 pub use oracle::{Counts, count_words, counts_csv, csv_rows, random_text, ranked, report_csv};
-pub use process::{Outcome, Pipeline, memory_kib};
+pub use process::{Outcome, Pipeline, SPAWNING, memory_kib};
 pub use rustix::process::Signal;
 pub use sandbox::{BINARY, Sandbox, other_file_system};
 pub use wait::{DEADLINE, wait_for};
