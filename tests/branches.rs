@@ -99,6 +99,18 @@ fn a_file_that_another_reader_refuses_is_in_no_state() {
 }
 
 #[test]
+fn a_writer_may_leave_before_a_reader_is_through_with_its_abort() {
+    let dir = sandbox();
+    dir.write("source/a.txt", [&b"cat\n".repeat(40)[..], b"\xFF\n"].concat());
+    let bolt = "tuplekit exec -- python3 bolt.py sink";
+    let codes = dir.run(&format!(
+        "mkfifo copy; {bolt} < copy & \n\
+         TUPLEKIT_BLOCK_SIZE=64 {WATCH} --acks 2 | tee copy | {bolt}; echo $?; wait $!; echo $?"
+    ));
+    codes.expect_stdout("1\n1\n");
+}
+
+#[test]
 fn a_state_whose_file_is_still_open_is_in_use_and_not_damaged() {
     let dir = sandbox();
     let job = format!("{WATCH} then count --state st");

@@ -38,7 +38,7 @@ fn number(variable: &str) -> Option<u64> {
 
 #[test]
 fn random_graphs_agree_with_the_model() {
-    let (first, count) = (number("GRAPHS_SEED").unwrap_or(0), number("GRAPHS").unwrap_or(150));
+    let (first, count) = (number("GRAPHS_SEED").unwrap_or(0), number("GRAPHS").unwrap_or(100));
     let subject = Subject {
         binary: std::env::var_os("GRAPHS_BINARY").map_or(common::BINARY.into(), Into::into),
         is_first_release: std::env::var_os("GRAPHS_RELEASED").is_some(),

@@ -228,8 +228,8 @@ impl Trial<'_> {
         Ok((course, codes))
     }
 
-    /// The processes after one that was killed before it could touch its pipe. No reader can tell
-    /// that from empty input.
+    /// The processes after one that was killed before it could touch its pipe, or after a `tee`
+    /// that ended before it had copied anything. No reader can tell that from empty input.
     fn misled(&self, course: Course, codes: &[i32], answers: &Answers) -> BTreeSet<usize> {
         let mut misled = BTreeSet::new();
         for (index, process) in self.graph.processes.iter().enumerate() {
@@ -237,9 +237,9 @@ impl Trial<'_> {
             let is_its_input =
                 |&input: &usize| writer.stream.sources.contains(&self.inputs[input].source);
             let saw_nothing = codes[index] != 3 && !answers.acked.iter().any(is_its_input);
-            if misled.contains(&writer.process)
-                || (course == Course::Killed(writer.process) && saw_nothing)
-            {
+            let readers = self.graph.processes.iter().filter(|other| other.reads == process.reads);
+            let was_cut_off = matches!(course, Course::Killed(killed) if killed == writer.process || readers.count() > 1);
+            if misled.contains(&writer.process) || (was_cut_off && saw_nothing) {
                 misled.insert(index);
             }
         }
