@@ -13,10 +13,10 @@ use super::payload::{self, USUAL_LIMIT};
 use super::wire::{Address, Fill, Frame, Incoming, MAGIC, VERSION, cut_short, damaged, unescape};
 use crate::read::Checker;
 use crate::sys::pipe;
-use crate::topology::{Context, Event, Feed, Source};
+use crate::topology::{Context, Event, Feed, Msg, Source};
 use crate::tuple::{
-    AckId, Answer, Batch, Cause, Content, Error, Fields, Flow, Label, Receipt, Remedy, Result,
-    Shape, Text, Unit, Units, excerpt, plural,
+    AckId, Answer, Batch, Cause, Content, Error, Fields, Flow, Identity, Label, Receipt, Remedy,
+    Result, Shape, Text, Unit, Units, excerpt, plural,
 };
 
 /// How often a reader with nothing to read looks at its units and at its writer.
@@ -78,6 +78,15 @@ impl Reader {
                         OsString::from_vec(unescape(report.as_ref().unwrap_or(&name))).into();
                     self.open(id, Label { name: unescape(&name), report, identity }, feed)?;
                 }
+                Frame::Member { id, of, name, identity } => {
+                    self.open_member(id, of, unescape(&name), identity, feed)?;
+                }
+                Frame::Sheet { id } => {
+                    self.unit(id)?
+                        .receipt
+                        .iter()
+                        .for_each(|receipt| receipt.unit().mark_as_sheet());
+                }
                 Frame::Text { id, bytes, crc } if self.shape.content == Content::Text => {
                     let mut text = self.unit(id)?.checker.buffer(0);
                     self.payload(cx, feed, id, (bytes, crc), &mut text)?;
@@ -127,18 +136,39 @@ impl Reader {
     }
 
     fn open(&mut self, id: AckId, label: Label, feed: &mut Feed) -> Result<()> {
-        if self.open.contains_key(&id) {
-            return Err(damaged(format_args!("unit {id} is opened twice")));
-        }
+        self.check_unopened(id)?;
         let link = self.link.clone();
         let receipt = feed
             .open_with(label, move |answer| link.iter().for_each(|link| link.answer(id, answer)))?;
         self.link.iter().for_each(|link| link.open(id, receipt.unit()));
-        self.open.insert(
-            id,
-            IncomingUnit { receipt: Some(receipt), checker: Checker::new(false), received: (0, 0) },
-        );
+        self.open.insert(id, IncomingUnit::new(Some(receipt)));
         self.units += 1;
+        Ok(())
+    }
+
+    fn open_member(
+        &mut self,
+        id: AckId,
+        of: AckId,
+        name: Vec<u8>,
+        identity: Option<Identity>,
+        feed: &mut Feed,
+    ) -> Result<()> {
+        self.check_unopened(id)?;
+        let receipt = self.unit(of)?.receipt.as_ref().map(Receipt::unit).map(|archive| {
+            archive.open_member(Label { name, report: archive.label().report.clone(), identity })
+        });
+        if let Some(receipt) = &receipt {
+            feed.out.send(Msg::Open(receipt.unit().clone()))?;
+        }
+        self.open.insert(id, IncomingUnit::new(receipt));
+        Ok(())
+    }
+
+    fn check_unopened(&self, id: AckId) -> Result<()> {
+        if self.open.contains_key(&id) {
+            return Err(damaged(format_args!("unit {id} is opened twice")));
+        }
         Ok(())
     }
 
@@ -226,6 +256,10 @@ impl Reader {
 }
 
 impl IncomingUnit {
+    fn new(receipt: Option<Receipt>) -> Self {
+        Self { receipt, checker: Checker::new(false), received: (0, 0) }
+    }
+
     fn send(&mut self, batch: Batch, feed: &mut Feed) -> Result<()> {
         // Closing it at once tells the writer, which then spares itself the rest.
         if let Some(receipt) = self.receipt.take_if(|receipt| receipt.unit().is_hopeless()) {

@@ -34,6 +34,18 @@ pub enum Frame {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         identity: Option<Identity>,
     },
+    /// Opens a member of the unit `of`. It is closed as any unit is, and only `of` is answered for.
+    Member {
+        id: AckId,
+        of: AckId,
+        name: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        identity: Option<Identity>,
+    },
+    /// Comes before the first batch of a unit whose text is a workbook's cells.
+    Sheet {
+        id: AckId,
+    },
     Text {
         id: AckId,
         bytes: usize,

@@ -53,6 +53,11 @@ impl Writer {
     }
 
     fn open(&mut self, unit: &Unit) {
+        if unit.is_member() {
+            let (name, identity) = (escape(&unit.label().name), unit.label().identity.clone());
+            let frame = Frame::Member { id: unit.id(), of: unit.whole().id(), name, identity };
+            return frame.write(&mut self.buffer);
+        }
         self.ledger.iter().for_each(|ledger| ledger.open(unit));
         self.units += 1;
         let label = unit.label();
@@ -69,6 +74,10 @@ impl Writer {
     }
 
     fn data(&mut self, unit: &Unit, batch: Batch) -> Result<()> {
+        if unit.is_sheet() && !self.sent.contains_key(&unit.id()) {
+            self.sent.insert(unit.id(), (0, 0));
+            Frame::Sheet { id: unit.id() }.write(&mut self.buffer);
+        }
         let Framed { fields, frames } = match batch {
             Batch::Text(text) => {
                 Frame::Text {
@@ -108,7 +117,7 @@ impl Writer {
         if self.ledger.is_some() || !self.shape.branched {
             return self.close(receipt);
         }
-        if receipt.unit().is_failed() {
+        if receipt.unit().is_failed() || receipt.unit().is_member() {
             return self.close(receipt);
         }
         receipt.hold();
@@ -127,12 +136,17 @@ impl Writer {
         let unit = receipt.unit().clone();
         let (batches, bytes) = self.sent.remove(&unit.id()).unwrap_or_default();
         let sealed = match &self.ledger {
-            Some(ledger) => ledger.close(receipt),
-            None if unit.is_failed() => {
+            Some(ledger) if !unit.is_member() => ledger.close(receipt),
+            _ if unit.is_failed() => {
                 receipt.abort();
                 false
             }
-            None => {
+            // Its archive's receipt, which is yet to come, waits for the readers.
+            _ if unit.is_member() => {
+                receipt.ack();
+                true
+            }
+            _ => {
                 self.written.push(receipt);
                 true
             }

@@ -68,8 +68,11 @@ impl Reports {
             |unit: &Unit| self.open.remove(&unit.id()).unwrap_or_else(|| Printer::new(style));
         match msg {
             Msg::Open(_) => {}
+            // A member's rows are in its archive's report, for which the archive's receipt waits.
+            Msg::Seal(receipt) if receipt.unit().is_member() => receipt.ack(),
+            Msg::Abort(receipt) if receipt.unit().is_member() => receipt.abort(),
             Msg::Data(unit, batch) => {
-                let mut printer = take(&unit);
+                let mut printer = take(unit.whole());
                 match printer.push(&unit.label().name, batch) {
                     Ok(()) if printer.bytes.len() >= Self::MOST_BYTES => {
                         self.append(&unit, &mut printer)?
@@ -78,7 +81,7 @@ impl Reports {
                     Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
                     Err(Fault::Run(error)) => return Err(error),
                 }
-                self.open.insert(unit.id(), printer);
+                self.open.insert(unit.whole().id(), printer);
             }
             Msg::Seal(receipt) if !receipt.unit().is_failed() => {
                 let mut printer = take(receipt.unit());
@@ -101,7 +104,7 @@ impl Reports {
     }
 
     fn draft(&self, unit: &Unit) -> PathBuf {
-        self.drafts.join(unit.id().to_string())
+        self.drafts.join(unit.whole().id().to_string())
     }
 
     fn append(&self, unit: &Unit, printer: &mut Printer) -> Result<()> {

@@ -84,6 +84,9 @@ pub enum Remedy {
 pub struct Cause {
     #[serde(default)]
     pub stage: String,
+    /// The member of an archive that it was found in, as messages show it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub member: Option<Box<str>>,
     /// The line, or the offset of a Kafka message.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<u64>,
@@ -97,7 +100,7 @@ pub struct Cause {
 impl Cause {
     pub fn new(remedy: Remedy, message: impl Display) -> Self {
         let message = message.to_string();
-        Self { stage: String::new(), place: None, message, remedy, remote: false }
+        Self { stage: String::new(), member: None, place: None, message, remedy, remote: false }
     }
 
     /// Bad input, which would fail again.

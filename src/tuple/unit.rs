@@ -5,6 +5,9 @@
 //! reported instead, since the source would wait for ever.
 //!
 //! Before its answer a unit gets a [`Verdict`], which is what a total waits for.
+//!
+//! A member of an archive is a unit with a name of its own and the fate of its archive: its receipt
+//! is one more of the archive's, so they fail, get their verdict and are acked as one.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -90,6 +93,18 @@ struct UnitInner {
     id: AckId,
     label: Label,
     origin: usize,
+    kin: Kin,
+    has_members: AtomicBool,
+    is_sheet: AtomicBool,
+}
+
+enum Kin {
+    Whole(Fate),
+    MemberOf(Unit),
+}
+
+/// What a unit shares with its members.
+struct Fate {
     listener: Listener,
     failed: AtomicBool,
     state: Mutex<Progress>,
@@ -101,6 +116,8 @@ struct Progress {
     /// Receipts that are neither acked nor held.
     undecided: usize,
     cause: Option<Box<Cause>>,
+    /// The unit or member that the cause was found in.
+    failed_in: Option<AckId>,
     answered: bool,
     /// Whether the process that sent it has yet to say what its other branches made of it.
     awaits_sender: bool,
@@ -116,16 +133,55 @@ impl Unit {
         origin: usize,
         listener: impl Fn(&Unit, Answer) + Send + Sync + 'static,
     ) -> Receipt {
+        let (failed, state) = Default::default();
+        let fate = Fate { listener: Box::new(listener), failed, state };
+        Self::new(label, origin, Kin::Whole(fate)).receipt()
+    }
+
+    /// Begins a member of this unit, whose own receipt must still be unanswered.
+    pub fn open_member(&self, label: Label) -> Receipt {
+        self.0.has_members.store(true, Ordering::Release);
+        Self::new(label, self.origin(), Kin::MemberOf(self.whole().clone())).receipt()
+    }
+
+    fn new(label: Label, origin: usize, kin: Kin) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        let unit = Self(Arc::new(UnitInner {
-            id: AckId(NEXT.fetch_add(1, Ordering::Relaxed)),
-            label,
-            origin,
-            listener: Box::new(listener),
-            failed: AtomicBool::new(false),
-            state: Mutex::default(),
-        }));
-        unit.receipt()
+        let id = AckId(NEXT.fetch_add(1, Ordering::Relaxed));
+        let (has_members, is_sheet) = Default::default();
+        Self(Arc::new(UnitInner { id, label, origin, kin, has_members, is_sheet }))
+    }
+
+    fn fate(&self) -> &Fate {
+        match &self.0.kin {
+            Kin::Whole(fate) => fate,
+            Kin::MemberOf(archive) => archive.fate(),
+        }
+    }
+
+    /// The archive that it is a member of, or else itself.
+    pub fn whole(&self) -> &Self {
+        match &self.0.kin {
+            Kin::Whole(_) => self,
+            Kin::MemberOf(archive) => archive,
+        }
+    }
+
+    pub fn is_member(&self) -> bool {
+        matches!(self.0.kin, Kin::MemberOf(_))
+    }
+
+    /// Whether it is an archive, which has no data and no result of its own. Known by its seal.
+    pub fn has_members(&self) -> bool {
+        self.0.has_members.load(Ordering::Acquire)
+    }
+
+    /// Whether its text is a workbook's cells, with tabs between them. Known by its first batch.
+    pub fn is_sheet(&self) -> bool {
+        self.0.is_sheet.load(Ordering::Acquire)
+    }
+
+    pub fn mark_as_sheet(&self) {
+        self.0.is_sheet.store(true, Ordering::Release);
     }
 
     pub fn id(&self) -> AckId {
@@ -149,10 +205,17 @@ impl Unit {
     ///
     /// Tasks find faults in any order, so the earliest place wins, and the message does not
     /// depend on `-j`. Bad input outranks trouble that could pass.
-    pub fn fail(&self, cause: Cause) {
-        let mut state = lock(&self.0.state);
+    pub fn fail(&self, mut cause: Cause) {
+        if self.is_member() && cause.member.is_none() && !cause.remote {
+            cause.member = Some(self.locate(None).into());
+        }
+        let mut state = lock(&self.fate().state);
         let wins = state.cause.as_ref().is_none_or(|known| {
-            let earlier = cause.place.zip(known.place).is_some_and(|(new, old)| new < old);
+            let earlier = if cause.member == known.member {
+                cause.place.zip(known.place).is_some_and(|(new, old)| new < old)
+            } else {
+                self.is_member() && Some(self.id()) < state.failed_in
+            };
             match (known.remedy, cause.remedy) {
                 (Remedy::None, Remedy::None) => earlier,
                 (_, Remedy::None) | (Remedy::Resend, Remedy::Retry) => true,
@@ -160,19 +223,20 @@ impl Unit {
             }
         });
         if wins && !state.answered {
+            state.failed_in = Some(self.id());
             state.cause = Some(Box::new(cause));
-            self.0.failed.store(true, Ordering::Release);
+            self.fate().failed.store(true, Ordering::Release);
         }
     }
 
     /// Dooms the unit for a reason that explains any other, as its source alone can know.
     pub fn withdraw(&self, cause: Cause) {
-        lock(&self.0.state).cause = Some(Box::new(cause));
-        self.0.failed.store(true, Ordering::Release);
+        lock(&self.fate().state).cause = Some(Box::new(cause));
+        self.fate().failed.store(true, Ordering::Release);
     }
 
     pub fn is_failed(&self) -> bool {
-        self.0.failed.load(Ordering::Acquire)
+        self.fate().failed.load(Ordering::Acquire)
     }
 
     /// Whether the unit has failed for good, so that sending the rest of it serves nothing.
@@ -181,17 +245,17 @@ impl Unit {
     }
 
     pub fn cause(&self) -> Option<Cause> {
-        self.is_failed().then(|| lock(&self.0.state).cause.as_deref().cloned()).flatten()
+        self.is_failed().then(|| lock(&self.fate().state).cause.as_deref().cloned()).flatten()
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
-        lock(&self.0.state).verdict
+        lock(&self.fate().state).verdict
     }
 
     /// Calls `act` with the verdict: now, or on the thread that brings it about. It must not block,
     /// nor use the unit.
     pub fn on_verdict(&self, act: impl FnOnce(Verdict) + Send + 'static) {
-        let mut state = lock(&self.0.state);
+        let mut state = lock(&self.fate().state);
         match state.verdict {
             Some(verdict) => act(verdict),
             None => state.on_verdict.push(Box::new(act)),
@@ -207,7 +271,7 @@ impl Unit {
     /// Puts the verdict off until [`Unit::hear_sender`]. Its answers are not put off, since the
     /// sender's verdict depends on them.
     pub fn await_sender(&self) {
-        lock(&self.0.state).awaits_sender = true;
+        lock(&self.fate().state).awaits_sender = true;
     }
 
     pub fn hear_sender(&self, verdict: Verdict) {
@@ -221,7 +285,7 @@ impl Unit {
     }
 
     pub fn is_acked(&self) -> bool {
-        lock(&self.0.state).unacked == 0 && !self.is_failed()
+        lock(&self.fate().state).unacked == 0 && !self.is_failed()
     }
 
     /// "name: line 3", or as much of that as is known.
@@ -236,13 +300,18 @@ impl Unit {
 
     /// "stage: name: line 3: message".
     pub fn describe(&self, cause: &Cause) -> String {
-        format!("{}: {}: {}", cause.stage, self.locate(cause.place), cause.message)
+        let place = match (&cause.member, cause.place) {
+            (Some(member), Some(line)) => format!("{member}: line {line}"),
+            (Some(member), None) => member.to_string(),
+            (None, place) => self.locate(place),
+        };
+        format!("{}: {place}: {}", cause.stage, cause.message)
     }
 
     /// Changes the state, then tells the listener what has come of it. The listener is called
     /// under the lock, so that it cannot hear `Held` after `Ack`.
     fn settle(&self, change: impl FnOnce(&mut Progress)) {
-        let mut state = lock(&self.0.state);
+        let mut state = lock(&self.fate().state);
         let was_undecided = state.undecided > 0;
         change(&mut state);
         state.reach_verdict();
@@ -254,7 +323,7 @@ impl Unit {
             None => return,
         };
         state.answered = !matches!(answer, Answer::Held);
-        (self.0.listener)(self, answer);
+        (self.fate().listener)(self.whole(), answer);
     }
 }
 
@@ -280,7 +349,7 @@ struct Obligation {
 
 impl Obligation {
     fn new(unit: &Unit, held: bool) -> Self {
-        let mut state = lock(&unit.0.state);
+        let mut state = lock(&unit.fate().state);
         state.unacked += 1;
         state.undecided += usize::from(!held);
         Self { unit: unit.clone(), held, is_met: false }
@@ -302,7 +371,7 @@ impl Obligation {
 
 impl Drop for Obligation {
     fn drop(&mut self) {
-        if !self.is_met && !lock(&self.unit.0.state).answered {
+        if !self.is_met && !lock(&self.unit.fate().state).answered {
             let _ = DROPPED.0.send(self.unit.clone());
         }
     }
@@ -403,6 +472,21 @@ mod tests {
             assert_eq!(unit.verdict(), Some(verdict));
             receipt.ack();
         }
+    }
+
+    #[test]
+    fn an_archive_and_its_members_share_one_fate() {
+        let (archive, heard) = open();
+        let [mut first, second] =
+            ["a", "b"].map(|name| archive.unit().open_member(Label::named(name)));
+        let kept = first.unit().clone();
+        archive.ack();
+        first.hold();
+        assert_eq!((&*heard(), kept.verdict()), ("", None));
+        second.fail(Cause::bad("bad").at(2).by("count"));
+        assert_eq!((&*heard(), kept.verdict()), ("bad", Some(Verdict::Rejected)));
+        assert_eq!(kept.whole().describe(&kept.cause().unwrap()), "count: b: line 2: bad");
+        first.abort();
     }
 
     #[test]
