@@ -48,6 +48,38 @@ fn marks_and_archives_are_read_as_they_are() {
 }
 
 #[test]
+fn zeros_after_a_gzip_member_are_padding_and_other_bytes_are_damage() {
+    let dir = Sandbox::new();
+    dir.write("padded", [gzip(b"one "), vec![0; 3], gzip(b"two"), vec![0; 100_000]].concat());
+    assert_eq!(dir.ok("tuplekit split padded"), "one\ntwo\n");
+    dir.write("damaged", [gzip(b"one "), vec![0; 3], b"and then some text".to_vec()].concat());
+    dir.run("tuplekit count damaged").expect_code(1).expect_stderr(&["truncated or damaged"]);
+}
+
+#[test]
+fn the_longest_zstd_window_is_read() {
+    // A frame with a window of 2^31 bytes, as `zstd --long=31` writes from a pipe, and a raw block.
+    let dir = Sandbox::new();
+    dir.write("long", b"\x28\xb5\x2f\xfd\x00\xa8\x39\x00\x00one two");
+    assert_eq!(dir.ok("tuplekit split long"), "one\ntwo\n");
+}
+
+#[test]
+fn a_replacement_character_in_the_input_is_valid_text() {
+    let dir = Sandbox::new();
+    let lines = "caf\u{fffd}\n".repeat(9_000);
+    let valid = utf16(&format!("\u{feff}{lines}"), u16::to_le_bytes);
+    dir.write("utf16", &valid);
+    dir.write("gb18030", b"\x84\x31\xa4\x37");
+    let split = "tuplekit split --words whitespace";
+    assert_eq!(dir.ok(&format!("{split} utf16")), lines);
+    assert_eq!(dir.ok(&format!("{split} --encoding gb18030 gb18030")), "\u{fffd}\n");
+    dir.write("cut", [&valid[..], b"a"].concat());
+    dir.run("tuplekit count cut").expect_code(1).expect_stderr(&["line 9001", "--lossy"]);
+    assert_eq!(dir.ok(&format!("{split} --lossy cut")), lines + "\u{fffd}\n");
+}
+
+#[test]
 fn encoding_names_any_other() {
     let dir = Sandbox::new();
     dir.write("latin", b"caf\xe9 \x9cuf");

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::options::{InputOptions, OutputOptions};
 use crate::frame::{self, Reader, Sniffed};
-use crate::read::Decoding;
+
 use crate::source::{Paths, StandardInput};
 use crate::stage::{Setting, Stage};
 use crate::sys::pipe;
 use crate::topology::{Run, Source, StageBuilder, Work};
-use crate::tuple::{Error, Result, Shape, TOTAL};
+use crate::tuple::{Error, Result, Shape};
 use crate::write::Format;
 
 /// The source that begins a branch, unless the user names one.
@@ -25,17 +25,20 @@ impl InputStage {
         Self { source: Box::new(source), shape, reads_frames: false }
     }
 
-    /// Lists the files. `output` is that of the chain, whose result `is_total` or is one for each
-    /// file.
+    /// Lists the files. `output` is that of the chain, which makes `one_report` or else one for
+    /// each file.
     pub fn paths(
         input: &InputOptions,
         output: &OutputOptions,
-        is_total: bool,
+        one_report: Option<&str>,
         setting: &Setting,
     ) -> Result<Self> {
-        let paths = Paths::walk(&input.paths, input.decoding, &setting.outputs)?;
+        let paths = input.walk(&setting.outputs)?;
         if let Some(folder) = &output.out {
-            let reports = if is_total { vec![Path::new(TOTAL)] } else { paths.report_names()? };
+            let reports = match one_report {
+                Some(name) => vec![Path::new(name)],
+                None => paths.report_names()?,
+            };
             paths.check_reports(&reports, folder, output.to.unwrap_or(Format::Csv).extension())?;
         }
         Ok(Self::new(paths, Paths::shape()))
@@ -45,15 +48,20 @@ impl InputStage {
     pub fn stdin(input: &InputOptions, run: &Run, setting: &Setting) -> Result<Self> {
         let is_worth_reading = !setting.dry || pipe::is_file(io::stdin());
         match if is_worth_reading { frame::sniff(run)? } else { Sniffed::Plain(Vec::new()) } {
+            Sniffed::Plain(_) if !input.choice.include.is_empty() => {
+                Err(Error::usage("--include chooses among PATHs, and none is given"))
+            }
             Sniffed::Plain(head) => {
-                let text = StandardInput { head, decoding: input.decoding };
+                let text = StandardInput { head, reader: input.reader()? };
                 Ok(Self::new(text, StandardInput::shape()))
             }
-            Sniffed::Frames(_) if input.decoding != Decoding::default() => Err(Error::usage(
-                "--encoding and --lossy belong to the stage that reads the bytes, which is the \
-                 first of this pipeline",
-            )),
             Sniffed::Frames(head) => {
+                if let Some(option) = input.first_given() {
+                    return Err(Error::usage(format!(
+                        "{option} belongs to the stage that reads the bytes, which is the first of \
+                         this pipeline"
+                    )));
+                }
                 let reader = Reader::new(head)?;
                 let shape = reader.shape();
                 Ok(Self { reads_frames: true, ..Self::new(reader, shape) })

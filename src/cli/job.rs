@@ -116,8 +116,8 @@ impl Job {
             let input = if first.input.is_stdin() {
                 InputStage::stdin(&first.input, &self.run, &self.setting())
             } else {
-                let is_total = steps.iter().any(|step| step.stage.is_total());
-                InputStage::paths(&first.input, &last.output, is_total, &self.setting())
+                let one_report = steps.iter().rev().find_map(|step| step.stage.one_report());
+                InputStage::paths(&first.input, &last.output, one_report, &self.setting())
             };
             let input = input.map_err(|error| error.within(first.name))?;
             inputs.push(self.add_input(first.name, input)?);

@@ -5,20 +5,41 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::plan::Parallelism;
-use crate::read::Decoding;
+use crate::read::{FileOptions, FileReader};
+use crate::source::{OwnOutput, PathChoice, Paths};
 use crate::sys::pipe;
 use crate::topology::{Grouping, Limits, Run, Verbosity};
 use crate::tuple::{Error, Result, quantity};
 use crate::write::{Format, Stdout, Style};
 
-#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct InputOptions {
     /// Files and folders to read, which are left as they are [default: standard input]
     #[arg(value_name = "PATH", help_heading = None)]
     pub paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    pub decoding: Decoding,
+    pub files: FileOptions,
+
+    #[command(flatten)]
+    pub choice: PathChoice,
+}
+
+impl InputOptions {
+    /// One of the options for reading files, if any was given.
+    pub fn first_given(&self) -> Option<&'static str> {
+        let include = self.choice.include.first().map(|_| "--include");
+        let exclude = self.choice.exclude.first().map(|_| "--exclude");
+        self.files.first_given().or(include).or(exclude)
+    }
+
+    pub fn reader(&self) -> Result<FileReader> {
+        self.files.reader(&self.choice.exclude)
+    }
+
+    pub fn walk(&self, outputs: &[OwnOutput]) -> Result<Paths> {
+        Paths::walk(&self.paths, &self.choice, self.reader()?, outputs)
+    }
 }
 
 impl InputOptions {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::ParsedStage;
 use super::options::OutputOptions;
 use crate::frame::Writer;
-use crate::sink::{Appended, Handshake, Plain, Reports, WholePage};
+use crate::sink::{Appended, Collector, Handshake, Plain, Reports, WholeArchives, WholePage};
 use crate::stage::{Description, Setting, Stage, Takes};
 use crate::sys::files::resolve;
 use crate::sys::pipe;
@@ -60,19 +60,25 @@ impl OutputStage {
         let style = self.options.style(usual, shape.units == Units::Files);
         let frames = || Writer::new(shape, *acks, encoder.clone());
         match self.destination {
-            Destination::Frames => Box::new(frames()),
-            Destination::Negotiated => {
-                Box::new(Handshake::new(Plain::new(style, shape), frames(), encoder.clone()))
-            }
+            Destination::Frames => WholeArchives::passing_members(frames()),
+            Destination::Negotiated => WholeArchives::keeping_members(Handshake::new(
+                Plain::new(style, shape),
+                frames(),
+                encoder.clone(),
+            )),
             Destination::Plain => {
                 encoder.choose(style);
                 match out {
                     Some(folder) if shape.units == Units::Messages => {
                         Box::new(Appended::new(folder, &self.name, style, shape))
                     }
-                    None if style.format == Format::Html => Box::new(WholePage::new(style, shape)),
-                    Some(folder) => Box::new(Reports::new(folder.clone(), style, shape)),
-                    None => Box::new(Plain::new(style, shape)),
+                    None if style.format == Format::Html => {
+                        WholeArchives::keeping_members(WholePage::new(style, shape))
+                    }
+                    Some(folder) => {
+                        WholeArchives::passing_members(Reports::new(folder.clone(), style, shape))
+                    }
+                    None => WholeArchives::keeping_members(Plain::new(style, shape)),
                 }
             }
         }
@@ -131,13 +137,26 @@ impl Stage for OutputStage {
         }
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
         let folder = self.options.out.as_ref().filter(|_| io::stderr().is_terminal());
         if let Some(doubt) = folder.and_then(|folder| likely_mistake(folder, builder.input)) {
             builder.run.note(format_args!("{}: {doubt}", self.name));
         }
-        let encoder = Encoder::default();
-        let sink = self.sink(builder.input, &encoder);
+        let (encoder, input) = (Encoder::default(), builder.input);
+        let is_listed = self.options.out.is_some() && input.units == Units::Files;
+        if let Some(name) = input.one_report.as_ref().filter(|_| is_listed) {
+            if input.flow == Flow::Endless && !setting.dry {
+                builder.run.note(format_args!(
+                    "{name}: its report is written, and files are finished, when the source stops; \
+                     without --out, rows are printed as they come"
+                ));
+            }
+            builder.conclude(Work::actor(Collector::listing(name)));
+            let fields = input.fields.as_ref().map(Collector::listed_fields);
+            let listing = Shape { units: Units::Totals, ..input.with_rows(fields) };
+            return builder.sink(self.sink(&listing, &encoder));
+        }
+        let sink = self.sink(input, &encoder);
         // Rows whose fields only the data tells may have to be put in the first table's order, and
         // only the sink knows which was first.
         if builder.follows_parallel_work() && builder.input.fields.is_some() {

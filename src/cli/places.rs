@@ -1,7 +1,7 @@
 //! Where in a chain each stage and each common option may stand.
 
 use super::ParsedStage;
-use super::options::InputOptions;
+
 use crate::stage::Role;
 use crate::tuple::{Error, Result};
 
@@ -28,13 +28,11 @@ pub fn check_places(steps: &[ParsedStage], is_root: bool, is_leaf: bool) -> Resu
                 "a source takes no input, so it comes first".to_owned()
             }
             None if !step.input.paths.is_empty() => "only the first stage reads PATHs".to_owned(),
-            None if step.input != InputOptions::default() => {
+            None => {
+                let Some(option) = step.input.first_given() else { continue };
                 let first = if is_root { format!(", `{}`", steps[0].name) } else { String::new() };
-                format!(
-                    "--encoding and --lossy belong to the first stage{first}, which reads the bytes"
-                )
+                format!("{option} belongs to the first stage{first}, which reads the bytes")
             }
-            None => continue,
         };
         return Err(Error::usage(problem).within(step.name));
     }

@@ -62,6 +62,11 @@ fn rule(text: &str) -> Result<ConvertRule, String> {
 }
 
 impl ConvertOptions {
+    pub fn first_given(&self) -> Option<&'static str> {
+        let limit = self.convert_time_limit.map(|_| "--convert-time-limit");
+        self.convert.first().map(|_| "--convert").or(limit)
+    }
+
     /// It is a usage error if one of the programs cannot be found.
     pub fn converters(&self) -> Result<Converters> {
         let duration = self.convert_time_limit.unwrap_or(TIME_LIMIT);

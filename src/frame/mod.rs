@@ -8,10 +8,12 @@ mod ledger;
 mod link;
 mod payload;
 mod reader;
+mod row_spool;
 mod wire;
 mod writer;
 
 pub use handshake::{Offer, Reply, Sniffed, cut_short, promise_output, sniff, withdraw_output};
 pub use reader::Reader;
+pub use row_spool::RowSpool;
 pub use wire::{escape, unescape};
 pub use writer::Writer;

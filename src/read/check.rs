@@ -5,8 +5,8 @@ use crate::tuple::{Cause, Text};
 
 /// Checks one unit's bytes, block after block.
 pub struct Checker {
-    /// Whether a decoder has been at the bytes and has put U+FFFD for what it could not read.
-    rejects_replacements: bool,
+    /// Whether a decoder has been at the bytes, and has left invalid what it could not read.
+    is_transcoded: bool,
     /// The end of the block before, which is to begin the next one.
     carried: Vec<u8>,
     line: u64,
@@ -21,9 +21,9 @@ impl Checker {
     /// The longest unfinished line that is carried over so that a block ends with a line.
     const SHORT_LINE: usize = 4096;
 
-    pub fn new(rejects_replacements: bool) -> Self {
+    pub fn new(is_transcoded: bool) -> Self {
         Self {
-            rejects_replacements,
+            is_transcoded,
             carried: Vec::new(),
             line: 1,
             byte: 0,
@@ -92,17 +92,13 @@ impl Checker {
     }
 
     fn first_problem(&self, bytes: &[u8]) -> Option<(usize, String)> {
-        let replaced =
-            self.rejects_replacements.then(|| memchr::memmem::find(bytes, "\u{FFFD}".as_bytes()));
-        let replaced = replaced.flatten().map(|at| {
-            (
-                at,
-                "some bytes are not valid in its encoding; name the right one with --encoding, or \
-                 replace them with --lossy"
-                    .to_owned(),
-            )
-        });
-        not_text(bytes, self.byte).into_iter().chain(replaced).min_by_key(|(at, _)| *at)
+        let (at, problem) = not_text(bytes, self.byte)?;
+        if !self.is_transcoded || bytes[at] == 0 {
+            return Some((at, problem));
+        }
+        let problem = "some bytes are not valid in its encoding; name the right one with --encoding, \
+                       or replace them with --lossy";
+        Some((at, problem.to_owned()))
     }
 
     fn unify_line_ends(&mut self, bytes: Vec<u8>) -> Vec<u8> {
@@ -119,8 +115,8 @@ pub fn not_text(bytes: &[u8], offset: u64) -> Option<(usize, String)> {
     let searched = invalid.map_or(bytes.len(), |at| bytes.len().min(at + 1024));
     let nul = memchr::memchr(0, &bytes[..searched]).map(|at| {
         let problem =
-            "is NUL, so this is not text: perhaps a PDF, a workbook, or UTF-16 with no byte order \
-             mark, which --encoding utf-16le reads";
+            "is NUL, so this is not text: perhaps a format that needs --convert, or UTF-16 with no \
+             byte order mark, which --encoding utf-16le reads";
         (at, problem.to_owned())
     });
     let invalid = invalid.map(|at| {

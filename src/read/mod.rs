@@ -1,14 +1,27 @@
-//! From bytes to tuples: decompressing, decoding, cutting and parsing.
+//! From bytes to tuples: unpacking, decoding, cutting and parsing.
 
+mod ahead;
+mod allowance;
 mod bad_rows;
 mod check;
+mod compression;
 mod cut;
 mod decode;
+mod documents;
+mod extraction;
+mod files;
+mod litter;
+mod pieces;
 mod rejects;
+mod stream;
 mod survey;
 pub mod table;
+mod transcode;
 
+pub use ahead::{ReadAhead, WaitingFile};
 pub use bad_rows::{BadRows, OnBadRow};
 pub use check::{Checker, not_text};
 pub use cut::{Boundary, Cutter, LineEnds};
 pub use decode::{Decoding, read_failure};
+pub use files::{FileOptions, FileReader};
+pub use litter::{is_litter, is_passed_over};

@@ -1,6 +1,8 @@
 //! Where results go. A sink acks a unit once its result is safe.
 
 mod appended;
+mod archives;
+mod collector;
 mod delivery;
 mod negotiated;
 mod page;
@@ -9,6 +11,8 @@ mod reports;
 mod screen;
 
 pub use appended::Appended;
+pub use archives::WholeArchives;
+pub use collector::{CollectedRows, Collector};
 pub use negotiated::Handshake;
 pub use page::WholePage;
 pub use plain::Plain;

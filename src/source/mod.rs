@@ -9,5 +9,5 @@ mod retries;
 mod stdin;
 
 pub use own_output::{OutputKind, OwnOutput};
-pub use paths::{InputFile, Paths};
+pub use paths::{InputFile, PathChoice, Paths};
 pub use stdin::StandardInput;

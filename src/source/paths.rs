@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -15,14 +16,39 @@ use walkdir::WalkDir;
 use super::StandardInput;
 use super::retries::{Attempt, Retries};
 use super::{OutputKind, OwnOutput};
-use crate::read::{Decoding, read_failure};
+use crate::read::{FileReader, ReadAhead, WaitingFile, is_passed_over, read_failure};
 use crate::sys::files::resolve;
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{AckId, Answer, Cause, Error, Flow, Label, Result, Shape, Shown, Units};
+use crate::tuple::{
+    AckId, Answer, Cause, Error, Flow, Label, NameGlob, Result, Shape, Shown, Units,
+};
 
 pub struct Paths {
     entries: Vec<InputFile>,
-    decoding: Decoding,
+    reader: FileReader,
+}
+
+// Which of the files at PATHs are read.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct PathChoice {
+    /// Read only the files that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub include: Vec<NameGlob>,
+
+    /// Pass over the files, folders and members of archives that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<NameGlob>,
+}
+
+impl PathChoice {
+    fn excludes(&self, name: &Path) -> bool {
+        self.exclude.iter().any(|glob| glob.matches(name))
+    }
+
+    fn includes(&self, name: &Path) -> bool {
+        self.include.is_empty() || self.include.iter().any(|glob| glob.matches(name))
+    }
 }
 
 pub struct InputFile {
@@ -36,14 +62,21 @@ pub struct InputFile {
 
 impl Paths {
     /// Lists the files. Any that this process writes are not among them.
-    pub fn walk(arguments: &[PathBuf], decoding: Decoding, outputs: &[OwnOutput]) -> Result<Self> {
+    pub fn walk(
+        arguments: &[PathBuf],
+        choice: &PathChoice,
+        reader: FileReader,
+        outputs: &[OwnOutput],
+    ) -> Result<Self> {
         let resolved = |output: &OwnOutput| OwnOutput { path: resolve(&output.path), ..*output };
         let outputs: Vec<_> = outputs.iter().map(resolved).collect();
         let mut entries = Vec::new();
         for argument in arguments {
             if argument.is_dir() {
-                walk_folder(argument, &outputs, &mut entries)?;
-            } else {
+                walk_folder(argument, choice, &outputs, &mut entries)?;
+            } else if is_stdin(argument)
+                || (choice.includes(argument) && !choice.excludes(argument))
+            {
                 check_unwritten(argument, &outputs)?;
                 let report = if is_stdin(argument) {
                     "stdin".as_ref()
@@ -57,11 +90,11 @@ impl Paths {
                 });
             }
         }
-        Ok(Self { entries, decoding })
+        Ok(Self { entries, reader })
     }
 
-    pub fn of(entries: Vec<InputFile>, decoding: Decoding) -> Self {
-        Self { entries, decoding }
+    pub fn of(entries: Vec<InputFile>, reader: FileReader) -> Self {
+        Self { entries, reader }
     }
 
     pub fn entries(&self) -> &[InputFile] {
@@ -107,24 +140,71 @@ impl Paths {
         }
     }
 
-    fn send(&self, entry: &InputFile, feed: &mut Feed) -> Result<AckId> {
+    fn send(&self, entry: &InputFile, content: PathContent, feed: &mut Feed) -> Result<AckId> {
         let name = entry.path.as_os_str().as_bytes().to_vec();
         let receipt = feed.open(Label { name, report: entry.report.clone(), identity: None })?;
         let unit = receipt.unit().clone();
-        let stage = feed.context().stage_name().to_owned();
-        if let Some(trouble) = &entry.trouble {
-            unit.fail(Cause::bad(format!("cannot read it: {trouble}")).by(&stage));
-        } else if is_stdin(&entry.path) {
-            self.decoding.send(StandardInput::reader(&unit), None, &unit, feed)?;
-        } else {
-            match File::open(&entry.path).and_then(|file| Ok((file.metadata()?, file))) {
-                Ok((about, file)) => {
-                    self.decoding.send(file, about.is_file().then_some(about.len()), &unit, feed)?
-                }
-                Err(error) => unit.fail(read_failure(&error).by(&stage)),
+        match content {
+            PathContent::File(file) => file.send(&unit, feed)?,
+            PathContent::Pipe(pipe) => self.reader.send_stream(pipe, true, &unit, feed)?,
+            PathContent::StandardInput => {
+                self.reader.send_stream(StandardInput::reader(&unit), true, &unit, feed)?
             }
         }
         feed.close(receipt).map(|()| unit.id())
+    }
+}
+
+enum PathContent {
+    File(WaitingFile),
+    Pipe(File),
+    StandardInput,
+}
+
+/// The files that are open and not yet sent, each with a `T`.
+struct OpenPaths<T> {
+    files: ReadAhead<T>,
+    /// A pipe cannot be read ahead, so it waits for the files before it, and none is opened after.
+    pipe: Option<(T, PathContent)>,
+}
+
+impl<T> OpenPaths<T> {
+    /// The next to send. It opens as many of those that `unopened` gives as are worth reading ahead.
+    fn next<'a>(
+        &mut self,
+        mut unopened: impl FnMut() -> Option<(&'a InputFile, T)>,
+    ) -> Result<Option<(T, PathContent)>> {
+        let file = loop {
+            if let Some(due) = self.files.next_due() {
+                break Some(due);
+            }
+            match self.pipe.is_none().then(&mut unopened).flatten() {
+                Some((entry, tag)) => self.open(entry, tag)?,
+                None => break self.files.next_waiting(),
+            }
+        };
+        Ok(file.map(|(tag, file)| (tag, PathContent::File(file))).or_else(|| self.pipe.take()))
+    }
+
+    fn open(&mut self, entry: &InputFile, tag: T) -> Result<()> {
+        if is_stdin(&entry.path) {
+            self.pipe = Some((tag, PathContent::StandardInput));
+            return Ok(());
+        }
+        let opened = match &entry.trouble {
+            Some(trouble) => Err(Cause::bad(format!("cannot read it: {trouble}"))),
+            None => File::open(&entry.path)
+                .and_then(|file| Ok((file.metadata()?, file)))
+                .map_err(|error| read_failure(&error)),
+        };
+        match opened {
+            Ok((about, file)) if about.is_file() => {
+                self.files.push(tag, &entry.report, Ok(Arc::new(file)), about.len())?
+            }
+            Ok((_, pipe)) => self.pipe = Some((tag, PathContent::Pipe(pipe))),
+            Err(cause) => self.files.push(tag, &entry.report, Err(cause), 0)?,
+        }
+        Ok(())
     }
 }
 
@@ -143,7 +223,12 @@ fn check_unwritten(input: &Path, outputs: &[OwnOutput]) -> Result<()> {
     }
 }
 
-fn walk_folder(folder: &Path, outputs: &[OwnOutput], entries: &mut Vec<InputFile>) -> Result<()> {
+fn walk_folder(
+    folder: &Path,
+    choice: &PathChoice,
+    outputs: &[OwnOutput],
+    entries: &mut Vec<InputFile>,
+) -> Result<()> {
     let is_hidden = |name: &OsStr| name.as_bytes().starts_with(b".");
     let root = resolve(folder);
     let mut own = Vec::new();
@@ -166,7 +251,12 @@ fn walk_folder(folder: &Path, outputs: &[OwnOutput], entries: &mut Vec<InputFile
         Path::new(OsStr::from_bytes(folder.as_os_str().as_bytes().trim_end_with(|c| c == '/')));
     let typed = if typed.as_os_str().is_empty() { folder } else { typed };
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-    for found in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let below = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        let is_included = entry.file_type().is_dir() || choice.includes(below);
+        is_included && !is_passed_over(entry.file_name()) && !choice.excludes(below)
+    };
+    for found in walk.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry)) {
         let (path, trouble) = match found {
             Ok(entry)
                 if entry.file_type().is_file() && !own.iter().any(|own| own == entry.path()) =>
@@ -195,10 +285,18 @@ impl Source for Paths {
         let mut unsent = self.entries.iter();
         let mut sent: HashMap<AckId, Attempt<&InputFile>> = HashMap::new();
         let mut retries = Retries::default();
+        let files = ReadAhead::new(self.reader.clone(), cx.run.clone());
+        let mut open = OpenPaths { files, pipe: None };
         loop {
+            let next = open.next(|| {
+                let attempt = retries.next_due().or_else(|| unsent.next().map(Attempt::first))?;
+                Some((attempt.input, attempt))
+            })?;
             let mut wait = Duration::ZERO;
-            match retries.next_due().or_else(|| unsent.next().map(Attempt::first)) {
-                Some(attempt) => drop(sent.insert(self.send(attempt.input, feed)?, attempt)),
+            match next {
+                Some((attempt, content)) => {
+                    sent.insert(self.send(attempt.input, content, feed)?, attempt);
+                }
                 None if feed.in_flight() == 0 && retries.is_empty() => return feed.finish(),
                 None => wait = retries.pause().unwrap_or(Duration::MAX),
             }

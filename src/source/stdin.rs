@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Read};
 use std::time::Duration;
 
-use crate::read::Decoding;
+use crate::read::FileReader;
 use crate::sys::pipe;
 use crate::topology::{Context, Feed, Source};
 use crate::tuple::{Flow, Label, Result, Shape, Unit, Units};
@@ -12,7 +12,7 @@ pub struct StandardInput {
     /// What was read while looking for frames. Unless on a terminal, it is empty only if the input
     /// is.
     pub head: Vec<u8>,
-    pub decoding: Decoding,
+    pub reader: FileReader,
 }
 
 impl StandardInput {
@@ -43,8 +43,8 @@ impl Source for StandardInput {
         let receipt =
             feed.open(Label { name: "standard input".into(), ..Label::named("stdin") })?;
         let unit = receipt.unit().clone();
-        let size = pipe::is_file(io::stdin()).then_some(u64::MAX - 1);
-        self.decoding.send(self.head.chain(Self::reader(&unit)), size, &unit, feed)?;
+        let (bytes, is_live) = (self.head.chain(Self::reader(&unit)), !pipe::is_file(io::stdin()));
+        self.reader.send_stream(bytes, is_live, &unit, feed)?;
         feed.close(receipt)?;
         feed.finish()
     }

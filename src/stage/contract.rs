@@ -13,7 +13,7 @@ use crate::aggregate::ClusterRole;
 use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Run, StageBuilder, Stream};
-use crate::tuple::{Result, Shape, Wanted};
+use crate::tuple::{Result, Shape, TOTAL, Wanted};
 
 /// A subcommand's parsed options, and all that follows from them.
 pub trait Stage {
@@ -48,6 +48,11 @@ pub trait Stage {
     /// Whether it makes one result of all its units. This is asked before `load`.
     fn is_total(&self) -> bool {
         false
+    }
+
+    /// The name of the one report that `--out` makes after it, unless each file gets its own.
+    fn one_report(&self) -> Option<&'static str> {
+        self.is_total().then_some(TOTAL)
     }
 
     /// The files and folders that it writes. This is asked before `load`.

@@ -1,12 +1,14 @@
 //! `count`: how often each key occurs.
 
+use std::io::{self, IsTerminal};
+
 use super::shared::{Ranked, Totals, Words};
 use super::{Description, Setting, Stage, Takes};
 use crate::aggregate::{AggregateSpec, Counts};
 use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{FILE, Result, Shape, WORD, Wanted};
+use crate::tuple::{FILE, LINE, Result, Shape, WORD, Wanted};
 
 #[derive(clap::Args)]
 #[command(
@@ -76,6 +78,14 @@ impl Stage for Count {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        let is_by_file = matches!(&self.by[..], [field] if field.eq_ignore_ascii_case(FILE));
+        let has_lines = builder.input.fields.as_ref().is_some_and(|fields| fields.has(LINE));
+        if is_by_file && has_lines && io::stderr().is_terminal() {
+            let stage = builder.stage_name();
+            builder
+                .run
+                .note(format_args!("{stage}: these are lines; `measure` gives each file's words"));
+        }
         Totals::build(self.spec(builder.input), self.seed(), &self.reading, builder, setting)
     }
 

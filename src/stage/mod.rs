@@ -9,6 +9,7 @@ mod filter;
 #[cfg(feature = "kafka")]
 mod kafka;
 mod map;
+mod measure;
 mod scheme;
 mod shared;
 mod split;
@@ -70,5 +71,6 @@ pub const STAGES: &[Registration] = &[
     register::<map::Map>("map", Role::Transform),
     register::<count::Count>("count", Role::Transform),
     register::<summarize::Summarize>("summarize", Role::Transform),
+    register::<measure::Measure>("measure", Role::Transform),
     register::<exec::Exec>("exec", Role::Transform),
 ];

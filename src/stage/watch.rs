@@ -1,7 +1,7 @@
 //! `watch`: a drop folder as a source.
 
 use super::{Setting, Stage};
-use crate::read::Decoding;
+use crate::read::FileOptions;
 use crate::source::inbox::{Folder, Options, Watcher};
 use crate::source::{OutputKind, OwnOutput};
 use crate::topology::StageBuilder;
@@ -23,7 +23,7 @@ pub struct Watch {
     options: Options,
 
     #[command(flatten)]
-    decoding: Decoding,
+    files: FileOptions,
 }
 
 impl Stage for Watch {
@@ -45,7 +45,8 @@ impl Stage for Watch {
         let options = Options { keep: !builder.output.consumes, log, ..self.options };
         let folder = Folder::new(options, &setting.outputs)?;
         let has_reports = setting.outputs.iter().any(|output| output.kind == OutputKind::Reports);
-        builder.source(Watcher { folder, decoding: self.decoding, has_reports })
+        let reader = self.files.reader(folder.excluded())?;
+        builder.source(Watcher { folder, reader, has_reports })
     }
 
     fn outputs(&self) -> Vec<OwnOutput> {

@@ -50,7 +50,8 @@ pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, tail: &mut Tail) -> Resul
         }
         Msg::Seal(receipt) | Msg::Abort(receipt) => {
             let unit = receipt.unit();
-            if !unit.is_failed() {
+            // An archive has no result but those of its members.
+            if !unit.is_failed() && !unit.has_members() {
                 blame(unit, guarded(|| task.seal(unit, &mut |batch| emit(unit, batch))))?;
             }
             if unit.is_failed() {

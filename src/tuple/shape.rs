@@ -38,6 +38,9 @@ pub struct Shape {
     /// Whether a unit also goes down another branch, which may fail it after its seal has passed here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub branched: bool,
+    /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub one_report: Option<String>,
     /// Whether a source is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
@@ -129,6 +132,7 @@ impl Shape {
             watches: None,
             moves_to: Vec::new(),
             branched: false,
+            one_report: None,
             acked: false,
         }
     }

@@ -25,6 +25,8 @@ impl Encoder {
 impl Task for Encoder {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         Ok(emit(match (self.0.get(), batch) {
+            // These may have to wait on disk for the rest of their archive.
+            (_, batch) if unit.is_member() => batch,
             (Some(chosen), Batch::Rows(rows)) => chosen.encode(unit, rows),
             (_, batch) => batch,
         })?)

@@ -70,7 +70,7 @@ impl Submit {
     fn build(&self, job: &mut Job, steps: Vec<ParsedStage>) -> Result<()> {
         let (Some(first), Some(last)) = (steps.first(), steps.last()) else { return Ok(()) };
         let (last_name, output) = (last.name, OutputStage::after(last));
-        let paths = Paths::walk(&first.input.paths, first.input.decoding, &job.setting().outputs)?;
+        let paths = first.input.walk(&job.setting().outputs)?;
         let (_, is_total) = remote_part(&steps);
         let spool = Spool::create(self, &paths, is_total, &job.run)
             .and_then(|spool| self.run_on_spark(&spool, &job.run).map(|()| spool))
@@ -82,7 +82,7 @@ impl Submit {
             // The chain reads nothing here. Its total merges what the executors have sorted.
             job.run.add_failures(spool.failed_tasks()? as u64);
             job.cluster_role = Some(ClusterRole::Merge { from: spool.rows() });
-            let nothing = Paths::of(Vec::new(), first.input.decoding);
+            let nothing = Paths::of(Vec::new(), first.input.reader()?);
             let input = job.add_input(first.name, InputStage::new(nothing, Paths::shape()))?;
             let step = job.add_stages(steps, None, vec![input], true)?;
             job.plan.link(step)

@@ -87,7 +87,7 @@ fn execute(path: &Path) -> Result<Outcome> {
     job.cluster_role = share;
     Ok(job.execute(|job| {
         let paths =
-            Paths::of(files.into_iter().map(Dealt::entry).collect(), steps[0].input.decoding);
+            Paths::of(files.into_iter().map(Dealt::entry).collect(), steps[0].input.reader()?);
         let input = job.add_input(steps[0].name, InputStage::new(paths, Paths::shape()))?;
         let (last, output) = (steps[remote - 1].name, OutputStage::after(&steps[remote - 1]));
         let step = job.add_stages(steps, None, vec![input], false)?;

@@ -47,7 +47,7 @@ impl Opener {
 
     /// Takes a document's next text, or with `None` its end.
     fn document(&mut self, unit: &Unit, text: Option<Text>, emit: &mut Emit) -> Result<(), Fault> {
-        let new = || Document::Opening(Head::new(&self.spec, false), Vec::new(), 1);
+        let new = || Document::Opening(Head::new(&self.spec, unit.is_sheet()), Vec::new(), 1);
         let document = self.documents.entry(unit.id()).or_insert_with(new);
         let was_open = matches!(document, Document::Open(_));
         let records = document.push(text, &self.spec, self.limit)?;

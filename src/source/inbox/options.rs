@@ -9,7 +9,7 @@ use super::rules::Rules;
 use crate::source::{OutputKind, OwnOutput};
 use crate::sys::dir::Dir;
 use crate::sys::files::{resolve, with_suffix};
-use crate::tuple::{Error, OrStop, Result, Shown, Watched, quantity};
+use crate::tuple::{Error, NameGlob, OrStop, Result, Shown, Watched, quantity};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
@@ -140,6 +140,10 @@ impl Folder {
             )));
         }
         Ok(())
+    }
+
+    pub fn excluded(&self) -> &[NameGlob] {
+        &self.rules.exclude
     }
 
     pub fn dir(&self) -> &Path {

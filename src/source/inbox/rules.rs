@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::own_folder::OWN_FOLDER;
+use crate::read::is_litter;
 use crate::sys::dir::{Dir, FileType};
 use crate::tuple::{Error, NameGlob, OrStop, Result};
 
@@ -16,7 +17,7 @@ const PASSED_OVER: [&str; 8] =
 #[derive(Clone)]
 pub struct Rules {
     include: Vec<NameGlob>,
-    exclude: Vec<NameGlob>,
+    pub exclude: Vec<NameGlob>,
     marker: Option<OsString>,
     recursive: bool,
 }
@@ -48,6 +49,7 @@ impl Rules {
     fn enters(&self, folder: &Path) -> bool {
         self.recursive
             && !fits(".*", folder)
+            && !folder.file_name().is_some_and(is_litter)
             && !self.exclude.iter().any(|pattern| pattern.matches(folder))
     }
 
@@ -75,6 +77,9 @@ impl Rules {
             .is_some_and(|suffix| path.as_os_str().as_bytes().ends_with(suffix.as_bytes()))
         {
             return Some("it is a done marker".to_owned());
+        }
+        if path.file_name().is_some_and(is_litter) {
+            return Some("a file manager made it".to_owned());
         }
         let included: Vec<_> =
             self.include.iter().filter(|pattern| pattern.matches(path)).collect();

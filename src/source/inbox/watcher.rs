@@ -15,7 +15,7 @@ use super::history::HistoryLog;
 use super::in_flight::{Ending, FileOutcome, InFlightFiles, SentFile, TakenFile};
 use super::readiness::{FileStamp, ReadyFile};
 use super::scanner::Scanner;
-use crate::read::{Decoding, read_failure};
+use crate::read::{FileReader, ReadAhead, WaitingFile, read_failure};
 use crate::source::retries::{Attempt, Retries};
 use crate::sys::dir::Dir;
 use crate::sys::writers::{Writers, writers};
@@ -33,7 +33,7 @@ const MOST_EARLY_TAKES: u32 = 3;
 /// The source that `watch` plans.
 pub struct Watcher {
     pub folder: Folder,
-    pub decoding: Decoding,
+    pub reader: FileReader,
     /// Whether the process writes its results under `--out`.
     pub has_reports: bool,
 }
@@ -47,6 +47,13 @@ enum NextStep {
     Done,
 }
 
+/// A file that has been taken and opened, and is not yet a unit.
+struct OpenedFile {
+    attempt: Attempt<TakenFile>,
+    stamp: FileStamp,
+    file: Option<Arc<File>>,
+}
+
 struct WatchLoop<'a> {
     watcher: &'a Watcher,
     cx: &'a Context,
@@ -55,6 +62,8 @@ struct WatchLoop<'a> {
     scanner: Scanner,
     /// A file that is ready, and waits for the naming lock.
     ready: Option<ReadyFile>,
+    /// Those that are still here at a stop go back with the unfinished.
+    opened: ReadAhead<OpenedFile>,
     is_adoption_due: bool,
     adopted: AdoptedFiles,
     /// The watchers' folders that could not be adopted, and have been reported.
@@ -85,6 +94,7 @@ impl Source for Watcher {
             feed,
             in_flight: &in_flight,
             ready: None,
+            opened: ReadAhead::new(self.reader.clone(), cx.run.clone()),
             is_adoption_due: true,
             adopted: AdoptedFiles::default(),
             unadoptable: HashSet::new(),
@@ -115,7 +125,12 @@ impl WatchLoop<'_> {
     fn run(&mut self) -> Result<()> {
         self.scanner.scan()?;
         while !self.cx.run.is_stopping() {
-            let pause = match self.step()? {
+            let next = self.step()?;
+            let file = match next {
+                NextStep::Now => self.opened.next_due(),
+                _ => self.opened.next_waiting(),
+            };
+            let pause = match file.map_or(Ok(next), |file| self.send(file))? {
                 NextStep::Done if self.feed.in_flight() == 0 => break,
                 NextStep::Done | NextStep::AfterAnswer => Duration::MAX,
                 NextStep::After(pause) => pause,
@@ -133,7 +148,7 @@ impl WatchLoop<'_> {
         Ok(())
     }
 
-    /// Sends one file if it can.
+    /// Opens one file if it can.
     fn step(&mut self) -> Result<NextStep> {
         if self.feed.in_flight() >= MOST_IN_FLIGHT || lock(self.in_flight).is_reading_alone() {
             return Ok(NextStep::AfterAnswer);
@@ -145,7 +160,7 @@ impl WatchLoop<'_> {
             Some(attempt) if attempt.input.deaths.is_some() => {
                 self.adopted.first.push_front(attempt)
             }
-            Some(attempt) => return self.send_again(attempt, false),
+            Some(attempt) => return self.open_again(attempt, false),
             None => {}
         }
         if self.adopted.first.is_empty()
@@ -156,11 +171,11 @@ impl WatchLoop<'_> {
         let others_are_sent = self.scanner.is_between_scans() && self.retries.is_empty();
         let AdoptedFiles { first, last } = &mut self.adopted;
         let queue = if first.is_empty() && others_are_sent { last } else { first };
-        if !queue.is_empty() && self.feed.in_flight() > 0 {
+        if !queue.is_empty() && (self.feed.in_flight() > 0 || !self.opened.is_empty()) {
             return Ok(NextStep::AfterAnswer);
         }
         if let Some(attempt) = queue.pop_front() {
-            return self.send_again(attempt, true);
+            return self.open_again(attempt, true);
         }
         self.check_folder()?;
         self.is_adoption_due = self.scanner.refresh()?;
@@ -233,7 +248,7 @@ impl WatchLoop<'_> {
         let Some(claims) = &mut in_flight.claims else {
             drop(in_flight);
             self.scanner.pass_over(ready.name.clone(), ready.stamp);
-            return self.send(Attempt::first(TakenFile::kept(ready.name)), ready.stamp, ready.file);
+            return self.open(Attempt::first(TakenFile::kept(ready.name)), ready.stamp, ready.file);
         };
         let Some(naming) = claims.naming.try_lock(self.cx)? else {
             self.ready = Some(ready);
@@ -244,7 +259,7 @@ impl WatchLoop<'_> {
         let error = match claims.take(&name, notes, &naming) {
             Ok(claim) => {
                 drop((naming, in_flight));
-                return self.send(Attempt::first(TakenFile::claimed(claim)), stamp, file);
+                return self.open(Attempt::first(TakenFile::claimed(claim)), stamp, file);
             }
             Err(error) => error,
         };
@@ -268,38 +283,45 @@ impl WatchLoop<'_> {
         Ok(NextStep::Now)
     }
 
-    fn send_again(&mut self, attempt: Attempt<TakenFile>, alone: bool) -> Result<NextStep> {
+    fn open_again(&mut self, attempt: Attempt<TakenFile>, alone: bool) -> Result<NextStep> {
         let (holder, name) = (self.holder(), &attempt.input.name);
         let Some(stamp) = FileStamp::at(&holder, name) else { return Ok(NextStep::Now) };
         let file = holder.open_file(name);
-        if alone {
-            lock(self.in_flight).begin_alone(&attempt.input);
+        if !alone {
+            return self.open(attempt, stamp, file);
         }
-        self.send(attempt, stamp, file)
+        lock(self.in_flight).begin_alone(&attempt.input);
+        self.open(attempt, stamp, file)?;
+        self.opened.next_waiting().map_or(Ok(NextStep::Now), |file| self.send(file))
     }
 
-    fn send(
+    fn open(
         &mut self,
-        mut attempt: Attempt<TakenFile>,
+        attempt: Attempt<TakenFile>,
         stamp: FileStamp,
         file: io::Result<File>,
     ) -> Result<NextStep> {
+        let (name, file) = (attempt.input.name.clone(), file.map(Arc::new));
+        let opened = OpenedFile { attempt, stamp, file: file.as_ref().ok().cloned() };
+        let file = file.map_err(|error| read_failure(&error));
+        self.opened.push(opened, &name, file, stamp.size).map(|()| NextStep::Now)
+    }
+
+    fn send(&mut self, (opened, content): (OpenedFile, WaitingFile)) -> Result<NextStep> {
+        let OpenedFile { mut attempt, stamp, file } = opened;
         attempt.input.sends += 1;
         let name = attempt.input.name.clone();
         let receipt = self.feed.open(Label {
             name: name.as_os_str().as_bytes().into(),
             report: name.clone(),
-            identity: attempt.input.claim.is_some().then(|| stamp.identity(file.as_ref().ok())),
+            identity: attempt.input.claim.is_some().then(|| stamp.identity(file.as_deref())),
         })?;
         let unit = receipt.unit().clone();
         let sent = SentFile { unit: unit.clone(), attempt, stamp: Some(stamp) };
         lock(self.in_flight).sent.insert(unit.id(), sent);
-        match &file {
-            Ok(file) => self.watcher.decoding.send(file, Some(stamp.size), &unit, self.feed)?,
-            Err(error) => unit.fail(read_failure(error).by(self.cx.stage_name())),
-        }
+        content.send(&unit, self.feed)?;
         if FileStamp::at(&self.holder(), &name) != Some(stamp)
-            || file.is_ok_and(|file| writers(&file) == Writers::Some)
+            || file.is_some_and(|file| writers(&file) == Writers::Some)
         {
             let cause = Cause::new(Remedy::Resend, "it changed while it was read");
             unit.withdraw(cause.by(self.cx.stage_name()));

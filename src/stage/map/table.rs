@@ -6,8 +6,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use crate::read::FileOptions;
 use crate::read::table::Reading;
-use crate::source::Paths;
+use crate::source::{PathChoice, Paths};
 use crate::stage::{Scheme, Setting, Stage};
 use crate::sys::lock;
 use crate::topology::{Context, Graph, Msg, Port, Run, Sink, StageBuilder, Standing, Stream};
@@ -29,7 +30,12 @@ pub fn read<S: RowStore>(path: &Path, reading: &Reading, run: &Run, store: S) ->
     let scheme = Box::new(Scheme::new(reading, Vec::new()));
     let (text, setting) = (Paths::shape(), Setting::default());
     let rows = scheme.output(&text, &setting)?;
-    let paths = Paths::walk(&[path.to_owned()], Default::default(), &[])?;
+    let paths = Paths::walk(
+        &[path.to_owned()],
+        &PathChoice::default(),
+        FileOptions::default().reader(&[])?,
+        &[],
+    )?;
     let outcome = Arc::new(Mutex::new(None));
     let sink = Box::new(Storing { store: Some(Ok(store)), outcome: outcome.clone() });
 

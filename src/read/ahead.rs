@@ -1,0 +1,188 @@
+//! Reads several files at once, and gives them back in order.
+//!
+//! Plain text is read by the source itself when its turn comes, which no thread could do faster.
+//! Any other file goes to a worker, which runs ahead by a bounded queue of pieces. Workers take
+//! files in order, so the one that the source is waiting for is always being read.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::fs::File;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+
+use super::allowance::Allowance;
+use super::extraction::Extraction;
+use super::files::{FileReader, ReadingRules, Tapped};
+use super::pieces::{Piece, PieceSink, UnitWriter};
+
+use super::stream::ByteStream;
+use crate::sys::cores;
+use crate::topology::{Feed, Run};
+use crate::tuple::{Cause, Error, Fault, Result, Unit};
+
+/// The blocks that a worker may have ready for one file.
+const PIECES_AHEAD: usize = 32;
+/// Each waiting file is open, so there may not be many.
+const MOST_WAITING: usize = 128;
+
+/// A queue of regular files, each with whatever its source wants back with it.
+pub struct ReadAhead<T> {
+    reader: FileReader,
+    run: Arc<Run>,
+    waiting: VecDeque<(T, WaitingFile)>,
+    /// How many of those have gone to the workers.
+    dealt: usize,
+    jobs: (Sender<ExtractionJob>, Receiver<ExtractionJob>),
+    workers: usize,
+}
+
+/// A file whose turn has come. Its source opens a unit, and calls [`WaitingFile::send`].
+pub struct WaitingFile {
+    reader: FileReader,
+    progress: ReadProgress,
+}
+
+enum ReadProgress {
+    Unreadable(Cause),
+    Plain(OpenFile),
+    Dealt(Receiver<WorkerNews>),
+}
+
+struct OpenFile {
+    name: PathBuf,
+    file: Arc<File>,
+    size: u64,
+    head: Vec<u8>,
+}
+
+type ExtractionJob = (OpenFile, Sender<WorkerNews>);
+
+enum WorkerNews {
+    Found(Piece),
+    Ended(Result<(), Fault>),
+}
+
+impl<T> ReadAhead<T> {
+    pub fn new(reader: FileReader, run: Arc<Run>) -> Self {
+        Self { reader, run, waiting: VecDeque::new(), dealt: 0, jobs: unbounded(), workers: 0 }
+    }
+
+    /// Adds a file, which is at its start and has `size` bytes. Globs are matched against `name`.
+    pub fn push(
+        &mut self,
+        tag: T,
+        name: &Path,
+        file: Result<Arc<File>, Cause>,
+        size: u64,
+    ) -> Result<()> {
+        let opened = file.and_then(|file| {
+            let stream = ByteStream::new(&*file, Some(size))?;
+            let is_plain = Extraction::is_plain(name, &stream, &self.reader.0);
+            let head = stream.into_head();
+            Ok((OpenFile { name: name.to_owned(), file, size, head }, is_plain))
+        });
+        let progress = match opened {
+            Err(cause) => ReadProgress::Unreadable(cause),
+            Ok((file, true)) => ReadProgress::Plain(file),
+            Ok((file, false)) => ReadProgress::Dealt(self.deal(file)?),
+        };
+        self.waiting.push_back((tag, WaitingFile { reader: self.reader.clone(), progress }));
+        Ok(())
+    }
+
+    /// The first file, unless the source had better add another before it waits for that one.
+    pub fn next_due(&mut self) -> Option<(T, WaitingFile)> {
+        let has_room = self.dealt < 3 * cores() && self.waiting.len() < MOST_WAITING;
+        let (_, first) = self.waiting.front()?;
+        if has_room && first.is_dealt() { None } else { self.next_waiting() }
+    }
+
+    /// The first file, for a source that has no other to add.
+    pub fn next_waiting(&mut self) -> Option<(T, WaitingFile)> {
+        self.waiting.pop_front().inspect(|(_, file)| self.dealt -= usize::from(file.is_dealt()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    fn deal(&mut self, file: OpenFile) -> Result<Receiver<WorkerNews>> {
+        if self.workers < cores() {
+            let (jobs, rules, run) = (self.jobs.1.clone(), self.reader.0.clone(), self.run.clone());
+            self.run.background("read", move || {
+                for (file, mut news) in jobs {
+                    let outcome = file.extract(&rules, &run, &mut news);
+                    let _ = news.send(WorkerNews::Ended(outcome));
+                }
+            })?;
+            self.workers += 1;
+        }
+        let (news, receiver) = bounded(PIECES_AHEAD);
+        self.jobs.0.send((file, news)).map_err(|_| Error::Closed)?;
+        self.dealt += 1;
+        Ok(receiver)
+    }
+}
+
+impl WaitingFile {
+    fn is_dealt(&self) -> bool {
+        matches!(self.progress, ReadProgress::Dealt(_))
+    }
+
+    /// Sends all that the file holds as `unit`, and dooms the unit if it cannot be read.
+    pub fn send(self, unit: &Unit, feed: &mut Feed) -> Result<()> {
+        let (run, rules) = (feed.context().run.clone(), &self.reader.0);
+        let mut writer = UnitWriter::new(unit, feed, rules, false);
+        let outcome = match self.progress {
+            ReadProgress::Unreadable(cause) => Err(cause.into()),
+            ReadProgress::Plain(file) => file.extract(rules, &run, &mut writer),
+            ReadProgress::Dealt(news) => relay(&news, &mut writer),
+        };
+        writer.finish(outcome)
+    }
+}
+
+fn relay(news: &Receiver<WorkerNews>, writer: &mut UnitWriter) -> Result<(), Fault> {
+    loop {
+        let next = match news.try_recv() {
+            Ok(next) => next,
+            Err(_) => writer.idle(|| news.recv())?.map_err(|_| Error::Closed)?,
+        };
+        match next {
+            WorkerNews::Found(piece) => writer.put(piece)?,
+            WorkerNews::Ended(outcome) => return outcome,
+        }
+    }
+}
+
+impl PieceSink for Sender<WorkerNews> {
+    fn put(&mut self, piece: Piece) -> Result<(), Fault> {
+        Ok(self.send(WorkerNews::Found(piece)).map_err(|_| Error::Closed)?)
+    }
+}
+
+impl OpenFile {
+    fn extract(
+        self,
+        rules: &ReadingRules,
+        run: &Run,
+        sink: &mut dyn PieceSink,
+    ) -> Result<(), Fault> {
+        let Self { name, file, size, head } = self;
+        let (allowance, counted) = (Allowance::new(), Cell::new(0));
+        allowance.grant(size);
+        let count = |bytes| {
+            counted.update(|counted| counted + bytes);
+            run.bytes_read.fetch_add(bytes, Ordering::Relaxed);
+        };
+        let stream = ByteStream::resume(head, Tapped(&*file, count), Some(size)).held_by(&file);
+        let outcome = rules.extract(name, stream, allowance, run, sink);
+        // The head, and all of a file that was not read in order.
+        count(size.saturating_sub(counted.get()));
+        outcome
+    }
+}

@@ -1,0 +1,79 @@
+//! OpenDocument texts and presentations: odt and odp.
+
+use super::paragraphs::Paragraphs;
+use super::xml::{Tag, Visit, XmlNode};
+use super::{FileFormat, Package, locked};
+use crate::read::extraction::Extraction;
+use crate::tuple::Fault;
+
+pub struct OpenDocument;
+
+pub const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.";
+pub const CONTENT: &str = "content.xml";
+
+/// Elements that hold text which is not the document's. Deleted text is in `tracked-changes`.
+const ASIDE: [&str; 10] = [
+    "annotation",
+    "binary-data",
+    "covered-table-cell",
+    "desc",
+    "note-citation",
+    "notes",
+    "number",
+    "object",
+    "ruby-text",
+    "tracked-changes",
+];
+
+/// The frames for a slide's header, footer, date and number.
+const MARGINS: [&str; 4] = ["header", "footer", "date-time", "page-number"];
+
+impl FileFormat<Package> for OpenDocument {
+    fn recognises(&self, package: &Package) -> bool {
+        let kind = package.media_type().strip_prefix(MEDIA_TYPE).unwrap_or_default();
+        matches!(kind.trim_end_matches("-template"), "text" | "presentation")
+    }
+
+    fn read(&self, mut package: Package, out: &mut Extraction) -> Result<(), Fault> {
+        check_unlocked(&mut package)?;
+        Paragraphs::send(out, |text| package.walk(CONTENT, |node| visit(node, text)))
+    }
+}
+
+fn visit(node: XmlNode, text: &mut Paragraphs) -> Result<Visit, Fault> {
+    match node {
+        XmlNode::Start(name, tag) if is_aside(name, &tag) => return Ok(Visit::Skip),
+        // A frame or a note is opened too, so that white space between its tags parts no word.
+        XmlNode::Start("p" | "h" | "frame" | "note", _) => text.open(),
+        XmlNode::End("p" | "h" | "frame" | "note") => text.close()?,
+        XmlNode::Start("s", tag) => text.push(&spaces(&tag))?,
+        XmlNode::Start("tab", _) => text.push("\t")?,
+        XmlNode::Start("line-break", _) => text.end_line()?,
+        XmlNode::Text(run) if text.depth() > 0 => text.push_collapsed(run)?,
+        _ => {}
+    }
+    Ok(Visit::Next)
+}
+
+fn is_aside(name: &str, tag: &Tag) -> bool {
+    match name {
+        // A picture's title is not shown, and the field `text:title` is.
+        "title" => tag.full_name() != "text:title",
+        "frame" => tag.get("class").is_some_and(|class| MARGINS.contains(&&*class)),
+        _ => ASIDE.contains(&name),
+    }
+}
+
+/// What a `text:s` stands for.
+pub fn spaces(tag: &Tag) -> String {
+    " ".repeat(tag.get("c").and_then(|count| count.parse::<u16>().ok()).unwrap_or(1).into())
+}
+
+pub fn check_unlocked(package: &mut Package) -> Result<(), Fault> {
+    const MANIFEST: &str = "META-INF/manifest.xml";
+    let mut is_locked = false;
+    if package.has(MANIFEST) {
+        package.list(MANIFEST, |name, _| is_locked |= name == "encryption-data")?;
+    }
+    if is_locked { Err(locked()) } else { Ok(()) }
+}

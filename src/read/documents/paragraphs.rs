@@ -1,0 +1,92 @@
+//! Gathers a document's runs of text, and writes a line for each paragraph that has any.
+//!
+//! Paragraphs nest: a text box or a note may be anchored in the middle of a word. The inner one is
+//! written first, so the word stays whole.
+
+use super::xml::too_long;
+use crate::read::extraction::{Extraction, TextWriter};
+use crate::tuple::Fault;
+
+/// Marks where a word may be broken, and is not seen.
+const SOFT_HYPHEN: char = '\u{AD}';
+
+pub struct Paragraphs<'a> {
+    writer: TextWriter<'a>,
+    limit: usize,
+    text: String,
+    /// Where each open paragraph begins in `text`.
+    starts: Vec<usize>,
+    /// The runs of text so far.
+    pub runs: u64,
+}
+
+impl<'a> Paragraphs<'a> {
+    /// Sends what `write` gives as the text of the file in hand.
+    pub fn send(
+        out: &'a mut Extraction,
+        write: impl FnOnce(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (limit, writer) = (out.run.limits.record, out.writer());
+        let mut paragraphs =
+            Self { writer, limit, text: String::new(), starts: Vec::new(), runs: 0 };
+        write(&mut paragraphs)?;
+        paragraphs.starts.clear();
+        paragraphs.end_line()?;
+        paragraphs.writer.finish()
+    }
+
+    /// An outermost paragraph goes on with any text that [`Paragraphs::run_on`] has left.
+    pub fn open(&mut self) {
+        self.starts.push(if self.starts.is_empty() { 0 } else { self.text.len() });
+    }
+
+    /// Closes an outermost paragraph and leaves its line unfinished.
+    pub fn run_on(&mut self) {
+        self.starts.pop();
+    }
+
+    pub fn close(&mut self) -> Result<(), Fault> {
+        self.end_line()?;
+        self.starts.pop();
+        Ok(())
+    }
+
+    pub fn depth(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn end_line(&mut self) -> Result<(), Fault> {
+        let start = self.starts.last().copied().unwrap_or(0);
+        let line = self.text[start..].trim();
+        if !line.is_empty() {
+            self.writer.write(line.as_bytes())?;
+            self.writer.write(b"\n")?;
+        }
+        self.text.truncate(start);
+        Ok(())
+    }
+
+    pub fn push(&mut self, run: &str) -> Result<(), Fault> {
+        if self.text.len() + run.len() > self.limit {
+            return Err(too_long(self.limit));
+        }
+        self.runs += 1;
+        if run.is_ascii() {
+            self.text.push_str(run);
+        } else {
+            self.text.extend(run.split(SOFT_HYPHEN));
+        }
+        Ok(())
+    }
+
+    /// Adds text in which any stretch of white space stands for one space.
+    pub fn push_collapsed(&mut self, run: &str) -> Result<(), Fault> {
+        for (index, word) in run.split(|c: char| c.is_ascii_whitespace()).enumerate() {
+            if index > 0 && !self.text.ends_with(' ') {
+                self.text.push(' ');
+            }
+            self.push(word)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! Excel's workbooks, streamed a cell at a time.
+//!
+//! calamine is not used here, because it keeps all strings in memory, and stops short of each
+//! part's checksum.
+
+use super::sheets::Sheets;
+use super::values;
+use super::xlsx_tables::{NumberKind, SharedStrings, unescape};
+use crate::read::documents::xml::{Tag, Visit, XmlNode};
+use crate::read::documents::{FileFormat, Package, damaged};
+use crate::read::extraction::Extraction;
+use crate::tuple::Fault;
+
+pub struct Xlsx;
+
+impl FileFormat<Package> for Xlsx {
+    fn recognises(&self, package: &Package) -> bool {
+        package.is_office(["spreadsheetml", "ms-excel"])
+    }
+
+    fn read(&self, mut package: Package, out: &mut Extraction) -> Result<(), Fault> {
+        let book = package.main_part();
+        let links = package.relationships(&book)?;
+        let (mut listed, mut from_1904) = (Vec::new(), false);
+        package.list(&book, |name, tag| match (name, tag.get("date1904")) {
+            ("workbookPr", Some(value)) => from_1904 = matches!(&*value, "1" | "true"),
+            ("sheet", _) => listed.push((
+                tag.get("name").unwrap_or_default().into_owned(),
+                tag.get("state").is_some_and(|state| state != "visible"),
+                tag.relationship().and_then(|id| links.get(&*id)),
+            )),
+            _ => {}
+        })?;
+        let part = |kind| links.values().find(|link| link.kind == kind).map(|link| &*link.part);
+        Sheets::send(out, |sheets| {
+            let mut reader = CellReader {
+                strings: SharedStrings::read(&mut package, part("sharedStrings"), sheets)?,
+                kinds: NumberKind::read_all(&mut package, part("styles"))?,
+                from_1904,
+                row: 0,
+                column: 0,
+                cell: StoredCell::default(),
+            };
+            for (name, is_hidden, link) in listed {
+                if sheets.begin(&unescape(&name), is_hidden)? {
+                    let link = link.ok_or_else(|| damaged("a sheet is missing"))?;
+                    reader.row = 0;
+                    package.walk(&link.part, |node| reader.visit(node, sheets))?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+struct CellReader {
+    strings: SharedStrings,
+    kinds: Vec<NumberKind>,
+    from_1904: bool,
+    row: u64,
+    column: u64,
+    cell: StoredCell,
+}
+
+#[derive(Default)]
+struct StoredCell {
+    storage: Storage,
+    kind: NumberKind,
+    value: String,
+    in_value: bool,
+    has_formula: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Storage {
+    #[default]
+    Number,
+    SharedString,
+    /// Text that is in the cell: typed, the result of a formula, or an error such as `#N/A`.
+    Text,
+    Boolean,
+    IsoDate,
+}
+
+impl CellReader {
+    fn visit(&mut self, node: XmlNode, sheets: &mut Sheets) -> Result<Visit, Fault> {
+        match node {
+            XmlNode::Start("worksheet" | "sheetData" | "r", _) => {}
+            // Some writers give an inline string as a value too.
+            XmlNode::Start("is", _) => self.cell.value.clear(),
+            XmlNode::Start("row", tag) => {
+                let stated = tag.get("r").and_then(|row| row.parse::<u64>().ok()?.checked_sub(1));
+                (self.row, self.column) = (stated.unwrap_or(self.row), 0);
+            }
+            XmlNode::Start("c", tag) => self.begin_cell(&tag),
+            XmlNode::Start("v" | "t", _) => self.cell.in_value = true,
+            XmlNode::Start(name, _) => {
+                self.cell.has_formula |= name == "f";
+                return Ok(Visit::Skip);
+            }
+            XmlNode::Text(run) if self.cell.in_value => {
+                self.cell.value += run;
+                sheets.check_length(self.cell.value.len())?;
+            }
+            XmlNode::End("v" | "t") => self.cell.in_value = false,
+            XmlNode::End("c") => {
+                self.end_cell(sheets)?;
+                self.column = self.column.saturating_add(1);
+            }
+            XmlNode::End("row") => {
+                sheets.end_row(self.row, 1)?;
+                self.row = self.row.saturating_add(1);
+            }
+            XmlNode::Text(_) | XmlNode::End(_) => {}
+        }
+        Ok(Visit::Next)
+    }
+
+    fn begin_cell(&mut self, tag: &Tag) {
+        self.column = tag.get("r").and_then(|place| column_of(&place)).unwrap_or(self.column);
+        let style = tag.get("s").and_then(|style| style.parse().ok()).unwrap_or(0);
+        self.cell.kind = self.kinds.get::<usize>(style).copied().unwrap_or_default();
+        self.cell.storage = match tag.get("t").as_deref() {
+            None | Some("n") => Storage::Number,
+            Some("s") => Storage::SharedString,
+            Some("b") => Storage::Boolean,
+            Some("d") => Storage::IsoDate,
+            Some(_) => Storage::Text,
+        };
+        self.cell.has_formula = false;
+        self.cell.value.clear();
+    }
+
+    fn end_cell(&mut self, sheets: &mut Sheets) -> Result<(), Fault> {
+        let StoredCell { storage, kind, value, has_formula, .. } = &self.cell;
+        let text = match storage {
+            Storage::Text => unescape(value),
+            _ if value.is_empty() && *has_formula => {
+                return Err(sheets.uncalculated(self.row, self.column));
+            }
+            _ if value.is_empty() => return Ok(()),
+            Storage::SharedString => self.strings.get(value)?.into(),
+            Storage::Boolean => values::boolean(matches!(value.trim(), "1" | "true")).into(),
+            Storage::IsoDate => values::iso_date(value).into(),
+            Storage::Number => match (value.trim().parse(), kind) {
+                (Ok(days), NumberKind::Date) => values::serial_date(days, self.from_1904).into(),
+                (Ok(days), NumberKind::Duration) => values::duration(values::span(days)).into(),
+                // A whole number is left as it is stored, since it may have more digits than fit.
+                (Ok(amount), _) if value.contains(['.', 'e', 'E']) => values::number(amount).into(),
+                _ => value.trim().into(),
+            },
+        };
+        sheets.cell(self.column, &text)
+    }
+}
+
+/// 0 for `A1`, and 26 for `AA1`.
+fn column_of(place: &str) -> Option<u64> {
+    let letters = place.bytes().take_while(u8::is_ascii_alphabetic);
+    let digits = letters.map(|letter| u64::from(letter.to_ascii_uppercase() - b'A') + 1);
+    digits.fold(0, |sum: u64, digit| sum.saturating_mul(26).saturating_add(digit)).checked_sub(1)
+}

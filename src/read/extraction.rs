@@ -1,0 +1,241 @@
+//! Takes one file apart, layer by layer, until only text is left.
+//!
+//! ```text
+//! bytes ─▶ --convert ─▶ decompress ─┬─▶ archive ──▶ each member, from the start
+//!                                   ├─▶ document ─▶ paragraphs, or sheets
+//!                                   └─▶ text ─────▶ decode ─▶ --markup
+//! ```
+//!
+//! It knows nothing of units, so it can run on any thread. What it finds goes out as [`Piece`]s.
+
+use std::ffi::OsStr;
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::allowance::Allowance;
+use super::compression::Compression;
+use super::documents::format_of;
+use super::documents::markup::{Markup, MarkupChoice};
+use super::files::ReadingRules;
+use super::pieces::{Piece, PieceSink};
+use super::stream::ByteStream;
+use super::{Checker, Decoding, is_passed_over};
+use crate::command::{Converter, Converters};
+use crate::topology::Run;
+use crate::tuple::{Cause, Fault};
+
+const DEEPEST_NESTING: usize = 2;
+const MOST_MEMBERS: usize = 100_000;
+const LONGEST_NAME: usize = 4096;
+
+pub struct Extraction<'a> {
+    pub run: &'a Run,
+    pub allowance: Allowance,
+    rules: &'a ReadingRules,
+    sink: &'a mut dyn PieceSink,
+    /// The file or member in hand, as globs are to see it.
+    name: PathBuf,
+    /// The archives that it is inside.
+    depth: usize,
+    members: usize,
+}
+
+impl<'a> Extraction<'a> {
+    pub fn new(
+        name: PathBuf,
+        rules: &'a ReadingRules,
+        run: &'a Run,
+        allowance: Allowance,
+        sink: &'a mut dyn PieceSink,
+    ) -> Self {
+        Self { run, allowance, rules, sink, name, depth: 0, members: 0 }
+    }
+
+    /// Whether there is nothing to do for this file but to decode it.
+    pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules) -> bool {
+        let is_stripped = rules.markup == Some(MarkupChoice::Strip)
+            && Markup::of(name, stream.head()).is_some_and(Markup::can_be_stripped);
+        !is_stripped
+            && rules.converters.find(name).is_none()
+            && Compression::of(stream.head()).is_none()
+            && format_of(stream).is_none()
+    }
+
+    pub fn file(&mut self, stream: ByteStream) -> Result<(), Fault> {
+        self.read(stream, self.rules.converters.find(&self.name))
+    }
+
+    fn read(&mut self, stream: ByteStream, converter: Option<&Converter>) -> Result<(), Fault> {
+        let Some(converter) = converter else {
+            return self.unpack(stream, self.rules.decoding, true);
+        };
+        let output = converter.run(self.run, &self.name, stream.into_file()?)?;
+        let stream = ByteStream::of_file(&output)?;
+        if self.depth > 0 {
+            self.allowance.spend(stream.size.unwrap_or_default())?;
+        }
+        // The file's encoding and extension no longer describe these bytes.
+        self.unpack(stream, Decoding { encoding: None, ..self.rules.decoding }, false)
+    }
+
+    fn unpack(
+        &mut self,
+        mut stream: ByteStream,
+        decoding: Decoding,
+        is_as_named: bool,
+    ) -> Result<(), Fault> {
+        let mut format = format_of(&stream);
+        if let Some(compression) = Compression::of(stream.head()) {
+            let size = stream.size.map(|size| size.saturating_mul(4));
+            let decoder = compression.decoder(stream)?;
+            stream = ByteStream::new(decoder, size)?;
+            format = format_of(&stream);
+            // A file that is only compressed text is streamed, and may be as long as it likes.
+            if self.depth > 0 || format.is_some() {
+                stream = ByteStream::new(self.allowance.meter(stream), size)?;
+            }
+        }
+        if let Some(format) = format {
+            return format.read(stream, self);
+        }
+        let markup = Markup::of(&self.name, stream.head()).filter(|_| is_as_named);
+        match (markup, self.rules.markup) {
+            (Some(markup), Some(MarkupChoice::Strip)) if markup.can_be_stripped() => {
+                return markup.strip(stream, decoding, self);
+            }
+            (None, _) | (_, Some(MarkupChoice::Keep)) => {}
+            (Some(markup), _) => self.sink.put(Piece::RawMarkup(markup))?,
+        }
+        self.plain_text(stream, decoding)
+    }
+
+    pub fn plain_text(&mut self, stream: ByteStream, decoding: Decoding) -> Result<(), Fault> {
+        decoding.each_block(stream, self.run, |text| self.sink.put(Piece::Text(text)))
+    }
+
+    /// Runs `read_members` for the archive in hand.
+    pub fn archive(
+        &mut self,
+        read_members: impl FnOnce(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        if self.depth == DEEPEST_NESTING {
+            let problem =
+                format!("archives nest more than {DEEPEST_NESTING} deep; unpack it first");
+            return Err(Cause::bad(problem).into());
+        }
+        self.depth += 1;
+        read_members(self)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    pub fn wants_member(&self, name: &[u8]) -> bool {
+        let name = tidied(name);
+        !name.iter().any(is_passed_over)
+            && !name.ancestors().any(|path| !path.as_os_str().is_empty() && self.excludes(path))
+    }
+
+    /// Whether `--exclude` matches a path within the file in hand, alone or after that file's own.
+    pub fn excludes(&self, path: &Path) -> bool {
+        let mut patterns = self.rules.exclude.iter();
+        patterns.any(|pattern| pattern.matches(path) || pattern.matches(&self.name.join(path)))
+    }
+
+    /// Reads the entry numbered `index` of the archive in hand, unless it is passed over.
+    pub fn member(
+        &mut self,
+        index: usize,
+        name: &[u8],
+        content: impl Read,
+        size: u64,
+    ) -> Result<(), Fault> {
+        if !self.wants_member(name) {
+            return Ok(());
+        }
+        let (path, converters) = (tidied(name), &self.rules.converters);
+        self.within(index, path.as_os_str().as_bytes(), |member| {
+            let converter = converters.find(&member.name).or_else(|| converters.find(&path));
+            member.read(ByteStream::new(content, Some(size))?, converter)
+        })
+    }
+
+    /// Runs `read` with a member in hand. After a failure it stays so, to be named.
+    pub fn within(
+        &mut self,
+        index: usize,
+        name: &[u8],
+        read: impl FnOnce(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.members += 1;
+        if self.members > MOST_MEMBERS || name.len() > LONGEST_NAME {
+            return Err(Cause::bad(format!(
+                "it has more than {MOST_MEMBERS} members, or a name of more than {LONGEST_NAME} \
+                 bytes; unpack it first"
+            ))
+            .into());
+        }
+        self.sink.put(Piece::Enter { index, name: name.to_vec() })?;
+        let inner = self.name.join(OsStr::from_bytes(name));
+        let outer = std::mem::replace(&mut self.name, inner);
+        read(self)?;
+        self.name = outer;
+        self.sink.put(Piece::Leave)
+    }
+
+    pub fn converters(&self) -> &'a Converters {
+        &self.rules.converters
+    }
+
+    pub fn chosen_sheet(&self) -> Option<&'a str> {
+        self.rules.sheet.as_deref()
+    }
+
+    pub fn mark_as_sheet(&mut self) -> Result<(), Fault> {
+        self.sink.put(Piece::Sheet)
+    }
+
+    /// For the text that a format's reader makes for the file or member in hand.
+    pub fn writer(&mut self) -> TextWriter<'_> {
+        TextWriter {
+            sink: self.sink,
+            allowance: &self.allowance,
+            block: self.run.limits.block,
+            checker: Checker::new(false),
+            bytes: Vec::new(),
+        }
+    }
+}
+
+/// A member's name without a leading `/`, or parts that are empty or `.`.
+fn tidied(name: &[u8]) -> PathBuf {
+    let parts = name.split(|&byte| byte == b'/').filter(|part| !matches!(*part, b"" | b"."));
+    parts.map(OsStr::from_bytes).collect()
+}
+
+/// Sends UTF-8 in checked blocks.
+pub struct TextWriter<'a> {
+    sink: &'a mut dyn PieceSink,
+    allowance: &'a Allowance,
+    block: usize,
+    checker: Checker,
+    bytes: Vec<u8>,
+}
+
+impl TextWriter<'_> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+        self.bytes.extend_from_slice(bytes);
+        if self.bytes.len() < self.block {
+            return Ok(());
+        }
+        let text = self.checker.block(std::mem::take(&mut self.bytes), true)?;
+        self.bytes = self.checker.buffer(self.block);
+        self.allowance.spend(text.bytes.len() as u64)?;
+        if text.bytes.is_empty() { Ok(()) } else { self.sink.put(Piece::Text(text)) }
+    }
+
+    pub fn finish(mut self) -> Result<(), Fault> {
+        let text = self.checker.last(self.bytes)?;
+        if text.bytes.is_empty() { Ok(()) } else { self.sink.put(Piece::Text(text)) }
+    }
+}

@@ -1,0 +1,130 @@
+//! How a first stage reads files: its options, and the way in for a pipe.
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::Decoding;
+use super::allowance::Allowance;
+use super::documents::markup::{Markup, MarkupChoice};
+use super::extraction::Extraction;
+use super::pieces::{PieceSink, UnitWriter};
+use super::stream::ByteStream;
+use crate::command::{ConvertOptions, Converters};
+use crate::topology::{Feed, Run};
+use crate::tuple::{Cause, Fault, NameGlob, Result, Unit, catch_panic};
+
+// The options of whichever stage reads files. A doc comment here would become each command's help.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct FileOptions {
+    #[command(flatten)]
+    decoding: Decoding,
+
+    /// What to read of HTML, Markdown and subtitles [default: keep, with a note]
+    #[arg(long, value_name = "CHOICE")]
+    markup: Option<MarkupChoice>,
+
+    /// Read only this sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+
+    #[command(flatten)]
+    convert: ConvertOptions,
+}
+
+impl FileOptions {
+    /// One of the options that were given, to name where none belongs.
+    pub fn first_given(&self) -> Option<&'static str> {
+        let options = [
+            (self.decoding.encoding.is_some(), "--encoding"),
+            (self.decoding.lossy, "--lossy"),
+            (self.markup.is_some(), "--markup"),
+            (self.sheet.is_some(), "--sheet"),
+        ];
+        let given = options.into_iter().find_map(|(is_given, option)| is_given.then_some(option));
+        given.or(self.convert.first_given())
+    }
+
+    /// `exclude` are the globs for the members to pass over.
+    pub fn reader(&self, exclude: &[NameGlob]) -> Result<FileReader> {
+        Ok(FileReader(Arc::new(ReadingRules {
+            decoding: self.decoding,
+            markup: self.markup,
+            sheet: self.sheet.clone(),
+            converters: self.convert.converters()?,
+            exclude: exclude.to_vec(),
+            noted: Default::default(),
+        })))
+    }
+}
+
+/// The options, checked.
+pub(super) struct ReadingRules {
+    pub decoding: Decoding,
+    pub markup: Option<MarkupChoice>,
+    pub sheet: Option<String>,
+    pub converters: Converters,
+    pub exclude: Vec<NameGlob>,
+    /// Whether a note has been given on markup that cannot be stripped, and on markup that can.
+    noted: [AtomicBool; 2],
+}
+
+impl ReadingRules {
+    pub fn is_first_note_on(&self, markup: Markup) -> bool {
+        !self.noted[usize::from(markup.can_be_stripped())].swap(true, Ordering::Relaxed)
+    }
+
+    /// Reads a file into `sink`. A library's panic over strange bytes fails that file alone.
+    pub fn extract(
+        &self,
+        name: PathBuf,
+        stream: ByteStream,
+        allowance: Allowance,
+        run: &Run,
+        sink: &mut dyn PieceSink,
+    ) -> Result<(), Fault> {
+        catch_panic(|| Extraction::new(name, self, run, allowance, sink).file(stream))
+            .unwrap_or_else(|bug| Err(Cause::bad(bug).into()))
+    }
+}
+
+/// Reads files as units. Regular files go through a [`ReadAhead`](super::ReadAhead) made from it.
+#[derive(Clone)]
+pub struct FileReader(pub(super) Arc<ReadingRules>);
+
+impl FileReader {
+    /// Sends all that `reader` holds as `unit`, and dooms the unit if it cannot be read.
+    ///
+    /// If it `is_live`, as a pipe is, what it gives is sent on at once.
+    pub fn send_stream(
+        &self,
+        reader: impl Read,
+        is_live: bool,
+        unit: &Unit,
+        feed: &mut Feed,
+    ) -> Result<()> {
+        let (run, allowance) = (feed.context().run.clone(), Allowance::new());
+        let reader = Tapped(reader, |count| {
+            run.bytes_read.fetch_add(count, Ordering::Relaxed);
+            allowance.grant(count);
+        });
+        let mut writer = UnitWriter::new(unit, feed, &self.0, is_live);
+        let size = (!is_live).then_some(run.limits.block as u64);
+        let outcome = ByteStream::new(reader, size).map_err(Fault::from).and_then(|stream| {
+            let name = unit.label().report.clone();
+            self.0.extract(name, stream, allowance.clone(), &run, &mut writer)
+        });
+        writer.finish(outcome)
+    }
+}
+
+/// A reader that tells a function how many bytes each read gave.
+pub(super) struct Tapped<R, F>(pub R, pub F);
+
+impl<R: Read, F: FnMut(u64)> Read for Tapped<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| (self.1)(count as u64))
+    }
+}

@@ -1,0 +1,131 @@
+//! What is found in a file, and how that becomes the messages of its unit and its members.
+
+use super::documents::markup::Markup;
+use super::files::ReadingRules;
+use crate::topology::{Feed, Msg};
+use crate::tuple::{Batch, Fault, Identity, Label, Receipt, Result, Text, Unit};
+
+/// Each is about the member that was last entered and not left, or else about the file.
+pub enum Piece {
+    /// A member begins. `index` is its place in its container, whatever is excluded.
+    Enter {
+        index: usize,
+        name: Vec<u8>,
+    },
+    Leave,
+    Text(Text),
+    /// The text to come is a sheet's cells.
+    Sheet,
+    /// The text to come is markup, which the user has not said what to do with.
+    RawMarkup(Markup),
+}
+
+pub trait PieceSink {
+    /// An error means that no more are wanted.
+    fn put(&mut self, piece: Piece) -> Result<(), Fault>;
+}
+
+/// Sends one file's pieces on, on its source's thread.
+///
+/// Members are flat: those of an inner archive, and the sheets of an inner workbook, are members of
+/// the file itself. So a member becomes a unit only once it turns out to hold no others.
+pub struct UnitWriter<'a> {
+    unit: &'a Unit,
+    feed: &'a mut Feed,
+    rules: &'a ReadingRules,
+    /// Whether the file is a pipe, so that its text may not wait for more.
+    is_live: bool,
+    entered: Vec<EnteredMember>,
+}
+
+struct EnteredMember {
+    label: Label,
+    receipt: Option<Receipt>,
+    holds_others: bool,
+}
+
+impl<'a> UnitWriter<'a> {
+    pub fn new(unit: &'a Unit, feed: &'a mut Feed, rules: &'a ReadingRules, is_live: bool) -> Self {
+        Self { unit, feed, rules, is_live, entered: Vec::new() }
+    }
+
+    /// Runs `wait`, which may block.
+    pub fn idle<T>(&mut self, wait: impl FnOnce() -> T) -> Result<T> {
+        self.feed.idle(wait)
+    }
+
+    /// Dooms the file if reading it ended badly, in the name of the member that was in hand.
+    pub fn finish(mut self, outcome: Result<(), Fault>) -> Result<()> {
+        match outcome {
+            Ok(()) => return Ok(()),
+            Err(Fault::Run(error)) => return Err(error),
+            Err(Fault::Unit(cause)) => {
+                self.in_hand()?.fail(cause.by(self.feed.context().stage_name()))
+            }
+        }
+        let mut receipts = self.entered.into_iter().filter_map(|member| member.receipt);
+        receipts.try_for_each(|receipt| self.feed.close(receipt))
+    }
+
+    fn enter(&mut self, index: usize, name: &[u8]) {
+        let outer = match self.entered.last_mut() {
+            Some(outer) => {
+                outer.holds_others = true;
+                &outer.label
+            }
+            None => self.unit.label(),
+        };
+        let identity = match &outer.identity {
+            Some(Identity::File(id)) => Some(Identity::File(format!("{id}:{index}"))),
+            _ => None,
+        };
+        let name = [&outer.name[..], b"/", name].concat();
+        let label = Label { name, report: outer.report.clone(), identity };
+        self.entered.push(EnteredMember { label, receipt: None, holds_others: false });
+    }
+
+    fn leave(&mut self) -> Result<()> {
+        if self.entered.last().is_some_and(|member| !member.holds_others) {
+            // An empty member is a unit too.
+            self.in_hand()?;
+        }
+        let receipt = self.entered.pop().and_then(|member| member.receipt);
+        receipt.map_or(Ok(()), |receipt| self.feed.close(receipt))
+    }
+
+    fn in_hand(&mut self) -> Result<Unit> {
+        let Some(member) = self.entered.last_mut() else { return Ok(self.unit.clone()) };
+        if let Some(receipt) = &member.receipt {
+            return Ok(receipt.unit().clone());
+        }
+        let unit = member.receipt.insert(self.unit.open_member(member.label.clone())).unit();
+        self.feed.out.send(Msg::Open(unit.clone()))?;
+        Ok(unit.clone())
+    }
+}
+
+impl PieceSink for UnitWriter<'_> {
+    fn put(&mut self, piece: Piece) -> Result<(), Fault> {
+        match piece {
+            Piece::Enter { index, name } => self.enter(index, &name),
+            Piece::Leave => self.leave()?,
+            Piece::Sheet => self.in_hand()?.mark_as_sheet(),
+            Piece::Text(text) => {
+                let unit = self.in_hand()?;
+                self.feed.send(&unit, Batch::Text(text))?;
+                if self.is_live {
+                    self.feed.out.flush()?;
+                }
+            }
+            Piece::RawMarkup(markup) if self.rules.is_first_note_on(markup) => {
+                let (name, cx) = (self.in_hand()?.locate(None), self.feed.context());
+                cx.run.note(format_args!("{}: {name}: {}", cx.stage_name(), markup.advice()));
+            }
+            Piece::RawMarkup(_) => {}
+        }
+        self.unit
+            .cause()
+            .filter(|_| self.unit.is_hopeless())
+            .map_or(Ok(()), |cause| Err(cause.into()))
+    }
+}

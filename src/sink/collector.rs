@@ -1,0 +1,101 @@
+//! Makes one result for the run out of a few rows for each unit.
+//!
+//! As in a total, units are held until the end, those that another branch fails are left out, and
+//! the others are acked with the result.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use crate::topology::{Actor, Context, Input, Msg, Out};
+use crate::tuple::{
+    AckId, Answer, Batch, Error, FILE, Field, Fields, Label, Receipt, Result, Rows, RowsBuilder,
+    Unit, Verdict,
+};
+
+/// Each batch of the units that were accepted, in the order of their seals.
+pub type CollectedRows = Vec<(Unit, Rows)>;
+
+pub struct Collector {
+    /// The name of the result, and of its report.
+    pub name: String,
+    pub combine: fn(CollectedRows) -> Vec<Rows>,
+}
+
+impl Collector {
+    /// One that lists every row, after the name of its file.
+    pub fn listing(name: &str) -> Self {
+        let combine = |batches: CollectedRows| batches.into_iter().map(name_file).collect();
+        Self { name: name.to_owned(), combine }
+    }
+
+    /// The fields of a listing of rows with these.
+    pub fn listed_fields(fields: &Fields) -> Fields {
+        let file = (!fields.has(FILE)).then(|| Field::text(FILE));
+        file.into_iter().chain(fields.iter().cloned()).collect()
+    }
+
+    fn send(&self, cx: &Context, held: Vec<(Receipt, Vec<Rows>)>, out: &mut Out) -> Result<()> {
+        let (mut included, mut batches) = (Vec::new(), Vec::new());
+        for (receipt, rows) in held {
+            receipt.unit().await_verdict();
+            if receipt.unit().verdict() == Some(Verdict::Accepted) {
+                batches.extend(rows.into_iter().map(|rows| (receipt.unit().clone(), rows)));
+                included.push(receipt);
+            } else {
+                receipt.abort();
+            }
+        }
+        // A night with no files must not replace the report of the night before.
+        if included.is_empty() {
+            return Ok(());
+        }
+        let run = cx.run.clone();
+        let mut receipt = Unit::open(Label::named(&self.name), cx.origin, move |unit, answer| {
+            if let Answer::Fail(cause) = answer {
+                run.halt(Error::Failed(unit.describe(&cause)));
+            }
+        });
+        included.into_iter().for_each(|other| receipt.join(other));
+        out.send(Msg::Open(receipt.unit().clone()))?;
+        for rows in (self.combine)(batches) {
+            out.send(Msg::Data(receipt.unit().clone(), Batch::Rows(rows)))?;
+        }
+        out.send(Msg::close(receipt))
+    }
+}
+
+fn name_file((unit, rows): (Unit, Rows)) -> Rows {
+    if rows.fields.has(FILE) {
+        return rows;
+    }
+    let mut named = RowsBuilder::over(rows.data.to_vec());
+    for row in rows.iter() {
+        named.push(&unit.label().name);
+        named.cells.extend_from_slice(row);
+    }
+    named.finish(&Collector::listed_fields(&rows.fields))
+}
+
+impl Actor for Collector {
+    fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
+        let (mut open, mut held) = (HashMap::<AckId, Vec<Rows>>::new(), Vec::new());
+        loop {
+            match input.next(Duration::MAX)? {
+                Some(Msg::Data(unit, batch)) => {
+                    open.entry(unit.id()).or_default().push(batch.into_rows()?);
+                }
+                Some(Msg::Seal(mut receipt) | Msg::Abort(mut receipt)) => {
+                    let rows = open.remove(&receipt.unit().id()).unwrap_or_default();
+                    if receipt.unit().is_failed() {
+                        receipt.abort();
+                    } else {
+                        receipt.hold();
+                        held.push((receipt, rows));
+                    }
+                }
+                Some(Msg::End) => return self.send(cx, held, out),
+                Some(Msg::Open(_)) | None => {}
+            }
+        }
+    }
+}
