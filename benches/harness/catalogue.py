@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from harness.cases import bolt, files, kafka, keys, records, scaling, spark, watcher, words
+from harness.cases import bolt, files, kafka, keys, records, scaling, spark, tail, watcher, words
 from harness.measure import Bench
 from harness.results import Row
 
@@ -28,10 +28,11 @@ GROUPS: dict[str, list[Case]] = {
         files.huge_and_small,
         words.many_threads,
         words.top,
+        tail.tail_once,
     ],
     "scale": [watcher.file_count, watcher.long_watch],
     "kafka": [kafka.kafka_once],
-    "soak": [kafka.kafka_soak],
+    "soak": [kafka.kafka_soak, tail.tail_soak],
     "spark": [spark.spark_count, spark.spark_driver],
 }
 DEFAULT_GROUPS = ["workloads", "limits", "variants"]

@@ -36,7 +36,6 @@ fn encoding(label: &str) -> Result<&'static Encoding, String> {
 
 impl Decoding {
     /// One message as UTF-8. One that cannot be decoded comes out invalid, to be a bad row.
-    #[cfg(feature = "kafka")]
     pub fn message(self, bytes: &[u8]) -> std::borrow::Cow<'_, [u8]> {
         if self == Self::default() && Encoding::for_bom(bytes).is_none() {
             return bytes.into();

@@ -7,6 +7,7 @@ mod own_output;
 mod paths;
 mod retries;
 mod stdin;
+pub mod tail;
 
 pub use own_output::{OutputKind, OwnOutput};
 pub use paths::{InputFile, PathChoice, Paths};

@@ -15,6 +15,7 @@ mod shared;
 mod split;
 mod spout;
 mod summarize;
+mod tail;
 mod watch;
 
 use clap::{ArgMatches, Args, Command};
@@ -64,6 +65,7 @@ pub const STAGES: &[Registration] = &[
     register::<watch::Watch>("watch", Role::Source),
     #[cfg(feature = "kafka")]
     register::<kafka::Kafka>("kafka", Role::Source),
+    register::<tail::Tail>("tail", Role::Source),
     register::<spout::Spout>("spout", Role::ParallelSource),
     register::<split::Split>("split", Role::Transform),
     register::<scheme::Scheme>("scheme", Role::Transform),

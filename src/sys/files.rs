@@ -1,11 +1,13 @@
 //! File operations that must not overwrite, and the limits of file names.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rustix::fs::{AtFlags, CWD, RenameFlags, renameat, renameat_with, statat};
 use rustix::io::Errno;
@@ -49,6 +51,11 @@ pub fn with_parents<T>(path: &Path, make: impl Fn() -> io::Result<T>) -> io::Res
 /// Whether the name is in use, be it by a dangling link.
 pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
+}
+
+/// When a file was last written or renamed. Unlike the modification time, a copy does not keep it.
+pub fn changed(about: &Metadata) -> SystemTime {
+    UNIX_EPOCH + Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32)
 }
 
 /// Makes a file's content, or a folder's names, durable.

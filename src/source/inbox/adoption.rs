@@ -3,12 +3,13 @@
 //! Adopted files go first, in the order in which they were taken, so that a kill changes no
 //! window. Each is read alone, so that if one of them is what kills watchers, it is known which.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::claims::{Claim, Claims};
-use super::in_flight::TakenFile;
+use super::in_flight::{InFlightFiles, TakenFile};
 use super::journal::{FileNotes, Journal};
 use super::moves::is_copied;
 use super::naming::NamingGuard;
@@ -17,37 +18,84 @@ use super::readiness::FileStamp;
 use crate::source::retries::Attempt;
 use crate::sys::dir::Dir;
 use crate::sys::locked_dir::LockedDir;
-use crate::tuple::Result;
+use crate::topology::Context;
+use crate::tuple::{Result, Shown};
 
 /// After this many deaths a file goes after those that are waiting.
 const DEATHS_TO_GO_LAST: u32 = 2;
 /// After this many it fails.
-pub const DEATHS_TO_FAIL: u32 = 5;
+const DEATHS_TO_FAIL: u32 = 5;
 
 /// The adopted files that have yet to be sent.
 #[derive(Default)]
 pub struct AdoptedFiles {
     pub first: VecDeque<Attempt<TakenFile>>,
     pub last: VecDeque<Attempt<TakenFile>>,
+    /// The watchers' folders that could not be adopted, and have been reported.
+    unadoptable: HashSet<PathBuf>,
 }
 
 impl AdoptedFiles {
-    pub fn push(&mut self, attempt: Attempt<TakenFile>) {
-        let goes_last = attempt.input.deaths >= Some(DEATHS_TO_GO_LAST);
-        if goes_last { &mut self.last } else { &mut self.first }.push_back(attempt);
+    /// Adopts what there is. If the naming lock is busy, it gives the pause before the next try.
+    pub fn adopt(
+        &mut self,
+        in_flight: &mut InFlightFiles,
+        cx: &Context,
+    ) -> Result<Option<Duration>> {
+        let Some(claims) = &mut in_flight.claims else { return Ok(None) };
+        let abandoned = claims.abandoned()?;
+        if abandoned.is_empty() {
+            return Ok(None);
+        }
+        let Some(naming) = claims.naming.try_lock(cx)? else {
+            return Ok(Some(claims.naming.pause()));
+        };
+        let mut taken = Vec::new();
+        for watcher in abandoned {
+            // It may be forged, so it must not hold up the others.
+            if let Err(error) = claims.adopt(&watcher, &mut taken, &naming)
+                && self.unadoptable.insert(watcher.clone())
+            {
+                let (stage, path) = (cx.stage_name(), claims.root.path().join(watcher));
+                let path = Shown::path(&path);
+                cx.run.warn(format_args!("{stage}: cannot adopt the files in {path}: {error}"));
+                cx.run.add_failures(1);
+            }
+        }
+        drop(naming);
+        let mut noted =
+            Vec::from_iter(taken.into_iter().map(|claim| (claims.journal.get(&claim.name), claim)));
+        noted.sort_by(|(a, one), (b, other)| (a.order, &one.name).cmp(&(b.order, &other.name)));
+        let files = claims.files.clone();
+        for (FileNotes { deaths, .. }, claim) in noted {
+            let file = TakenFile { deaths: Some(deaths), ..TakenFile::claimed(claim) };
+            match deaths {
+                ..DEATHS_TO_GO_LAST => self.first.push_back(Attempt::first(file)),
+                DEATHS_TO_GO_LAST..DEATHS_TO_FAIL => self.last.push_back(Attempt::first(file)),
+                DEATHS_TO_FAIL.. => {
+                    let cause = format!(
+                        "the watcher died {deaths} times while it read this file alone; the file \
+                         may need more memory than there is, or crash a stage"
+                    );
+                    let bytes = FileStamp::at(&files, &file.name).map_or(0, |stamp| stamp.size);
+                    in_flight.fail_unsent(file, bytes, cause);
+                }
+            }
+        }
+        Ok(None)
     }
 }
 
 impl Claims {
     /// The folders of watchers that have gone.
-    pub fn abandoned(&self) -> Result<Vec<PathBuf>> {
+    fn abandoned(&self) -> Result<Vec<PathBuf>> {
         let mut others = watchers(&self.root)?;
         others.retain(|name| name != self.own.name() && !LockedDir::is_owned(&self.root, name));
         Ok(others)
     }
 
     /// Adds a watcher's files to `adopted`. After an error, the rest stay in its folder.
-    pub fn adopt(
+    fn adopt(
         &mut self,
         watcher: &Path,
         adopted: &mut Vec<Claim>,

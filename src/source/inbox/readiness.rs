@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::Folder;
 use crate::sys::dir::Dir;
+use crate::sys::files::changed;
 use crate::sys::generation::generation;
 use crate::sys::writers::{Writers, is_locked, writers};
 use crate::tuple::Identity;
@@ -56,11 +57,6 @@ impl Display for FileStamp {
         let (born, (seconds, nanos)) = (born.unwrap_or_default().as_nanos(), self.modified);
         write!(f, "{}:{born}:{}:{seconds}.{nanos:09}", self.inode, self.size)
     }
-}
-
-/// When a file was last written or renamed. Unlike the modification time, a copy does not keep it.
-pub fn changed(about: &Metadata) -> SystemTime {
-    UNIX_EPOCH + Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32)
 }
 
 pub struct ReadyFile {

@@ -9,8 +9,9 @@ use super::Folder;
 use super::failed::failures;
 use super::journal::{FileNotes, Journal};
 use super::own_folder::{FILES, OWN_FOLDER, WATCHER, files_in, watchers};
-use super::readiness::{FileStamp, Readiness, changed, examine, why_settling};
+use super::readiness::{FileStamp, Readiness, examine, why_settling};
 use crate::sys::dir::{Dir, FileType};
+use crate::sys::files::changed;
 use crate::sys::locked_dir::LockedDir;
 use crate::tuple::{Field, Fields, OrStop, Result, Rows, RowsBuilder, Shown, plural};
 

@@ -1,6 +1,6 @@
 //! `watch` as a source: it sends the files that are ready, and acts on their answers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal};
 use std::os::unix::ffi::OsStrExt;
@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::Folder;
-use super::adoption::{AdoptedFiles, DEATHS_TO_FAIL};
+use super::adoption::AdoptedFiles;
 use super::claims::Claims;
 use super::history::HistoryLog;
 use super::in_flight::{Ending, FileOutcome, InFlightFiles, SentFile, TakenFile};
@@ -66,8 +66,6 @@ struct WatchLoop<'a> {
     opened: ReadAhead<OpenedFile>,
     is_adoption_due: bool,
     adopted: AdoptedFiles,
-    /// The watchers' folders that could not be adopted, and have been reported.
-    unadoptable: HashSet<PathBuf>,
     retries: Retries<TakenFile>,
     early_takes: HashMap<PathBuf, u32>,
 }
@@ -97,7 +95,7 @@ impl Source for Watcher {
             opened: ReadAhead::new(self.reader.clone(), cx.run.clone()),
             is_adoption_due: true,
             adopted: AdoptedFiles::default(),
-            unadoptable: HashSet::new(),
+
             retries: Retries::new(folder.options.retries),
             early_takes: HashMap::new(),
         };
@@ -169,7 +167,7 @@ impl WatchLoop<'_> {
             return self.take(ready);
         }
         let others_are_sent = self.scanner.is_between_scans() && self.retries.is_empty();
-        let AdoptedFiles { first, last } = &mut self.adopted;
+        let AdoptedFiles { first, last, .. } = &mut self.adopted;
         let queue = if first.is_empty() && others_are_sent { last } else { first };
         if !queue.is_empty() && (self.feed.in_flight() > 0 || !self.opened.is_empty()) {
             return Ok(NextStep::AfterAnswer);
@@ -200,47 +198,9 @@ impl WatchLoop<'_> {
     }
 
     fn adopt(&mut self) -> Result<NextStep> {
-        let mut in_flight = lock(self.in_flight);
-        let abandoned = in_flight.claims.as_ref().map_or(Ok(Vec::new()), Claims::abandoned)?;
-        let mut adopted = Vec::new();
-        if let Some(claims) = in_flight.claims.as_mut().filter(|_| !abandoned.is_empty()) {
-            let Some(naming) = claims.naming.try_lock(self.cx)? else {
-                return Ok(NextStep::After(claims.naming.pause()));
-            };
-            let mut taken = Vec::new();
-            for watcher in abandoned {
-                // It may be forged, so it must not hold up the others.
-                if let Err(error) = claims.adopt(&watcher, &mut taken, &naming)
-                    && self.unadoptable.insert(watcher.clone())
-                {
-                    let (stage, path) = (self.cx.stage_name(), claims.root.path().join(watcher));
-                    let path = Shown::path(&path);
-                    self.cx
-                        .run
-                        .warn(format_args!("{stage}: cannot adopt the files in {path}: {error}"));
-                    self.cx.run.add_failures(1);
-                }
-            }
-            adopted.extend(taken.into_iter().map(|claim| (claims.journal.get(&claim.name), claim)));
-        }
-        drop(in_flight);
-        adopted.sort_by(|(a, one), (b, other)| (a.order, &one.name).cmp(&(b.order, &other.name)));
-        for (notes, claim) in adopted {
-            let file = TakenFile { deaths: Some(notes.deaths), ..TakenFile::claimed(claim) };
-            if notes.deaths < DEATHS_TO_FAIL {
-                self.adopted.push(Attempt::first(file));
-            } else {
-                let cause = format!(
-                    "the watcher died {} times while it read this file alone; the file may need \
-                     more memory than there is, or crash a stage",
-                    notes.deaths
-                );
-                let bytes = FileStamp::at(&self.holder(), &file.name).map_or(0, |stamp| stamp.size);
-                lock(self.in_flight).fail_unsent(file, bytes, cause);
-            }
-        }
-        self.is_adoption_due = false;
-        Ok(NextStep::Now)
+        let pause = self.adopted.adopt(&mut lock(self.in_flight), self.cx)?;
+        self.is_adoption_due = pause.is_some();
+        Ok(pause.map_or(NextStep::Now, NextStep::After))
     }
 
     fn take(&mut self, ready: ReadyFile) -> Result<NextStep> {

@@ -1,0 +1,303 @@
+//! `tail` as a source: it sends each log's new lines in ranges, and saves how far they are acked.
+
+use std::collections::HashMap;
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use super::lines::{LineFormat, LineRange};
+use super::listing::PathGlob;
+use super::log::{Log, NextLines};
+use super::offsets::{self, OffsetsFolder};
+use super::rotation::{KnownLogs, Matching};
+use crate::source::retries::{Attempt, Retries};
+use crate::topology::{Context, Event, Feed, Source};
+use crate::tuple::{
+    AckId, Answer, Batch, Cause, Error, Identity, Label, Remedy, Result, Shown, Unit, Units,
+};
+
+/// The blocks in a range. A total merges each unit's keys, so a backlog goes in large ones.
+const RANGE_BLOCKS: usize = 16;
+/// The blocks that are kept for a replay, beyond one for each range that is on its way.
+const MOST_BLOCKS: usize = 4 * RANGE_BLOCKS;
+/// Up to this length a log's fingerprint is synced before its lines are sent, so that after a crash
+/// it is not taken for another with the same header.
+const WELL_KNOWN: u64 = 16 << 10;
+const SAVE_PERIOD: Duration = Duration::from_millis(250);
+const LONGEST_TURN: Duration = Duration::from_secs(2);
+const POLL_PERIOD: Duration = Duration::from_millis(50);
+
+/// Where the files that are there at the first run are begun.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum StartAt {
+    Earliest,
+    Latest,
+}
+
+/// The source that `tail` plans.
+pub struct Follower {
+    pub globs: Vec<PathGlob>,
+    pub format: LineFormat,
+    pub offsets: Option<PathBuf>,
+    /// Whether the offsets are written as well as read.
+    pub saves: bool,
+    pub start: StartAt,
+    pub once: bool,
+}
+
+struct FollowLoop<'a> {
+    follower: &'a Follower,
+    cx: &'a Context,
+    feed: &'a mut Feed,
+    known: KnownLogs<'a>,
+    offsets: Option<OffsetsFolder>,
+    last_save: Instant,
+    last_send: Instant,
+    sent: HashMap<AckId, Attempt<LineRange>>,
+    /// The blocks of the ranges in `sent`.
+    blocks: usize,
+    retries: Retries<LineRange>,
+    /// After a restart a state may send a range back to be cut. Until the backlog is read, ranges
+    /// go one at a time, so that later lines do not close that one's windows meanwhile.
+    is_resuming: bool,
+}
+
+impl Source for Follower {
+    fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
+        let folder = self.offsets.as_deref();
+        let offsets = folder.filter(|_| self.saves).map(OffsetsFolder::open).transpose()?;
+        let saved = folder.map_or(Ok(None), offsets::load)?;
+        let skips = saved.is_none() && self.start == StartAt::Latest;
+        let mut follow_loop = FollowLoop {
+            follower: self,
+            cx,
+            feed,
+            is_resuming: saved.is_some() && !self.once,
+            known: KnownLogs::new(&self.globs, cx, self.once, saved.unwrap_or_default()),
+            offsets,
+            last_save: Instant::now(),
+            last_send: Instant::now(),
+            sent: HashMap::new(),
+            blocks: 0,
+            retries: Retries::default(),
+        };
+        if skips {
+            follow_loop.skip_to_the_ends()?;
+        }
+        let outcome = follow_loop.run();
+        // What was acked before a failure need not be read again.
+        outcome.and(follow_loop.save())
+    }
+}
+
+impl FollowLoop<'_> {
+    /// The files are read all the same, for their fingerprints.
+    fn skip_to_the_ends(&mut self) -> Result<()> {
+        'listing: loop {
+            while self.known.refresh(false) == Matching::Interrupted {}
+            for index in 0..self.known.logs.len() {
+                let mut next = self.next_lines(index)?;
+                while let NextLines::Block(_) = next {
+                    next = self.next_lines(index)?;
+                }
+                self.known.logs[index].advance();
+                if let NextLines::Moved = next {
+                    continue 'listing;
+                }
+            }
+            return self.save();
+        }
+    }
+
+    fn run(&mut self) -> Result<()> {
+        let mut is_first = true;
+        while !self.cx.run.is_stopping() {
+            let started = Instant::now();
+            let matching = self.known.refresh(true);
+            let cost = started.elapsed();
+            if matching == Matching::Interrupted || !self.send_round()? {
+                self.poll_answers(cost)?;
+                continue;
+            }
+            if std::mem::take(&mut is_first) && !self.known.has_files() {
+                let globs =
+                    self.follower.globs.iter().map(|glob| Shown::path(&glob.text).to_string());
+                let (stage, globs) = (self.cx.stage_name(), Vec::from_iter(globs).join(" or "));
+                self.cx.run.note(format_args!("{stage}: no file matches {globs} yet"));
+            }
+            self.is_resuming &= self.feed.in_flight() > 0;
+            if self.follower.once && matching == Matching::Complete {
+                break;
+            }
+            // However many files there are, looking at them takes a small share of the time.
+            let due = started + POLL_PERIOD.max((cost * 10).min(Duration::from_secs(2)));
+            while Instant::now() < due && !self.cx.run.is_stopping() {
+                self.poll_answers(due.saturating_duration_since(Instant::now()).min(POLL_PERIOD))?;
+            }
+        }
+        while self.feed.in_flight() > 0 || !self.retries.is_empty() {
+            self.poll_answers(POLL_PERIOD)?;
+        }
+        self.feed.end()?;
+        while self.feed.is_owed() {
+            self.poll_answers(POLL_PERIOD)?;
+        }
+        Ok(())
+    }
+
+    /// Sends every log as far as it was listed, oldest first, unless a rotation comes between.
+    fn send_round(&mut self) -> Result<bool> {
+        for log in self.known.logs.iter_mut().filter(|_| self.follower.once) {
+            log.limit = log.limit.or(log.file().and(log.end()));
+        }
+        for index in 0..self.known.logs.len() {
+            loop {
+                while self.is_full() && !self.cx.run.is_stopping() {
+                    self.poll_answers(POLL_PERIOD)?;
+                }
+                if self.cx.run.is_stopping() {
+                    return Ok(false);
+                }
+                match self.send_range(index)? {
+                    None => self.poll_answers(Duration::ZERO)?,
+                    Some(NextLines::Moved) => return Ok(false),
+                    Some(_) => break,
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn is_full(&self) -> bool {
+        // A bolt may keep its tuples until more come, so the wait for one range is bounded.
+        let goes_singly = self.is_resuming && self.last_send.elapsed() < LONGEST_TURN;
+        let most = if goes_singly { 1 } else { Units::MOST_RANGES_IN_FLIGHT };
+        let is_backlog = self.blocks >= MOST_BLOCKS + self.feed.in_flight();
+        self.feed.in_flight() >= most || is_backlog || !self.retries.is_empty()
+    }
+
+    /// Sends a log's next range if it has one. Unless that was full, it gives what ended it.
+    fn send_range(&mut self, index: usize) -> Result<Option<NextLines>> {
+        let (start, mut batches, mut ending) = (self.known.logs[index].sent, Vec::new(), None);
+        let mut file = None;
+        while ending.is_none() && batches.len() < RANGE_BLOCKS {
+            match self.next_lines(index)? {
+                NextLines::Block(block) => {
+                    let file = file.get_or_insert_with(|| self.known.logs[index].name());
+                    batches.push(self.follower.format.rows(block, file));
+                }
+                other => ending = Some(other),
+            }
+        }
+        let Some(file) = file else { return Ok(ending) };
+        let log = &mut self.known.logs[index];
+        log.unacked.insert(start);
+        let range = LineRange { log: log.position.id.clone(), file, start, end: log.sent, batches };
+        if log.saved_length < log.position.read.length.min(WELL_KNOWN) {
+            self.save()?;
+        }
+        self.cx.run.bytes_read.fetch_add(range.end - start, Ordering::Relaxed);
+        self.send(Attempt::first(range)).map(|()| ending)
+    }
+
+    fn next_lines(&mut self, index: usize) -> Result<NextLines> {
+        let log = &mut self.known.logs[index];
+        let next = match log.next_lines(self.cx.run.limits) {
+            Ok(NextLines::Block(block)) => return Ok(NextLines::Block(block)),
+            Ok(NextLines::TooLong) => {
+                return Err(Error::stopped(format!(
+                    "{}: offset {}: a line is longer than {} bytes; raise --max-record if that is \
+                     right",
+                    Shown::path(&log.name()),
+                    log.sent,
+                    self.cx.run.limits.record
+                )));
+            }
+            Ok(next) => next,
+            Err(error) => {
+                let name = log.name();
+                self.known.report_unreadable(&name, error);
+                NextLines::NoneYet
+            }
+        };
+        self.known.release(index);
+        Ok(next)
+    }
+
+    fn send(&mut self, attempt: Attempt<LineRange>) -> Result<()> {
+        let LineRange { log, file, start, end, batches } = &attempt.input;
+        let identity =
+            Identity::Range { partition: format!("log {log}"), start: *start, end: *end };
+        let name = file.as_os_str().as_bytes().to_vec();
+        let receipt =
+            self.feed.open(Label { name, identity: Some(identity), ..Label::named(log) })?;
+        for rows in batches.iter().filter(|rows| !rows.is_empty()) {
+            self.feed.send(receipt.unit(), Batch::Rows(rows.clone()))?;
+        }
+        (self.blocks, self.last_send) = (self.blocks + batches.len(), Instant::now());
+        self.sent.insert(receipt.unit().id(), attempt);
+        self.feed.close(receipt)
+    }
+
+    fn log(&mut self, id: &str) -> Option<&mut Log> {
+        self.known.logs.iter_mut().rfind(|log| log.position.id == id)
+    }
+
+    fn poll_answers(&mut self, mut timeout: Duration) -> Result<()> {
+        while let Some(event) = self.feed.next(std::mem::take(&mut timeout))? {
+            let Event::Answer(unit, answer) = event else { continue };
+            let Some(mut attempt) = self.sent.remove(&unit.id()) else { continue };
+            self.blocks -= attempt.input.batches.len();
+            match answer {
+                Answer::Held => {
+                    attempt.input.batches = Vec::new();
+                    self.sent.insert(unit.id(), attempt);
+                }
+                Answer::Ack => {
+                    if let Some(log) = self.log(&attempt.input.log) {
+                        log.unacked.remove(&attempt.input.start);
+                        log.advance();
+                    }
+                }
+                Answer::Fail(cause) => self.on_fail(attempt, &unit, &cause)?,
+            }
+        }
+        while let Some(attempt) = self.retries.next_due() {
+            self.send(attempt)?;
+        }
+        if self.last_save.elapsed() >= SAVE_PERIOD { self.save() } else { Ok(()) }
+    }
+
+    fn on_fail(&mut self, attempt: Attempt<LineRange>, unit: &Unit, cause: &Cause) -> Result<()> {
+        let LineRange { start, end, .. } = attempt.input;
+        match cause.remedy {
+            Remedy::Cut(offset) if start < offset && offset < end => {
+                self.log(&attempt.input.log)
+                    .into_iter()
+                    .for_each(|log| log.unacked.extend([offset]));
+                attempt
+                    .input
+                    .cut(offset)
+                    .into_iter()
+                    .try_for_each(|half| self.send(Attempt::first(half)))
+            }
+            _ => self.retries.schedule(attempt, unit, cause, self.feed).map_err(|_| {
+                Error::stopped(format!(
+                    "lines from offset {start} on stay unacked: {}",
+                    unit.describe(cause)
+                ))
+            }),
+        }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        if let Some(offsets) = &mut self.offsets {
+            offsets.save(&Vec::from_iter(self.known.logs.iter().map(|log| &log.position)))?;
+        }
+        self.known.logs.iter_mut().for_each(|log| log.saved_length = log.position.read.length);
+        self.last_save = Instant::now();
+        Ok(())
+    }
+}

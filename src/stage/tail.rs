@@ -1,0 +1,137 @@
+//! `tail`: growing logs as a source.
+
+use std::path::PathBuf;
+
+use super::shared::{Adapter, rejects};
+use super::{Setting, Stage};
+use crate::read::table::Reading;
+use crate::read::{Decoding, OnBadRow};
+use crate::source::tail::{Follower, LineField, LineFormat, PathGlob, StartAt};
+use crate::source::{OutputKind, OwnOutput};
+use crate::topology::StageBuilder;
+use crate::tuple::{Content, Error, Flow, Result, Shape, Shown, Units};
+
+#[derive(clap::Args)]
+#[command(
+    about = "Follow logs across rotations and restarts",
+    long_about = "Follow the files that match, and send each whole line once as a `line`: across \
+        rotation by rename or by copytruncate, compression of rotated files, and with --offsets, \
+        restarts. Quote the glob, and let it match the rotated names too. The files are never \
+        changed.",
+    after_help = "Examples:
+  tuplekit tail 'app.log*' --start latest then count --by line --every 5s
+  tuplekit tail '/var/log/app.log*' --once --offsets offsets then count --state totals",
+    mut_arg("encoding", |encoding| encoding
+        .help("The logs' encoding, such as gbk or windows-1252 [default: UTF-8]"))
+)]
+pub struct Tail {
+    /// The files to follow, rotated ones included
+    #[arg(value_name = "GLOB", required = true, value_hint = clap::ValueHint::FilePath)]
+    globs: Vec<PathBuf>,
+
+    /// Keep the acked positions in this folder, and go on from them
+    #[arg(long, value_name = "DIR")]
+    offsets: Option<PathBuf>,
+
+    /// Read up to the present ends, then exit
+    #[arg(long)]
+    once: bool,
+
+    /// Where to begin the files that are there when nothing is remembered
+    #[arg(long, value_name = "WHERE", default_value = "earliest")]
+    start: StartAt,
+
+    /// Add these fields after `line`
+    #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
+    with: Vec<LineField>,
+
+    /// What a line that is not text does [default: as the first stage that reads it says]
+    #[arg(long, value_name = "WHAT")]
+    bad_rows: Option<OnBadRow>,
+
+    /// Append the lines that are left out to this CSV file
+    #[arg(long, value_name = "FILE")]
+    rejects: Option<PathBuf>,
+
+    #[command(flatten)]
+    decoding: Decoding,
+}
+
+impl Tail {
+    fn reading(&self) -> Reading {
+        Reading { bad_rows: self.bad_rows, rejects: self.rejects.clone(), ..Reading::default() }
+    }
+
+    /// Whether it checks its lines itself, rather than leaving that to their first reader.
+    fn checks_lines(&self) -> bool {
+        self.reading() != Reading::default()
+    }
+
+    fn format(&self) -> Result<LineFormat> {
+        if self.decoding.encoding.is_some_and(|encoding| !encoding.is_ascii_compatible()) {
+            return Err(Error::usage(
+                "--encoding must be one in which a line ends with one byte, so not UTF-16",
+            ));
+        }
+        LineFormat::new(&self.with, self.decoding).map_err(Error::Usage)
+    }
+
+    /// The globs, which must match nothing that the process writes.
+    fn globs(&self, setting: &Setting) -> Result<Vec<PathGlob>> {
+        let globs =
+            self.globs.iter().map(|text| PathGlob::new(text)).collect::<Result<Vec<_>>>()?;
+        for glob in &globs {
+            let text = Shown::path(&glob.text);
+            if glob.text.is_dir() {
+                return Err(Error::usage(format!(
+                    "{text} is a folder; name its logs, as in '{text}/*.log*'"
+                )));
+            }
+            let is_found = |output: &&OwnOutput| match output.kind {
+                OutputKind::File => glob.finds(&output.path),
+                OutputKind::Folder | OutputKind::Reports => glob.looks_in(&output.path),
+            };
+            if let Some(OwnOutput { option, path, .. }) = setting.outputs.iter().find(is_found) {
+                return Err(Error::usage(format!(
+                    "{option} is {}, where {text} would find it and take it as input; choose another place",
+                    Shown::path(path)
+                )));
+            }
+        }
+        Ok(globs)
+    }
+}
+
+impl Stage for Tail {
+    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
+        Ok(Shape {
+            content: if self.checks_lines() { Content::Rows } else { Content::Raw },
+            fields: Some(self.format()?.fields),
+            consumes: self.offsets.is_some() && !setting.preview,
+            identified: self.offsets.is_some(),
+            acked: true,
+            ..Shape::text(Units::Messages, if self.once { Flow::Finite } else { Flow::Endless })
+        })
+    }
+
+    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        builder.source(Follower {
+            globs: self.globs(setting)?,
+            format: self.format()?,
+            offsets: self.offsets.clone(),
+            saves: !setting.preview,
+            start: self.start,
+            once: self.once,
+        })?;
+        if self.checks_lines() {
+            Adapter::CheckMessages.build(builder, &self.reading());
+        }
+        Ok(())
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
+        let offsets =
+            self.offsets.iter().map(|path| OwnOutput::new("--offsets", OutputKind::Folder, path));
+        offsets.chain(rejects(&self.reading())).collect()
+    }
+}
