@@ -11,7 +11,7 @@ use super::process::Process;
 use super::{InputStage, ParsedStage};
 use crate::aggregate::ClusterRole;
 use crate::frame;
-use crate::plan::{Link, Parallelism, Plan, Request, StepId};
+use crate::plan::{Link, Parallelism, Plan, StepId, StepRequest};
 use crate::source::{OutputKind, OwnOutput};
 use crate::stage::{Setting, Stage};
 use crate::sys::pipe;
@@ -155,7 +155,7 @@ impl Job {
                 link.grouping = link.grouping.take().or_else(|| step.grouping.clone());
             }
             let request = self.request(name, Standing::Named, step.stage);
-            let added = self.plan.add(Request {
+            let added = self.plan.add(StepRequest {
                 parallelism: step.parallelism,
                 setting,
                 links,
@@ -173,15 +173,15 @@ impl Job {
     pub fn add_output(&mut self, last: &str, output: OutputStage, link: Link) -> Result<()> {
         if link.shape.has_output() {
             let request = self.request(last, Standing::Output, Box::new(output));
-            self.plan.add(Request { links: vec![link], ..request })?;
+            self.plan.add(StepRequest { links: vec![link], ..request })?;
         } else if output.is_negotiated() {
             frame::withdraw_output();
         }
         Ok(())
     }
 
-    fn request(&self, written_as: &str, standing: Standing, stage: Box<dyn Stage>) -> Request {
-        Request {
+    fn request(&self, written_as: &str, standing: Standing, stage: Box<dyn Stage>) -> StepRequest {
+        StepRequest {
             stage,
             standing,
             written_as: written_as.to_owned(),

@@ -17,13 +17,13 @@ use crate::write::{Encoder, Format};
 /// The sink that ends a branch, unless the user names one.
 pub struct OutputStage {
     options: OutputOptions,
-    destination: Destination,
+    mode: OutputMode,
     /// The name of the stage before it.
     name: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Destination {
+enum OutputMode {
     Frames,
     /// A pipe, whose reader shows whether it wants frames.
     Negotiated,
@@ -33,19 +33,19 @@ enum Destination {
 impl OutputStage {
     pub fn after(last: &ParsedStage) -> Self {
         let options = last.output.clone();
-        let destination = if options.forces_frames(last.role.is_source()) {
-            Destination::Frames
+        let mode = if options.forces_frames(last.role.is_source()) {
+            OutputMode::Frames
         } else if options.to.is_none() && options.out.is_none() && pipe::is_channel(io::stdout()) {
-            Destination::Negotiated
+            OutputMode::Negotiated
         } else {
-            Destination::Plain
+            OutputMode::Plain
         };
-        Self { options, destination, name: last.name.to_owned() }
+        Self { options, mode, name: last.name.to_owned() }
     }
 
     /// Whether the reader of standard output decides the format.
     pub fn is_negotiated(&self) -> bool {
-        self.destination == Destination::Negotiated
+        self.mode == OutputMode::Negotiated
     }
 
     /// For a stage that a topology file has given a name.
@@ -59,14 +59,14 @@ impl OutputStage {
             if out.is_some() { Format::Csv } else { Format::plain_for(shape.fields.as_ref()) };
         let style = self.options.style(usual, shape.units == Units::Files);
         let frames = || Writer::new(shape, *acks, encoder.clone());
-        match self.destination {
-            Destination::Frames => WholeArchives::passing_members(frames()),
-            Destination::Negotiated => WholeArchives::keeping_members(Handshake::new(
+        match self.mode {
+            OutputMode::Frames => WholeArchives::passing_members(frames()),
+            OutputMode::Negotiated => WholeArchives::keeping_members(Handshake::new(
                 Plain::new(style, shape),
                 frames(),
                 encoder.clone(),
             )),
-            Destination::Plain => {
+            OutputMode::Plain => {
                 encoder.choose(style);
                 match out {
                     Some(folder) if shape.units == Units::Messages => {
@@ -87,19 +87,18 @@ impl OutputStage {
 
 impl Stage for OutputStage {
     fn describe(&self) -> Description {
-        let takes =
-            if self.destination == Destination::Frames { Takes::Anything } else { Takes::Lines };
+        let takes = if self.mode == OutputMode::Frames { Takes::Anything } else { Takes::Lines };
         Description { takes, ..Description::default() }
     }
 
     fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
         let OutputOptions { to, out, bom, acks, .. } = &self.options;
-        let is_frames = self.destination == Destination::Frames;
+        let is_frames = self.mode == OutputMode::Frames;
         let is_page = *to == Some(Format::Html);
         if *bom && (is_frames || *to == Some(Format::Jsonl)) {
             return Err(Error::usage("--bom is for spreadsheets, and would spoil JSON or frames"));
         }
-        if acks.is_some() && self.destination == Destination::Plain {
+        if acks.is_some() && self.mode == OutputMode::Plain {
             return Err(Error::usage(
                 "--acks counts the readers of frames, and this stage writes none",
             ));

@@ -12,7 +12,7 @@ use signal_hook::iterator::Signals;
 
 use super::ProcessOptions;
 use crate::sys::signals;
-use crate::topology::{Run, Stats, Verbosity};
+use crate::topology::{ProgressDisplay, Run, Stats, Verbosity};
 use crate::tuple::{Error, OrStop, Result, plural};
 use crate::write::{Format, Printer, Style};
 
@@ -66,9 +66,13 @@ impl Process {
         let process = self.clone();
         self.run.on_exit(move |_| process.report(true));
         if is_first && io::stderr().is_terminal() && self.run.verbosity > Verbosity::Quiet {
-            let bar = self.run.bar.get_or_init(ProgressBar::hidden).clone();
-            let process = self.clone();
-            self.run.on_exit(move |error| process.sum_up(error));
+            let bar = ProgressBar::hidden();
+            self.run.progress.get_or_init(|| Box::new(bar.clone()));
+            let (process, finished) = (self.clone(), bar.clone());
+            self.run.on_exit(move |error| {
+                finished.finish_and_clear();
+                process.sum_up(error);
+            });
             self.spawn("progress", move |process| process.show_progress(&bar))?;
         }
         Ok(())
@@ -159,7 +163,6 @@ impl Process {
     }
 
     fn sum_up(&self, error: Option<&Error>) {
-        self.run.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
         if error.is_none() {
             let done = plural(self.stats.units_acked(), self.noun);
             let bytes = match self.run.bytes_read.load(Ordering::Relaxed) {
@@ -174,5 +177,11 @@ impl Process {
                 self.stats.elapsed().as_secs_f64()
             ));
         }
+    }
+}
+
+impl ProgressDisplay for ProgressBar {
+    fn suspend(&self, write: &mut dyn FnMut()) {
+        ProgressBar::suspend(self, write);
     }
 }

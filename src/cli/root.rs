@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use clap::{Command, FromArgMatches, Subcommand};
 
+use super::program::{program, stages};
 use super::{generate, process, run, status, submit};
 use crate::cli::{self, Job, Outcome};
 
@@ -13,35 +14,6 @@ enum Other {
     Status(status::Status),
     Submit(submit::Submit),
     Generate(generate::Generate),
-}
-
-/// The stages alone, as a topology file has them.
-pub fn stages() -> Command {
-    program().subcommands(cli::stage_commands(|_| true))
-}
-
-fn program() -> Command {
-    Command::new("tuplekit")
-        .version(env!("CARGO_PKG_VERSION"))
-        .about(env!("CARGO_PKG_DESCRIPTION"))
-        .override_usage("tuplekit STAGE [OPTIONS] [PATH...] [then STAGE [OPTIONS]]...")
-        .after_help(
-            "`A then B` runs in one process, and means the same as `tuplekit A | tuplekit B`.
-
-Examples:
-  tuplekit count --total --top 20 books/
-  tuplekit watch ./source | tuplekit count --by word
-  tuplekit watch ./source --once then count --out reports
-
-Exit codes:
-  0  everything was processed
-  1  some files or units failed
-  2  usage error; nothing was touched
-  3  the run stopped; what was not acked will be replayed",
-        )
-        .subcommand_required(true)
-        .arg_required_else_help(true)
-        .max_term_width(100)
 }
 
 /// The one definition behind parsing, `--help`, the man pages and the completions.

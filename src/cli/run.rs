@@ -128,7 +128,7 @@ impl TopologyFile {
                 self.error(&run.span(), "`run` is empty, or has a quote that is left open")
             })?;
             let steps = cli::parse_chain(
-                &mut crate::cli::root::stages(),
+                &mut cli::stages(),
                 &Vec::from_iter(words.into_iter().map(OsString::from)),
             );
             let steps = steps.map_err(|error| {

@@ -13,7 +13,7 @@ use crate::topology::Context;
 use crate::tuple::{AckId, Answer, Error, Result, Unit};
 
 /// The connection to the writer. If that has gone, the pipe will say so.
-pub struct Link {
+pub struct AckLink {
     stream: UnixStream,
     /// Keeps the lines of several threads whole.
     writing: Mutex<()>,
@@ -39,7 +39,7 @@ impl Undecided {
     }
 }
 
-impl Link {
+impl AckLink {
     /// Connects, unless the socket is not there: it then belongs to saved frames or to another
     /// machine, and a writer that is waiting for acks says so itself.
     pub fn connect(cx: &Context, address: &Address, branched: bool) -> Result<Option<Arc<Self>>> {

@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::link::Link;
+use super::link::AckLink;
 use super::payload::{self, USUAL_LIMIT};
 use super::wire::{Address, Fill, Frame, Incoming, MAGIC, VERSION, cut_short, damaged, unescape};
 use crate::read::Checker;
@@ -26,7 +26,7 @@ pub struct Reader {
     incoming: Incoming,
     shape: Shape,
     address: Option<Address>,
-    link: Option<Arc<Link>>,
+    link: Option<Arc<AckLink>>,
     fields: Option<Fields>,
     /// By the writer's ids. A unit that has failed here is kept, without a receipt, until it ends.
     open: HashMap<AckId, IncomingUnit>,
@@ -283,7 +283,7 @@ impl IncomingUnit {
 impl Source for Reader {
     fn start(&mut self, cx: &Context) -> Result<()> {
         if let Some(address) = &self.address {
-            self.link = Link::connect(cx, address, self.shape.branched)?;
+            self.link = AckLink::connect(cx, address, self.shape.branched)?;
         }
         Ok(())
     }
@@ -335,7 +335,7 @@ fn poll_answers(feed: &mut Feed, linked: bool, mut timeout: Duration) -> Result<
 /// Reads standard input, and while that is idle keeps the units moving and looks for trouble.
 fn waiting<'a>(
     feed: &'a mut Feed,
-    link: &'a Option<Arc<Link>>,
+    link: &'a Option<Arc<AckLink>>,
     shape: &'a Shape,
     open: &'a HashMap<AckId, IncomingUnit>,
 ) -> impl FnMut(&mut [u8]) -> Result<usize> + 'a {

@@ -9,7 +9,7 @@ use crate::topology::{Grouping, Standing, Stream};
 use crate::tuple::{Result, Shape};
 
 /// A stage that is to be added to a plan.
-pub struct Request {
+pub struct StepRequest {
     pub stage: Box<dyn Stage>,
     pub standing: Standing,
     /// The stage that the user wrote, which this one is or serves.
@@ -24,7 +24,7 @@ pub struct Request {
 
 impl Plan {
     /// Adds a stage that has been loaded, and any that it implies.
-    pub fn add(&mut self, request: Request) -> Result<StepId> {
+    pub fn add(&mut self, request: StepRequest) -> Result<StepId> {
         let name = match request.standing {
             Standing::Named | Standing::Implied => request.written_as.clone(),
             Standing::Input => "input".to_owned(),
@@ -34,7 +34,7 @@ impl Plan {
         self.add_step(&name, request).map_err(|error| error.within(stage))
     }
 
-    fn add_step(&mut self, name: &str, mut request: Request) -> Result<StepId> {
+    fn add_step(&mut self, name: &str, mut request: StepRequest) -> Result<StepId> {
         let description = request.stage.describe();
         let links = std::mem::take(&mut request.links);
         let arrivals = match description.workers {
@@ -84,7 +84,7 @@ impl Plan {
     /// Makes `links` into the input that a stage describes.
     fn intake(
         &mut self,
-        request: &Request,
+        request: &StepRequest,
         description: &Description,
         mut links: Vec<Link>,
     ) -> Result<Intake> {
@@ -120,11 +120,11 @@ impl Plan {
         &mut self,
         name: &str,
         stage: Box<dyn Stage>,
-        implier: &Request,
+        implier: &StepRequest,
         mut links: Vec<Link>,
     ) -> Result<Vec<Link>> {
         let grouping = links.iter_mut().filter_map(|link| link.grouping.take()).last();
-        let request = Request {
+        let request = StepRequest {
             stage,
             standing: Standing::Implied,
             written_as: implier.written_as.clone(),

@@ -18,5 +18,5 @@ mod step;
 mod tests;
 mod wanted;
 
-pub use add::Request;
+pub use add::StepRequest;
 pub use step::{Link, Parallelism, Plan, StepId};

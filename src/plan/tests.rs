@@ -18,10 +18,10 @@ impl Stage for Emits {
     }
 }
 
-fn request(name: &str, stage: Box<dyn Stage>, links: Vec<Link>) -> Request {
+fn request(name: &str, stage: Box<dyn Stage>, links: Vec<Link>) -> StepRequest {
     let (place, parallelism, setting) = Default::default();
     let (standing, written_as) = (Standing::Named, name.to_owned());
-    Request { stage, standing, written_as, place, parallelism, setting, links }
+    StepRequest { stage, standing, written_as, place, parallelism, setting, links }
 }
 
 fn source(plan: &mut Plan, shape: Shape) -> Link {

@@ -278,7 +278,7 @@ fn walk_folder(
 
 impl Source for Paths {
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
-        if cx.run.bar.get().is_some() {
+        if cx.run.progress.get().is_some() {
             let sizes = self.entries.iter().filter_map(|entry| entry.path.metadata().ok());
             cx.run.bytes_expected.store(sizes.map(|about| about.len()).sum(), Ordering::Relaxed);
         }

@@ -10,6 +10,7 @@ use crate::tuple::{
     AckId, Answer, Batch, Cause, Error, Label, Receipt, Remedy, Result, Unit, Verdict,
 };
 
+/// What a source hears from [`Feed::next`].
 pub enum Event {
     Answer(Unit, Answer),
     /// Something else deserves a look: a stop was requested, or the source's own waker was used.

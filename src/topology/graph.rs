@@ -1,74 +1,10 @@
-//! A topology as data: the stages that a user sees, and the nodes that do their work.
+//! The nodes that do the stages' work, before they are given threads.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Grouping, Meter, Work};
-use crate::tuple::{Fields, Wanted};
-
-/// A stage as `--explain`, `--stats` and child processes see it.
-pub struct Component {
-    pub name: String,
-    /// Whom its messages come from: for a part that the user did not name, the stage that they did.
-    pub reported_as: String,
-    pub standing: Standing,
-    pub threads: usize,
-    /// Its tasks, numbered from 1 across the topology as in Storm.
-    pub tasks: Range<usize>,
-    pub meters: Vec<Arc<Meter>>,
-    pub inputs: Vec<Subscription>,
-    /// The default stream comes first.
-    pub streams: Vec<Stream>,
-    /// The fields of the default stream that it does emit.
-    pub emitted: Wanted,
-}
-
-/// How a stage came to be in the graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Named,
-    /// Another stage asked for it.
-    Implied,
-    /// It reads PATHs or standard input for a first stage.
-    Input,
-    /// It writes a last stage's output, and is no stage to the user.
-    Output,
-}
-
-impl Component {
-    pub fn is_listed(&self) -> bool {
-        self.standing != Standing::Output
-    }
-}
-
-/// One of a stage's outputs, as Storm has them.
-#[derive(Clone)]
-pub struct Stream {
-    pub name: String,
-    pub fields: Option<Fields>,
-    /// How many tasks get each tuple, unless it is emitted directly.
-    pub deliveries: u64,
-}
-
-impl Stream {
-    pub const DEFAULT: &str = "default";
-
-    pub fn new(name: &str, fields: Option<Fields>) -> Self {
-        Self { name: name.to_owned(), fields, deliveries: 0 }
-    }
-}
-
-pub struct Subscription {
-    pub component: usize,
-    pub stream: usize,
-    pub grouping: Option<Grouping>,
-}
-
-#[derive(Default)]
-pub struct Topology {
-    pub components: Vec<Component>,
-}
+use super::{Component, Grouping, Standing, Stream, Topology, Work};
+use crate::tuple::Wanted;
 
 /// One stream of one node, to which later nodes can be joined.
 #[derive(Clone)]

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use crate::tuple::{Cause, Picker, Rows, Span};
 
+/// How a stage's input is dealt to its tasks, under Storm's names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Grouping {
     Shuffle,

@@ -1,4 +1,4 @@
-//! The engine: it runs a graph of nodes, and knows them only through the traits in this file.
+//! The engine: it runs a graph of nodes, and knows them only through the traits in `work.rs`.
 //!
 //! Every edge carries an ordered stream of [`Msg`]. A node works on it in one of four ways:
 //!
@@ -14,6 +14,8 @@
 //! timing. Every queue is bounded, so a slow node slows the source.
 
 mod builder;
+mod component;
+mod context;
 mod engine;
 mod explain;
 mod feed;
@@ -21,6 +23,8 @@ mod fusion;
 mod graph;
 mod grouping;
 mod merge;
+mod message;
+mod meter;
 mod out;
 
 mod pool;
@@ -29,125 +33,18 @@ mod sink;
 mod stats;
 #[cfg(test)]
 mod tests;
-
-use std::sync::Arc;
+mod work;
 
 pub use builder::StageBuilder;
+pub use component::{Component, Standing, Stream, Subscription, Topology};
+pub use context::Context;
 pub use feed::{Event, Feed};
-pub use graph::{Component, Graph, Port, Standing, Stream, Subscription, Topology};
+pub use graph::{Graph, Port};
 pub use grouping::Grouping;
+pub use message::Msg;
+pub use meter::Meter;
 pub use out::{Input, Out};
-
-pub use run::{Limits, Run, Verbosity};
+pub use run::{Limits, ProgressDisplay, Run, Verbosity};
 pub use sink::Sink;
-pub use stats::{Meter, Stats};
-
-use crate::tuple::{Batch, Fault, Receipt, Result, Unit};
-
-/// A unit is one `Open`, any number of `Data`, then a `Seal` or an `Abort`. Units may interleave.
-pub enum Msg {
-    Open(Unit),
-    Data(Unit, Batch),
-    Seal(Receipt),
-    Abort(Receipt),
-    End,
-}
-
-impl Msg {
-    /// A seal, or an abort if the unit has failed.
-    pub fn close(receipt: Receipt) -> Self {
-        if receipt.unit().is_failed() { Self::Abort(receipt) } else { Self::Seal(receipt) }
-    }
-}
-
-/// Where a task puts the batches that it makes for the unit in hand.
-pub type Emit<'a> = dyn FnMut(Batch) -> Result<()> + 'a;
-
-/// One instance of a stage that turns batches into batches.
-///
-/// A unit's batches may be spread over a stage's tasks. Exactly one of them then gets the `seal` or
-/// the `abort`, after all have finished with the unit's data.
-pub trait Task: Send {
-    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault>;
-
-    fn seal(&mut self, _unit: &Unit, _emit: &mut Emit) -> Result<(), Fault> {
-        Ok(())
-    }
-
-    fn abort(&mut self, _unit: &Unit) {}
-}
-
-/// A node with a thread of its own, for work that keeps time, makes units or answers for them.
-pub trait Actor: Send {
-    /// Runs before any source starts, so what fails here has taken no input.
-    fn start(&mut self, _cx: &Context) -> Result<()> {
-        Ok(())
-    }
-
-    /// Works until it has read `End`. The engine passes the end on, once the units that the actor
-    /// has opened have their verdicts.
-    fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()>;
-
-    /// Runs after the end has been passed on. Only now may it wait for its units to be acked, since
-    /// a later total acks nothing before the end.
-    fn finish(&mut self) -> Result<()> {
-        Ok(())
-    }
-}
-
-pub trait Source: Send {
-    /// Runs once the whole graph is checked, before any actor starts.
-    fn start(&mut self, _cx: &Context) -> Result<()> {
-        Ok(())
-    }
-
-    /// Sends units and hears their answers. It calls [`Feed::end`] when it has no more.
-    fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()>;
-}
-
-/// What a node does, and so how it is run.
-pub enum Work {
-    Source(Box<dyn Source>),
-    /// One task that sees every batch in order, on the thread of the node before it.
-    Ordered(Box<dyn Task>),
-    /// Makes as many tasks as the stage is given.
-    Parallel(Box<dyn Fn() -> Box<dyn Task>>),
-    Actor(Box<dyn Actor>),
-}
-
-impl Work {
-    /// Parallel work in which each task is a clone of `task`.
-    pub fn parallel(task: impl Task + Clone + 'static) -> Self {
-        Self::Parallel(Box::new(move || Box::new(task.clone())))
-    }
-
-    pub fn ordered(task: impl Task + 'static) -> Self {
-        Self::Ordered(Box::new(task))
-    }
-
-    pub fn actor(actor: impl Actor + 'static) -> Self {
-        Self::Actor(Box::new(actor))
-    }
-}
-
-/// What a source or an actor knows of its surroundings.
-#[derive(Clone)]
-pub struct Context {
-    pub run: Arc<Run>,
-    pub topology: Arc<Topology>,
-    /// The index of its own stage in the layout.
-    component: usize,
-    /// The node, as the origin of the units that it opens.
-    pub origin: usize,
-}
-
-impl Context {
-    pub fn component(&self) -> &Component {
-        &self.topology.components[self.component]
-    }
-
-    /// The stage that its messages are to come from.
-    pub fn stage_name(&self) -> &str {
-        &self.component().reported_as
-    }
-}
+pub use stats::Stats;
+pub use work::{Actor, Emit, Source, Task, Work};

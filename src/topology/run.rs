@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
-use indicatif::ProgressBar;
 
 use crate::sys::lock;
 use crate::tuple::{Error, Result, Shown, Unit, catch_panic, dropped_receipts};
 
+/// The sizes that every node of a process keeps to.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// The most bytes that one word, record, frame or message may have.
@@ -29,14 +29,20 @@ pub enum Verbosity {
 
 type ExitHook = Box<dyn FnOnce(Option<&Error>) + Send>;
 
+/// Something that shows a run's progress where its messages and results may go too.
+pub trait ProgressDisplay: Send + Sync {
+    /// Keeps out of the way while `write` runs.
+    fn suspend(&self, write: &mut dyn FnMut());
+}
+
+/// One run of one process. Nodes speak to the user through it, and ask it to stop.
 pub struct Run {
     pub limits: Limits,
     pub verbosity: Verbosity,
     /// Bytes of input read so far, and in all where that is known.
     pub bytes_read: AtomicU64,
     pub bytes_expected: AtomicU64,
-    /// The progress bar, once there is one. Whatever writes to the terminal steps around it.
-    pub bar: OnceLock<ProgressBar>,
+    pub progress: OnceLock<Box<dyn ProgressDisplay>>,
     failures: AtomicU64,
     stopping: AtomicBool,
     stop_hooks: Mutex<Vec<Box<dyn Fn() + Send>>>,
@@ -52,7 +58,7 @@ impl Run {
             verbosity,
             bytes_read: AtomicU64::new(0),
             bytes_expected: AtomicU64::new(0),
-            bar: OnceLock::new(),
+            progress: OnceLock::new(),
             failures: AtomicU64::new(0),
             stopping: AtomicBool::new(false),
             stop_hooks: Mutex::default(),
@@ -83,11 +89,12 @@ impl Run {
         }
     }
 
+    /// Runs `write`, which must not be mixed with a display of progress.
     pub fn around_bar<T>(&self, write: impl FnOnce() -> T) -> T {
-        match self.bar.get() {
-            Some(bar) => bar.suspend(write),
-            None => write(),
-        }
+        let Some(progress) = self.progress.get() else { return write() };
+        let (mut write, mut written) = (Some(write), None);
+        progress.suspend(&mut || written = write.take().map(|write| write()));
+        written.expect("a display runs what it is given")
     }
 
     /// Counts units that have failed for good.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Actor, Context, Input, Msg, Out};
 use crate::tuple::Result;
 
+/// The last node of a branch. It acks each receipt once that unit's result is safe.
 pub trait Sink: Send {
     /// Runs before any source starts, so what fails here has taken no input.
     fn start(&mut self, _cx: &Context) -> Result<()> {

@@ -1,45 +1,11 @@
 //! The figures behind `--stats`.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::Topology;
+use super::{Meter, Topology};
 use crate::tuple::{Field, Fields, Kind, Rows, RowsBuilder};
-
-/// One task's figures. They count tuples, except that a source acks and fails units.
-#[derive(Default)]
-pub struct Meter {
-    received: AtomicU64,
-    emitted: AtomicU64,
-    transferred: AtomicU64,
-    acked: AtomicU64,
-    failed: AtomicU64,
-    busy_nanos: AtomicU64,
-}
-
-impl Meter {
-    pub fn receive(&self, tuples: u64) {
-        self.received.fetch_add(tuples, Relaxed);
-    }
-
-    pub fn emit(&self, tuples: u64, deliveries_each: u64) {
-        self.emitted.fetch_add(tuples, Relaxed);
-        self.transferred.fetch_add(tuples * deliveries_each, Relaxed);
-    }
-
-    pub fn ack(&self, count: u64) {
-        self.acked.fetch_add(count, Relaxed);
-    }
-
-    pub fn fail(&self, count: u64) {
-        self.failed.fetch_add(count, Relaxed);
-    }
-
-    pub fn work(&self, time: Duration) {
-        self.busy_nanos.fetch_add(time.as_nanos() as u64, Relaxed);
-    }
-}
 
 /// A view of every task's figures, which stays current while the graph runs.
 #[derive(Clone)]

@@ -54,7 +54,7 @@ fn remote_part(steps: &[ParsedStage]) -> (usize, bool) {
 
 impl Submit {
     pub fn execute(self) -> Result<Outcome, clap::Error> {
-        let parse = || cli::parse_chain(&mut crate::cli::root::stages(), &self.chain);
+        let parse = || cli::parse_chain(&mut cli::stages(), &self.chain);
         let (steps, rehearsed) = (parse()?, parse()?);
         let job = refuse_what_cannot_run(&steps)
             .and_then(|()| Job::new(steps.iter(), ProcessOptions::default()));

@@ -77,8 +77,7 @@ fn execute(path: &Path) -> Result<Outcome> {
     // A node that lacks the folder can still read absolute paths, and fails others by name.
     let _ = std::env::set_current_dir(unescaped(&directory));
     let chain = Vec::from_iter(chain.iter().map(|word| unescaped(word)));
-    let mut steps =
-        cli::parse_chain(&mut crate::cli::root::stages(), &chain).map_err(Error::usage)?;
+    let mut steps = cli::parse_chain(&mut cli::stages(), &chain).map_err(Error::usage)?;
     let (remote, is_total) = super::remote_part(&steps);
     steps.iter_mut().for_each(|step| step.output = OutputOptions::to(Some(Format::Frames)));
     let mut job = Job::new(steps.iter(), ProcessOptions::default())?;

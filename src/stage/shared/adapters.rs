@@ -35,7 +35,7 @@ impl Adapter {
             }
             Self::CutLines => {
                 builder.prepare(Work::ordered(Cutter::new(LineEnds, builder.run.limits.record)));
-                builder.prepare(Work::parallel(Lines(Fields::single(LINE))));
+                builder.prepare(Work::parallel(IntoLines(Fields::single(LINE))));
             }
             Self::NameFile => builder.prepare(Work::parallel(NameFile)),
         }
@@ -43,9 +43,9 @@ impl Adapter {
 }
 
 #[derive(Clone)]
-struct Lines(Fields);
+struct IntoLines(Fields);
 
-impl Task for Lines {
+impl Task for IntoLines {
     fn data(&mut self, _: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         Ok(emit(Batch::Rows(batch.into_text()?.into_lines(&self.0)))?)
     }

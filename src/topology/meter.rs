@@ -1,0 +1,38 @@
+//! The counters that a task keeps as it works.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+/// One task's figures. They count tuples, except that a source acks and fails units.
+#[derive(Default)]
+pub struct Meter {
+    pub(super) received: AtomicU64,
+    pub(super) emitted: AtomicU64,
+    pub(super) transferred: AtomicU64,
+    pub(super) acked: AtomicU64,
+    pub(super) failed: AtomicU64,
+    pub(super) busy_nanos: AtomicU64,
+}
+
+impl Meter {
+    pub fn receive(&self, tuples: u64) {
+        self.received.fetch_add(tuples, Relaxed);
+    }
+
+    pub fn emit(&self, tuples: u64, deliveries_each: u64) {
+        self.emitted.fetch_add(tuples, Relaxed);
+        self.transferred.fetch_add(tuples * deliveries_each, Relaxed);
+    }
+
+    pub fn ack(&self, count: u64) {
+        self.acked.fetch_add(count, Relaxed);
+    }
+
+    pub fn fail(&self, count: u64) {
+        self.failed.fetch_add(count, Relaxed);
+    }
+
+    pub fn work(&self, time: Duration) {
+        self.busy_nanos.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+}

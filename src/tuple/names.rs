@@ -1,0 +1,12 @@
+//! The names that mean the same to every stage.
+
+/// The field that text has.
+pub const LINE: &str = "line";
+/// The field that `split` makes.
+pub const WORD: &str = "word";
+/// The column that names a result's scope.
+pub const FILE: &str = "file";
+/// The column that holds a count.
+pub const COUNT: &str = "count";
+/// The name of a total, and so of its report.
+pub const TOTAL: &str = "total";
