@@ -13,6 +13,8 @@ mod plan;
 mod read;
 mod sink;
 mod source;
+#[allow(unused_imports)]
+mod spill;
 mod stage;
 mod sys;
 mod topology;

@@ -152,9 +152,6 @@ fn what_cannot_be_exactly_once_is_refused() {
         ("tuplekit split a.txt | tuplekit count --state totals".to_owned(), "PATHs"),
         ("tuplekit spout -- true then count --state totals".to_owned(), "spout"),
         (format!("{ONCE} --keep then count --state totals"), "--keep"),
-        (format!("{ONCE} then summarize --percentile 95:v --state totals"), "--percentile"),
-        (format!("{ONCE} then summarize --distinct v --state totals"), "--distinct"),
-        (format!("{COUNT} then filter --where 'count>1'"), "last stage"),
         (format!("{ONCE} then count --state a.txt"), "needs a folder"),
     ] {
         expect_refusal(&dir, &script, 2, &[word]);
@@ -190,8 +187,8 @@ fn a_state_made_with_other_options_is_refused_by_their_names() {
 #[test]
 fn a_state_of_a_newer_version_is_refused() {
     let dir = counted("a");
-    dir.write("totals/state.toml", "version = 2\nnovelty = true\n");
-    expect_refusal(&dir, COUNT, 2, &["version 2", "newer"]);
+    dir.write("totals/state.toml", "version = 3\nnovelty = true\n");
+    expect_refusal(&dir, COUNT, 2, &["version 3", "newer"]);
 }
 
 #[test]

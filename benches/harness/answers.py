@@ -1,10 +1,13 @@
 """Decides whether two tools gave the same answer, whatever their quoting and order of ties."""
 
 import csv
+import filecmp
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+
+import polars
 
 from harness.results import Failure
 
@@ -79,3 +82,24 @@ def same_statistics(files: dict[str, Path]) -> None:
         for got, want in zip(table, expected, strict=True):
             if not all(math.isclose(a, b, rel_tol=1e-9) for a, b in zip(got, want, strict=True)):
                 raise Failure(f"{label} gives {got} where {source} gives {want}")
+
+
+def same_bytes(files: dict[str, Path]) -> None:
+    (source, expected), *others = files.items()
+    for label, path in others:
+        if not expected.stat().st_size or not filecmp.cmp(expected, path, shallow=False):
+            raise Failure(f"{label} and {source} did not write the same bytes")
+
+
+def same_tables(files: dict[str, Path]) -> None:
+    """Every file holds the same rows in the same order. Numbers must agree to nine digits."""
+    (source, first), *others = files.items()
+    expected = polars.read_csv(first, infer_schema_length=10_000)
+    for label, path in others:
+        table = polars.read_csv(path, infer_schema_length=10_000)
+        if table.shape != expected.shape or expected.is_empty():
+            raise Failure(f"{label} has {table.shape} cells where {source} has {expected.shape}")
+        for got, want in zip(table, expected, strict=True):
+            is_same = got.is_close(want, rel_tol=1e-9) if want.dtype.is_float() else got == want
+            if not is_same.all() or got.null_count() != want.null_count():
+                raise Failure(f"{label} and {source} differ in the column {got.name}")

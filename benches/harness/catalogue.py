@@ -2,13 +2,28 @@
 
 from collections.abc import Callable
 
-from harness.cases import bolt, files, kafka, keys, records, scaling, spark, tail, watcher, words
+from harness.cases import (
+    bolt,
+    files,
+    groups,
+    kafka,
+    keys,
+    records,
+    released,
+    scaling,
+    spark,
+    spilling,
+    tail,
+    watcher,
+    words,
+)
 from harness.measure import Bench
 from harness.results import Row
 
 Case = Callable[[Bench], list[Row]]
 
 GROUPS: dict[str, list[Case]] = {
+    "group-by": [groups.groupby, groups.stations, groups.awkward_groups],
     "workloads": [words.dictionary, words.bible, files.many_files, records.sensors, keys.many_keys],
     "limits": [
         scaling.threads,
@@ -30,12 +45,14 @@ GROUPS: dict[str, list[Case]] = {
         words.top,
         tail.tail_once,
     ],
+    "large": [groups.groupby_all, spilling.spill, spilling.sort, spilling.spill_tenfold],
+    "release": [released.released],
     "scale": [watcher.file_count, watcher.long_watch],
     "kafka": [kafka.kafka_once],
     "soak": [kafka.kafka_soak, tail.tail_soak],
     "spark": [spark.spark_count, spark.spark_driver],
 }
-DEFAULT_GROUPS = ["workloads", "limits", "variants"]
+DEFAULT_GROUPS = ["group-by", "workloads", "limits", "variants"]
 
 
 def name(case: Case) -> str:

@@ -11,17 +11,17 @@ from harness.measure import Bench, Command
 from harness.places import PROGRAMS
 
 
-def _query(bench: Bench, engine: str, query: str) -> Command:
+def query(bench: Bench, engine: str, text: str) -> Command:
     answer = bench.scratch / f"{engine}.csv"
     return Command(
         engine,
-        [[sys.executable, PROGRAMS / "query.py", engine, query, answer]],
+        [[sys.executable, PROGRAMS / "query.py", engine, text, answer]],
         answer=answer,
         clock=lambda printed: float(printed.read_text()),
     )
 
 
-def _duckdb_lines(pattern: str) -> str:
+def duckdb_lines(pattern: str) -> str:
     return (
         f"read_csv('{pattern}', columns = {{'line': 'VARCHAR'}}, header = false,"
         " delim = e'\\x01', quote = '', escape = '', auto_detect = false)"
@@ -40,28 +40,28 @@ def word_counts(
     line = "lower(line)" if lower else "line"
     counted = "GROUP BY word ORDER BY n DESC" + (f" LIMIT {top}" if top else "")
     peers = [
-        _query(
+        query(
             bench,
             "ClickHouse",
             f"SELECT arrayJoin(splitByWhitespace({line})) word, count() n"
             f" FROM file('{text.name}', LineAsString) {counted}",
         ),
-        _query(
+        query(
             bench,
             "DuckDB",
             f"SELECT word, count(*) n FROM (SELECT {_duckdb_words(line, tabs)} word"
-            f" FROM {_duckdb_lines(text.name)}) WHERE word <> '' {counted}",
+            f" FROM {duckdb_lines(text.name)}) WHERE word <> '' {counted}",
         ),
     ]
     if bench.all_peers:
         lowered = ".str.to_lowercase()" if lower else ""
         spaced = ".str.replace_all('\\t', ' ', literal=True)" if tabs else ""
-        query = (
+        frame = (
             f"pl.scan_lines('{text.name}').select(word=pl.col('line'){lowered}{spaced}"
             ".str.split(' ')).explode('word').filter(pl.col('word') != '')"
             ".group_by('word').len().sort('len', descending=True)"
         )
-        peers.append(_query(bench, "polars", query + (f".head({top})" if top else "")))
+        peers.append(query(bench, "polars", frame + (f".head({top})" if top else "")))
     return peers
 
 
@@ -69,18 +69,18 @@ def word_counts_by_file(bench: Bench, folder: Path, *, mawk: bool) -> list[Comma
     pattern = f"{folder.name}/*"
     counted = "GROUP BY file, word ORDER BY file, n DESC"
     peers = [
-        _query(
+        query(
             bench,
             "ClickHouse",
             "SELECT _file file, arrayJoin(splitByWhitespace(line)) word, count() n"
             f" FROM file('{pattern}', LineAsString) {counted}",
         ),
-        _query(
+        query(
             bench,
             "DuckDB",
             "SELECT file, word, count(*) n FROM"
             f" (SELECT filename file, {_duckdb_words('line', tabs=True)} word"
-            f" FROM {_duckdb_lines(pattern)}) WHERE word <> '' {counted}",
+            f" FROM {duckdb_lines(pattern)}) WHERE word <> '' {counted}",
         ),
     ]
     if mawk:
@@ -92,11 +92,11 @@ def word_counts_by_file(bench: Bench, folder: Path, *, mawk: bool) -> list[Comma
 def line_counts(bench: Bench, text: Path) -> list[Command]:
     counted = "GROUP BY line ORDER BY n DESC"
     clickhouse = f"SELECT line, count() n FROM file('{text.name}', LineAsString) {counted}"
-    duckdb = f"SELECT line, count(*) n FROM {_duckdb_lines(text.name)} {counted}"
-    peers = [_query(bench, "ClickHouse", clickhouse), _query(bench, "DuckDB", duckdb)]
+    duckdb = f"SELECT line, count(*) n FROM {duckdb_lines(text.name)} {counted}"
+    peers = [query(bench, "ClickHouse", clickhouse), query(bench, "DuckDB", duckdb)]
     if bench.all_peers:
         polars = f"pl.scan_lines('{text.name}').group_by('line').len().sort('len', descending=True)"
-        peers.append(_query(bench, "polars", polars))
+        peers.append(query(bench, "polars", polars))
     return peers
 
 
@@ -106,9 +106,9 @@ def column_counts(bench: Bench, table: Path, column: str) -> list[Command]:
 
     polars = f"pl.scan_csv('{table.name}').group_by('{column}').len().sort('len', descending=True)"
     return [
-        _query(bench, "ClickHouse", sql(f"file('{table.name}', CSVWithNames)")),
-        _query(bench, "DuckDB", sql(f"read_csv('{table.name}')")),
-        _query(bench, "polars", polars),
+        query(bench, "ClickHouse", sql(f"file('{table.name}', CSVWithNames)")),
+        query(bench, "DuckDB", sql(f"read_csv('{table.name}')")),
+        query(bench, "polars", polars),
     ]
 
 
@@ -126,4 +126,4 @@ def sensor_statistics(bench: Bench, log: Path) -> dict[str, Command]:
         f"pl.scan_csv('{log.name}', separator=' ', has_header=False, new_columns={SENSOR_COLUMNS})"
         f".group_by('uwb_id').agg(pl.len(), {columns}).sort('uwb_id')"
     )
-    return {"DuckDB": _query(bench, "DuckDB", duckdb), "polars": _query(bench, "polars", polars)}
+    return {"DuckDB": query(bench, "DuckDB", duckdb), "polars": query(bench, "polars", polars)}

@@ -59,8 +59,8 @@ def time_ratio(ours: Timing, baseline: Timing, at_most: float) -> Figure:
     return Figure("time", ours.seconds / baseline.seconds, "×", at_most=at_most)
 
 
-def memory_ratio(ours: Timing, baseline: Timing, at_most: float) -> Figure:
-    return Figure("memory", _peak(ours) / _peak(baseline), "×", at_most=at_most)
+def memory_ratio(ours: Timing, baseline: Timing, at_most: float, name: str = "memory") -> Figure:
+    return Figure(name, _peak(ours) / _peak(baseline), "×", at_most=at_most)
 
 
 def memory_under(ours: Timing, mib: float) -> Figure:

@@ -30,7 +30,14 @@ def _duckdb() -> Run:
 
     connection = duckdb.connect()
     connection.execute("SET enable_progress_bar = false")
-    return lambda query, output: connection.execute(f"COPY ({query}) TO {_quoted(output)} (HEADER)")
+
+    def run(text: str, output: str) -> None:
+        *settings, query = text.split("; ")
+        for setting in settings:
+            connection.execute(setting)
+        connection.execute(f"COPY ({query}) TO {_quoted(output)} (HEADER)")
+
+    return run
 
 
 def _polars() -> Run:

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use crate::plan::Parallelism;
 use crate::read::{FileOptions, FileReader};
 use crate::source::{OwnOutput, PathChoice, Paths};
+
+use crate::spill::Budget;
 use crate::sys::pipe;
 use crate::topology::{Grouping, Limits, Run, Verbosity};
 use crate::tuple::{Error, Result, quantity};
@@ -185,6 +187,10 @@ pub struct ProcessOptions {
     #[arg(long, value_name = "FILE")]
     pub stats_file: Option<PathBuf>,
 
+    /// What tables and sorts may hold before they go to disk [default: half of what there is]
+    #[arg(long, value_name = "SIZE", value_parser = quantity::memory)]
+    memory: Option<usize>,
+
     /// The longest word, record, frame or message [default: 16M]
     #[arg(long, value_name = "SIZE", value_parser = quantity::size)]
     max_record: Option<usize>,
@@ -207,6 +213,7 @@ impl ProcessOptions {
             explain: self.explain.or(other.explain),
             stats: self.stats || other.stats,
             stats_file: self.stats_file.or_else(|| other.stats_file.clone()),
+            memory: self.memory.into_iter().chain(other.memory).min(),
             max_record: self.max_record.max(other.max_record),
             quiet: self.quiet || other.quiet,
             verbose: self.verbose || other.verbose,
@@ -219,6 +226,7 @@ impl ProcessOptions {
             .map_or(Ok(256 << 10), |text| quantity::size(&text));
         let block =
             block.map_err(|problem| Error::usage(format!("TUPLEKIT_BLOCK_SIZE: {problem}")))?;
+        self.memory.into_iter().for_each(Budget::set_limit);
         let verbosity = match (self.verbose, self.quiet) {
             (true, _) => Verbosity::Verbose,
             (_, true) => Verbosity::Quiet,

@@ -2,7 +2,7 @@
 
 use super::step::{Link, grouping_fields};
 use crate::stage::{Adapter, Description, Takes, Words};
-use crate::tuple::{Content, Error, FILE, LINE, Result, Shape, Units, WORD};
+use crate::tuple::{Content, Error, FILE, Fields, LINE, Result, Shape, Units, WORD};
 
 /// A stage that another implies by the fields that it names.
 #[derive(Debug, PartialEq)]
@@ -54,7 +54,11 @@ pub fn adapters(stage: &Description, input: &Shape, links: &[Link]) -> Vec<Adapt
         Takes::Lines => (true, false),
         Takes::Fields | Takes::Table => {
             let grouped_by = grouping_fields(links);
-            (true, stage.fields.iter().chain(&grouped_by).any(|name| is_file_name(input, name)))
+            let is_named =
+                stage.fields.iter().chain(&grouped_by).any(|name| is_file_name(input, name));
+            // Lines are printed as they are, with no file before them.
+            let are_lines = input.visible_fields() == Some(Fields::single(LINE));
+            (true, is_named || (stage.mixes_files && input.units == Units::Files && !are_lines))
         }
     };
     let has_file = input.fields.as_ref().is_some_and(|fields| fields.has(FILE));

@@ -71,6 +71,8 @@ pub struct Description {
     pub reading: Reading,
     /// How an implied `split` cuts text. Without it, `word` is a column like any other.
     pub words: Option<Words>,
+    /// Whether it emits the rows of several files as one unit, so that each needs its `file`.
+    pub mixes_files: bool,
     pub workers: Workers,
 }
 
@@ -111,6 +113,7 @@ pub enum Workers {
 #[derive(Clone, Debug, Default)]
 pub struct Setting {
     /// Whether it is the last stage of its branch in this process.
+    #[allow(dead_code)]
     pub last: bool,
     /// Whether results go where each replaces the one before: to a report, or to a terminal.
     pub redrawn: bool,

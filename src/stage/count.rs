@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use super::shared::{Ranked, Totals, Words};
 use super::{Description, Setting, Stage, Takes};
-use crate::aggregate::{AggregateSpec, Counts};
+use crate::aggregate::{AggregateSpec, GroupSpec};
 use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Run, StageBuilder};
@@ -41,13 +41,8 @@ pub struct Count {
 }
 
 impl Count {
-    fn spec(&self, input: &Shape) -> AggregateSpec {
-        let shaped_by = format!("count{}", self.words.describe());
-        self.totals.spec(input, Some(self.by.clone()), &self.ranked, shaped_by)
-    }
-
-    fn seed(&self) -> Counts {
-        Counts::new(self.ranked.ranking(), false)
+    fn spec(&self) -> AggregateSpec {
+        self.totals.spec(Some(self.by.clone()), GroupSpec::counts(self.ranked.ranking()))
     }
 }
 
@@ -70,7 +65,7 @@ impl Stage for Count {
     }
 
     fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
-        self.totals.output(&self.spec(input), &self.seed(), input, setting)
+        self.totals.output(&self.spec(), input, setting)
     }
 
     fn reads(&self, _: &Wanted) -> Wanted {
@@ -86,7 +81,9 @@ impl Stage for Count {
                 .run
                 .note(format_args!("{stage}: these are lines; `measure` gives each file's words"));
         }
-        Totals::build(self.spec(builder.input), self.seed(), &self.reading, builder, setting)
+
+        let stage = format!("count{}", self.words.describe());
+        self.totals.build(&stage, self.spec(), &self.reading, builder, setting)
     }
 
     fn is_total(&self) -> bool {

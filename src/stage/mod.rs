@@ -12,6 +12,7 @@ mod map;
 mod measure;
 mod scheme;
 mod shared;
+mod sort;
 mod split;
 mod spout;
 mod summarize;
@@ -74,5 +75,6 @@ pub const STAGES: &[Registration] = &[
     register::<count::Count>("count", Role::Transform),
     register::<summarize::Summarize>("summarize", Role::Transform),
     register::<measure::Measure>("measure", Role::Transform),
+    register::<sort::SortRows>("sort", Role::Transform),
     register::<exec::Exec>("exec", Role::Transform),
 ];

@@ -4,7 +4,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::shared::{Ranked, Totals};
 use super::{Description, Setting, Stage, Takes};
-use crate::aggregate::{AggregateSpec, Counts, Figure, Groups, Statistic};
+use crate::aggregate::{AggregateSpec, Figure, GroupSpec, Statistic};
 use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
@@ -65,23 +65,13 @@ impl Stage for Summarize {
     }
 
     fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
-        if self.merges_counts() {
-            let (spec, seed) = self.counts(input);
-            return self.totals.output(&spec, &seed, input, setting);
-        }
-        if self.ranked.needs_counts() {
+        if !self.merges_counts() && self.ranked.needs_counts() {
             return Err(Error::usage(
-                "--top, --min-count and --sort count do not apply to statistics; `then filter` can \
-                 choose among the groups",
+                "--top, --min-count and --sort count do not apply to statistics; `then sort -r --by \
+                 FIELD --top N` gives the leading groups, and `then filter` chooses among them",
             ));
         }
-        if self.totals.state.is_some() && self.figures.0.iter().any(Figure::keeps_values) {
-            return Err(Error::usage(
-                "--state cannot keep --median, --percentile or --distinct, which need every value",
-            ));
-        }
-        let (spec, seed) = self.statistics(input);
-        self.totals.output(&spec, &seed, input, setting)
+        self.totals.output(&self.spec(), input, setting)
     }
 
     fn reads(&self, _: &Wanted) -> Wanted {
@@ -93,15 +83,15 @@ impl Stage for Summarize {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+        let mut stage = "summarize".to_owned();
         if !self.merges_counts() {
-            let (spec, seed) = self.statistics(builder.input);
-            return Totals::build(spec, seed, &self.reading, builder, setting);
-        }
-        if self.by.is_none() && builder.input.fields.is_none() {
+            let columns: Vec<_> =
+                self.figures.0.iter().map(|figure| figure.column().name).collect();
+            stage += &format!(" ({})", columns.join(", "));
+        } else if self.by.is_none() && builder.input.fields.is_none() {
             builder.prepare(Work::ordered(Align::default()));
         }
-        let (spec, seed) = self.counts(builder.input);
-        Totals::build(spec, seed, &self.reading, builder, setting)
+        self.totals.build(&stage, self.spec(), &self.reading, builder, setting)
     }
 
     fn is_total(&self) -> bool {
@@ -118,16 +108,14 @@ impl Summarize {
         self.figures.0.is_empty()
     }
 
-    fn counts(&self, input: &Shape) -> (AggregateSpec, Counts) {
-        let spec = self.totals.spec(input, self.by.clone(), &self.ranked, "summarize".to_owned());
-        (AggregateSpec { merges_results: true, ..spec }, Counts::new(self.ranked.ranking(), true))
-    }
-
-    fn statistics(&self, input: &Shape) -> (AggregateSpec, Groups) {
-        let columns: Vec<_> = self.figures.0.iter().map(|figure| figure.column().name).collect();
-        let shaped_by = format!("summarize ({})", columns.join(", "));
+    fn spec(&self) -> AggregateSpec {
+        if self.merges_counts() {
+            return self
+                .totals
+                .spec(self.by.clone(), GroupSpec::merged_counts(self.ranked.ranking()));
+        }
         let by = Some(self.by.clone().unwrap_or_default());
-        (self.totals.spec(input, by, &self.ranked, shaped_by), Groups::new(self.figures.0.clone()))
+        self.totals.spec(by, GroupSpec::statistics(self.figures.0.clone()))
     }
 }
 
@@ -152,8 +140,8 @@ const OF_FIELDS: [(&str, Statistic, &str); 7] = [
     ("min", Statistic::Min, "The least value"),
     ("max", Statistic::Max, "The greatest value"),
     ("stddev", Statistic::Stddev, "The standard deviation of the sample"),
-    ("median", Statistic::Median, "The median; holds the values in memory"),
-    ("distinct", Statistic::Distinct, "How many different values there are; holds them in memory"),
+    ("median", Statistic::Median, "The median"),
+    ("distinct", Statistic::Distinct, "How many different values there are"),
 ];
 
 fn percentile(text: &str) -> Result<Vec<Figure>, &'static str> {
@@ -198,7 +186,7 @@ impl Args for Figures {
                 option(PERCENTILE)
                     .value_name("P:FIELD,...")
                     .value_parser(percentile)
-                    .help("A percentile, interpolated linearly; holds the values in memory"),
+                    .help("A percentile, interpolated linearly"),
             )
     }
 

@@ -17,6 +17,10 @@ pub fn keep_freed_buffers() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, HUGE_PAGE as libc::c_int);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 8 * HUGE_PAGE as libc::c_int);
+        // Each further heap takes 64 MiB of address space, however little it holds.
+        if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod dir;
 pub mod files;
 pub mod generation;
+pub mod limits;
 pub mod locked_dir;
 pub mod marks;
 pub mod memory;

@@ -33,21 +33,32 @@ pub fn period(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// `4096`, `64K`, `32MiB` or `1G`, in powers of 1024.
-pub fn size(text: &str) -> Result<usize, &'static str> {
+fn bytes(text: &str) -> Option<usize> {
     let bytes = scaled(text, |unit| {
         match unit.to_ascii_uppercase().trim_end_matches('B').trim_end_matches('I') {
             "" => Some(1),
             "K" => Some(1 << 10),
             "M" => Some(1 << 20),
             "G" => Some(1 << 30),
+            "T" => Some(1 << 40),
             _ => None,
         }
     });
-    // A batch holds a record and its rewritten form, and must stay below 2 GiB.
-    bytes
+    bytes?.try_into().ok()
+}
+
+/// The size of a record. A batch holds one and its rewritten form, and must stay below 2 GiB.
+pub fn size(text: &str) -> Result<usize, &'static str> {
+    bytes(text)
         .filter(|bytes| (1..=512 << 20).contains(bytes))
-        .map(|bytes| bytes as usize)
         .ok_or("write a size from 1 to 512M, such as 4096, 64K or 32M")
+}
+
+/// A limit on memory. One below a mebibyte is more likely to lack its unit than to be meant.
+pub fn memory(text: &str) -> Result<usize, &'static str> {
+    bytes(text)
+        .filter(|&bytes| bytes >= 1 << 20)
+        .ok_or("write a size of 1M or more, such as 256M or 4G")
 }
 
 /// A whole number from 1 up.

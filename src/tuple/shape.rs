@@ -41,6 +41,9 @@ pub struct Shape {
     /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_report: Option<String>,
+    /// Whether input comes oldest first, and a later run goes on from where this one ends.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ordered: bool,
     /// Whether a source is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
@@ -133,6 +136,7 @@ impl Shape {
             moves_to: Vec::new(),
             branched: false,
             one_report: None,
+            ordered: false,
             acked: false,
         }
     }
@@ -161,6 +165,7 @@ impl Shape {
             identified: self.identified && other.identified,
             acked: self.acked || other.acked,
             branched: self.branched || other.branched,
+            ordered: false,
             running: if other.running == ResultMode::Final { self.running } else { other.running },
             ..self
         }

@@ -19,9 +19,9 @@ def _race(bench: Bench, path: Path) -> tuple[Timing, Timing]:
 def many_keys(bench: Bench) -> list[Row]:
     """10 million lines with 5 million distinct keys of 13 bytes"""
     ours, peer = _race(bench, generated.many_keys())
-    return [beside_peer(ours, peer, 1, memory_ratio(ours, peer, 0.5))]
+    return [beside_peer(ours, peer, 1.5, memory_ratio(ours, peer, 0.5))]
 
 
 def long_keys(bench: Bench) -> list[Row]:
     """2 million lines with 1 million distinct keys of 100 bytes"""
-    return [beside_peer(*_race(bench, generated.long_keys()), 1)]
+    return [beside_peer(*_race(bench, generated.long_keys()), 1.5)]

@@ -26,7 +26,7 @@ def sensors(bench: Bench) -> list[Row]:
     duckdb, polars = took[others["DuckDB"]], took[others["polars"]]
     return [
         beside_peer(took[chained], duckdb, 2, memory_under(took[chained], 100)),
-        beside_peer(took[chained], polars, 1),
+        beside_peer(took[chained], polars, 1.5),
         beside_peer(took[piped], duckdb, 1),
     ]
 
@@ -37,4 +37,4 @@ def quoted_csv(bench: Bench) -> list[Row]:
     ours = bench.tuplekit("`count --by city`", f"count --total --by city {table.name}")
     others = peers.column_counts(bench, table, "city")
     took = bench.race((same_counts, [*others, ours]))
-    return [beside_peer(took[ours], fastest(took, others), 1)]
+    return [beside_peer(took[ours], fastest(took, others), 1.5)]

@@ -3,16 +3,21 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use jiff::tz::TimeZone;
+
 use super::first_times::CheckFirstTime;
 use super::rejects;
-use crate::aggregate::{AggregateSpec, Clock, LeftOut, Part, Ranking, Sort, State, Windows};
+use crate::aggregate::{
+    AggregateSpec, Clock, GroupSpec, Lag, LeftOut, Ranking, Sort, State, StateFolder, Timing,
+    WindowLength, Windows,
+};
 use crate::read::BadRows;
 use crate::read::table::Reading;
 use crate::source::{OutputKind, OwnOutput};
 use crate::stage::Setting;
 use crate::topology::{StageBuilder, Work};
 use crate::tuple::time::TimeFormat;
-use crate::tuple::{Error, Flow, Result, Shape, Units, quantity};
+use crate::tuple::{Error, Flow, Result, Shape, quantity};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Choosing counts")]
@@ -57,9 +62,13 @@ pub struct Totals {
     #[arg(conflicts_with = "window")]
     every: Option<Duration>,
 
-    /// Give a result for each window of time: 1m, or 1m/10s for one that slides by 10s
-    #[arg(long, value_name = "SIZE[/SLIDE]", value_parser = window)]
-    window: Option<(Duration, Duration)>,
+    /// Give a result for each window of time: 1m, 1d, 1w, 1mo; or 1m/10s for one that slides by 10s
+    #[arg(long, value_name = "SIZE[/SLIDE]")]
+    window: Option<WindowLength>,
+
+    /// The zone of the windows, and of times with no offset, such as Europe/Berlin [default: UTC]
+    #[arg(long, value_name = "ZONE", value_parser = zone, requires = "window")]
+    tz: Option<TimeZone>,
 
     /// The field with each row's time, as epoch seconds, RFC 3339 or a date [default: when it is read]
     #[arg(long, value_name = "FIELD", requires = "window")]
@@ -69,32 +78,28 @@ pub struct Totals {
     #[arg(long, value_name = "FORMAT", requires = "time")]
     time_format: Option<TimeFormat>,
 
-    /// How long after its end, in the rows' own time, a window stays open [default: 0s]
-    #[arg(long, value_name = "DURATION", value_parser = quantity::duration, requires = "time")]
-    lag: Option<Duration>,
+    /// How long after its end, in the rows' own time, a window stays open; or `end`, for until the
+    /// input ends [default: 0s]
+    #[arg(long, value_name = "DURATION", requires = "time")]
+    lag: Option<Lag>,
 
     /// Keep the totals in this folder, and add to them at every run, exactly once
     #[arg(long, value_name = "DIR")]
-    pub state: Option<PathBuf>,
+    state: Option<PathBuf>,
 
     /// When the state was made, if it has been.
     #[arg(skip)]
     saved_since: Option<SystemTime>,
 }
 
-fn window(text: &str) -> Result<(Duration, Duration), &'static str> {
-    let (size, slide) = text.split_once('/').unwrap_or((text, text));
-    let (size, slide) = (quantity::period(size)?, quantity::period(slide)?);
-    if slide <= size {
-        Ok((size, slide))
-    } else {
-        Err("a window cannot slide by more than its size")
-    }
+fn zone(name: &str) -> Result<TimeZone, &'static str> {
+    TimeZone::get(name)
+        .map_err(|_| "it is no zone that this system knows; write one like Europe/Berlin")
 }
 
 impl Totals {
     pub fn load(&mut self) {
-        self.saved_since = self.state.as_deref().and_then(State::created);
+        self.saved_since = self.state.as_deref().and_then(StateFolder::created);
     }
 
     pub fn is_total(&self) -> bool {
@@ -112,63 +117,43 @@ impl Totals {
         rejects(reading).into_iter().chain(state).collect()
     }
 
-    /// `shaped_by` is the stage and its options, as far as they decide what a state would hold.
-    pub fn spec(
-        &self,
-        input: &Shape,
-        by: Option<Vec<String>>,
-        ranked: &Ranked,
-        mut shaped_by: String,
-    ) -> AggregateSpec {
-        if let Some(by) = by.as_ref().filter(|by| !by.is_empty()) {
-            shaped_by += &format!(" --by {}", by.join(","));
-        }
-        let windows = self.window.map(|(size, slide)| {
-            let (size, slide) = (size.as_millis() as i64, slide.as_millis() as i64);
-            shaped_by += &format!(" --window {size}ms/{slide}ms");
-            let clock = self.time.clone().map_or(Clock::Arrival, |field| {
-                shaped_by += &format!(" --time {field}");
-                Clock::Event {
-                    field,
-                    format: self.time_format.clone(),
-                    lag: self.lag.unwrap_or_default(),
-                }
-            });
-            Windows { size, slide, clock }
+    pub fn spec(&self, by: Option<Vec<String>>, groups: GroupSpec) -> AggregateSpec {
+        let clock = self.time.clone().map_or(Clock::Arrival, |field| Clock::Event {
+            field,
+            format: self.time_format.clone().unwrap_or_default(),
+            lag: self.lag,
         });
-        let is_periodic = self.every.is_some() || windows.is_some();
-        AggregateSpec {
-            by,
-            merges_results: false,
-            total: self.is_total(),
-            shows_leaders: ranked.top.is_some(),
-            as_it_goes: is_periodic && input.units == Units::Stream,
-            every: self.every,
-            windows,
-            state: self.state.clone().map(|folder| (folder, shaped_by)),
-        }
+        let timing = match self.window {
+            Some(length) => Timing::Windowed(Windows::new(length, clock, self.tz.clone())),
+            None if self.every.is_some() || self.state.is_some() => Timing::Running(self.every),
+            None if self.total => Timing::AtEnd,
+            None => Timing::EachFile,
+        };
+        AggregateSpec::new(by, groups, timing)
+    }
+
+    /// The stage and its options, as far as they decide what a state holds. A state keeps this text.
+    fn shaping(&self, stage: &str, spec: &AggregateSpec) -> String {
+        let options = [
+            ("by", spec.by.as_ref().filter(|by| !by.is_empty()).map(|by| by.join(","))),
+            ("window", self.window.map(|length| length.to_string())),
+            ("time", self.time.clone()),
+            ("tz", self.tz.as_ref().and_then(TimeZone::iana_name).map(String::from)),
+        ];
+        let given =
+            options.into_iter().filter_map(|(name, value)| Some(format!(" --{name} {}", value?)));
+        given.fold(stage.to_owned(), |all, option| all + &option)
     }
 
     /// Checks that an aggregate can work where it stands, and gives the shape of its results.
-    pub fn output(
-        &self,
-        spec: &AggregateSpec,
-        seed: &impl Part,
-        input: &Shape,
-        setting: &Setting,
-    ) -> Result<Shape> {
-        let output = spec.output(seed, input, setting.redrawn)?;
-        if self.state.is_some() && !setting.last {
-            return Err(Error::usage(
-                "--state belongs on the last stage: the save is what acks a unit",
-            ));
-        }
+    pub fn output(&self, spec: &AggregateSpec, input: &Shape, setting: &Setting) -> Result<Shape> {
+        let output = spec.output(input, setting.redrawn)?;
         // Frames are not read for --explain, so their identities are not known.
         if self.state.is_some() && !input.identified && !setting.dry {
             return Err(Error::usage(
                 "--state needs input that it can recognise after a crash: `watch` without --keep, \
-                 or `kafka`. PATHs, standard input, `spout` and totals would be added again at \
-                 every run",
+                 `kafka`, or `tail --offsets`. PATHs, standard input, `spout` and totals would be \
+                 added again at every run",
             ));
         }
         if setting.cluster_role.is_some() && spec.reports_as_it_goes() {
@@ -179,16 +164,21 @@ impl Totals {
         Ok(Shape { saved_since: self.saved_since, ..output })
     }
 
+    /// `stage` is its name, with any options of its own that decide what a state holds.
     pub fn build(
+        &self,
+        stage: &str,
         spec: AggregateSpec,
-        seed: impl Part,
         reading: &Reading,
         builder: &mut StageBuilder,
         setting: &Setting,
     ) -> Result<()> {
-        let state = spec.state.as_ref().filter(|_| !setting.dry);
-        let state = state.map(|(folder, options)| State::check(folder, options)).transpose()?;
-        let waits_for_the_end = !spec.is_per_file(builder.input) && !spec.reports_as_it_goes();
+        let check = |folder: &PathBuf| {
+            StateFolder::check(folder, &self.shaping(stage, &spec), spec.groups.keeps_values())
+        };
+        let state =
+            self.state.as_ref().filter(|_| !setting.dry).map(check).transpose()?.map(State::new);
+        let waits_for_the_end = !spec.is_per_unit(builder.input) && !spec.reports_as_it_goes();
         if builder.input.flow == Flow::Endless && waits_for_the_end && !setting.dry {
             builder.run.note(format_args!(
                 "{}: the total will be printed when the source stops; --every or --window print \
@@ -196,14 +186,13 @@ impl Totals {
                 builder.stage_name()
             ));
         }
-        if let Some(Windows { clock: Clock::Event { field, format: None, .. }, .. }) = &spec.windows
-        {
+        if let (Some(field), None) = (&self.time, &self.time_format) {
             builder.prepare(Work::parallel(CheckFirstTime::new(field)));
         }
         let left_out = LeftOut {
             bad: reading.bad_rows(builder),
             late: BadRows::late(builder, reading.rejects.clone()),
         };
-        spec.build(builder, seed, left_out, state, setting.cluster_role.clone())
+        spec.build(builder, left_out, state, setting.cluster_role.clone())
     }
 }

@@ -1,4 +1,4 @@
-//! Exact arithmetic. Nothing here rounds, except where a function says so.
+//! Exact decimal numbers of any length. Nothing here rounds.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
@@ -8,47 +8,75 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::syntax::{NumberParts, in_ascii, unsigned};
 
-/// The number `digits / 10^scale`.
+/// The number `digits / 10^places`.
 #[derive(Clone, Debug)]
 pub struct Decimal {
     digits: Digits,
-    scale: u32,
+    places: u32,
 }
 
 #[derive(Clone, Debug)]
 enum Digits {
-    Small(i64),
+    Small(i128),
     Big(Box<BigInt>),
+}
+
+const POWERS: [i128; 39] = {
+    let (mut powers, mut exponent) = ([1; 39], 1);
+    while exponent < powers.len() {
+        powers[exponent] = 10 * powers[exponent - 1];
+        exponent += 1;
+    }
+    powers
+};
+
+pub(super) fn power(exponent: u32) -> BigInt {
+    POWERS
+        .get(exponent as usize)
+        .map_or_else(|| BigInt::from(10).pow(exponent), |&power| power.into())
 }
 
 impl Default for Decimal {
     fn default() -> Self {
-        Self::from(0)
+        Self::new(0, 0)
     }
 }
 
 impl From<i64> for Decimal {
     fn from(value: i64) -> Self {
-        Self { digits: Digits::Small(value), scale: 0 }
+        Self::new(value.into(), 0)
     }
 }
 
 impl Decimal {
     #[inline]
-    pub fn parse(text: &[u8]) -> Option<Self> {
-        let mut number = Self::default();
-        number.read(text).then_some(number)
+    pub fn new(digits: i128, places: u32) -> Self {
+        Self { digits: Digits::Small(digits), places }
     }
 
-    /// Becomes the number in `text`, if that is one. Hot loops work in place like this, since a
-    /// number that is moved just after it was made stalls the processor.
-    #[inline(always)]
-    pub fn read(&mut self, text: &[u8]) -> bool {
+    pub fn from_big(digits: BigInt, places: u32) -> Self {
+        let digits = digits.to_i128().map_or_else(|| Digits::Big(Box::new(digits)), Digits::Small);
+        Self { digits, places }
+    }
+
+    /// What [`Decimal::new`] would take, if the digits fit.
+    #[inline]
+    pub fn parts(&self) -> Option<(i128, u32)> {
+        if let Digits::Small(digits) = self.digits { Some((digits, self.places)) } else { None }
+    }
+
+    /// The digits of the same number with `more` places, if they fit.
+    #[inline]
+    pub fn widened(digits: i128, more: u32) -> Option<i128> {
+        if more == 0 { Some(digits) } else { digits.checked_mul(*POWERS.get(more as usize)?) }
+    }
+
+    #[inline]
+    pub fn parse(text: &[u8]) -> Option<Self> {
         match Self::parse_short(text) {
-            Some((digits, scale)) => (self.digits, self.scale) = (Digits::Small(digits), scale),
-            None => return Self::parse_any(text).map(|number| *self = number).is_some(),
+            Some((digits, places)) => Some(Self::new(digits.into(), places)),
+            None => Self::parse_any(text),
         }
-        true
     }
 
     /// The usual case: no exponent, and few enough digits for 64 bits.
@@ -58,78 +86,106 @@ impl Decimal {
         if body.len() > 18 || !body.last()?.is_ascii_digit() {
             return None;
         }
-        let (mut value, mut scale) = (0, 0);
+        let (mut value, mut places) = (0, 0);
         for (index, &byte) in body.iter().enumerate() {
             match byte {
                 b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
-                b'.' if scale == 0 => scale = (body.len() - index - 1) as u32,
+                b'.' if places == 0 => places = (body.len() - index - 1) as u32,
                 _ => return None,
             }
         }
-        Some((if text[0] == b'-' { -value } else { value }, scale))
+        Some((if text[0] == b'-' { -value } else { value }, places))
     }
 
     #[cold]
     fn parse_any(text: &[u8]) -> Option<Self> {
-        let text = in_ascii(text);
-        let written = NumberParts::parse(&text)?;
-        let digits = BigInt::parse_bytes(&[written.whole, written.fraction].concat(), 10)?;
-        let digits = if written.negative { -digits } else { digits };
-        let scale = written.fraction.len() as i32 - written.exponent;
-        Some(Self::from_big(digits * power(scale.min(0).unsigned_abs()), scale.max(0) as u32))
+        NumberParts::parse(&in_ascii(text)).and_then(Self::from_parts)
     }
 
-    fn from_big(digits: BigInt, scale: u32) -> Self {
-        let digits = digits.to_i64().map_or_else(|| Digits::Big(Box::new(digits)), Digits::Small);
-        Self { digits, scale }
+    fn from_parts(written: NumberParts) -> Option<Self> {
+        let NumberParts { negative, whole, fraction, exponent } = written;
+        let places = fraction.len() as i32 - exponent;
+        let (zeros, places) = (places.min(0).unsigned_abs(), places.max(0) as u32);
+        let sign = if negative { -1 } else { 1 };
+        let append =
+            |value: i128, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
+        let small = whole.iter().chain(fraction).try_fold(0, append);
+        Some(match small.and_then(|digits| Self::widened(digits, zeros)) {
+            Some(digits) => Self::new(sign * digits, places),
+            None => {
+                let digits = BigInt::parse_bytes(&[whole, fraction].concat(), 10)?;
+                Self::from_big(sign * digits * power(zeros), places)
+            }
+        })
     }
 
-    fn big_at(&self, scale: u32) -> BigInt {
+    /// Reads what [`Decimal::write`] wrote, which may be longer than a number in the input may be.
+    pub fn from_written(text: &[u8]) -> Option<Self> {
+        let mut halves = unsigned(text).splitn(2, |&byte| byte == b'.');
+        let (whole, fraction) = (halves.next()?, halves.next().unwrap_or_default());
+        if whole.is_empty() || !whole.iter().chain(fraction).all(u8::is_ascii_digit) {
+            return None;
+        }
+        Self::from_parts(NumberParts { negative: text[0] == b'-', whole, fraction, exponent: 0 })
+    }
+
+    /// Gives its digits in two's complement, least first, and its places.
+    pub fn with_bytes(&self, visit: impl FnOnce(&[u8], u32)) {
         match &self.digits {
-            Digits::Small(digits) => power(scale - self.scale) * digits,
-            Digits::Big(digits) => power(scale - self.scale) * &**digits,
+            Digits::Small(0) => visit(&[], self.places),
+            Digits::Small(digits) => {
+                let spare_bits = (digits ^ (digits >> 127)).leading_zeros() as usize - 1;
+                visit(&digits.to_le_bytes()[..16 - spare_bits / 8], self.places);
+            }
+            Digits::Big(digits) => visit(&digits.to_signed_bytes_le(), self.places),
         }
     }
 
+    /// Undoes [`Decimal::with_bytes`].
+    pub fn from_bytes(digits: &[u8], places: u32) -> Self {
+        if digits.len() > 16 {
+            return Self::from_big(BigInt::from_signed_bytes_le(digits), places);
+        }
+        let sign = if digits.last().is_some_and(|&top| top >= 0x80) { -1 } else { 0 };
+        Self::new(digits.iter().rfold(sign, |high, &byte| high << 8 | i128::from(byte)), places)
+    }
+
+    /// Its digits and those of `other`, with the same places.
     #[inline]
-    fn small_at(&self, scale: u32) -> Option<i64> {
-        match self.digits {
-            Digits::Small(digits) if scale == self.scale => Some(digits),
-            Digits::Small(digits) => digits.checked_mul(10i64.checked_pow(scale - self.scale)?),
-            Digits::Big(_) => None,
+    pub(super) fn small_pair(&self, other: &Self) -> Option<(i128, i128, u32)> {
+        let ((a, a_places), (b, b_places)) = (self.parts()?, other.parts()?);
+        let places = a_places.max(b_places);
+        Some((Self::widened(a, places - a_places)?, Self::widened(b, places - b_places)?, places))
+    }
+
+    #[cold]
+    pub(super) fn big_pair(&self, other: &Self) -> (BigInt, BigInt, u32) {
+        let places = self.places.max(other.places);
+        let at = |number: &Self| number.big() * power(places - number.places);
+        (at(self), at(other), places)
+    }
+
+    fn big(&self) -> BigInt {
+        match &self.digits {
+            Digits::Small(digits) => (*digits).into(),
+            Digits::Big(digits) => (**digits).clone(),
         }
     }
 
     #[inline]
     pub fn plus(&self, other: &Self) -> Self {
-        let scale = self.scale.max(other.scale);
-        match self.small_at(scale).zip(other.small_at(scale)).and_then(|(a, b)| a.checked_add(b)) {
-            Some(sum) => Self { digits: Digits::Small(sum), scale },
-            None => self.plus_big(other, scale),
-        }
+        let small = self
+            .small_pair(other)
+            .and_then(|(a, b, places)| Some(Self::new(a.checked_add(b)?, places)));
+        small.unwrap_or_else(|| {
+            let (a, b, places) = self.big_pair(other);
+            Self::from_big(a + b, places)
+        })
     }
 
-    /// [`Self::plus`] in place.
-    #[inline(always)]
+    #[inline]
     pub fn add(&mut self, other: &Self) {
-        if let (Digits::Small(own), Digits::Small(more)) = (&mut self.digits, &other.digits)
-            && self.scale == other.scale
-            && let Some(sum) = own.checked_add(*more)
-        {
-            *own = sum;
-        } else {
-            *self = self.plus(other);
-        }
-    }
-
-    #[cold]
-    fn plus_big(&self, other: &Self, scale: u32) -> Self {
-        Self::from_big(self.big_at(scale) + other.big_at(scale), scale)
-    }
-
-    #[cold]
-    fn cmp_big(&self, other: &Self, scale: u32) -> Ordering {
-        self.big_at(scale).cmp(&other.big_at(scale))
+        *self = self.plus(other);
     }
 
     pub fn minus(&self, other: &Self) -> Self {
@@ -138,74 +194,61 @@ impl Decimal {
 
     #[inline]
     pub fn times(&self, other: &Self) -> Self {
-        let scale = self.scale + other.scale;
-        let small = self.small_at(self.scale).zip(other.small_at(other.scale));
-        match small.and_then(|(a, b)| a.checked_mul(b)) {
-            Some(product) => Self { digits: Digits::Small(product), scale },
-            None => Self::from_big(self.big_at(self.scale) * other.big_at(other.scale), scale),
+        let places = self.places + other.places;
+        match self.parts().zip(other.parts()).and_then(|((a, _), (b, _))| a.checked_mul(b)) {
+            Some(product) => Self::new(product, places),
+            None => Self::from_big(self.big() * other.big(), places),
         }
     }
 
     /// Divides by `10^places`.
     pub fn shifted(self, places: u32) -> Self {
-        Self { scale: self.scale + places, ..self }
+        Self { places: self.places + places, ..self }
     }
 
     /// The greatest integer that is not above it.
     pub fn floor(&self) -> Option<i64> {
-        let (digits, unit) = (self.big_at(self.scale), power(self.scale));
+        if let Some((digits, unit, _)) = self.small_pair(&Self::from(1)) {
+            return digits.div_euclid(unit).try_into().ok();
+        }
+        let (digits, unit, _) = self.big_pair(&Self::from(1));
         let below = digits.is_negative() && !(&digits % &unit).is_zero();
         (digits / unit).to_i64()?.checked_sub(i64::from(below))
     }
 
-    /// The quotient: exact if it is an integer, else the shortest text for the nearest double.
-    pub fn over(&self, divisor: &Self) -> String {
-        let (top, bottom, places) = self.long_division(divisor);
-        let quotient = &top / &bottom;
-        rounded(&quotient, places, &quotient * bottom == top)
-    }
-
-    /// The square root of the quotient, written as by [`Decimal::over`].
-    pub fn root_over(&self, divisor: &Self) -> String {
-        let (top, bottom, places) = self.long_division(divisor);
-        let top = top.abs() * power(places);
-        let root = (&top / &bottom).sqrt();
-        rounded(&root, places, &root * &root * bottom == top)
-    }
-
-    /// Two integers whose quotient is `self / divisor` with far more places than a double holds.
-    fn long_division(&self, divisor: &Self) -> (BigInt, BigInt, u32) {
-        let scale = self.scale.max(divisor.scale);
-        let places = scale + 100;
-        (self.big_at(scale + places), divisor.big_at(scale), places)
-    }
-}
-
-fn power(exponent: u32) -> BigInt {
-    BigInt::from(10).pow(exponent)
-}
-
-fn rounded(digits: &BigInt, places: u32, exact: bool) -> String {
-    if exact && (digits % power(places)).is_zero() {
-        return (digits / power(places)).to_string();
-    }
-    // The last digit stands for what was cut off, so that a near tie rounds the right way.
-    let text = format!("{digits}{}e-{}", u8::from(!exact), places + 1);
-    match text.parse::<f64>() {
-        Ok(value) if (1e-7..1e21).contains(&value.abs()) => value.to_string(),
-        Ok(value) if value.is_normal() => format!("{value:e}"),
-        _ => Decimal::from_big(digits.clone(), places).to_string(),
+    /// Adds every digit that matters and no other, so equal numbers are written alike. It is valid
+    /// JSON.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let (mut short, long);
+        let signed = match &self.digits {
+            Digits::Small(digits) => {
+                short = itoa::Buffer::new();
+                short.format(*digits).as_bytes()
+            }
+            Digits::Big(digits) => {
+                long = digits.to_string();
+                long.as_bytes()
+            }
+        };
+        let (digits, places) = (unsigned(signed), self.places as usize);
+        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
+        out.extend_from_slice(&signed[..signed.len() - digits.len()]);
+        out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+        if let Some(last) = fraction.iter().rposition(|&digit| digit != b'0') {
+            out.push(b'.');
+            out.resize(out.len() + places - fraction.len(), b'0');
+            out.extend_from_slice(&fraction[..=last]);
+        }
     }
 }
 
 impl Ord for Decimal {
-    #[inline(always)]
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let scale = self.scale.max(other.scale);
-        match self.small_at(scale).zip(other.small_at(scale)) {
-            Some((a, b)) => a.cmp(&b),
-            None => self.cmp_big(other, scale),
-        }
+        self.small_pair(other).map(|(a, b, _)| a.cmp(&b)).unwrap_or_else(|| {
+            let (a, b, _) = self.big_pair(other);
+            a.cmp(&b)
+        })
     }
 }
 
@@ -224,20 +267,11 @@ impl PartialEq for Decimal {
 
 impl Eq for Decimal {}
 
-/// Every digit that matters and no other, so equal numbers are written alike. It is valid JSON.
 impl Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (negative, digits) = match &self.digits {
-            Digits::Small(digits) => (*digits < 0, digits.unsigned_abs().to_string()),
-            Digits::Big(digits) => (digits.is_negative(), digits.magnitude().to_string()),
-        };
-        let scale = self.scale as usize;
-        let digits = format!("{digits:0>width$}", width = scale + 1);
-        let (whole, fraction) = digits.split_at(digits.len() - scale);
-        let fraction = fraction.trim_end_matches('0');
-        let (sign, point) =
-            (if negative { "-" } else { "" }, if fraction.is_empty() { "" } else { "." });
-        write!(f, "{sign}{whole}{point}{fraction}")
+        let mut text = Vec::new();
+        self.write(&mut text);
+        f.write_str(&String::from_utf8_lossy(&text))
     }
 }
 
@@ -247,13 +281,10 @@ impl serde::Serialize for Decimal {
     }
 }
 
-/// Reads what [`Display`] wrote, which may be longer than a number in the input may be.
 impl<'de> serde::Deserialize<'de> for Decimal {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-        let digits = [whole, fraction].concat().parse().map_err(serde::de::Error::custom)?;
-        Ok(Self::from_big(digits, fraction.len() as u32))
+        Self::from_written(text.as_bytes()).ok_or_else(|| serde::de::Error::custom("not a number"))
     }
 }
 
@@ -276,14 +307,6 @@ mod tests {
     }
 
     #[test]
-    fn derived_figures_are_the_nearest_double() {
-        assert_eq!(number("1").over(&number("3")), "0.3333333333333333");
-        assert_eq!(number("18014398509481986").over(&number("2")), "9007199254740993");
-        assert_eq!(number("2").root_over(&number("1")), std::f64::consts::SQRT_2.to_string());
-        assert_eq!(number("-1e-9").over(&number("4")), "-2.5e-10");
-    }
-
-    #[test]
     fn near_misses_are_not_numbers() {
         for text in ["", "-", ".", "1.2.3", "1e", "e5", "1,5", "NaN", "inf", "0x10", "1 ", "1e9999"]
         {
@@ -293,6 +316,13 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::seeded(3000))]
+
+        #[test]
+        fn a_number_comes_back_from_its_bytes_and_its_text(text in "-?[0-9]{1,45}(\\.[0-9]{1,9})?|-?12[78]") {
+            let parsed = number(&text);
+            parsed.with_bytes(|digits, places| assert_eq!(Decimal::from_bytes(digits, places), parsed));
+            prop_assert_eq!(Decimal::from_written(parsed.to_string().as_bytes()), Some(parsed));
+        }
 
         #[test]
         fn the_short_parser_agrees_with_the_general_one(text in "[-+]?[0-9.]{0,20}(e-?[0-9])?") {

@@ -3,6 +3,7 @@
 mod complaint;
 mod decimal;
 mod money;
+mod quotient;
 mod syntax;
 
 pub use complaint::complaint;

@@ -1,0 +1,35 @@
+//! What the keys of a result are, so that rows under different keys are never merged.
+
+use serde::{Deserialize, Serialize};
+
+use crate::tuple::{Cause, Fields};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heading {
+    pub keys: Fields,
+    /// Whether the rows had a `file` column, where that matters.
+    pub has_file: bool,
+}
+
+impl Heading {
+    /// Checks that rows under `other` can go with rows under this.
+    pub fn admit(&self, other: &Self) -> Result<(), Cause> {
+        if self.has_file != other.has_file {
+            let (has, others) =
+                if other.has_file { ("has a", "have none") } else { ("has no", "have one") };
+            return Err(Cause::bad(format!(
+                "it {has} `file` column and the tables before it {others}; they are not merged, \
+                 since a total beside its own reports would double every count"
+            )));
+        }
+        let is_same = self.keys.len() == other.keys.len()
+            && self.keys.iter().zip(other.keys.iter()).all(|(a, b)| a.is_called(&b.name));
+        if !is_same {
+            return Err(Cause::bad(format!(
+                "its keys ({}) are not those before it ({}); name the keys with --by",
+                other.keys, self.keys
+            )));
+        }
+        Ok(())
+    }
+}

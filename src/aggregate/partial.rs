@@ -1,0 +1,226 @@
+//! The parallel tasks of an aggregate.
+//!
+//! Each open unit has a few subtotals. A task borrows one for the length of a batch, so a unit that
+//! only one task has seen needs no merge, and `-j 64` needs no more subtotals than there are cores.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+
+use super::heading::Heading;
+use super::spec::AggregateSpec;
+use super::subtotal::{RowWriter, Scope, Subtotal};
+use super::tables::Part;
+use super::time::{Frontier, WindowHold};
+use crate::read::BadRows;
+use crate::sys::{cores, lock};
+use crate::topology::{Emit, Task};
+use crate::tuple::{AckId, Batch, Cause, FILE, Fault, Fields, Rows, Unit, catch_panic};
+
+/// What becomes of the rows that an aggregate cannot add.
+pub struct LeftOut {
+    pub bad: Arc<BadRows>,
+    pub late: BadRows,
+}
+
+/// What the tasks pass on.
+#[derive(Clone)]
+pub enum Handover {
+    /// Each unit's result, under this heading if it has no rows.
+    Result(Option<Heading>),
+    /// Each unit's subtotal, for the barrier.
+    EachUnit,
+    /// Each batch's subtotal, because the unit may never end. That is safe only for standard input,
+    /// whose failure stops the run.
+    EachBatch,
+}
+
+#[derive(Clone)]
+pub struct PartialAggregate {
+    common: Arc<AllTasks>,
+    binding: Option<Arc<Binding>>,
+}
+
+/// What the tasks of one aggregate have in common.
+struct AllTasks {
+    spec: Arc<AggregateSpec>,
+    left_out: LeftOut,
+    handover: Handover,
+    frontier: Arc<Frontier>,
+    units: Mutex<HashMap<AckId, UnitSubtotals>>,
+    returned: Condvar,
+}
+
+struct UnitSubtotals {
+    /// It stays empty. The subtotals' parts are its siblings.
+    first: Part,
+    free: Vec<Subtotal>,
+    lent: usize,
+}
+
+/// Where the fields that the aggregate needs are, in batches with these fields.
+struct Binding {
+    fields: Fields,
+    heading: Heading,
+    keys: Vec<usize>,
+    inputs: Vec<usize>,
+    file: Option<usize>,
+    time: Option<usize>,
+}
+
+impl Binding {
+    fn new(spec: &AggregateSpec, fields: &Fields) -> Result<Self, String> {
+        let (heading, keys) = spec.heading(fields)?;
+        let file = fields.look_up(FILE)?.filter(|_| spec.keeps_files_apart());
+        let time = spec.windows().and_then(|windows| windows.clock.field());
+        let time = time.map(|name| fields.find(name)).transpose()?;
+        let inputs = spec.groups.inputs(fields)?;
+        Ok(Self { fields: fields.clone(), heading, keys, inputs, file, time })
+    }
+}
+
+impl PartialAggregate {
+    pub fn new(
+        spec: Arc<AggregateSpec>,
+        left_out: LeftOut,
+        handover: Handover,
+        frontier: Arc<Frontier>,
+    ) -> Self {
+        let (units, returned) = Default::default();
+        let common = Arc::new(AllTasks { spec, left_out, handover, frontier, units, returned });
+        Self { common, binding: None }
+    }
+
+    fn bind(&mut self, fields: &Fields) -> Result<Arc<Binding>, Cause> {
+        if let Some(binding) = self.binding.as_ref().filter(|binding| binding.fields == *fields) {
+            return Ok(binding.clone());
+        }
+        let binding = Binding::new(&self.common.spec, fields).map_err(|problem| {
+            Cause::bad(
+                problem
+                    + " (--skip-lines N passes over a table's title, and --from jsonl --fields \
+                       names keys that the first JSON object lacks)",
+            )
+        })?;
+        Ok(self.binding.insert(Arc::new(binding)).clone())
+    }
+}
+
+impl AllTasks {
+    fn borrow(&self, unit: &Unit) -> Subtotal {
+        let mut units = lock(&self.units);
+        loop {
+            let open = units.entry(unit.id()).or_insert_with(|| UnitSubtotals {
+                first: Part::new(self.spec.groups.clone()),
+                free: Vec::new(),
+                lent: 0,
+            });
+            if open.lent < cores() {
+                open.lent += 1;
+                return open.free.pop().unwrap_or_else(|| Subtotal {
+                    parts: [(Scope::Whole, (0, open.first.sibling()))].into(),
+                    ..Subtotal::default()
+                });
+            }
+            units = self.returned.wait(units).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    fn give_back(&self, unit: &Unit, subtotal: Subtotal) {
+        if let Some(open) = lock(&self.units).get_mut(&unit.id()) {
+            open.lent -= 1;
+            open.free.push(subtotal);
+        }
+        self.returned.notify_all();
+    }
+
+    fn add(
+        &self,
+        unit: &Unit,
+        subtotal: &mut Subtotal,
+        rows: Rows,
+        binding: &Binding,
+    ) -> Result<(), Fault> {
+        subtotal.admit(Some(&binding.heading))?;
+        subtotal.heading.get_or_insert_with(|| binding.heading.clone());
+        let (count, mut bad) = (rows.len(), Vec::new());
+        let scopes = match (self.spec.windows(), binding.file) {
+            (Some(windows), _) => {
+                let placed = windows.place(&rows, binding.time, &self.frontier);
+                subtotal.latest = subtotal.latest.max(placed.latest);
+                subtotal.hold = WindowHold::earlier(subtotal.hold.take(), placed.hold);
+                self.left_out.late.judge(unit, 0, placed.late)?;
+                bad = placed.bad;
+                let panes = placed.panes.into_iter();
+                divide(rows, panes.map(|(pane, picked)| (Scope::Pane(pane), picked)).collect())
+            }
+            (None, Some(file)) => {
+                let files = by_file(&rows, file);
+                divide(rows, files)
+            }
+            (None, None) => vec![(Scope::Whole, rows)],
+        };
+        for (scope, rows) in scopes {
+            let parts = subtotal.parts.len().max(1);
+            let part = subtotal.part(&self.spec, scope, rows.place(0).unwrap_or(0));
+            bad.extend(part.add(&rows, &binding.keys, &binding.inputs));
+            part.relieve(parts)?;
+        }
+        self.left_out.bad.judge(unit, count - bad.len(), bad)
+    }
+}
+
+fn by_file(rows: &Rows, column: usize) -> Vec<(Scope, Vec<usize>)> {
+    let mut files: BTreeMap<&[u8], Vec<usize>> = BTreeMap::new();
+    (0..rows.len()).for_each(|row| files.entry(rows.value(row, column)).or_default().push(row));
+    files.into_iter().map(|(name, picked)| (Scope::File(name.into()), picked)).collect()
+}
+
+fn divide(rows: Rows, mut scopes: Vec<(Scope, Vec<usize>)>) -> Vec<(Scope, Rows)> {
+    match scopes.pop_if(|(_, picked)| picked.len() == rows.len()) {
+        Some((scope, _)) => vec![(scope, rows)],
+        None => scopes.into_iter().map(|(scope, picked)| (scope, rows.pick(&picked))).collect(),
+    }
+}
+
+/// A subtotal on its way to the barrier. It weighs enough that few can be waiting.
+fn handed_on(subtotal: Subtotal) -> Batch {
+    Batch::private(subtotal, 16 << 10)
+}
+
+impl Task for PartialAggregate {
+    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        let rows = batch.into_rows()?;
+        let binding = self.bind(&rows.fields)?;
+        let common = &self.common;
+        if let Handover::EachBatch = common.handover {
+            let mut subtotal = Subtotal::default();
+            common.add(unit, &mut subtotal, rows, &binding)?;
+            return Ok(emit(handed_on(subtotal))?);
+        }
+        let mut subtotal = common.borrow(unit);
+        // Other tasks may be waiting for this subtotal, so it goes back even after a panic.
+        let added = catch_panic(|| common.add(unit, &mut subtotal, rows, &binding));
+        common.give_back(unit, subtotal);
+        added.map_err(Cause::bad)?
+    }
+
+    fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
+        let AllTasks { spec, left_out, handover, units, .. } = &*self.common;
+        let subtotals = lock(units).remove(&unit.id()).map(|open| open.free);
+        left_out.bad.seal(unit)?;
+        left_out.late.seal(unit)?;
+        let mut whole = Subtotal::default();
+        subtotals.into_iter().flatten().try_for_each(|subtotal| whole.merge(subtotal))?;
+        let Handover::Result(default_heading) = handover else {
+            return Ok(emit(handed_on(whole))?);
+        };
+        let heading = whole.heading.take().or_else(|| default_heading.clone());
+        RowWriter::emit(spec, heading, emit, |writer| whole.write(writer))
+    }
+
+    fn abort(&mut self, unit: &Unit) {
+        lock(&self.common.units).remove(&unit.id());
+        self.common.left_out.bad.abort(unit);
+        self.common.left_out.late.abort(unit);
+    }
+}

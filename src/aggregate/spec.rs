@@ -1,0 +1,125 @@
+//! What an aggregate is to work out, and the shape of its results.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::heading::Heading;
+use super::tables::GroupSpec;
+use super::time::Windows;
+use crate::tuple::{COUNT, Error, FILE, Field, Fields, Result, ResultMode, Shape, Units};
+
+/// When results are emitted.
+#[derive(Clone, Debug)]
+pub enum Timing {
+    /// For each file; or at the end, where units are not files.
+    EachFile,
+    /// Once, at the end.
+    AtEnd,
+    /// Running totals: this often if at all, and at the end.
+    Running(Option<Duration>),
+    Windowed(Windows),
+}
+
+pub struct AggregateSpec {
+    /// The key fields. Without them, all fields but `count` and `file`.
+    pub by: Option<Vec<String>>,
+    pub groups: Arc<GroupSpec>,
+    pub timing: Timing,
+}
+
+impl AggregateSpec {
+    pub fn new(by: Option<Vec<String>>, groups: GroupSpec, timing: Timing) -> Self {
+        let may_spill = matches!(timing, Timing::EachFile | Timing::AtEnd);
+        Self { by, groups: Arc::new(GroupSpec { may_spill, ..groups }), timing }
+    }
+
+    /// Whether results are for files, be they units or the values of a `file` column.
+    pub(super) fn keeps_files_apart(&self) -> bool {
+        matches!(self.timing, Timing::EachFile)
+    }
+
+    /// Whether each unit has a result, so that there is no total.
+    pub fn is_per_unit(&self, input: &Shape) -> bool {
+        input.units == Units::Files && self.keeps_files_apart()
+    }
+
+    pub fn reports_as_it_goes(&self) -> bool {
+        matches!(self.timing, Timing::Running(_) | Timing::Windowed(_))
+    }
+
+    pub(super) fn windows(&self) -> Option<&Windows> {
+        if let Timing::Windowed(windows) = &self.timing { Some(windows) } else { None }
+    }
+
+    /// The heading of results for rows with these fields, and the columns of the key.
+    pub(super) fn heading(&self, fields: &Fields) -> Result<(Heading, Vec<usize>), String> {
+        let file = fields.look_up(FILE)?;
+        let is_scope = |column: &usize| self.keeps_files_apart() && Some(*column) == file;
+        let keys: Vec<(usize, Field)> = match &self.by {
+            Some(names) => {
+                let named = names.iter().map(|name| {
+                    fields.find(name).map(|column| (column, Field::new(name, fields[column].kind)))
+                });
+                named.collect::<Result<_, _>>()?
+            }
+            None => {
+                let others = [file, fields.look_up(COUNT)?];
+                let all = fields.iter().cloned().enumerate();
+                all.filter(|(column, _)| !others.contains(&Some(*column))).collect()
+            }
+        };
+        let (columns, keys): (Vec<_>, Vec<_>) =
+            keys.into_iter().filter(|(column, _)| !is_scope(column)).unzip();
+        let has_file = file.is_some() && (self.groups.merges_counts || self.keeps_files_apart());
+        Ok((Heading { keys: keys.into(), has_file }, columns))
+    }
+
+    /// The heading when no row has come to show it.
+    pub(super) fn default_heading(&self, input: &Shape) -> Result<Option<Heading>> {
+        let named = self.by.as_ref().map(|names| names.iter().map(Field::text).collect());
+        let heading = input.fields.clone().or(named).map(|fields| self.heading(&fields));
+        Ok(heading.transpose().map_err(Error::Usage)?.map(|(heading, _)| heading))
+    }
+
+    pub(super) fn output_fields(&self, heading: &Heading) -> Vec<Field> {
+        let window = self.windows().map(|_| Field::text("window"));
+        let file = (heading.has_file && self.keeps_files_apart()).then(|| Field::text(FILE));
+        let keys = heading.keys.iter().cloned();
+        window.into_iter().chain(file).chain(keys).chain(self.groups.columns()).collect()
+    }
+
+    /// Checks the input, and describes the results. They are `redrawn` if each replaces the last.
+    pub fn output(&self, input: &Shape, redrawn: bool) -> Result<Shape> {
+        refuse_running_totals(input)?;
+        if let Some(fields) = &input.fields {
+            self.groups.inputs(fields).map_err(Error::Usage)?;
+        }
+        let heading = self.default_heading(input)?;
+        let fields = heading.map(|heading| Fields::declared(self.output_fields(&heading)));
+        let fields = fields.transpose().map_err(Error::Usage)?;
+        // A `file` column in the data would add one to a result that has none otherwise.
+        let are_known =
+            input.fields.is_some() || !self.keeps_files_apart() || input.units == Units::Files;
+        let rows = input.with_rows(fields.filter(|_| are_known));
+        if self.is_per_unit(input) {
+            return Ok(rows);
+        }
+        let shows_leaders = self.groups.ranking.is_some_and(|ranking| ranking.top.is_some());
+        let running = match self.timing {
+            Timing::Running(Some(_)) if !shows_leaders && !redrawn => ResultMode::Changes,
+            Timing::Running(_) => ResultMode::Snapshots,
+            _ => ResultMode::Final,
+        };
+        Ok(Shape { units: Units::Totals, identified: false, running, ..rows })
+    }
+}
+
+pub(super) fn refuse_running_totals(input: &Shape) -> Result<()> {
+    if input.running != ResultMode::Final {
+        return Err(Error::usage(
+            "its input is running totals, which would be counted again at every period; aggregate \
+             before --every or --state, not after",
+        ));
+    }
+    Ok(())
+}

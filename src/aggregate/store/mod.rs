@@ -1,0 +1,12 @@
+//! Subtotals outside the process: saved by `--state`, or shuffled across a cluster.
+
+mod folder;
+mod included;
+mod saved_figures;
+pub mod shuffle;
+mod state;
+
+pub use folder::StateFolder;
+pub use included::Inclusion;
+pub use shuffle::ClusterRole;
+pub use state::{Forget, State};

@@ -1,0 +1,163 @@
+//! The figures of some rows: a part for each scope, and the heading that says what their keys are.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map;
+
+use super::heading::Heading;
+use super::spec::AggregateSpec;
+use super::tables::{Part, RowOutput, composite};
+use super::time::WindowHold;
+use crate::topology::Emit;
+use crate::tuple::{Batch, Cause, Fault, Fields, Result, RowsBuilder};
+
+/// What a part is for, within a unit or a total.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    Whole,
+    /// A value of the data's own `file` column.
+    File(Vec<u8>),
+    /// The stretch of time that starts here, of which windows are made up.
+    Pane(i64),
+}
+
+#[derive(Default)]
+pub struct Subtotal {
+    pub heading: Option<Heading>,
+    /// Each part, with the place of its first row.
+    pub parts: BTreeMap<Scope, (u64, Part)>,
+    /// The latest event time among its rows.
+    pub latest: Option<i64>,
+    /// Keeps its windows open until it has reached the total.
+    pub hold: Option<WindowHold>,
+}
+
+impl Subtotal {
+    /// Checks that rows under `heading` can go with those it has.
+    pub fn admit(&self, heading: Option<&Heading>) -> Result<(), Cause> {
+        self.heading.as_ref().zip(heading).map_or(Ok(()), |(own, other)| own.admit(other))
+    }
+
+    /// The part for a scope, in which there is a row at `place`.
+    pub fn part(&mut self, spec: &AggregateSpec, scope: Scope, place: u64) -> &mut Part {
+        let new = || (place, Part::new(spec.groups.clone()));
+        let (first, part) = self.parts.entry(scope).or_insert_with(new);
+        *first = place.min(*first);
+        part
+    }
+
+    pub fn merge(&mut self, other: Self) -> Result<(), Fault> {
+        self.admit(other.heading.as_ref())?;
+        self.heading = self.heading.take().or(other.heading);
+        self.latest = self.latest.max(other.latest);
+        self.hold = WindowHold::earlier(self.hold.take(), other.hold);
+        let count = self.parts.len().max(other.parts.len());
+        for (scope, (place, part)) in other.parts {
+            match self.parts.entry(scope) {
+                btree_map::Entry::Occupied(mut known) => {
+                    let (first, own) = known.get_mut();
+                    *first = place.min(*first);
+                    own.merge(part)?;
+                    own.relieve(count)?;
+                }
+                btree_map::Entry::Vacant(new) => drop(new.insert((place, part))),
+            }
+        }
+        Ok(())
+    }
+
+    /// A copy of a subtotal that cannot spill.
+    pub fn copy(&self) -> Self {
+        let copy =
+            |(scope, (place, part)): (&Scope, &(u64, Part))| (scope.clone(), (*place, part.copy()));
+        Self {
+            heading: self.heading.clone(),
+            parts: self.parts.iter().map(copy).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// A copy of the groups that `changed` has too.
+    pub fn copy_of(&mut self, changed: Self) -> Result<Self> {
+        let mut copy = Self { heading: self.heading.clone(), ..Self::default() };
+        for (scope, (_, mut changed)) in changed.parts {
+            if let Some((place, part)) = self.parts.get_mut(&scope) {
+                copy.parts.insert(scope, (*place, part.copy_of(&mut changed)?));
+            }
+        }
+        Ok(copy)
+    }
+
+    /// Writes the results, scopes in the order in which they came.
+    pub fn write(self, writer: &mut RowWriter) -> Result<(), Fault> {
+        let mut parts: Vec<_> = self.parts.into_iter().collect();
+        parts.sort_by_key(|(_, (place, _))| *place);
+        for (scope, (_, part)) in parts {
+            writer.lead = if let Scope::File(name) = scope { Some(name) } else { None };
+            part.write(writer.key_width, writer)?;
+        }
+        Ok(())
+    }
+}
+
+/// Turns keys and figures into batches.
+pub struct RowWriter<'a, 'e> {
+    fields: Fields,
+    pub key_width: usize,
+    /// The value of the `file` or the `window` column, if there is one.
+    pub lead: Option<Vec<u8>>,
+    rows: RowsBuilder,
+    emit: &'a mut Emit<'e>,
+}
+
+impl RowWriter<'_, '_> {
+    /// Emits the rows that `write` gives. With no heading there are none, nor a header.
+    pub fn emit(
+        spec: &AggregateSpec,
+        heading: Option<Heading>,
+        emit: &mut Emit,
+        write: impl FnOnce(&mut RowWriter) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let Some(heading) = heading else { return Ok(()) };
+        let mut writer = RowWriter {
+            fields: spec.output_fields(&heading).into(),
+            key_width: heading.keys.len(),
+            lead: None,
+            rows: RowsBuilder::default(),
+            emit,
+        };
+        write(&mut writer)?;
+        // Even with no rows, this tells the sink its header.
+        Ok(writer.flush()?)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let room = (self.rows.data.len(), self.rows.cells.len());
+        let is_full = self.rows.is_full();
+        (self.emit)(Batch::Rows(self.rows.finish(&self.fields)))?;
+        if is_full {
+            self.rows.data.reserve(room.0 + room.0 / 8);
+            self.rows.cells.reserve(room.1 + room.1 / 8);
+        }
+        Ok(())
+    }
+}
+
+impl RowOutput for RowWriter<'_, '_> {
+    #[inline(always)]
+    fn write<'a>(&mut self, key: &[u8], figures: impl Iterator<Item = &'a [u8]>) -> Result<()> {
+        if self.rows.cells.is_empty() {
+            self.rows.data.reserve(4 << 10);
+            self.rows.cells.reserve(1 << 10);
+        }
+        if let Some(lead) = &self.lead {
+            self.rows.push(lead);
+        }
+        if self.key_width == 1 {
+            self.rows.push(key);
+        } else {
+            composite::values(key, self.key_width).for_each(|value| self.rows.push(&value));
+        }
+        figures.for_each(|figure| self.rows.push(figure));
+        if self.rows.is_full() { self.flush() } else { Ok(()) }
+    }
+}

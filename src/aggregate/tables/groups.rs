@@ -1,0 +1,188 @@
+//! A table of groups in memory, for one thread at a time.
+
+use super::columns::Columns;
+use super::group::{Group, Values};
+use super::keys::{Entry, Key, KeyTable};
+use super::numbers::NumberColumn;
+use super::spec::GroupSpec;
+use super::summary::Summary;
+use crate::sys::simd;
+use crate::tuple::number::Decimal;
+use crate::tuple::{Result, Span};
+
+/// Where there are only counts, each is its key's number in the table. Otherwise that number is
+/// one more than the group's index in the columns.
+#[derive(Clone)]
+pub struct GroupTable {
+    pub keys: KeyTable,
+    pub figures: GroupFigures,
+}
+
+#[derive(Clone, Default)]
+pub struct GroupFigures {
+    rows: Vec<u64>,
+    /// One for each field of the spec.
+    columns: Vec<Columns>,
+}
+
+impl GroupTable {
+    pub fn new(spec: &GroupSpec) -> Self {
+        let columns = spec.needs().map(Columns::new).collect();
+        Self { keys: KeyTable::default(), figures: GroupFigures { rows: Vec::new(), columns } }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let GroupFigures { rows, columns } = &self.figures;
+        self.keys.bytes() + 8 * rows.capacity() + columns.iter().map(Columns::bytes).sum::<usize>()
+    }
+
+    /// The group of each item, made if it is new.
+    #[inline(always)]
+    fn groups_of<T>(
+        &mut self,
+        items: &[T],
+        buffers: &[impl AsRef<[u8]>],
+        key_of: impl Fn(&T) -> Key,
+    ) -> Vec<u32> {
+        let (mut groups, mut known) = (vec![0; items.len()], self.keys.len() as u64);
+        let mut unfilled = groups.iter_mut();
+        self.keys.update(items, buffers, key_of, |_, number| {
+            if *number == 0 {
+                known += 1;
+                *number = known;
+            }
+            if let Some(group) = unfilled.next() {
+                *group = *number as u32 - 1;
+            }
+        });
+        self.figures.rows.resize(known as usize, 0);
+        self.figures.columns.iter_mut().for_each(|columns| columns.grow(known as usize));
+        groups
+    }
+
+    fn group_of(&mut self, key: &[u8]) -> usize {
+        self.groups_of(&[Key::of(key)], &[key], |key| *key)[0] as usize
+    }
+
+    /// Adds a row for each key. `cells` has the numbers of each field, where it needs any.
+    pub fn add_rows(&mut self, keys: &[Span], buffer: &[u8], cells: &[Option<NumberColumn>]) {
+        simd::with_best_instructions(
+            #[inline(always)]
+            || {
+                let key_of = |span: &Span| Key::new(buffer, *span);
+                if self.figures.columns.is_empty() {
+                    return self.keys.update(keys, &[buffer], key_of, |_, count| {
+                        *count = count.saturating_add(1)
+                    });
+                }
+                let groups = self.groups_of(keys, &[buffer], key_of);
+                let rows = &mut self.figures.rows[..];
+                groups.iter().for_each(|&group| rows[group as usize] += 1);
+                for (columns, cells) in self.figures.columns.iter_mut().zip(cells) {
+                    if let Some(cells) = cells {
+                        columns.add(&groups, cells);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Adds one to the different values that `field` has in the group of each key.
+    pub fn add_distinct(&mut self, field: usize, keys: &[Span], buffer: &[u8]) {
+        for group in self.groups_of(keys, &[buffer], |span| Key::new(buffer, *span)) {
+            self.figures.columns[field].add_distinct(group as usize, 1);
+        }
+    }
+
+    /// Moves in these entries of another table, with their figures. Counts stop at the maximum.
+    pub fn absorb(
+        &mut self,
+        entries: &[Entry],
+        buffers: &[impl AsRef<[u8]>],
+        from: &mut GroupFigures,
+    ) {
+        if self.figures.columns.is_empty() {
+            let add = |entry: &Entry, count: &mut u64| *count = count.saturating_add(entry.value);
+            return self.keys.update(entries, buffers, |entry| entry.key, add);
+        }
+        let groups = self.groups_of(entries, buffers, |entry| entry.key);
+        let pair = |(&group, entry): (&u32, &Entry)| (group as usize, entry.value as usize - 1);
+        let pairs: Vec<_> = groups.iter().zip(entries).map(pair).collect();
+        pairs.iter().for_each(|&(to, source)| self.figures.rows[to] += from.rows[source]);
+        for (own, other) in self.figures.columns.iter_mut().zip(&mut from.columns) {
+            own.absorb(&pairs, other);
+        }
+    }
+
+    pub fn absorb_all(&mut self, mut other: Self) {
+        if self.keys.len() < other.keys.len() {
+            std::mem::swap(self, &mut other);
+        }
+        let (entries, buffers) = other.keys.into_entries();
+        entries
+            .chunks(1 << 14)
+            .for_each(|entries| self.absorb(entries, &buffers, &mut other.figures));
+    }
+
+    pub fn add_figures(&mut self, key: &[u8], rows: u64, summaries: &[Summary]) {
+        if self.figures.columns.is_empty() {
+            let entry = Entry { key: Key::of(key), value: rows };
+            return self.absorb(&[entry], &[key], &mut GroupFigures::default());
+        }
+        let group = self.group_of(key);
+        self.figures.rows[group] += rows;
+        for (columns, summary) in self.figures.columns.iter_mut().zip(summaries) {
+            columns.add_summary(group, rows, summary);
+        }
+    }
+
+    pub fn add_value(&mut self, key: &[u8], field: usize, number: &Decimal, times: u64) {
+        let group = self.group_of(key);
+        self.figures.columns[field].add_value(group, number, times);
+    }
+
+    /// Visits every group, in no order.
+    pub fn each<E>(&self, mut visit: impl FnMut(Group) -> Result<(), E>) -> Result<(), E> {
+        let mut summaries = Vec::new();
+        self.keys.entries().try_for_each(|entry| {
+            entry.key.with_bytes(&self.keys.buffers, |key| {
+                self.figures.visit(key, entry.value, &mut summaries, &mut visit)
+            })
+        })
+    }
+}
+
+impl GroupFigures {
+    /// Visits the group whose key has this `number` in the table. `summaries` is scratch space.
+    #[inline]
+    pub fn visit<T>(
+        &self,
+        key: &[u8],
+        number: u64,
+        summaries: &mut Vec<Summary>,
+        visit: impl FnOnce(Group) -> T,
+    ) -> T {
+        let group = (number as usize).wrapping_sub(1);
+        let rows = if self.columns.is_empty() { number } else { self.rows[group] };
+        summaries.clear();
+        summaries.extend(self.columns.iter().map(|columns| columns.summary(group, rows)));
+        visit(Group { key, rows, summaries, values: &mut ListedValues(&self.columns, group) })
+    }
+}
+
+struct ListedValues<'a>(&'a [Columns], usize);
+
+impl Values for ListedValues<'_> {
+    fn each(
+        &mut self,
+        field: usize,
+        _: u64,
+        visit: &mut dyn FnMut(&Decimal, u64) -> Result<()>,
+    ) -> Result<()> {
+        self.0[field].values(self.1).each(visit)
+    }
+
+    fn at(&mut self, field: usize, _: u64, ranks: &[u64]) -> Result<Vec<Decimal>> {
+        Ok(self.0[field].values(self.1).at(ranks))
+    }
+}

@@ -1,0 +1,321 @@
+//! The hash table that every aggregate spends its time in.
+//!
+//! It uses open addressing with the key in the slot, so a hit touches one place in memory. Keys
+//! come in batches: all are hashed and their slots prefetched before any is looked at, which
+//! overlaps the cache misses.
+
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use crate::sys::{random, simd};
+use crate::tuple::Span;
+
+/// A key in sixteen bytes.
+///
+/// One of up to 15 bytes is held whole, padded with zeros, with its length plus one in the top
+/// byte. A longer one is a hash, a length and a position in a list of buffers that goes with it.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Key {
+    low: u64,
+    high: u64,
+}
+
+/// A key and its number, in a table or on the way into one.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Entry {
+    pub key: Key,
+    pub value: u64,
+}
+
+const LONG: u64 = 0xFF << 56;
+const BATCH: usize = 256;
+
+/// Unknown to whoever writes the input, so that it cannot be made to collide.
+static SEEDS: LazyLock<[u64; 2]> = LazyLock::new(|| [random(), random()]);
+
+/// For each short length, the bits to keep of the two halves, and the length as it is stored.
+const MASKS: [[u64; 4]; 16] = {
+    let (mut masks, mut length) = ([[0; 4]; 16], 0);
+    while length < 16 {
+        let kept = (1u128 << (8 * length)) - 1;
+        masks[length] = [kept as u64, (kept >> 64) as u64, (length as u64 + 1) << 56, 0];
+        length += 1;
+    }
+    masks
+};
+
+impl Key {
+    /// The key at `span`. If it is long, its list of buffers is `[buffer]`.
+    #[inline(always)]
+    pub fn new(buffer: &[u8], span: Span) -> Self {
+        let (start, length) = (span.range().start, span.len());
+        match buffer.get(start..start + 16).and_then(<[u8]>::first_chunk) {
+            Some(bytes) if length < 16 => Self::short(bytes, length),
+            _ => Self::long_or_last(span.of(buffer), start),
+        }
+    }
+
+    pub fn of(bytes: &[u8]) -> Self {
+        Self::long_or_last(bytes, 0)
+    }
+
+    #[inline(always)]
+    fn short(bytes: &[u8; 16], length: usize) -> Self {
+        let (bytes, [low, high, mark, _]) = (u128::from_le_bytes(*bytes), MASKS[length]);
+        Self { low: bytes as u64 & low, high: (bytes >> 64) as u64 & high | mark }
+    }
+
+    #[inline(never)]
+    fn long_or_last(key: &[u8], start: usize) -> Self {
+        if key.len() < 16 {
+            return Self::short(&crate::spill::record::padded(key), key.len());
+        }
+        let hash = foldhash::fast::FixedState::with_seed(SEEDS[0]).hash_one(key);
+        Self { low: hash & !0xFFFF_FFFF | key.len() as u64, high: LONG | start as u64 }
+    }
+
+    #[inline(always)]
+    fn is_vacant(self) -> bool {
+        self.high == 0
+    }
+
+    #[inline(always)]
+    pub fn is_long(self) -> bool {
+        self.high >= LONG
+    }
+
+    #[inline(always)]
+    fn hash(self, seeds: [u64; 2]) -> u64 {
+        let product = u128::from(self.low ^ seeds[0]) * u128::from(self.high.min(LONG) ^ seeds[1]);
+        product as u64 ^ (product >> 64) as u64
+    }
+
+    /// Which of `shards` tables it belongs in. Their number is a power of two.
+    #[inline]
+    pub fn shard(self, shards: usize) -> usize {
+        (self.hash(*SEEDS) >> 40) as usize & (shards - 1)
+    }
+
+    /// The bytes of a long key.
+    #[inline(always)]
+    pub fn in_buffers(self, buffers: &[impl AsRef<[u8]>]) -> &[u8] {
+        let buffer = buffers[(self.high & !LONG) as usize >> 32].as_ref();
+        &buffer[self.high as u32 as usize..][..self.low as u32 as usize]
+    }
+
+    /// A short key as a number that sorts as its bytes do.
+    #[inline]
+    pub fn sortable(self) -> [u64; 2] {
+        [self.low.swap_bytes(), self.high.swap_bytes()]
+    }
+
+    #[inline]
+    pub fn with_bytes<T>(self, buffers: &[impl AsRef<[u8]>], visit: impl FnOnce(&[u8]) -> T) -> T {
+        if self.is_long() {
+            visit(self.in_buffers(buffers))
+        } else {
+            with_sortable_key(self.sortable(), visit)
+        }
+    }
+}
+
+/// Undoes [`Key::sortable`].
+#[inline]
+pub fn with_sortable_key<T>([first, second]: [u64; 2], visit: impl FnOnce(&[u8]) -> T) -> T {
+    let bytes = (u128::from(first) << 64 | u128::from(second)).to_be_bytes();
+    visit(&bytes[..usize::from(bytes[15]) - 1])
+}
+
+/// A number for each key.
+#[derive(Clone, Default)]
+pub struct KeyTable {
+    /// None, or a power of two of them, of which some are always vacant.
+    slots: Vec<Entry>,
+    len: usize,
+    /// The keys that have been looked for, new or not.
+    pub lookups: usize,
+    /// The bytes of the long keys. A full buffer is left where it is, and a new one begun.
+    pub buffers: Vec<Vec<u8>>,
+    /// Each table has its own. Otherwise, one table's keys in their order would all land at the
+    /// start of a smaller one, in quadratic time.
+    seeds: [u64; 2],
+}
+
+impl KeyTable {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.slots[..]) + self.buffers.iter().map(Vec::capacity).sum::<usize>()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.slots.iter().filter(|slot| !slot.key.is_vacant())
+    }
+
+    /// The entries, and the buffers of the long ones.
+    pub fn into_entries(mut self) -> (Vec<Entry>, Vec<Vec<u8>>) {
+        compact(&mut self.slots);
+        (self.slots, self.buffers)
+    }
+
+    /// Calls `change` with each item in turn, and the number of its key, which is 0 if that is new.
+    #[inline(always)]
+    pub fn update<T>(
+        &mut self,
+        items: &[T],
+        buffers: &[impl AsRef<[u8]>],
+        key_of: impl Fn(&T) -> Key,
+        mut change: impl FnMut(&T, &mut u64),
+    ) {
+        let (mut keys, mut places, mut misses) =
+            ([Key::default(); BATCH], [0; BATCH], [0u8; BATCH]);
+        for items in items.chunks(BATCH) {
+            self.reserve(items.len());
+            let (seeds, shift, slots) = (self.seeds, self.shift(), &self.slots[..]);
+            for ((key, place), item) in keys.iter_mut().zip(&mut places).zip(items) {
+                *key = key_of(item);
+                *place = (key.hash(seeds) >> shift) as usize;
+                simd::prefetch_at(slots, *place);
+            }
+            // Whether a key is in its first slot cannot be predicted, so no branch depends on it.
+            let mut missed = 0;
+            for (index, (key, &place)) in keys.iter().zip(&places).take(items.len()).enumerate() {
+                let found = slots[place].key;
+                misses[missed % BATCH] = index as u8;
+                missed +=
+                    usize::from((found.low ^ key.low) | (found.high.min(LONG - 1) ^ key.high) != 0);
+            }
+            self.resolve(&misses[..missed], &keys, &mut places, buffers);
+            for (item, &place) in items.iter().zip(&places) {
+                change(item, &mut self.slots[place].value);
+            }
+        }
+    }
+
+    /// Finds or makes the slots of the keys that are not in their first, and of all long keys.
+    fn resolve(
+        &mut self,
+        misses: &[u8],
+        keys: &[Key; BATCH],
+        places: &mut [usize; BATCH],
+        buffers: &[impl AsRef<[u8]>],
+    ) {
+        let misses = misses.iter().map(|&index| usize::from(index));
+        if self.slots.len() > 1 << 15 {
+            for index in misses.clone() {
+                simd::prefetch_at(&self.slots, places[index] + 3);
+                let found = self.slots[places[index]].key;
+                if found.is_long() && found.low == keys[index].low {
+                    simd::prefetch_all(found.in_buffers(&self.buffers));
+                }
+            }
+        }
+        for index in misses {
+            let mut key = keys[index];
+            places[index] = self.find(places[index], key, buffers);
+            if self.slots[places[index]].key.is_vacant() {
+                if key.is_long() {
+                    key.high = LONG | self.store(key.in_buffers(buffers));
+                }
+                self.slots[places[index]].key = key;
+                self.len += 1;
+            }
+        }
+    }
+
+    pub fn get(&self, bytes: &[u8]) -> Option<u64> {
+        let key = Key::of(bytes);
+        let home = (!self.slots.is_empty()).then(|| self.home(key))?;
+        let slot = &self.slots[self.find(home, key, &[bytes])];
+        (!slot.key.is_vacant()).then_some(slot.value)
+    }
+
+    /// The slot that has the key, or the vacant one where it belongs.
+    #[inline(always)]
+    fn find(&self, mut place: usize, key: Key, buffers: &[impl AsRef<[u8]>]) -> usize {
+        loop {
+            let found = self.slots[place].key;
+            let is_same = || {
+                if key.is_long() {
+                    found.is_long() && found.in_buffers(&self.buffers) == key.in_buffers(buffers)
+                } else {
+                    found.high == key.high
+                }
+            };
+            if found.is_vacant() || (found.low == key.low && is_same()) {
+                return place;
+            }
+            place = (place + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    /// Keeps a long key, and gives its position.
+    #[inline]
+    fn store(&mut self, key: &[u8]) -> u64 {
+        let last = self.buffers.last();
+        if last.is_none_or(|buffer| buffer.capacity() - buffer.len() < key.len()) {
+            let size = last.map_or(1 << 9, |buffer| (4 * buffer.capacity()).min(2 << 20));
+            self.buffers.push(Vec::with_capacity(size.max(key.len())));
+        }
+        let last = self.buffers.len() - 1;
+        (last << 32 | Span::append(&mut self.buffers[last], key).range().start) as u64
+    }
+
+    fn shift(&self) -> u32 {
+        u64::BITS - self.slots.len().trailing_zeros()
+    }
+
+    fn home(&self, key: Key) -> usize {
+        (key.hash(self.seeds) >> self.shift()) as usize
+    }
+
+    /// A small table whose keys repeat is kept sparse, so that a key is nearly always in its first
+    /// slot. Others are bound by memory instead.
+    #[inline]
+    fn reserve(&mut self, more: usize) {
+        self.lookups += more;
+        let repeats = self.lookups > 4 * self.len;
+        let sixteenths = match self.slots.len() {
+            ..0x4000 if repeats && self.lookups > 1 << 16 => 1,
+            ..0x40000 if repeats => 6,
+            _ => 12,
+        };
+        if (self.len + more) * 16 > self.slots.len() * sixteenths {
+            self.grow((2 * self.slots.len()).max(4 * more.next_power_of_two()));
+        }
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, size: usize) {
+        let mut old = std::mem::replace(&mut self.slots, vec![Entry::default(); size]);
+        if old.is_empty() {
+            self.seeds = [random(), random()];
+        }
+        compact(&mut old);
+        // Where the numbers are counts, this gives frequent keys their first slots.
+        let is_frequent = |entry: &&Entry| entry.value >= 8;
+        let others = old.iter().filter(|entry| !is_frequent(entry));
+        for entry in old.iter().filter(is_frequent).chain(others) {
+            let mut place = self.home(entry.key);
+            while !self.slots[place].key.is_vacant() {
+                place = (place + 1) & (size - 1);
+            }
+            self.slots[place] = *entry;
+        }
+    }
+}
+
+/// Removes the vacant slots, with no branch to mispredict.
+fn compact(slots: &mut Vec<Entry>) {
+    let mut kept = 0;
+    for index in 0..slots.len() {
+        let slot = slots[index];
+        slots[kept] = slot;
+        kept += usize::from(!slot.key.is_vacant());
+    }
+    slots.truncate(kept);
+}

@@ -1,0 +1,293 @@
+//! Figures by key for some of the input. Parts of one spec can be merged in any order.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::composite::{self, KeyKinds};
+use super::group::{GroupRecord, VisitRecord};
+use super::groups::GroupFigures;
+use super::keys::{Entry, Key};
+use super::numbers::NumberColumn;
+use super::order::{ResultSorter, RowOutput, write_sorted};
+use super::ranking;
+use super::shard::Shard;
+use super::sharded::ShardedTable;
+use super::spec::GroupSpec;
+use super::summary::Summary;
+use crate::spill::{MergedRuns, Runs, record};
+use crate::sys::simd;
+use crate::tuple::number::complaint;
+use crate::tuple::{BadRow, COUNT, Error, Fault, Result, Rows, Span};
+
+pub struct Part {
+    spec: Arc<GroupSpec>,
+    groups: ShardedTable,
+    /// If a figure counts different values: one key for each field, group and value. As keys they
+    /// spread over the threads and spill, even when they are all in one group.
+    distinct: Option<Box<ShardedTable>>,
+}
+
+impl Part {
+    pub fn new(spec: Arc<GroupSpec>) -> Self {
+        let distinct = spec.needs().any(|needs| needs.distinct).then(|| {
+            let only_keys =
+                GroupSpec { figures: Vec::new(), fields: Vec::new(), ..(*spec).clone() };
+            Box::new(ShardedTable::new(Arc::new(only_keys)))
+        });
+        Self { groups: ShardedTable::new(spec.clone()), spec, distinct }
+    }
+
+    /// An empty part that is sure to be merged with this one, and so may use the same storage.
+    pub fn sibling(&self) -> Self {
+        let distinct = self.distinct.as_ref().map(|distinct| Box::new(distinct.sibling()));
+        Self { spec: self.spec.clone(), groups: self.groups.sibling(), distinct }
+    }
+
+    /// Adds rows, all but the bad ones. `inputs` is what [`GroupSpec::inputs`] gave.
+    pub fn add(&mut self, rows: &Rows, key_columns: &[usize], inputs: &[usize]) -> Vec<BadRow> {
+        if let (true, &[weights]) = (self.spec.merges_counts, inputs) {
+            return self.add_weighted(rows, key_columns, weights);
+        }
+        let fields = self.spec.fields.iter().zip(inputs);
+        let read = |column| {
+            simd::with_best_instructions(
+                #[inline(always)]
+                || NumberColumn::read(rows, column),
+            )
+        };
+        let cells: Vec<_> = fields
+            .clone()
+            .map(|((_, needs), &column)| needs.numbers().then(|| read(column)))
+            .collect();
+
+        let mut bad = Vec::new();
+        for (((name, _), &column), cells) in fields.zip(&cells) {
+            bad.extend(cells.iter().flat_map(|cells| &cells.bad).map(|&row| (row, name, column)));
+        }
+        if !bad.is_empty() {
+            // A row is added whole or not at all, and is blamed for its first bad field.
+            bad.sort_by_key(|(row, ..)| *row);
+            bad.dedup_by_key(|(row, ..)| *row);
+            let blame = |&(row, name, column): &(usize, &String, usize)| {
+                rows.bad(row, complaint(name, rows.value(row, column), "a number"))
+            };
+            let gone: Vec<_> = bad.iter().map(|(row, ..)| *row).collect();
+            let bad = bad.iter().map(blame).collect();
+            self.add(&rows.clone().without(&gone), key_columns, inputs);
+            return bad;
+        }
+
+        let (keys, buffer) = composite::keys_of(rows, key_columns);
+        self.groups.add_rows(&keys, &buffer, &cells);
+        if let Some(distinct) = &mut self.distinct {
+            let (mut spans, mut joined) = (Vec::with_capacity(keys.len()), Vec::new());
+            for (field, _) in self.spec.needs().enumerate().filter(|(_, needs)| needs.distinct) {
+                for (row, key) in rows.iter().zip(&*keys) {
+                    let value = row[inputs[field]].of(&rows.data);
+                    if !value.is_empty() {
+                        spans.push(join(field, key.of(&buffer), value, &mut joined));
+                    }
+                }
+            }
+            distinct.add_rows(&spans, &joined, &[]);
+        }
+        Vec::new()
+    }
+
+    fn add_weighted(&mut self, rows: &Rows, key_columns: &[usize], weights: usize) -> Vec<BadRow> {
+        let (keys, buffer) = composite::keys_of(rows, key_columns);
+        let (mut entries, mut bad) = (Vec::with_capacity(keys.len()), Vec::new());
+        for (row, &key) in keys.iter().enumerate() {
+            let cell = rows.value(row, weights);
+            match weight(cell) {
+                Some(value) => entries.push(Entry { key: Key::new(&buffer, key), value }),
+                None if cell.is_empty() => {}
+                None => bad.push(rows.bad(row, complaint(COUNT, cell, "a count"))),
+            }
+        }
+        self.groups
+            .change(|table| table.absorb(&entries, &[&*buffer], &mut GroupFigures::default()));
+        bad
+    }
+
+    /// Adds a record that a part of the same spec has exported.
+    pub fn import(&mut self, key: &[u8], record: GroupRecord) {
+        match record {
+            GroupRecord::Figures { rows, summaries } => {
+                self.groups.change(|table| table.add_figures(key, rows, summaries));
+            }
+
+            GroupRecord::Number { field, number, times } => {
+                self.groups.change(|table| table.add_value(key, field, number, times));
+            }
+            GroupRecord::Distinct { field, value } => {
+                let mut joined = Vec::new();
+                let span = join(field, key, value, &mut joined);
+                if let Some(distinct) = &mut self.distinct {
+                    distinct.change(|table| table.add_rows(&[span], &joined, &[]));
+                }
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        if let Some((own, other)) = self.distinct.as_mut().zip(other.distinct) {
+            own.merge(*other)?;
+        }
+        self.groups.merge(other.groups)
+    }
+
+    /// Spills if the budget is exceeded, or stops the run if it cannot. It is one of `parts` that are filled side by side.
+    pub fn relieve(&mut self, parts: usize) -> Result<()> {
+        let allowance = self.spec.budget.limit() / 16 / parts;
+        self.distinct.iter_mut().try_for_each(|distinct| distinct.relieve(allowance))?;
+        self.groups.relieve(allowance)?;
+        self.spec.check_memory()
+    }
+
+    /// A copy of a part that cannot spill.
+    pub fn copy(&self) -> Self {
+        let distinct = self.distinct.as_ref().map(|distinct| Box::new(distinct.copy()));
+        Self { spec: self.spec.clone(), groups: self.groups.copy(), distinct }
+    }
+
+    /// A copy of the groups that `changed` has too. Neither may have spilled.
+    pub fn copy_of(&mut self, changed: &mut Self) -> Result<Self> {
+        self.groups.settle();
+        changed.groups.settle();
+        let mut copy = Self::new(self.spec.clone());
+        let mut import = |key: &[u8], record: GroupRecord| {
+            copy.import(key, record);
+            Ok(())
+        };
+        changed.groups.each(|group| {
+            self.groups.find(group.key, |own| own.export(&self.spec, &mut import)).unwrap_or(Ok(()))
+        })?;
+        if let Some(distinct) = &self.distinct {
+            distinct.each(|joined| {
+                let (key, record) = split(joined.key)?;
+                changed.groups.find(key, |_| import(key, record)).unwrap_or(Ok(()))
+            })?;
+        }
+        Ok(copy)
+    }
+
+    /// Gives the rows and the summaries of one group of a part that cannot spill.
+    pub fn with_figures(&mut self, key: &[u8], visit: impl FnOnce(u64, &[Summary])) {
+        self.groups.settle();
+        self.groups.find(key, |group| visit(group.rows, group.summaries));
+    }
+
+    /// Takes it apart into records. Each group has one of figures.
+    pub fn export(self, visit: &mut VisitRecord) -> Result<()> {
+        self.groups.drain(|group| group.export(&self.spec, visit))?;
+        let Some(distinct) = self.distinct else { return Ok(()) };
+        distinct.drain(|joined| split(joined.key).and_then(|(key, record)| visit(key, record)))
+    }
+
+    /// The groups, each with its counts of different values.
+    fn into_shards(mut self, divided: bool) -> Result<Vec<Shard>> {
+        if let Some(distinct) = self.distinct.take() {
+            let mut keys = vec![(Vec::new(), Vec::new()); self.spec.fields.len()];
+            let mut add = |field, (spans, buffer): &mut (Vec<Span>, Vec<u8>)| {
+                self.groups.change(|table| table.add_distinct(field, spans, buffer));
+                spans.clear();
+                buffer.clear();
+                self.relieve(1)
+            };
+            distinct.drain(|joined| {
+                if let (key, GroupRecord::Distinct { field, .. }) = split(joined.key)? {
+                    let (spans, buffer) = &mut keys[field];
+                    spans.push(Span::append(buffer, key));
+                    if spans.len() + buffer.len() > 1 << 15 {
+                        return add(field, &mut keys[field]);
+                    }
+                }
+                Ok(())
+            })?;
+            keys.iter_mut().enumerate().try_for_each(|(field, keys)| add(field, keys))?;
+        }
+        Ok(self.groups.into_shards(divided))
+    }
+
+    /// Writes the result, in its order. Keys are made of `width` values.
+    pub fn write(self, width: usize, out: &mut impl RowOutput) -> Result<(), Fault> {
+        let spec = self.spec.clone();
+        let shards = self.into_shards(spec.ranking.is_none())?;
+        let keys: usize = shards.iter().map(|shard| shard.table.keys.len()).sum();
+        let fits = !spec.may_spill || spec.budget.has_room(keys * ranking::BYTES_A_KEY);
+        match spec.ranking {
+            Some(ranking) if fits && !shards.iter().any(Shard::has_spilled) => {
+                ranking::write(ranking, shards, out)
+            }
+            _ => write_sorted(&spec, sort(&spec, shards, width, None)?, out),
+        }
+    }
+
+    /// The rows of the result for [`write_sorted`], as part of a whole whose keys are of `kinds`.
+    pub fn into_sorted(self, width: usize, kinds: &KeyKinds) -> Result<MergedRuns, Fault> {
+        sort(&self.spec.clone(), self.into_shards(true)?, width, Some(kinds.clone()))
+    }
+}
+
+fn sort(
+    spec: &GroupSpec,
+    shards: Vec<Shard>,
+    width: usize,
+    kinds: Option<KeyKinds>,
+) -> Result<MergedRuns, Fault> {
+    // One shard is a small result, which is not worth waking other threads for.
+    fn on_each<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+        if items.len() > 1 {
+            items.into_par_iter().map(work).collect()
+        } else {
+            items.into_iter().map(work).collect()
+        }
+    }
+    let kinds = kinds.unwrap_or_else(|| {
+        let mut all = KeyKinds::default();
+        on_each(shards.iter().collect(), Shard::key_kinds)
+            .iter()
+            .for_each(|kinds| all.merge(kinds));
+        all
+    });
+    let sorters = on_each(shards, |shard| {
+        let mut sorter = ResultSorter::new(spec, width, &kinds);
+        shard.drain(spec, |group| sorter.push(group))?;
+        Ok::<_, Fault>(sorter.into_runs()?)
+    });
+    let mut all = Runs::new(spec.budget);
+    for runs in sorters {
+        all.append(runs?)?;
+    }
+    Ok(all.merge()?)
+}
+
+/// Adds the key that stands for one of a field's different values in a group.
+#[inline]
+fn join(field: usize, key: &[u8], value: &[u8], buffer: &mut Vec<u8>) -> Span {
+    let start = buffer.len();
+    record::put_number(buffer, field as u64);
+    record::put(buffer, key);
+    buffer.extend_from_slice(value);
+    Span::new(start, buffer.len())
+}
+
+/// Undoes [`join`].
+#[inline]
+fn split(mut joined: &[u8]) -> Result<(&[u8], GroupRecord<'_>)> {
+    let parts = record::take_number(&mut joined).zip(record::take(&mut joined));
+    let (field, key) = parts.ok_or_else(|| Error::stopped("a temporary file is damaged"))?;
+    Ok((key, GroupRecord::Distinct { field: field as usize, value: joined }))
+}
+
+/// A count as a report has it, or as a spreadsheet saved it again: `12` or `12.00`.
+fn weight(value: &[u8]) -> Option<u64> {
+    let value = str::from_utf8(value).ok()?;
+    // `1.000` may be a thousand.
+    value
+        .parse()
+        .ok()
+        .or_else(|| value.strip_suffix(".0").or(value.strip_suffix(".00"))?.parse().ok())
+}

@@ -1,0 +1,35 @@
+//! `Lanes` with no vector instructions.
+
+/// Sixteen bytes, or the answers to a test of them: all ones for yes, zero for no.
+#[derive(Clone, Copy)]
+pub struct PlainLanes([u8; 16]);
+
+impl PlainLanes {
+    pub fn load(bytes: &[u8; 16]) -> Self {
+        Self(*bytes)
+    }
+
+    pub fn is(self, byte: u8) -> Self {
+        self.between(byte, byte)
+    }
+
+    pub fn between(self, low: u8, high: u8) -> Self {
+        Self(self.0.map(|byte| if (low..=high).contains(&byte) { 0xFF } else { 0 }))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+
+    pub fn non_ascii(self) -> Self {
+        self.between(0x80, 0xFF)
+    }
+
+    pub fn bits(self) -> u16 {
+        (0..16).map(|index| u16::from(self.0[index] >> 7) << index).sum()
+    }
+
+    pub fn all_bits(answers: [Self; 4]) -> u64 {
+        (0..4).map(|index| u64::from(answers[index].bits()) << (16 * index)).sum()
+    }
+}
