@@ -34,6 +34,34 @@ fn rotations_between_runs_lose_and_repeat_nothing_and_older_files_go_first() {
 }
 
 #[test]
+fn a_log_is_known_again_under_each_compression() {
+    let dir = Sandbox::new();
+    assert_eq!(after(&dir, "seq 3 > app.log"), numbers(1..=3));
+    let pack = |module: &str, last: u32| {
+        format!(
+            "rm app.log*; seq {last} | python3 -c 'import sys, {module}
+sys.stdout.buffer.write({module}.compress(sys.stdin.buffer.read()))' > app.log.{last}"
+        )
+    };
+    assert_eq!(after(&dir, &pack("lzma", 4)), "4\n");
+    assert_eq!(after(&dir, &pack("bz2", 5)), "5\n");
+    dir.write("app.log.zst", zstd::encode_all(numbers(1..=6).as_bytes(), 1).unwrap());
+    assert_eq!(after(&dir, "rm app.log.5"), "6\n");
+}
+
+#[test]
+fn logs_with_the_same_lines_every_day_are_each_counted() {
+    let dir = Sandbox::new();
+    for day in 1..=3 {
+        assert_eq!(after(&dir, "echo ok > app.log"), "ok\n", "day {day}");
+        dir.ok(&format!(
+            "touch -d '-{} days' app.log; mv app.log app.log-{day}; gzip app.log-{day}",
+            9 - day
+        ));
+    }
+}
+
+#[test]
 fn so_it_is_while_it_runs() {
     let dir = Sandbox::new();
     dir.write("app.log", "");

@@ -122,6 +122,15 @@ fn temporary_names_are_passed_over_unless_included() {
 }
 
 #[test]
+fn litter_is_passed_over() {
+    let litter = ["Thumbs.db", "sub/Desktop.ini", "__MACOSX/a.txt", "sub/@eaDir/a.txt"];
+    let dir = inbox(&litter.map(|name| (name, "w")));
+    dir.write("source/sub/a.txt", "w");
+    assert_eq!(dir.ok(&format!("{ONCE} -r then count")), report_csv(&[("sub/a.txt", "w")]));
+    assert!(litter.iter().all(|name| dir.exists(format!("source/{name}"))));
+}
+
+#[test]
 fn a_wide_include_does_not_ask_for_temporary_names() {
     let dir = inbox(&[("log-1", "w"), ("log-2.part", "half"), (".log-3", "half")]);
     assert_eq!(

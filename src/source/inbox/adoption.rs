@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::claims::{Claim, Claims};
-use super::in_flight::{InFlightFiles, TakenFile};
+use super::in_flight::InFlightFiles;
 use super::journal::{FileNotes, Journal};
 use super::moves::is_copied;
 use super::naming::NamingGuard;
 use super::own_folder::{FILES, MARKERS, ORIGINS, files_in, watchers};
 use super::readiness::FileStamp;
+use super::taken::TakenFile;
 use crate::source::retries::Attempt;
 use crate::sys::dir::Dir;
 use crate::sys::locked_dir::LockedDir;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::Folder;
 use super::destination::Destination;
-use super::in_flight::{Ending, FileOutcome};
+use super::taken::{Ending, FileOutcome};
 use crate::tuple::{Field, Fields, OrStop, Result, RowsBuilder};
 use crate::write::{Format, Style};
 

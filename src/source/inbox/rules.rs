@@ -15,7 +15,7 @@ const PASSED_OVER: [&str; 8] =
     [".*", "*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload", "~$*", "*~"];
 
 #[derive(Clone)]
-pub struct Rules {
+pub struct NameRules {
     include: Vec<NameGlob>,
     pub exclude: Vec<NameGlob>,
     marker: Option<OsString>,
@@ -31,7 +31,7 @@ fn fits(rule: &str, path: &Path) -> bool {
         && ending.is_some_and(|ending| ending.eq_ignore_ascii_case(end.as_bytes()))
 }
 
-impl Rules {
+impl NameRules {
     pub fn new(options: &Options) -> Result<Self> {
         let patterns = |globs: &[String]| {
             globs.iter().map(|glob| glob.parse().map_err(Error::Usage)).collect::<Result<_>>()

@@ -16,7 +16,7 @@ const OLD: Duration = Duration::from_secs(60);
 const HEAD: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Originality {
     Original,
     /// It will be taken for an original in a few seconds, unless the other file goes.
     TooNewToTell,
@@ -28,7 +28,7 @@ pub enum Standing {
 pub struct CopyFinder<'a> {
     listing: &'a Listing,
     heads: HashMap<FileKey, Vec<u8>>,
-    /// Whether a file may be [`Standing::TooNewToTell`].
+    /// Whether a file may be [`Originality::TooNewToTell`].
     is_patient: bool,
 }
 
@@ -37,27 +37,27 @@ impl<'a> CopyFinder<'a> {
         Self { listing, heads: HashMap::new(), is_patient }
     }
 
-    /// A file's standing, unless it or another has been renamed since the listing.
-    pub fn standing(&mut self, file: &FoundFile) -> io::Result<Option<Standing>> {
+    /// A file's originality, unless it or another has been renamed since the listing.
+    pub fn originality(&mut self, file: &FoundFile) -> io::Result<Option<Originality>> {
         let Some(head) = self.head(file)?.map(<[u8]>::to_vec) else { return Ok(None) };
         let is_new = self.is_patient && file.quiet_for() < QUIET && file.age() < Some(OLD);
         // So few bytes may be half of a compressed file's mark.
         let is_stub = file.extent.size < 8 && !head.contains(&b'\n');
-        let mut standing =
-            if is_new && is_stub { Standing::TooNewToTell } else { Standing::Original };
+        let mut originality =
+            if is_new && is_stub { Originality::TooNewToTell } else { Originality::Original };
         for other in &self.listing.files {
             // A copy is written after its original was made, or else is given its time.
             let may_be_source = other.key != file.key
                 && !other.is_named_after(file)
                 && file.extent.modified >= other.key.born.min(other.extent.modified);
             let if_alike = match file.is_named_after(other) {
-                true if may_be_source => Standing::Copy,
-                false if may_be_source && is_new => Standing::TooNewToTell,
+                true if may_be_source => Originality::Copy,
+                false if may_be_source && is_new => Originality::TooNewToTell,
                 _ => continue,
             };
             let is_alike = match self.head(other) {
                 Ok(None) => None,
-                Ok(Some(theirs)) if if_alike > standing && theirs.starts_with(&head) => {
+                Ok(Some(theirs)) if if_alike > originality && theirs.starts_with(&head) => {
                     is_prefix(file, other)?
                 }
                 // A file that cannot be read is reported in its own turn.
@@ -65,11 +65,11 @@ impl<'a> CopyFinder<'a> {
             };
             match is_alike {
                 None => return Ok(None),
-                Some(true) => standing = if_alike,
+                Some(true) => originality = if_alike,
                 Some(false) => {}
             }
         }
-        Ok(Some(standing))
+        Ok(Some(originality))
     }
 
     fn head(&mut self, file: &FoundFile) -> io::Result<Option<&[u8]>> {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::content::LogContent;
-use super::copies::{CopyFinder, Standing};
+use super::copies::{CopyFinder, Originality};
 use super::fingerprint::{Fingerprint, Likeness};
 use super::listing::{FoundFile, Listing, PathGlob};
 use super::log::{Log, Whereabouts};
@@ -52,7 +52,7 @@ pub struct KnownLogs<'a> {
 /// A file that no log has.
 struct UnknownFile {
     file: FoundFile,
-    standing: Standing,
+    originality: Originality,
     is_rotation: bool,
     /// Whether it may belong to a known log, and so gets no id of its own.
     is_spoken_for: bool,
@@ -144,10 +144,10 @@ impl<'a> KnownLogs<'a> {
             )
         });
         let mut matching = Matching::Complete;
-        for UnknownFile { file, standing, is_rotation, is_spoken_for } in unknown {
-            match standing {
-                Standing::Original if !is_spoken_for => self.begin_log(&file, is_rotation)?,
-                Standing::TooNewToTell => matching = Matching::Pending,
+        for UnknownFile { file, originality, is_rotation, is_spoken_for } in unknown {
+            match originality {
+                Originality::Original if !is_spoken_for => self.begin_log(&file, is_rotation)?,
+                Originality::TooNewToTell => matching = Matching::Pending,
                 _ => {}
             }
         }
@@ -168,10 +168,10 @@ impl<'a> KnownLogs<'a> {
             .iter()
             .filter(|file| file.extent.size > 0 && !known.contains(&file.key))
         {
-            match finder.standing(file) {
-                Ok(standing) => unknown.push(UnknownFile {
+            match finder.originality(file) {
+                Ok(originality) => unknown.push(UnknownFile {
                     file: file.clone(),
-                    standing: standing?,
+                    originality: originality?,
                     is_rotation: self.listing.is_rotation(file),
                     is_spoken_for: false,
                 }),
@@ -187,7 +187,7 @@ impl<'a> KnownLogs<'a> {
             self.report_unreadable(&file.path, error);
         }
         unknown.sort_by_key(|one| {
-            (!one.is_rotation, one.standing == Standing::Copy, one.file.extent.modified)
+            (!one.is_rotation, one.originality == Originality::Copy, one.file.extent.modified)
         });
         Some((unknown, troubles.is_empty()))
     }
@@ -210,7 +210,7 @@ impl<'a> KnownLogs<'a> {
             };
             match likeness {
                 Likeness::Shorter(copy)
-                    if one.standing != Standing::Copy
+                    if one.originality != Originality::Copy
                         && is_short_copy(position, &one.file, &copy) =>
                 {
                     heir = heir.or(Some((at, LogForm::ShortCopy(copy))));

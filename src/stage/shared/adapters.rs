@@ -76,6 +76,19 @@ impl Task for NameFile {
 #[derive(Clone)]
 struct CheckMessages(Arc<BadRows>);
 
+/// Whether the whole buffer is text, and is cut between characters. One check of it costs far less
+/// than one of each value.
+fn is_all_text(rows: &Rows) -> bool {
+    let first = rows.cells.iter().map(|cell| cell.range().start).min().unwrap_or(0);
+    let is_boundary = |at: usize| rows.data.get(at).is_none_or(|byte| byte & 0xC0 != 0x80);
+    not_text(&rows.data[first..], 0).is_none()
+        && rows
+            .cells
+            .iter()
+            .map(|cell| cell.range())
+            .all(|at| is_boundary(at.start) && is_boundary(at.end))
+}
+
 impl Task for CheckMessages {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let rows = batch.into_rows()?;
@@ -89,7 +102,8 @@ impl Task for CheckMessages {
             };
             Some((row, rows.bad(row, field + &problem)))
         };
-        let (gone, bad): (Vec<_>, Vec<_>) = (0..rows.len()).filter_map(problem).unzip();
+        let suspects = if is_all_text(&rows) { 0..0 } else { 0..rows.len() };
+        let (gone, bad): (Vec<_>, Vec<_>) = suspects.filter_map(problem).unzip();
         self.0.judge(unit, rows.len() - gone.len(), bad)?;
         Ok(emit(Batch::Rows(rows.without(&gone)))?)
     }
@@ -100,5 +114,22 @@ impl Task for CheckMessages {
 
     fn abort(&mut self, unit: &Unit) {
         self.0.abort(unit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tuple::RowsBuilder;
+
+    #[test]
+    fn halves_of_a_character_in_two_messages_are_not_text() {
+        let rows = |values: [&[u8]; 2]| {
+            let mut rows = RowsBuilder::default();
+            values.iter().for_each(|value| rows.push(value));
+            rows.finish(&Fields::single(LINE))
+        };
+        assert!(is_all_text(&rows([b"caf", b"\xC3\xA9"])));
+        assert!(!is_all_text(&rows([b"caf\xC3", b"\xA9"])));
     }
 }
