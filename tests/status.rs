@@ -143,7 +143,7 @@ fn retry_moves_only_the_files_that_are_selected_and_their_markers() {
         dir.write(format!("source/{name}.ok"), "");
     }
     dir.run("tuplekit watch source --once --settle 0s --done-marker .ok then count").expect_code(1);
-    dir.ok("tuplekit status source --retry --done-marker .ok --include '*.csv' --exclude 'b*'");
+    dir.ok("tuplekit status source --retry --include '*.csv' --exclude 'b*'");
     assert_eq!(dir.list("source"), ["a.csv", "a.csv.ok"]);
     assert_eq!(dir.list("failed").len(), 6);
 }

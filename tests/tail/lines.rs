@@ -14,6 +14,8 @@ fn lines_appear_as_they_are_written_and_a_last_line_waits_for_its_end() {
     tail.wait_for_stdout("two\n");
     tail.stop().expect_code(0).expect_stdout("one\ntwo\n");
     assert_eq!(after(&dir, "echo ee >> app.log"), "three\n");
+    let job = "printf fo >> app.log; tuplekit tail app.log --once --to lines";
+    dir.run(job).expect_code(0).expect_stderr(&["offset 14", "no end"]);
 }
 
 #[test]

@@ -15,9 +15,17 @@ use crate::tuple::{OrStop, Result, Shown};
 const ERROR: &str = ".error";
 /// In that file, what the line that names the drop folder begins with.
 const DROPPED_IN: &str = "dropped in: ";
+/// What the line after it begins with, if the file has a done marker with that suffix.
+const MARKER: &str = "done marker: ";
 const LONGEST_CAUSE: u64 = 1 << 20;
 pub const PARTLY_COUNTED: &str =
     "it changed after it had been read, so it is partly counted: the results have it as it was";
+
+pub struct FailedFile {
+    pub name: PathBuf,
+    pub cause: String,
+    marker: Option<PathBuf>,
+}
 
 /// Chooses a file's name in `failed`, and writes its cause there.
 pub fn write_cause(folder: &Folder, failed: &Dir, name: &Path, cause: &str) -> Result<PathBuf> {
@@ -29,15 +37,18 @@ pub fn write_cause(folder: &Folder, failed: &Dir, name: &Path, cause: &str) -> R
     };
     let name = free_name(name, std::slice::from_ref(failed), is_free);
     let note = with_suffix(&name, ERROR);
-    let text = format!("{cause}\n{DROPPED_IN}{}\n", Shown::path(&resolve(folder.dir())));
+    let mut text = format!("{cause}\n{DROPPED_IN}{}\n", Shown::path(&resolve(folder.dir())));
+    if let Some(suffix) = &folder.options.done_marker {
+        text += &format!("{MARKER}{}\n", Shown(suffix.as_encoded_bytes()));
+    }
     // What has the name may be a link, so it is replaced and never written through.
     let _ = failed.remove_file(&note);
     let written = failed.create_file(&note).and_then(|mut file| file.write_all(text.as_bytes()));
     written.or_stop("write", &folder.failed.path.join(note)).map(|()| name)
 }
 
-/// This folder's failed files, each with its cause. Sibling folders share one `failed/`.
-pub fn failures(folder: &Folder) -> Result<Vec<(PathBuf, String)>> {
+/// This folder's failed files. Sibling folders share one `failed/`.
+pub fn failures(folder: &Folder) -> Result<Vec<FailedFile>> {
     let path = &folder.failed.path;
     let failed = match folder.failed.open() {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -51,7 +62,11 @@ pub fn failures(folder: &Folder) -> Result<Vec<(PathBuf, String)>> {
             .trim_end()
             .rsplit_once(&format!("\n{DROPPED_IN}"))
             .unwrap_or((note.trim_end(), &own));
-        (from == own || !Path::new(from).is_dir()).then(|| (name, cause.to_owned()))
+        let marked = from.split_once(&format!("\n{MARKER}"));
+        let from = marked.map_or(from, |(from, _)| from);
+        let marker = folder.marker(&name).or_else(|| Some(with_suffix(&name, marked?.1)));
+        let is_own = from == own || !Path::new(from).is_dir();
+        is_own.then(|| FailedFile { name, cause: cause.to_owned(), marker })
     };
     let names = files_in(&failed, "".as_ref()).or_stop("list", path)?;
     Ok(names.into_iter().filter_map(with_cause).collect())
@@ -59,7 +74,7 @@ pub fn failures(folder: &Folder) -> Result<Vec<(PathBuf, String)>> {
 
 /// Moves the failed files that `--include` and `--exclude` select back into the folder.
 pub fn retry_failed(folder: &Folder, run: &Run) -> Result<()> {
-    for (name, cause) in failures(folder)? {
+    for FailedFile { name, cause, marker } in failures(folder)? {
         if !folder.rules.selects(&name) {
             continue;
         }
@@ -77,15 +92,15 @@ pub fn retry_failed(folder: &Folder, run: &Run) -> Result<()> {
                 "status: {shown} was partly counted before, and will be counted again in full"
             ));
         }
-        move_back(folder, &dir, &name)?;
+        move_back(folder, &dir, &name, marker)?;
     }
     Ok(())
 }
 
-fn move_back(folder: &Folder, dir: &Dir, name: &Path) -> Result<()> {
+fn move_back(folder: &Folder, dir: &Dir, name: &Path, marker: Option<PathBuf>) -> Result<()> {
     let failed = folder.failed.open().or_stop("open", &folder.failed.path)?;
     move_new(&failed, name, dir, name).or_stop("move a file to", &folder.dir().join(name))?;
-    if let Some(marker) = folder.marker(name).filter(|marker| failed.has(marker)) {
+    if let Some(marker) = marker.filter(|marker| failed.has(marker)) {
         let moved = if dir.has(&marker) {
             failed.remove_file(&marker)
         } else {

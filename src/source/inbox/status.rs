@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::Folder;
-use super::failed::failures;
+use super::failed::{FailedFile, failures};
 use super::journal::{FileNotes, Journal};
 use super::own_folder::{FILES, OWN_FOLDER, WATCHER, files_in, watchers};
 use super::readiness::{FileStamp, Readiness, examine, why_settling};
@@ -82,7 +82,7 @@ impl FolderStatus {
             }
         }
         status.files.splice(..0, in_folder);
-        for (name, detail) in failures(folder)? {
+        for FailedFile { name, cause: detail, .. } in failures(folder)? {
             status.files.push(FileStatus { name, state: FileState::Failed, detail, age: None });
         }
         Ok(status)

@@ -129,6 +129,7 @@ impl FollowLoop<'_> {
             }
             self.is_resuming &= self.feed.in_flight() > 0;
             if self.follower.once && matching == Matching::Complete {
+                self.note_open_lines();
                 break;
             }
             // However many files there are, looking at them takes a small share of the time.
@@ -168,6 +169,21 @@ impl FollowLoop<'_> {
             }
         }
         Ok(true)
+    }
+
+    /// Without offsets no later run comes back for a last line that lacks its end.
+    fn note_open_lines(&self) {
+        let is_open = |log: &&Log| log.limit.is_some_and(|limit| log.sent < limit);
+        for log in
+            self.known.logs.iter().filter(|_| self.follower.offsets.is_none()).filter(is_open)
+        {
+            self.cx.run.note(format_args!(
+                "{}: {}: offset {}: the last line has no end yet, and is left out",
+                self.cx.stage_name(),
+                Shown::path(&log.name()),
+                log.sent
+            ));
+        }
     }
 
     fn is_full(&self) -> bool {
