@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from harness.cases import (
     bolt,
+    documents,
     files,
     groups,
     kafka,
@@ -47,6 +48,7 @@ GROUPS: dict[str, list[Case]] = {
     ],
     "large": [groups.groupby_all, spilling.spill, spilling.sort, spilling.spill_tenfold],
     "release": [released.released],
+    "documents": [documents.docx_files, documents.pdf_files, documents.gzip_files],
     "scale": [watcher.file_count, watcher.long_watch],
     "kafka": [kafka.kafka_once],
     "soak": [kafka.kafka_soak, tail.tail_soak],

@@ -97,6 +97,16 @@ fn include_chooses_files_and_exclude_also_members() {
 }
 
 #[test]
+fn a_watcher_leaves_litter_where_it_is() {
+    let dir = Sandbox::new();
+    let litter = ["@eaDir/a", "Desktop.ini", "__MACOSX/a", "sub/Thumbs.db"];
+    litter.iter().for_each(|name| dir.write(format!("in/{name}"), "\0"));
+    dir.write("in/a", "one");
+    assert_eq!(dir.ok("tuplekit watch in -r --once --settle 0s then split"), "one\n");
+    assert!(litter.iter().all(|name| dir.exists(format!("in/{name}"))));
+}
+
+#[test]
 fn a_converter_sees_members() {
     let dir = Sandbox::new();
     dir.write("a.zip", zip(&[("a.rot", "bar"), ("b.txt", "two")]));

@@ -105,3 +105,17 @@ fn members_and_sheets_have_frames_that_plain_files_lack() {
         report_csv(&[("a.zip/a.txt", "one"), ("a.zip/b.xlsx", "two three")])
     );
 }
+
+#[test]
+fn a_cluster_reads_members_as_one_process_does() {
+    let dir = folder("\0");
+    dir.copy_in("testdata/documents/orders.xlsx", "in/orders.xlsx");
+    dir.copy_in("tests/scripts/spark_stand_in.py", "stand-in/spark-submit");
+    let submit = "PATH=$PWD/stand-in:$PATH tuplekit submit --";
+    for chain in ["count --total --exclude Notes in", "measure in --out out; cat out/*"] {
+        let local = dir.run(&format!("tuplekit {chain}; rm -rf out")).stdout;
+        assert!(local.lines().count() > 4, "{local}");
+        dir.run(&format!("{submit} {chain}")).expect_stdout(&local).expect_stderr(&["bad.zip/b"]);
+    }
+    dir.run(&format!("{submit} measure --total in")).expect_code(2).expect_stderr(&["summarize"]);
+}

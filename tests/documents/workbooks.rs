@@ -20,6 +20,17 @@ fn cells_are_their_stored_values() {
 }
 
 #[test]
+fn open_document_cells_repeat_and_leave_out_their_comments() {
+    let table = r#"<table><table-row number-rows-repeated="2">
+        <table-cell value-type="float" value="1"><p>TRUE</p></table-cell><covered-table-cell/>
+        <table-cell value-type="time" time-value="PT36H05M00S" number-columns-repeated="2"/>
+        <table-cell><annotation><p>comment</p></annotation><p>a<s c="2"/>b</p></table-cell>
+        <table-cell number-columns-repeated="16000"/></table-row></table>"#;
+    let row = "TRUE\t\t36:05:00\t36:05:00\ta  b\n";
+    assert_eq!(text_of(open_document("spreadsheet", table)), row.repeat(2));
+}
+
+#[test]
 fn every_format_gives_the_same_cells() {
     let dir = Sandbox::new();
     dir.copy_in("testdata/documents", "in");

@@ -94,7 +94,10 @@ impl TableReader {
         let Some(cell) = self.cell.take() else { return Ok(()) };
         let mut columns = self.column..self.column.saturating_add(cell.repeats);
         self.column = columns.end;
-        match cell.stored.or(cell.shown) {
+        // LibreOffice stores some truth values as numbers, and only shows them as words.
+        let truth = (cell.stored.as_deref(), cell.shown.as_deref());
+        let is_truth = matches!(truth, (Some("1"), Some("TRUE")) | (Some("0"), Some("FALSE")));
+        match cell.stored.filter(|_| !is_truth).or(cell.shown) {
             None if cell.has_formula => Err(sheets.uncalculated(self.row, columns.start)),
             Some(value) if !value.is_empty() => {
                 columns.try_for_each(|column| sheets.cell(column, &value))
