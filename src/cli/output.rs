@@ -6,7 +6,7 @@ use std::path::Path;
 use super::ParsedStage;
 use super::options::OutputOptions;
 use crate::frame::Writer;
-use crate::sink::{Appended, Collector, Handshake, Plain, Reports, WholeArchives, WholePage};
+use crate::sink::{Appended, Handshake, Plain, Reports, ResultCollector, WholeArchives, WholePage};
 use crate::stage::{Description, Setting, Stage, Takes};
 use crate::sys::files::resolve;
 use crate::sys::pipe;
@@ -150,8 +150,8 @@ impl Stage for OutputStage {
                      without --out, rows are printed as they come"
                 ));
             }
-            builder.conclude(Work::actor(Collector::listing(name)));
-            let fields = input.fields.as_ref().map(Collector::listed_fields);
+            builder.conclude(Work::actor(ResultCollector::listing(name)));
+            let fields = input.fields.as_ref().map(ResultCollector::listed_fields);
             let listing = Shape { units: Units::Totals, ..input.with_rows(fields) };
             return builder.sink(self.sink(&listing, &encoder));
         }

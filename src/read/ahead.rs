@@ -15,9 +15,10 @@ use std::sync::atomic::Ordering;
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::allowance::Allowance;
-use super::extraction::Extraction;
-use super::files::{FileReader, ReadingRules, Tapped};
+use super::files::{FileReader, Tapped};
+use super::layers;
 use super::pieces::{Piece, PieceSink, UnitWriter};
+use super::rules::ReadingRules;
 
 use super::stream::ByteStream;
 use crate::sys::cores;
@@ -43,10 +44,10 @@ pub struct ReadAhead<T> {
 /// A file whose turn has come. Its source opens a unit, and calls [`WaitingFile::send`].
 pub struct WaitingFile {
     reader: FileReader,
-    progress: ReadProgress,
+    content: WaitingContent,
 }
 
-enum ReadProgress {
+enum WaitingContent {
     Unreadable(Cause),
     Plain(OpenFile),
     Dealt(Receiver<WorkerNews>),
@@ -81,16 +82,16 @@ impl<T> ReadAhead<T> {
     ) -> Result<()> {
         let opened = file.and_then(|file| {
             let stream = ByteStream::new(&*file, Some(size))?;
-            let is_plain = Extraction::is_plain(name, &stream, &self.reader.0);
+            let is_plain = layers::is_plain(name, &stream, &self.reader.0);
             let head = stream.into_head();
             Ok((OpenFile { name: name.to_owned(), file, size, head }, is_plain))
         });
-        let progress = match opened {
-            Err(cause) => ReadProgress::Unreadable(cause),
-            Ok((file, true)) => ReadProgress::Plain(file),
-            Ok((file, false)) => ReadProgress::Dealt(self.deal(file)?),
+        let content = match opened {
+            Err(cause) => WaitingContent::Unreadable(cause),
+            Ok((file, true)) => WaitingContent::Plain(file),
+            Ok((file, false)) => WaitingContent::Dealt(self.deal(file)?),
         };
-        self.waiting.push_back((tag, WaitingFile { reader: self.reader.clone(), progress }));
+        self.waiting.push_back((tag, WaitingFile { reader: self.reader.clone(), content }));
         Ok(())
     }
 
@@ -130,17 +131,17 @@ impl<T> ReadAhead<T> {
 
 impl WaitingFile {
     fn is_dealt(&self) -> bool {
-        matches!(self.progress, ReadProgress::Dealt(_))
+        matches!(self.content, WaitingContent::Dealt(_))
     }
 
     /// Sends all that the file holds as `unit`, and dooms the unit if it cannot be read.
     pub fn send(self, unit: &Unit, feed: &mut Feed) -> Result<()> {
         let (run, rules) = (feed.context().run.clone(), &self.reader.0);
         let mut writer = UnitWriter::new(unit, feed, rules, false);
-        let outcome = match self.progress {
-            ReadProgress::Unreadable(cause) => Err(cause.into()),
-            ReadProgress::Plain(file) => file.extract(rules, &run, &mut writer),
-            ReadProgress::Dealt(news) => relay(&news, &mut writer),
+        let outcome = match self.content {
+            WaitingContent::Unreadable(cause) => Err(cause.into()),
+            WaitingContent::Plain(file) => file.extract(rules, &run, &mut writer),
+            WaitingContent::Dealt(news) => relay(&news, &mut writer),
         };
         writer.finish(outcome)
     }
@@ -180,7 +181,7 @@ impl OpenFile {
             run.bytes_read.fetch_add(bytes, Ordering::Relaxed);
         };
         let stream = ByteStream::resume(head, Tapped(&*file, count), Some(size)).held_by(&file);
-        let outcome = rules.extract(name, stream, allowance, run, sink);
+        let outcome = layers::extract(name, stream, rules, allowance, run, sink);
         // The head, and all of a file that was not read in order.
         count(size.saturating_sub(counted.get()));
         outcome

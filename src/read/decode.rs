@@ -7,10 +7,11 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::Checker;
 use super::compression::Compression;
+use super::failures::read_failure;
 use super::stream::ByteStream;
 use super::transcode::Transcoder;
 use crate::topology::Run;
-use crate::tuple::{Cause, Error, Fault, Remedy, Result, Shown, Text};
+use crate::tuple::{Cause, Error, Fault, Result, Shown, Text};
 
 // How bytes become text. A doc comment here would become the help of each command that has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
@@ -131,20 +132,5 @@ fn fill(
             }
             return Ok(count == 0);
         }
-    }
-}
-
-/// Why a unit could not be read, and whether that might pass.
-pub fn read_failure(error: &io::Error) -> Cause {
-    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
-    match error.kind() {
-        NotFound | PermissionDenied | IsADirectory | NotADirectory => {
-            Cause::bad(format!("cannot read it: {error}"))
-        }
-        _ if error.raw_os_error().is_some() => {
-            Cause::new(Remedy::Retry, format!("cannot read it: {error}"))
-        }
-        io::ErrorKind::QuotaExceeded => Cause::bad(error),
-        _ => Cause::bad(format!("the archive is truncated or damaged: {error}")),
     }
 }

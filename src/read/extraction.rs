@@ -1,10 +1,4 @@
-//! Takes one file apart, layer by layer, until only text is left.
-//!
-//! ```text
-//! bytes ─▶ --convert ─▶ decompress ─┬─▶ archive ──▶ each member, from the start
-//!                                   ├─▶ document ─▶ paragraphs, or sheets
-//!                                   └─▶ text ─────▶ decode ─▶ --markup
-//! ```
+//! What a format writes to: the file or member in hand, and the limits on what it may hold.
 //!
 //! It knows nothing of units, so it can run on any thread. What it finds goes out as [`Piece`]s.
 
@@ -14,14 +8,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::allowance::Allowance;
-use super::compression::Compression;
-use super::documents::format_of;
-use super::documents::markup::{Markup, MarkupChoice};
-use super::files::ReadingRules;
+use super::markup::Markup;
 use super::pieces::{Piece, PieceSink};
+use super::rules::ReadingRules;
 use super::stream::ByteStream;
 use super::{Checker, Decoding, is_passed_over};
-use crate::command::{Converter, Converters};
+use crate::command::Converter;
 use crate::topology::Run;
 use crate::tuple::{Cause, Fault};
 
@@ -29,11 +21,15 @@ const DEEPEST_NESTING: usize = 2;
 const MOST_MEMBERS: usize = 100_000;
 const LONGEST_NAME: usize = 4096;
 
+/// Reads a member as a file is read, through its converter if it has one.
+type ReadMember = fn(ByteStream, Option<&Converter>, &mut Extraction) -> Result<(), Fault>;
+
 pub struct Extraction<'a> {
     pub run: &'a Run,
     pub allowance: Allowance,
-    rules: &'a ReadingRules,
+    pub rules: &'a ReadingRules,
     sink: &'a mut dyn PieceSink,
+    read_member: ReadMember,
     /// The file or member in hand, as globs are to see it.
     name: PathBuf,
     /// The archives that it is inside.
@@ -48,66 +44,21 @@ impl<'a> Extraction<'a> {
         run: &'a Run,
         allowance: Allowance,
         sink: &'a mut dyn PieceSink,
+        read_member: ReadMember,
     ) -> Self {
-        Self { run, allowance, rules, sink, name, depth: 0, members: 0 }
+        Self { run, allowance, rules, sink, read_member, name, depth: 0, members: 0 }
     }
 
-    /// Whether there is nothing to do for this file but to decode it.
-    pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules) -> bool {
-        let is_stripped = rules.markup == Some(MarkupChoice::Strip)
-            && Markup::of(name, stream.head()).is_some_and(Markup::can_be_stripped);
-        !is_stripped
-            && rules.converters.find(name).is_none()
-            && Compression::of(stream.head()).is_none()
-            && format_of(stream).is_none()
+    pub fn name(&self) -> &Path {
+        &self.name
     }
 
-    pub fn file(&mut self, stream: ByteStream) -> Result<(), Fault> {
-        self.read(stream, self.rules.converters.find(&self.name))
+    pub fn is_in_an_archive(&self) -> bool {
+        self.depth > 0
     }
 
-    fn read(&mut self, stream: ByteStream, converter: Option<&Converter>) -> Result<(), Fault> {
-        let Some(converter) = converter else {
-            return self.unpack(stream, self.rules.decoding, true);
-        };
-        let output = converter.run(self.run, &self.name, stream.into_file()?)?;
-        let stream = ByteStream::of_file(&output)?;
-        if self.depth > 0 {
-            self.allowance.spend(stream.size.unwrap_or_default())?;
-        }
-        // The file's encoding and extension no longer describe these bytes.
-        self.unpack(stream, Decoding { encoding: None, ..self.rules.decoding }, false)
-    }
-
-    fn unpack(
-        &mut self,
-        mut stream: ByteStream,
-        decoding: Decoding,
-        is_as_named: bool,
-    ) -> Result<(), Fault> {
-        let mut format = format_of(&stream);
-        if let Some(compression) = Compression::of(stream.head()) {
-            let size = stream.size.map(|size| size.saturating_mul(4));
-            let decoder = compression.decoder(stream)?;
-            stream = ByteStream::new(decoder, size)?;
-            format = format_of(&stream);
-            // A file that is only compressed text is streamed, and may be as long as it likes.
-            if self.depth > 0 || format.is_some() {
-                stream = ByteStream::new(self.allowance.meter(stream), size)?;
-            }
-        }
-        if let Some(format) = format {
-            return format.read(stream, self);
-        }
-        let markup = Markup::of(&self.name, stream.head()).filter(|_| is_as_named);
-        match (markup, self.rules.markup) {
-            (Some(markup), Some(MarkupChoice::Strip)) if markup.can_be_stripped() => {
-                return markup.strip(stream, decoding, self);
-            }
-            (None, _) | (_, Some(MarkupChoice::Keep)) => {}
-            (Some(markup), _) => self.sink.put(Piece::RawMarkup(markup))?,
-        }
-        self.plain_text(stream, decoding)
+    pub fn note_markup(&mut self, markup: Markup) -> Result<(), Fault> {
+        self.sink.put(Piece::RawMarkup(markup))
     }
 
     pub fn plain_text(&mut self, stream: ByteStream, decoding: Decoding) -> Result<(), Fault> {
@@ -156,7 +107,7 @@ impl<'a> Extraction<'a> {
         let (path, converters) = (tidied(name), &self.rules.converters);
         self.within(index, path.as_os_str().as_bytes(), |member| {
             let converter = converters.find(&member.name).or_else(|| converters.find(&path));
-            member.read(ByteStream::new(content, Some(size))?, converter)
+            (member.read_member)(ByteStream::new(content, Some(size))?, converter, member)
         })
     }
 
@@ -181,14 +132,6 @@ impl<'a> Extraction<'a> {
         read(self)?;
         self.name = outer;
         self.sink.put(Piece::Leave)
-    }
-
-    pub fn converters(&self) -> &'a Converters {
-        &self.rules.converters
-    }
-
-    pub fn chosen_sheet(&self) -> Option<&'a str> {
-        self.rules.sheet.as_deref()
     }
 
     pub fn mark_as_sheet(&mut self) -> Result<(), Fault> {

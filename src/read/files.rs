@@ -1,19 +1,19 @@
 //! How a first stage reads files: its options, and the way in for a pipe.
 
 use std::io::{self, Read};
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use super::Decoding;
 use super::allowance::Allowance;
-use super::documents::markup::{Markup, MarkupChoice};
-use super::extraction::Extraction;
-use super::pieces::{PieceSink, UnitWriter};
+use super::layers::extract;
+use super::markup::MarkupChoice;
+use super::pieces::UnitWriter;
+use super::rules::ReadingRules;
 use super::stream::ByteStream;
-use crate::command::{ConvertOptions, Converters};
-use crate::topology::{Feed, Run};
-use crate::tuple::{Cause, Fault, NameGlob, Result, Unit, catch_panic};
+use crate::command::ConvertOptions;
+use crate::topology::Feed;
+use crate::tuple::{Fault, NameGlob, Result, Unit};
 
 // The options of whichever stage reads files. A doc comment here would become each command's help.
 #[derive(Clone, Default, clap::Args)]
@@ -60,36 +60,6 @@ impl FileOptions {
     }
 }
 
-/// The options, checked.
-pub(super) struct ReadingRules {
-    pub decoding: Decoding,
-    pub markup: Option<MarkupChoice>,
-    pub sheet: Option<String>,
-    pub converters: Converters,
-    pub exclude: Vec<NameGlob>,
-    /// Whether a note has been given on markup that cannot be stripped, and on markup that can.
-    noted: [AtomicBool; 2],
-}
-
-impl ReadingRules {
-    pub fn is_first_note_on(&self, markup: Markup) -> bool {
-        !self.noted[usize::from(markup.can_be_stripped())].swap(true, Ordering::Relaxed)
-    }
-
-    /// Reads a file into `sink`. A library's panic over strange bytes fails that file alone.
-    pub fn extract(
-        &self,
-        name: PathBuf,
-        stream: ByteStream,
-        allowance: Allowance,
-        run: &Run,
-        sink: &mut dyn PieceSink,
-    ) -> Result<(), Fault> {
-        catch_panic(|| Extraction::new(name, self, run, allowance, sink).file(stream))
-            .unwrap_or_else(|bug| Err(Cause::bad(bug).into()))
-    }
-}
-
 /// Reads files as units. Regular files go through a [`ReadAhead`](super::ReadAhead) made from it.
 #[derive(Clone)]
 pub struct FileReader(pub(super) Arc<ReadingRules>);
@@ -114,7 +84,7 @@ impl FileReader {
         let size = (!is_live).then_some(run.limits.block as u64);
         let outcome = ByteStream::new(reader, size).map_err(Fault::from).and_then(|stream| {
             let name = unit.label().report.clone();
-            self.0.extract(name, stream, allowance.clone(), &run, &mut writer)
+            extract(name, stream, &self.0, allowance.clone(), &run, &mut writer)
         });
         writer.finish(outcome)
     }

@@ -1,7 +1,7 @@
 //! What is found in a file, and how that becomes the messages of its unit and its members.
 
-use super::documents::markup::Markup;
-use super::files::ReadingRules;
+use super::markup::Markup;
+use super::rules::ReadingRules;
 use crate::topology::{Feed, Msg};
 use crate::tuple::{Batch, Fault, Identity, Label, Receipt, Result, Text, Unit};
 

@@ -5,9 +5,9 @@ use std::io::{self, Cursor, Read, Seek, Write};
 
 use encoding_rs::Encoding;
 
-use super::read_failure;
+use super::failures::{read_failure, spool_failure};
 
-use crate::tuple::{Cause, Error, Fault};
+use crate::tuple::{Cause, Fault};
 
 /// Enough for a tar header.
 const HEAD: usize = 512;
@@ -98,11 +98,6 @@ impl Read for ByteStream<'_> {
             count => Ok(count),
         }
     }
-}
-
-/// A full disk is no fault of the file in hand.
-pub fn spool_failure(error: io::Error) -> Fault {
-    Error::stopped(format!("cannot use a temporary file: {error}")).into()
 }
 
 /// A character that is cut off at the end does not count against it.

@@ -15,13 +15,13 @@ use crate::tuple::{
 /// Each batch of the units that were accepted, in the order of their seals.
 pub type CollectedRows = Vec<(Unit, Rows)>;
 
-pub struct Collector {
+pub struct ResultCollector {
     /// The name of the result, and of its report.
     pub name: String,
     pub combine: fn(CollectedRows) -> Vec<Rows>,
 }
 
-impl Collector {
+impl ResultCollector {
     /// One that lists every row, after the name of its file.
     pub fn listing(name: &str) -> Self {
         let combine = |batches: CollectedRows| batches.into_iter().map(name_file).collect();
@@ -73,10 +73,10 @@ fn name_file((unit, rows): (Unit, Rows)) -> Rows {
         named.push(&unit.label().name);
         named.cells.extend_from_slice(row);
     }
-    named.finish(&Collector::listed_fields(&rows.fields))
+    named.finish(&ResultCollector::listed_fields(&rows.fields))
 }
 
-impl Actor for Collector {
+impl Actor for ResultCollector {
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
         let (mut open, mut held) = (HashMap::<AckId, Vec<Rows>>::new(), Vec::new());
         loop {

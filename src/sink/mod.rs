@@ -12,7 +12,7 @@ mod screen;
 
 pub use appended::Appended;
 pub use archives::WholeArchives;
-pub use collector::{CollectedRows, Collector};
+pub use collector::{CollectedRows, ResultCollector};
 pub use negotiated::Handshake;
 pub use page::WholePage;
 pub use plain::Plain;

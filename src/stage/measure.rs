@@ -8,7 +8,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use super::shared::Words;
 use super::{Description, Setting, Stage, Takes};
 use crate::read::{Cutter, LineEnds};
-use crate::sink::{CollectedRows, Collector};
+use crate::sink::{CollectedRows, ResultCollector};
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
@@ -80,7 +80,8 @@ impl Stage for Measure {
                 let name = builder.stage_name();
                 builder.run.note(format_args!("{name}: the total is given when the source stops"));
             }
-            builder.conclude(Work::actor(Collector { name: TOTAL.to_owned(), combine: add_up }));
+            builder
+                .conclude(Work::actor(ResultCollector { name: TOTAL.to_owned(), combine: add_up }));
         }
         Ok(())
     }

@@ -3,7 +3,9 @@
 
 use std::io::BufReader;
 
-use super::{FileFormat, damaged, locked, unsupported, workbook};
+use super::failures::{damaged, locked, unsupported};
+use super::format::FileFormat;
+use super::workbook;
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::tuple::Fault;

@@ -1,8 +1,9 @@
 //! Word documents: the body with its tables and text boxes, then the footnotes and the endnotes.
 
+use super::format::FileFormat;
+use super::package::Package;
 use super::paragraphs::Paragraphs;
 use super::xml::{Tag, Visit, XmlNode};
-use super::{FileFormat, Package};
 use crate::read::extraction::Extraction;
 use crate::tuple::{Cause, Fault};
 

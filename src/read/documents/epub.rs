@@ -3,10 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
-use super::markup::{LARGEST_PAGE, strip_html, too_large};
-use super::package::resolve;
+use super::markup::{LARGEST_PAGE, strip_html};
+
+use super::failures::{damaged, too_large};
+use super::format::FileFormat;
+use super::package::{Package, resolve};
 use super::paragraphs::Paragraphs;
-use super::{FileFormat, Package, damaged};
 use crate::read::extraction::Extraction;
 use crate::read::read_failure;
 use crate::tuple::{Cause, Fault, excerpt};

@@ -2,7 +2,9 @@
 
 use infer::MatcherType;
 
-use super::{FileFormat, Package, unsupported};
+use super::failures::unsupported;
+use super::format::FileFormat;
+use super::package::Package;
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::tuple::Fault;

@@ -1,8 +1,10 @@
 //! OpenDocument texts and presentations: odt and odp.
 
+use super::failures::locked;
+use super::format::FileFormat;
+use super::package::Package;
 use super::paragraphs::Paragraphs;
 use super::xml::{Tag, Visit, XmlNode};
-use super::{FileFormat, Package, locked};
 use crate::read::extraction::Extraction;
 use crate::tuple::Fault;
 

@@ -1,11 +1,14 @@
 //! A zip file whose members are the parts of one document, and how those parts name each other.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::fs::File;
+use std::io::{BufReader, Read};
 
-use super::damaged;
+use zip::ZipArchive;
+
+use super::failures::{damaged, zip_failure};
 use super::xml::{self, Tag, Visit, XmlNode};
-use super::zip::{ZipFile, zip_failure};
+
 use crate::read::allowance::Allowance;
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
@@ -15,6 +18,8 @@ use crate::tuple::{Fault, excerpt};
 const CONTENT_TYPES: &str = "[Content_Types].xml";
 /// The most bytes that may be kept from a part that lists other parts or styles.
 const LONGEST_LIST: usize = 32 << 20;
+
+pub type ZipFile = ZipArchive<BufReader<File>>;
 
 pub struct Package {
     zip: ZipFile,

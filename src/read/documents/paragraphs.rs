@@ -3,7 +3,7 @@
 //! Paragraphs nest: a text box or a note may be anchored in the middle of a word. The inner one is
 //! written first, so the word stays whole.
 
-use super::xml::too_long;
+use super::failures::too_long;
 use crate::read::extraction::{Extraction, TextWriter};
 use crate::tuple::Fault;
 

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{FileFormat, damaged, locked};
+use super::failures::{damaged, locked};
+use super::format::FileFormat;
 use crate::command::{CommandFailure, FailureKind};
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
@@ -32,7 +33,7 @@ impl FileFormat<ByteStream<'_>> for Pdf {
             return Err(damaged("the PDF is cut short"));
         }
         let arguments = ["-enc", "UTF-8", "-nopgbrk", "{}", "-"];
-        let pdftotext = out.converters().built_in("pdftotext", &arguments);
+        let pdftotext = out.rules.converters.built_in("pdftotext", &arguments);
         let mut text = pdftotext.run(out.run, Path::new("input.pdf"), file).map_err(|failure| {
             explain(failure, start.contains_str("/Encrypt") || end.contains_str("/Encrypt"))
         })?;

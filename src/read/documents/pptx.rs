@@ -1,9 +1,11 @@
 //! PowerPoint presentations: the text on each slide, in the order shown.
 
 use super::docx::Story;
+use super::failures::damaged;
+use super::format::FileFormat;
+use super::package::Package;
 use super::paragraphs::Paragraphs;
 use super::xml::{Visit, XmlNode};
-use super::{FileFormat, Package, damaged};
 use crate::read::extraction::Extraction;
 use crate::tuple::Fault;
 

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use ::tar::{Archive, EntryType};
 
-use super::FileFormat;
+use super::format::FileFormat;
 use crate::read::extraction::Extraction;
 use crate::read::read_failure;
 use crate::read::stream::ByteStream;

@@ -11,7 +11,7 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::name::QName;
 use quick_xml::{Error, Reader, XmlVersion};
 
-use super::damaged;
+use super::failures::{damaged, too_long};
 use crate::read::read_failure;
 use crate::tuple::{Cause, Fault, excerpt};
 
@@ -123,11 +123,4 @@ fn xml_failure(error: Error) -> Fault {
         Error::Io(error) => read_failure(&error).into(),
         other => damaged(format_args!("{:.200}", other.to_string())),
     }
-}
-
-pub fn too_long(limit: usize) -> Fault {
-    Cause::bad(format!(
-        "a paragraph, row or tag is longer than {limit} bytes; raise --max-record if that is right"
-    ))
-    .into()
 }

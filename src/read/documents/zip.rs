@@ -1,20 +1,31 @@
 //! Zip files: a document if its parts say so, and otherwise an archive.
 
-use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::BufReader;
 
 use ::zip::ZipArchive;
 use ::zip::result::ZipError;
 
-use super::{FileFormat, PACKAGED, Package, locked, unsupported};
+use super::failures::zip_failure;
+use super::format::FileFormat;
+use super::package::{Package, ZipFile};
+use super::{docx, epub, foreign, open_document, pptx, workbook};
 use crate::read::extraction::Extraction;
-use crate::read::read_failure;
+
 use crate::read::stream::ByteStream;
 use crate::tuple::{Cause, Fault};
 
 pub struct Zip;
 
-pub type ZipFile = ZipArchive<BufReader<File>>;
+/// The formats that are zip files inside.
+const PACKAGED: [&dyn FileFormat<Package>; 7] = [
+    &docx::Docx,
+    &pptx::Pptx,
+    &workbook::Xlsx,
+    &open_document::OpenDocument,
+    &workbook::Ods,
+    &epub::Epub,
+    &foreign::Foreign,
+];
 
 impl FileFormat<ByteStream<'_>> for Zip {
     fn recognises(&self, stream: &ByteStream) -> bool {
@@ -63,17 +74,4 @@ fn members(mut zip: ZipFile, out: &mut Extraction) -> Result<(), Fault> {
         }
     }
     Ok(())
-}
-
-pub fn zip_failure(error: ZipError) -> Fault {
-    match error {
-        ZipError::Io(error) => read_failure(&error).into(),
-        ZipError::InvalidPassword | ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-            locked()
-        }
-        ZipError::CompressionMethodNotSupported(method) => {
-            unsupported(format_args!("compressed by zip's method {method}"))
-        }
-        other => read_failure(&io::Error::other(other)).into(),
-    }
 }

@@ -34,10 +34,7 @@ fn is_unseen(tag: &StartTag<()>) -> bool {
         || (is_among(&tag.name, &CONTAINERS) && tag.attributes.contains_key(&b"hidden"[..]))
 }
 
-pub(in crate::read::documents) fn strip_html(
-    html: &str,
-    text: &mut Paragraphs,
-) -> Result<(), Fault> {
+pub fn strip_html(html: &str, text: &mut Paragraphs) -> Result<(), Fault> {
     let mut tokens = Tokenizer::new(html);
     // The element that is being passed over, and how many of that name are open.
     let mut unseen: Option<(Vec<u8>, usize)> = None;

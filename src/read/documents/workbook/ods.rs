@@ -6,9 +6,10 @@ use std::collections::HashSet;
 
 use super::sheets::Sheets;
 use super::values;
+use crate::read::documents::format::FileFormat;
 use crate::read::documents::open_document::{CONTENT, MEDIA_TYPE, check_unlocked, spaces};
+use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Tag, Visit, XmlNode};
-use crate::read::documents::{FileFormat, Package};
 use crate::read::extraction::Extraction;
 use crate::tuple::Fault;
 
@@ -21,13 +22,13 @@ impl FileFormat<Package> for Ods {
 
     fn read(&self, mut package: Package, out: &mut Extraction) -> Result<(), Fault> {
         check_unlocked(&mut package)?;
-        let mut reader = TableReader::default();
+        let mut reader = OdsReader::default();
         Sheets::send(out, |sheets| package.walk(CONTENT, |node| reader.visit(node, sheets)))
     }
 }
 
 #[derive(Default)]
-struct TableReader {
+struct OdsReader {
     /// The style in hand, and the styles that hide a sheet.
     style: String,
     hiding_styles: HashSet<String>,
@@ -46,7 +47,7 @@ struct TableCell {
     in_paragraph: bool,
 }
 
-impl TableReader {
+impl OdsReader {
     fn visit(&mut self, node: XmlNode, sheets: &mut Sheets) -> Result<Visit, Fault> {
         match (node, &mut self.cell) {
             (XmlNode::End("table-cell" | "covered-table-cell"), _) => self.end_cell(sheets)?,

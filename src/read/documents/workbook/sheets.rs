@@ -7,10 +7,9 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use crate::read::documents::damaged;
-use crate::read::documents::xml::too_long;
+use crate::read::documents::failures::{damaged, too_long};
 use crate::read::extraction::Extraction;
-use crate::read::stream::spool_failure;
+use crate::read::failures::spool_failure;
 use crate::tuple::{Cause, Fault, excerpt};
 
 /// No spreadsheet program has more.
@@ -60,7 +59,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
             return Err(damaged("it has too many sheets, or too long a name for one"));
         }
         self.sheets.push(SheetSize { name: name.to_owned(), ..SheetSize::default() });
-        Ok(match self.out.chosen_sheet() {
+        Ok(match self.out.rules.sheet.as_deref() {
             Some(chosen) => is_named(name, chosen),
             None => !is_hidden && !self.out.excludes(name.as_ref()),
         })
@@ -125,7 +124,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
     fn finish(self) -> Result<(), Fault> {
         let Self { out, spool, sheets, .. } = self;
-        if let Some(chosen) = out.chosen_sheet()
+        if let Some(chosen) = out.rules.sheet.as_deref()
             && !sheets.iter().any(|sheet| is_named(&sheet.name, chosen))
         {
             let names = Vec::from_iter(sheets.iter().take(20).map(|sheet| &*sheet.name));

@@ -7,7 +7,7 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError};
 
 use super::sheets::Sheets;
 use super::values;
-use crate::read::documents::{damaged, locked};
+use crate::read::documents::failures::{damaged, locked};
 use crate::read::extraction::Extraction;
 use crate::read::read_failure;
 use crate::tuple::{Cause, Fault};

@@ -6,8 +6,10 @@
 use super::sheets::Sheets;
 use super::values;
 use super::xlsx_tables::{NumberKind, SharedStrings, unescape};
+use crate::read::documents::failures::damaged;
+use crate::read::documents::format::FileFormat;
+use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Tag, Visit, XmlNode};
-use crate::read::documents::{FileFormat, Package, damaged};
 use crate::read::extraction::Extraction;
 use crate::tuple::Fault;
 

@@ -7,9 +7,10 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use tempfile::SpooledTempFile;
 
 use super::sheets::Sheets;
+use crate::read::documents::failures::damaged;
+use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Visit, XmlNode};
-use crate::read::documents::{Package, damaged};
-use crate::read::stream::spool_failure;
+use crate::read::failures::spool_failure;
 use crate::tuple::Fault;
 
 const STRINGS_IN_MEMORY: usize = 32 << 20;

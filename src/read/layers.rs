@@ -1,0 +1,94 @@
+//! Takes one file apart, layer by layer, until only text is left.
+//!
+//! ```text
+//! bytes ─▶ --convert ─▶ decompress ─┬─▶ archive ──▶ each member, from the start
+//!                                   ├─▶ document ─▶ paragraphs, or sheets
+//!                                   └─▶ text ─────▶ decode ─▶ --markup
+//! ```
+
+use std::path::{Path, PathBuf};
+
+use super::Decoding;
+use super::allowance::Allowance;
+use super::compression::Compression;
+use super::documents::format_of;
+use super::documents::markup::strip;
+use super::extraction::Extraction;
+use super::markup::{Markup, MarkupChoice};
+use super::pieces::PieceSink;
+use super::rules::ReadingRules;
+use super::stream::ByteStream;
+use crate::command::Converter;
+use crate::topology::Run;
+use crate::tuple::{Cause, Fault, catch_panic};
+
+/// Whether there is nothing to do for this file but to decode it.
+pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules) -> bool {
+    let is_stripped = rules.markup == Some(MarkupChoice::Strip)
+        && Markup::of(name, stream.head()).is_some_and(Markup::can_be_stripped);
+    !is_stripped
+        && rules.converters.find(name).is_none()
+        && Compression::of(stream.head()).is_none()
+        && format_of(stream).is_none()
+}
+
+/// Reads a file into `sink`. A library's panic over strange bytes fails that file alone.
+pub fn extract(
+    name: PathBuf,
+    stream: ByteStream,
+    rules: &ReadingRules,
+    allowance: Allowance,
+    run: &Run,
+    sink: &mut dyn PieceSink,
+) -> Result<(), Fault> {
+    let converter = rules.converters.find(&name);
+    let mut out = Extraction::new(name, rules, run, allowance, sink, read);
+    catch_panic(|| read(stream, converter, &mut out))
+        .unwrap_or_else(|bug| Err(Cause::bad(bug).into()))
+}
+
+fn read(
+    stream: ByteStream,
+    converter: Option<&Converter>,
+    out: &mut Extraction,
+) -> Result<(), Fault> {
+    let Some(converter) = converter else { return unpack(stream, Origin::AsNamed, out) };
+    let output = converter.run(out.run, out.name(), stream.into_file()?)?;
+    let stream = ByteStream::of_file(&output)?;
+    if out.is_in_an_archive() {
+        out.allowance.spend(stream.size.unwrap_or_default())?;
+    }
+    unpack(stream, Origin::Converted, out)
+}
+
+enum Origin {
+    AsNamed,
+    /// The file's extension and `--encoding` no longer describe the bytes.
+    Converted,
+}
+
+fn unpack(mut stream: ByteStream, origin: Origin, out: &mut Extraction) -> Result<(), Fault> {
+    if let Some(compression) = Compression::of(stream.head()) {
+        let size = stream.size.map(|size| size.saturating_mul(4));
+        stream = ByteStream::new(compression.decoder(stream)?, size)?;
+        // A file that is only compressed text is streamed, and may be as long as it likes.
+        if out.is_in_an_archive() || format_of(&stream).is_some() {
+            stream = ByteStream::new(out.allowance.meter(stream), size)?;
+        }
+    }
+    if let Some(format) = format_of(&stream) {
+        return format.read(stream, out);
+    }
+    let (markup, decoding) = match origin {
+        Origin::AsNamed => (Markup::of(out.name(), stream.head()), out.rules.decoding),
+        Origin::Converted => (None, Decoding { encoding: None, ..out.rules.decoding }),
+    };
+    match (markup, out.rules.markup) {
+        (Some(markup), Some(MarkupChoice::Strip)) if markup.can_be_stripped() => {
+            return strip(markup, stream, decoding, out);
+        }
+        (None, _) | (_, Some(MarkupChoice::Keep)) => {}
+        (Some(markup), _) => out.note_markup(markup)?,
+    }
+    out.plain_text(stream, decoding)
+}
