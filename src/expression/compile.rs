@@ -1,4 +1,4 @@
-//! sqlparser's tree into [`Node`]s. Whatever is not in the language is refused here.
+//! sqlparser's tree into [`ExprNode`]s. Whatever is not in the language is refused here.
 
 use std::cmp::Ordering;
 
@@ -7,12 +7,12 @@ use sqlparser::tokenizer::Location;
 
 use super::comparison::{Comparison, Literals};
 use super::mistake::Mistake;
-use super::node::Node;
+use super::node::ExprNode;
 use super::number::{Binary, Number, Unary};
 use super::syntax::TOO_LARGE;
 use super::text::{TextFunction, like_as_regex};
 
-pub type Compiled<T = Node> = Result<T, Mistake>;
+pub type Compiled<T = ExprNode> = Result<T, Mistake>;
 
 #[derive(Default)]
 pub struct Compiler {
@@ -41,7 +41,7 @@ impl Compiler {
     /// A value that may be used as a number.
     pub fn value(&mut self, tree: &Expr) -> Compiled {
         let node = self.text(tree)?;
-        if let Node::Field(field) = node
+        if let ExprNode::Field(field) = node
             && !self.numbers.contains(&self.fields[field])
         {
             self.numbers.push(self.fields[field].clone());
@@ -52,14 +52,16 @@ impl Compiler {
     /// A value that must be a number, or true or false.
     pub fn number(&mut self, tree: &Expr) -> Compiled {
         match self.value(tree)? {
-            Node::Text(text) if text.is_empty() => Ok(Node::NULL),
-            Node::Text(text) => Number::parse(text.as_bytes()).map(Node::Number).ok_or_else(|| {
-                mistake(
-                    tree,
-                    "this is text, where a number or a condition is needed; a field's \
+            ExprNode::Text(text) if text.is_empty() => Ok(ExprNode::NULL),
+            ExprNode::Text(text) => {
+                Number::parse(text.as_bytes()).map(ExprNode::Number).ok_or_else(|| {
+                    mistake(
+                        tree,
+                        "this is text, where a number or a condition is needed; a field's \
                                name takes double quotes, and || joins text",
-                )
-            }),
+                    )
+                })
+            }
             node => Ok(node),
         }
     }
@@ -81,11 +83,11 @@ impl Compiler {
                 Ok(self.field(Vec::from_iter(parts.iter().map(|part| &*part.value)).join(".")))
             }
             Expr::Value(literal) => match &literal.value {
-                Value::Null => Ok(Node::NULL),
-                Value::Boolean(truth) => Ok(Node::Truth(*truth)),
-                Value::SingleQuotedString(text) => Ok(Node::Text(text.clone())),
+                Value::Null => Ok(ExprNode::NULL),
+                Value::Boolean(truth) => Ok(ExprNode::Truth(*truth)),
+                Value::SingleQuotedString(text) => Ok(ExprNode::Text(text.clone())),
                 other => Number::parse(other.to_string().as_bytes())
-                    .map(Node::Number)
+                    .map(ExprNode::Number)
                     .ok_or_else(|| mistake(tree, "this is not a number that can be used")),
             },
             Expr::UnaryOp { op, expr } => self.unary(op, expr),
@@ -95,7 +97,7 @@ impl Compiler {
             Expr::Between { expr, negated, low, high } => {
                 let above = self.compare(expr, Comparison::Not(Ordering::Less), low)?;
                 let below = self.compare(expr, Comparison::Not(Ordering::Greater), high)?;
-                Ok(Node::All(vec![above, below]).negated_if(*negated))
+                Ok(ExprNode::All(vec![above, below]).negated_if(*negated))
             }
             Expr::In { expr, target: InTarget::List(list), negated, .. } => {
                 Ok(self.among(expr, list)?.negated_if(*negated))
@@ -114,8 +116,8 @@ impl Compiler {
         }
     }
 
-    fn field(&mut self, name: String) -> Node {
-        Node::Field(self.fields.iter().position(|known| *known == name).unwrap_or_else(|| {
+    fn field(&mut self, name: String) -> ExprNode {
+        ExprNode::Field(self.fields.iter().position(|known| *known == name).unwrap_or_else(|| {
             self.fields.push(name);
             self.fields.len() - 1
         }))
@@ -124,9 +126,9 @@ impl Compiler {
     fn unary(&mut self, operator: &UnaryOperator, operand: &Expr) -> Compiled {
         Ok(match (operator, self.number(operand)?) {
             (UnaryOperator::Not, node) => node.negated_if(true),
-            (UnaryOperator::Plus, node) => Node::Unary(Unary::Plus, Box::new(node)),
-            (UnaryOperator::Minus, Node::Number(number)) => Node::Number(number.negated()),
-            (UnaryOperator::Minus, node) => Node::Unary(Unary::Minus, Box::new(node)),
+            (UnaryOperator::Plus, node) => ExprNode::Unary(Unary::Plus, Box::new(node)),
+            (UnaryOperator::Minus, ExprNode::Number(number)) => ExprNode::Number(number.negated()),
+            (UnaryOperator::Minus, node) => ExprNode::Unary(Unary::Minus, Box::new(node)),
             _ => return Err(mistake(operand, "the operator before this is not in the language")),
         })
     }
@@ -149,21 +151,21 @@ impl Compiler {
             LtEq => self.compare(left, Not(Greater), right),
             Gt => self.compare(left, Is(Greater), right),
             GtEq => self.compare(left, Not(Less), right),
-            And => Ok(Node::All(vec![self.number(left)?, self.number(right)?])),
-            Or => Ok(Node::Any(vec![self.number(left)?, self.number(right)?])),
+            And => Ok(ExprNode::All(vec![self.number(left)?, self.number(right)?])),
+            Or => Ok(ExprNode::Any(vec![self.number(left)?, self.number(right)?])),
             StringConcat => {
-                Ok(Node::OfText(TextFunction::Join, vec![self.text(left)?, self.text(right)?]))
+                Ok(ExprNode::OfText(TextFunction::Join, vec![self.text(left)?, self.text(right)?]))
             }
             _ => Err(mistake(right, "the operator before this is not in the language")),
         }
     }
 
     pub fn arithmetic(&mut self, operation: Binary, left: &Expr, right: &Expr) -> Compiled {
-        Ok(Node::Binary(operation, Box::new([self.number(left)?, self.number(right)?])))
+        Ok(ExprNode::Binary(operation, Box::new([self.number(left)?, self.number(right)?])))
     }
 
     fn is_null(&mut self, value: &Expr) -> Compiled {
-        Ok(Node::IsNull(Box::new(self.text(value)?)))
+        Ok(ExprNode::IsNull(Box::new(self.text(value)?)))
     }
 
     pub fn compare(&mut self, left: &Expr, comparison: Comparison, right: &Expr) -> Compiled {
@@ -175,7 +177,7 @@ impl Compiler {
             (None, None) => [self.value(left)?, self.value(right)?],
             _ => [self.text(left)?, self.text(right)?],
         };
-        Ok(Node::Compare(comparison, Box::new(operands)))
+        Ok(ExprNode::Compare(comparison, Box::new(operands)))
     }
 
     /// Literals are looked up all at once, and the rest of the list is compared in turn.
@@ -183,19 +185,19 @@ impl Compiler {
         let (mut texts, mut numbers, mut tests) = (Vec::new(), Vec::new(), Vec::new());
         for item in list {
             match self.text(item)? {
-                Node::Text(text) if !text.is_empty() => texts.push(text.into_bytes()),
-                Node::Number(number) if !number.is_null() => numbers.push(number),
+                ExprNode::Text(text) if !text.is_empty() => texts.push(text.into_bytes()),
+                ExprNode::Number(number) if !number.is_null() => numbers.push(number),
                 _ => tests.push(self.compare(value, Comparison::Is(Ordering::Equal), item)?),
             }
         }
         if !texts.is_empty() {
             let literals = Literals::Texts(texts.into_iter().collect());
-            tests.push(Node::Among(Box::new(self.text(value)?), literals));
+            tests.push(ExprNode::Among(Box::new(self.text(value)?), literals));
         }
         if !numbers.is_empty() {
-            tests.push(Node::Among(Box::new(self.value(value)?), Literals::numbers(numbers)));
+            tests.push(ExprNode::Among(Box::new(self.value(value)?), Literals::numbers(numbers)));
         }
-        Ok(Node::Any(tests))
+        Ok(ExprNode::Any(tests))
     }
 
     fn like(
@@ -210,7 +212,7 @@ impl Compiler {
         });
         let regex = like_as_regex(literal(pattern)?, escape.transpose()?)
             .ok_or_else(|| mistake(pattern, "the pattern ends with its escape character"))?;
-        Ok(Node::Matches(Box::new(self.text(value)?), self.regex(pattern, &regex, flags)?))
+        Ok(ExprNode::Matches(Box::new(self.text(value)?), self.regex(pattern, &regex, flags)?))
     }
 
     fn case(
@@ -229,8 +231,8 @@ impl Compiler {
             };
             branches.push([condition, self.value(result)?]);
         }
-        let otherwise = otherwise.map_or(Ok(Node::NULL), |result| self.value(result))?;
-        Ok(Node::Case(branches, Box::new(otherwise)))
+        let otherwise = otherwise.map_or(Ok(ExprNode::NULL), |result| self.value(result))?;
+        Ok(ExprNode::Case(branches, Box::new(otherwise)))
     }
 }
 

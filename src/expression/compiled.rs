@@ -7,7 +7,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use super::compile::Compiler;
 use super::evaluate::{Evaluator, Findings};
 use super::mistake::Mistake;
-use super::node::Node;
+use super::node::ExprNode;
 use super::syntax;
 use crate::tuple::{Field, Kind, Rows, Span};
 
@@ -15,7 +15,7 @@ use crate::tuple::{Field, Kind, Rows, Span};
 /// its [`Self::values`], or where it [`Self::holds`].
 #[derive(Clone)]
 pub struct Expression {
-    root: Node,
+    root: ExprNode,
     fields: Vec<String>,
     numbers: Vec<String>,
 }

@@ -8,7 +8,7 @@ use sqlparser::ast::{Expr, Function, FunctionArg, FunctionArgExpr, FunctionArgum
 
 use super::comparison::Comparison;
 use super::compile::{Compiled, Compiler, literal, mistake};
-use super::node::Node;
+use super::node::ExprNode;
 use super::number::{Binary, Unary};
 use super::text::{Replacement, TextFunction};
 use super::times::TimeFunction;
@@ -56,7 +56,7 @@ impl Compiler {
         Err(mistake(tree, miscalled(&name)))
     }
 
-    fn of_numbers(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<Node>> {
+    fn of_numbers(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<ExprNode>> {
         let operation = match (name, arguments) {
             ("round", [x, places]) => return self.arithmetic(Binary::Round, x, places).map(Some),
             ("pow", [x, y]) => return self.arithmetic(Binary::Power, x, y).map(Some),
@@ -68,12 +68,12 @@ impl Compiler {
             ("sqrt", [_]) => Unary::Sqrt,
             _ => return Ok(None),
         };
-        Ok(Some(Node::Unary(operation, Box::new(self.number(arguments[0])?))))
+        Ok(Some(ExprNode::Unary(operation, Box::new(self.number(arguments[0])?))))
     }
 
-    fn of_text(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<Node>> {
+    fn of_text(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<ExprNode>> {
         let function = match (name, arguments.len()) {
-            ("length", 1) => return Ok(Some(Node::Length(Box::new(self.text(arguments[0])?)))),
+            ("length", 1) => return Ok(Some(ExprNode::Length(Box::new(self.text(arguments[0])?)))),
             ("lower", 1) => TextFunction::Lower,
             ("upper", 1) => TextFunction::Upper,
             ("trim", 1 | 2) => TextFunction::Trim,
@@ -87,15 +87,15 @@ impl Compiler {
             if index < function.texts() { self.text(argument) } else { self.number(argument) }
         });
         let nodes = nodes.collect::<Compiled<_>>()?;
-        Ok(Some(Node::OfText(function, nodes)))
+        Ok(Some(ExprNode::OfText(function, nodes)))
     }
 
-    fn of_patterns(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<Node>> {
+    fn of_patterns(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<ExprNode>> {
         let [text, pattern, rest @ ..] = arguments else { return Ok(None) };
         let function = match (name, rest) {
             ("regexp_matches", [] | [_]) => {
                 let regex = self.regex(pattern, literal(pattern)?, options(rest.first(), "i")?)?;
-                return Ok(Some(Node::Matches(Box::new(self.text(text)?), regex)));
+                return Ok(Some(ExprNode::Matches(Box::new(self.text(text)?), regex)));
             }
             ("regexp_extract", [] | [_] | [_, _]) => {
                 let regex = self.regex(pattern, literal(pattern)?, options(rest.get(1), "i")?)?;
@@ -110,10 +110,10 @@ impl Compiler {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Node::OfText(function, vec![self.text(text)?])))
+        Ok(Some(ExprNode::OfText(function, vec![self.text(text)?])))
     }
 
-    fn of_times(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<Node>> {
+    fn of_times(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<ExprNode>> {
         let zone = || match arguments.get(2) {
             Some(zone) => TimeZone::get(literal(zone)?).map_err(|error| mistake(zone, error)),
             None => Ok(TimeZone::UTC),
@@ -130,19 +130,19 @@ impl Compiler {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Node::OfTime(function, Box::new(self.text(arguments[0])?))))
+        Ok(Some(ExprNode::OfTime(function, Box::new(self.text(arguments[0])?))))
     }
 
-    fn of_any(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<Node>> {
+    fn of_any(&mut self, name: &str, arguments: &[&Expr]) -> Compiled<Option<ExprNode>> {
         let mut values =
             || arguments.iter().map(|value| self.value(value)).collect::<Compiled<_>>();
         Ok(Some(match (name, arguments) {
-            ("coalesce", [_, ..]) => Node::Coalesce(values()?),
-            ("least", [_, ..]) => Node::Extreme(Ordering::Less, values()?),
-            ("greatest", [_, ..]) => Node::Extreme(Ordering::Greater, values()?),
+            ("coalesce", [_, ..]) => ExprNode::Coalesce(values()?),
+            ("least", [_, ..]) => ExprNode::Extreme(Ordering::Less, values()?),
+            ("greatest", [_, ..]) => ExprNode::Extreme(Ordering::Greater, values()?),
             ("nullif", [a, b]) => {
                 let same = self.compare(a, Comparison::Is(Ordering::Equal), b)?;
-                Node::Case(vec![[same, Node::NULL]], Box::new(self.value(a)?))
+                ExprNode::Case(vec![[same, ExprNode::NULL]], Box::new(self.value(a)?))
             }
             _ => return Ok(None),
         }))
@@ -158,7 +158,7 @@ impl Compiler {
 
     fn group(&mut self, group: &Expr, regex: &Regex) -> Compiled<usize> {
         let number = match self.number(group)? {
-            Node::Number(number) => number.to_integer().and_then(|index| index.try_into().ok()),
+            ExprNode::Number(number) => number.to_integer().and_then(|index| index.try_into().ok()),
             _ => None,
         };
         number.filter(|&number| number < regex.captures_len()).ok_or_else(|| {

@@ -1,7 +1,7 @@
 //! The expressions of `map --set` and `filter --if`: SQL's, over the fields of one row.
 //!
 //! ```text
-//! text ─▶ syntax ─▶ compile ─▶ Node ─▶ evaluate ─▶ one Column for each node and batch
+//! text ─▶ syntax ─▶ compile ─▶ ExprNode ─▶ evaluate ─▶ one Column for each node and batch
 //! ```
 //!
 //! Every mistake that needs no data to show is found when compiling. A row's value depends on that

@@ -11,7 +11,7 @@ use super::times::TimeFunction;
 use crate::tuple::Kind;
 
 #[derive(Clone)]
-pub enum Node {
+pub enum ExprNode {
     /// An index into the expression's fields.
     Field(usize),
     /// A number, or NULL.
@@ -19,26 +19,26 @@ pub enum Node {
     Truth(bool),
     /// A quoted literal.
     Text(String),
-    Unary(Unary, Box<Node>),
-    Binary(Binary, Box<[Node; 2]>),
-    Compare(Comparison, Box<[Node; 2]>),
-    Among(Box<Node>, Literals),
-    Matches(Box<Node>, Regex),
-    IsNull(Box<Node>),
-    Not(Box<Node>),
-    All(Vec<Node>),
-    Any(Vec<Node>),
+    Unary(Unary, Box<ExprNode>),
+    Binary(Binary, Box<[ExprNode; 2]>),
+    Compare(Comparison, Box<[ExprNode; 2]>),
+    Among(Box<ExprNode>, Literals),
+    Matches(Box<ExprNode>, Regex),
+    IsNull(Box<ExprNode>),
+    Not(Box<ExprNode>),
+    All(Vec<ExprNode>),
+    Any(Vec<ExprNode>),
     /// Conditions with their results, and the result if none holds.
-    Case(Vec<[Node; 2]>, Box<Node>),
-    Coalesce(Vec<Node>),
+    Case(Vec<[ExprNode; 2]>, Box<ExprNode>),
+    Coalesce(Vec<ExprNode>),
     /// The value that is less, or greater, than the others.
-    Extreme(Ordering, Vec<Node>),
-    Length(Box<Node>),
-    OfText(TextFunction, Vec<Node>),
-    OfTime(TimeFunction, Box<Node>),
+    Extreme(Ordering, Vec<ExprNode>),
+    Length(Box<ExprNode>),
+    OfText(TextFunction, Vec<ExprNode>),
+    OfTime(TimeFunction, Box<ExprNode>),
 }
 
-impl Node {
+impl ExprNode {
     pub const NULL: Self = Self::Number(Number::Null);
 
     pub fn is_quoted(&self) -> bool {

@@ -9,7 +9,8 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::scaled::{Rounding, Scaled};
-use crate::tuple::number::Decimal;
+use crate::tuple::Span;
+use crate::tuple::number::{Decimal, read_plain};
 
 #[derive(Clone, Debug)]
 pub enum Number {
@@ -129,8 +130,19 @@ impl Number {
     /// Integers up to this are exact as doubles.
     const EXACT_AS_DOUBLE: u128 = 1 << f64::MANTISSA_DIGITS;
 
-    /// Empty text is NULL.
+    /// As [`Self::parse`], but faster for a value that has more bytes after it in its buffer.
     #[inline(always)]
+    pub fn read(value: Span, data: &[u8]) -> Option<Self> {
+        let window = data.get(value.range().start..).and_then(<[u8]>::first_chunk);
+        match window.and_then(|window| read_plain(window, value.len())) {
+            Some((digits, scale)) => {
+                Some(Self::Small { digits: digits.into(), scale: scale.into() })
+            }
+            None => Self::parse(value.of(data)),
+        }
+    }
+
+    /// Empty text is NULL.
     pub fn parse(text: &[u8]) -> Option<Self> {
         match Decimal::parse_short(text) {
             Some((digits, scale)) => Some(Self::Small { digits: digits.into(), scale }),
@@ -339,6 +351,10 @@ fn write_double(value: f64, out: &mut Vec<u8>) {
     // Writing to memory cannot fail.
     let _ = match value.abs() {
         0.0 => out.write_all(b"0"),
+        // This gives the same digits as `Display`, several times faster.
+        1e-4..1e15 if value.fract() != 0.0 => {
+            serde_json::to_writer(out, &value).map_err(Into::into)
+        }
         1e-7..1e21 => write!(out, "{value}"),
         _ => write!(out, "{value:e}"),
     };

@@ -3,10 +3,12 @@
 //! [`Choices::outcome`] is the definition. Text repeats its words, so a [`Sieve`] works each out
 //! once, and after that a word costs one lookup.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use hashbrown::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 use snowball_stemmers_rs::{Algorithm, Stemmer};
 
 use super::language::Casing;
@@ -53,71 +55,107 @@ impl Choices {
     }
 }
 
-/// A word of up to 15 bytes, then zeros, and its length in the last byte.
-type Short = [u8; 16];
+/// A word of up to 15 bytes whose outcome is a start of it: all of it, its stem, or nothing. After
+/// the word come zeros, then four bits for its length and four for that of the outcome.
+#[derive(Clone, Copy)]
+struct ShortWord(u128);
+
+impl ShortWord {
+    const LONGEST: usize = 15;
+
+    /// The word that is the first `length` of `bytes`, with no outcome yet.
+    #[inline(always)]
+    fn new(bytes: [u8; 16], length: usize) -> Self {
+        Self(u128::from_le_bytes(bytes) & ((1 << (8 * length)) - 1) | (length as u128) << 120)
+    }
+
+    fn keeping(self, length: usize) -> Self {
+        Self(self.0 | (length as u128) << 124)
+    }
+
+    #[inline(always)]
+    fn kept(self) -> usize {
+        (self.0 >> 124) as usize
+    }
+
+    #[inline(always)]
+    fn word(self) -> u128 {
+        self.0 & u128::MAX >> 4
+    }
+}
 
 #[derive(Clone)]
 pub struct Sieve {
     choices: Arc<Choices>,
-    short: HashMap<u128, Short>,
-    long: Memo,
+    short: HashTable<ShortWord>,
+    hasher: RandomState,
+    /// Longer words, and those whose stems end in other letters.
+    others: Memo,
 }
 
 impl Sieve {
-    const LONGEST_SHORT: usize = size_of::<Short>() - 1;
     /// What a table of 17 MiB holds.
-    const MOST: usize = 7 << 16;
+    const MOST: usize = 7 << 17;
 
     /// There is none if every word would pass unchanged.
     pub fn new(choices: Choices) -> Option<Self> {
-        let (short, long) = Default::default();
-        (!choices.change_nothing()).then(|| Self { choices: Arc::new(choices), short, long })
+        let (short, hasher, others) = Default::default();
+        (!choices.change_nothing()).then(|| Self {
+            choices: Arc::new(choices),
+            short,
+            hasher,
+            others,
+        })
     }
 
-    /// Replaces each word with its outcome, which is added to `text`. A dropped word becomes empty.
+    /// Replaces each word with its outcome, which may be added to `text`. A dropped word becomes empty.
     pub fn sift(&mut self, text: &mut Vec<u8>, words: &mut [Span]) {
         // Any word can now be read as sixteen bytes, with no branch on its length.
-        text.extend(Short::default());
-        for word in words {
-            let (start, outcome_start) = (word.range().start, text.len());
-            let known = text[start..].first_chunk().filter(|_| word.len() <= Self::LONGEST_SHORT);
-            let key = known.map(|bytes| key(*bytes, word.len()));
-            match key.and_then(|key| self.short.get(&key)) {
-                Some(outcome) => {
-                    text.extend_from_slice(outcome);
-                    text.truncate(outcome_start + usize::from(outcome[Self::LONGEST_SHORT]));
-                }
-                None => self.sift_unknown(text, *word, key),
-            }
-            *word = Span::new(outcome_start, text.len());
+        text.extend([0; 16]);
+        let mut rest = words;
+        loop {
+            let known = self.sift_known(text, rest);
+            let Some((word, after)) = rest[known..].split_first_mut() else { return };
+            *word = self.sift_other(text, *word);
+            rest = after;
         }
     }
 
-    #[inline(never)]
-    fn sift_unknown(&mut self, text: &mut Vec<u8>, word: Span, key: Option<u128>) {
-        let Some(key) = key else {
-            let outcome = self.long.recall(word.of(text), |word| self.choices.outcome(word));
-            return text.extend_from_slice(outcome);
-        };
-        let outcome = self.choices.outcome(&String::from_utf8_lossy(word.of(text)));
-        text.extend_from_slice(outcome.as_bytes());
-        if outcome.len() <= Self::LONGEST_SHORT {
-            if self.short.len() == Self::MOST {
-                self.short.clear();
-            }
-            let mut short = Short::default();
-            short[..outcome.len()].copy_from_slice(outcome.as_bytes());
-            short[Self::LONGEST_SHORT] = outcome.len() as u8;
-            self.short.insert(key, short);
+    /// Sifts words for as long as they are in the table, and says how many were.
+    fn sift_known(&self, text: &[u8], words: &mut [Span]) -> usize {
+        for (index, word) in words.iter_mut().enumerate() {
+            let known = short(text, *word).and_then(|ShortWord(key)| {
+                self.short.find(self.hasher.hash_one(key), |known| known.word() == key)
+            });
+            let Some(known) = known else { return index };
+            *word = Span::new(word.range().start, word.range().start + known.kept());
         }
+        words.len()
+    }
+
+    fn sift_other(&mut self, text: &mut Vec<u8>, word: Span) -> Span {
+        if let Some(outcome) = self.others.known(word.of(text)) {
+            return Span::append(text, outcome);
+        }
+        let outcome = self.choices.outcome(&String::from_utf8_lossy(word.of(text)));
+        match short(text, word).filter(|_| word.of(text).starts_with(outcome.as_bytes())) {
+            Some(short) => {
+                if self.short.len() == Self::MOST {
+                    self.short.clear();
+                }
+                let hash = |known: &ShortWord| self.hasher.hash_one(known.word());
+                self.short.insert_unique(hash(&short), short.keeping(outcome.len()), hash);
+            }
+            None => _ = self.others.recall(word.of(text), |_| outcome.clone()),
+        }
+        Span::append(text, outcome.as_bytes())
     }
 }
 
-/// The first `length` of `bytes`, as a [`Short`] in a number.
 #[inline(always)]
-fn key(bytes: Short, length: usize) -> u128 {
-    let bits = 8 * length as u32;
-    u128::from_le_bytes(bytes) & ((1 << bits) - 1) | (length as u128) << (8 * Sieve::LONGEST_SHORT)
+fn short(text: &[u8], word: Span) -> Option<ShortWord> {
+    let bytes = text.get(word.range().start..)?.first_chunk()?;
+    (word.len() <= ShortWord::LONGEST).then(|| ShortWord::new(*bytes, word.len()))
 }
 
 #[cfg(test)]

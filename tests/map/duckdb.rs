@@ -13,3 +13,21 @@ fn random_expressions_agree_with_duckdb() {
         format!("{} values agree\n", count * 100)
     );
 }
+
+#[test]
+#[ignore = "needs python3 with duckdb and openpyxl"]
+fn ranked_revenue_from_csv_json_and_xlsx_is_duckdbs() {
+    let dir = Sandbox::new();
+    dir.copy_in("tests/scripts/revenue.py", "revenue.py");
+    let expected = dir.ok("python3 revenue.py");
+    assert_eq!(expected.lines().count(), 1 + 4 * 6);
+    let stages = [
+        "map orders/ --lookup products.csv --on sku --set 'revenue = price * quantity' \
+         --set \"month = strftime(date, '%Y-%m')\"",
+        "summarize --total --by month,category --sum revenue",
+        "sort -r --by revenue_sum",
+    ];
+    for joint in [" then ", " | tuplekit "] {
+        assert_eq!(dir.ok(&format!("tuplekit {}", stages.join(joint))), expected);
+    }
+}

@@ -93,3 +93,13 @@ fn a_long_value_is_not_copied_for_each_row() {
     let script = "tuplekit map in.csv --lookup t.csv --on k --set 'has = long IS NOT NULL' then summarize --total --sum has";
     assert_eq!(dir.ok(script), "has_sum\n5000\n");
 }
+
+#[test]
+fn a_table_that_outgrows_the_given_memory_stops_the_run() {
+    let dir = with_products();
+    let rows = (0..40_000).map(|number| format!("{number},{number:01000}\n"));
+    dir.write("t.csv", String::from("sku,long\n") + &String::from_iter(rows));
+    let map = "tuplekit map -q orders.csv --lookup t.csv --on sku --select sku --memory";
+    dir.run(&format!("{map} 32M")).expect_code(3).expect_stderr(&["t.csv", "--memory"]);
+    dir.ok(&format!("{map} 128M"));
+}

@@ -17,7 +17,7 @@ from pathlib import Path
 
 VOCABULARIES = Path(os.environ.get("SNOWBALL_DATA", "/usr/share/snowball/data"))
 SAMPLE = int(os.environ.get("TUPLEKIT_FUZZ", "1000"))
-# Snowball has changed its Finnish stemmer since 3.0, so Finnish is compared only by name.
+# Snowball has changed its Finnish stemmer since 3.0, so that is compared only when named.
 LANGUAGES = """
     ar arabic ca catalan da danish de german el greek en english eo esperanto es spanish
     et estonian eu basque fr french ga irish hi hindi hu hungarian hy armenian id indonesian

@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::evaluator::Evaluator;
-use crate::expression::node::Node;
+use crate::expression::node::ExprNode;
 use crate::expression::number::Number;
 use crate::expression::text::TextFunction;
 use crate::expression::times::TimeFunction;
@@ -13,7 +13,7 @@ impl Evaluator<'_> {
     pub fn of_text(
         &mut self,
         function: &TextFunction,
-        arguments: &[Node],
+        arguments: &[ExprNode],
         rows: &[usize],
     ) -> Column {
         let (of_text, of_integers) = arguments.split_at(function.texts().min(arguments.len()));
@@ -21,7 +21,7 @@ impl Evaluator<'_> {
         let integers = Vec::from_iter(of_integers.iter().map(|node| self.integers(node, rows)));
         // Only `''` is an empty text that is not NULL, which lets `replace` remove something.
         let may_be_empty =
-            |node: &Node| node.is_quoted() || matches!(function, TextFunction::Concat);
+            |node: &ExprNode| node.is_quoted() || matches!(function, TextFunction::Concat);
         let required =
             Vec::from_iter(texts.iter().zip(of_text).filter(|(_, node)| !may_be_empty(node)));
 
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
         Column::Texts(spans)
     }
 
-    fn integers(&mut self, node: &Node, rows: &[usize]) -> Vec<Option<i64>> {
+    fn integers(&mut self, node: &ExprNode, rows: &[usize]) -> Vec<Option<i64>> {
         let numbers = self.numbers(node, rows);
         let integer = |(&row, number): (&usize, Number)| {
             let integer = number.to_integer();
@@ -72,7 +72,7 @@ impl Evaluator<'_> {
         rows.iter().zip(numbers).map(integer).collect()
     }
 
-    pub fn of_time(&mut self, function: &TimeFunction, node: &Node, rows: &[usize]) -> Column {
+    pub fn of_time(&mut self, function: &TimeFunction, node: &ExprNode, rows: &[usize]) -> Column {
         let (mut values, (format, zone)) = (self.texts(node, rows), function.reads());
         let name = self.name(node).unwrap_or("…");
         let first = rows.iter().zip(&values).find(|(_, text)| text.len() > 0);

@@ -8,13 +8,13 @@ use std::cmp::Ordering;
 use super::column::{Column, spelt_truth, truth_as_number};
 use super::evaluator::Evaluator;
 use crate::expression::comparison::{Comparison, Literals};
-use crate::expression::node::Node;
+use crate::expression::node::ExprNode;
 use crate::expression::number::Number;
 use crate::tuple::Span;
 
 /// A node's values on their way into a comparison.
 struct Side<'a> {
-    node: &'a Node,
+    node: &'a ExprNode,
     column: Column,
 }
 
@@ -35,7 +35,7 @@ impl Column {
             Self::Texts(texts) => texts[position],
         };
         let truth = || matches!(other, Self::Truths(_)).then(|| spelt_truth(span.of(data)))?;
-        let number = Number::parse(span.of(data)).or_else(|| Some(truth_as_number(Some(truth()?))));
+        let number = Number::read(span, data).or_else(|| Some(truth_as_number(Some(truth()?))));
         number.map_or(Operand::Text(span), Operand::Number)
     }
 }
@@ -44,10 +44,10 @@ impl Evaluator<'_> {
     pub fn compare(
         &mut self,
         comparison: Comparison,
-        operands: &[Node; 2],
+        operands: &[ExprNode; 2],
         rows: &[usize],
     ) -> Column {
-        let orders = if operands.iter().any(Node::is_quoted) {
+        let orders = if operands.iter().any(ExprNode::is_quoted) {
             let [left, right] = operands.each_ref().map(|node| self.texts(node, rows));
             self.order_as_text(&left, &right)
         } else {
@@ -95,7 +95,7 @@ impl Evaluator<'_> {
         orders.collect()
     }
 
-    pub fn among(&mut self, value: &Node, literals: &Literals, rows: &[usize]) -> Column {
+    pub fn among(&mut self, value: &ExprNode, literals: &Literals, rows: &[usize]) -> Column {
         Column::Truths(match literals {
             Literals::Texts(texts) => {
                 self.of_filled(value, rows, |text| texts.contains(text)).collect()
@@ -119,8 +119,8 @@ impl Evaluator<'_> {
     }
 
     /// `least` and `greatest`, which pass over NULL.
-    pub fn extreme(&mut self, wanted: Ordering, values: &[Node], rows: &[usize]) -> Column {
-        if Node::are_ordered_as_numbers(values) {
+    pub fn extreme(&mut self, wanted: Ordering, values: &[ExprNode], rows: &[usize]) -> Column {
+        if ExprNode::are_ordered_as_numbers(values) {
             let mut best = vec![Number::Null; rows.len()];
             for value in values {
                 for (best, next) in best.iter_mut().zip(self.numbers(value, rows)) {
@@ -132,13 +132,13 @@ impl Evaluator<'_> {
             return Column::Numbers(best);
         }
         let (mut best, is_text) =
-            (vec![Span::default(); rows.len()], values.iter().any(Node::is_quoted));
+            (vec![Span::default(); rows.len()], values.iter().any(ExprNode::is_quoted));
         for node in values {
             let next = self.texts(node, rows);
             let orders = if is_text {
                 self.order_as_text(&next, &best)
             } else {
-                let so_far = Side { node: &Node::NULL, column: Column::Texts(best.clone()) };
+                let so_far = Side { node: &ExprNode::NULL, column: Column::Texts(best.clone()) };
                 self.order(&Side { node, column: Column::Texts(next.clone()) }, &so_far, true, rows)
             };
             for ((best, next), order) in best.iter_mut().zip(next).zip(orders) {

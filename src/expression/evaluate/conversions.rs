@@ -2,13 +2,13 @@
 
 use super::column::{Column, at, spelt_truth, truth_as_number};
 use super::evaluator::Evaluator;
-use crate::expression::node::Node;
+use crate::expression::node::ExprNode;
 use crate::expression::number::{Number, TOO_LARGE};
 use crate::tuple::Span;
 use crate::tuple::number::is_number;
 
 impl Evaluator<'_> {
-    pub fn texts(&mut self, node: &Node, rows: &[usize]) -> Vec<Span> {
+    pub fn texts(&mut self, node: &ExprNode, rows: &[usize]) -> Vec<Span> {
         let column = self.evaluate(node, rows);
         self.as_texts(column, rows)
     }
@@ -17,6 +17,7 @@ impl Evaluator<'_> {
         match column {
             Column::Texts(texts) => texts,
             Column::Numbers(numbers) => {
+                self.data.reserve(16 * numbers.len());
                 let written = rows.iter().zip(&numbers).map(|(&row, number)| {
                     let text = self.append(row, |data| number.write(data));
                     // 1e1000 is short enough to be read, but not once it is written out.
@@ -36,13 +37,13 @@ impl Evaluator<'_> {
     }
 
     /// Text that is not a number makes a bad row.
-    pub fn numbers(&mut self, node: &Node, rows: &[usize]) -> Vec<Number> {
+    pub fn numbers(&mut self, node: &ExprNode, rows: &[usize]) -> Vec<Number> {
         match self.evaluate(node, rows) {
             Column::Numbers(numbers) => numbers,
             Column::Truths(truths) => truths.into_iter().map(truth_as_number).collect(),
             Column::Texts(texts) => {
                 let parsed = rows.iter().zip(texts).map(|(&row, text)| {
-                    Number::parse(text.of(self.data)).unwrap_or_else(|| {
+                    Number::read(text, self.data).unwrap_or_else(|| {
                         self.refuse(row, node, text, "a number");
                         Number::Null
                     })
@@ -53,7 +54,7 @@ impl Evaluator<'_> {
     }
 
     /// Any number but zero is true.
-    pub fn truths(&mut self, node: &Node, rows: &[usize]) -> Vec<Option<bool>> {
+    pub fn truths(&mut self, node: &ExprNode, rows: &[usize]) -> Vec<Option<bool>> {
         let truth = |number: &Number| (!number.is_null()).then(|| !number.is_zero());
         match self.evaluate(node, rows) {
             Column::Truths(truths) => truths,

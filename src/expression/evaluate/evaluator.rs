@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::column::{Column, at};
-use crate::expression::node::Node;
+use crate::expression::node::ExprNode;
 use crate::expression::number::{Binary, Number};
 use crate::tuple::number::complaint;
 use crate::tuple::{Rows, Span, excerpt};
@@ -56,58 +56,58 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value of `node` in each of `rows`.
-    pub fn evaluate(&mut self, node: &Node, rows: &[usize]) -> Column {
+    pub fn evaluate(&mut self, node: &ExprNode, rows: &[usize]) -> Column {
         match node {
-            Node::Field(field) => {
+            ExprNode::Field(field) => {
                 let column = self.columns[*field];
                 Column::Texts(
                     rows.iter().map(|row| self.cells[row * self.width + column]).collect(),
                 )
             }
-            Node::Number(number) => Column::Numbers(vec![number.clone(); rows.len()]),
-            Node::Truth(truth) => Column::Truths(vec![Some(*truth); rows.len()]),
-            Node::Text(text) => {
+            ExprNode::Number(number) => Column::Numbers(vec![number.clone(); rows.len()]),
+            ExprNode::Truth(truth) => Column::Truths(vec![Some(*truth); rows.len()]),
+            ExprNode::Text(text) => {
                 Column::Texts(vec![Span::append(self.data, text.as_bytes()); rows.len()])
             }
-            Node::Unary(operation, operand) => {
+            ExprNode::Unary(operation, operand) => {
                 let mut numbers = self.numbers(operand, rows);
                 for (&row, x) in rows.iter().zip(&mut numbers) {
                     *x = operation.apply(x).unwrap_or_else(|cause| self.null_because(row, cause));
                 }
                 Column::Numbers(numbers)
             }
-            Node::Binary(operation, operands) => self.arithmetic(*operation, operands, rows),
-            Node::Compare(comparison, operands) => self.compare(*comparison, operands, rows),
-            Node::Among(value, literals) => self.among(value, literals, rows),
-            Node::Matches(text, regex) => {
+            ExprNode::Binary(operation, operands) => self.arithmetic(*operation, operands, rows),
+            ExprNode::Compare(comparison, operands) => self.compare(*comparison, operands, rows),
+            ExprNode::Among(value, literals) => self.among(value, literals, rows),
+            ExprNode::Matches(text, regex) => {
                 Column::Truths(self.of_filled(text, rows, |text| regex.is_match(text)).collect())
             }
-            Node::Length(text) => {
+            ExprNode::Length(text) => {
                 let lengths =
                     self.of_filled(text, rows, |text| Number::from(text.chars().count() as i64));
                 Column::Numbers(lengths.map(|length| length.unwrap_or(Number::Null)).collect())
             }
-            Node::IsNull(value) => {
+            ExprNode::IsNull(value) => {
                 Column::Truths(self.evaluate(value, rows).nulls().into_iter().map(Some).collect())
             }
-            Node::Not(condition) => {
+            ExprNode::Not(condition) => {
                 let truths = self.truths(condition, rows).into_iter();
                 Column::Truths(truths.map(|truth| truth.map(|truth| !truth)).collect())
             }
-            Node::All(conditions) => self.until(false, conditions, rows),
-            Node::Any(conditions) => self.until(true, conditions, rows),
-            Node::Case(branches, otherwise) => self.case(branches, otherwise, rows),
-            Node::Coalesce(values) => self.coalesce(values, rows),
-            Node::Extreme(wanted, values) => self.extreme(*wanted, values, rows),
-            Node::OfText(function, arguments) => self.of_text(function, arguments, rows),
-            Node::OfTime(function, time) => self.of_time(function, time, rows),
+            ExprNode::All(conditions) => self.until(false, conditions, rows),
+            ExprNode::Any(conditions) => self.until(true, conditions, rows),
+            ExprNode::Case(branches, otherwise) => self.case(branches, otherwise, rows),
+            ExprNode::Coalesce(values) => self.coalesce(values, rows),
+            ExprNode::Extreme(wanted, values) => self.extreme(*wanted, values, rows),
+            ExprNode::OfText(function, arguments) => self.of_text(function, arguments, rows),
+            ExprNode::OfTime(function, time) => self.of_time(function, time, rows),
         }
     }
 
     /// A function of each text that is not NULL.
     pub fn of_filled<T>(
         &mut self,
-        node: &Node,
+        node: &ExprNode,
         rows: &[usize],
         function: impl Fn(&[u8]) -> T,
     ) -> impl Iterator<Item = Option<T>> {
@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
     fn arithmetic(
         &mut self,
         operation: Binary,
-        [left, right]: &[Node; 2],
+        [left, right]: &[ExprNode; 2],
         rows: &[usize],
     ) -> Column {
         let (mut left, right) = (self.numbers(left, rows), self.numbers(right, rows));
@@ -131,7 +131,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `AND` and `OR`: a row is settled by the first condition that is `decisive` for it.
-    fn until(&mut self, decisive: bool, conditions: &[Node], rows: &[usize]) -> Column {
+    fn until(&mut self, decisive: bool, conditions: &[ExprNode], rows: &[usize]) -> Column {
         let mut results = vec![Some(!decisive); rows.len()];
         let mut open = Vec::from_iter(0..rows.len());
         for condition in conditions {
@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
         Column::Truths(results)
     }
 
-    fn case(&mut self, branches: &[[Node; 2]], otherwise: &Node, rows: &[usize]) -> Column {
+    fn case(&mut self, branches: &[[ExprNode; 2]], otherwise: &ExprNode, rows: &[usize]) -> Column {
         let (mut open, mut parts) = (Vec::from_iter(0..rows.len()), Vec::new());
         for [condition, result] in branches {
             let mut truths = self.truths(condition, &at(rows, &open)).into_iter();
@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
         self.merge(rows, parts)
     }
 
-    fn coalesce(&mut self, values: &[Node], rows: &[usize]) -> Column {
+    fn coalesce(&mut self, values: &[ExprNode], rows: &[usize]) -> Column {
         let (mut open, mut parts) = (Vec::from_iter(0..rows.len()), Vec::new());
         for value in values {
             let column = self.evaluate(value, &at(rows, &open));
@@ -182,8 +182,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The field that `node` is, if it is nothing more.
-    pub fn name(&self, node: &Node) -> Option<&'a str> {
-        if let Node::Field(field) = node { Some(&self.names[*field]) } else { None }
+    pub fn name(&self, node: &ExprNode) -> Option<&'a str> {
+        if let ExprNode::Field(field) = node { Some(&self.names[*field]) } else { None }
     }
 
     #[cold]
@@ -198,7 +198,7 @@ impl<'a> Evaluator<'a> {
 
     /// Makes a bad row, because `value`, which `node` gave, is not `what` it has to be.
     #[cold]
-    pub fn refuse(&mut self, row: usize, node: &Node, value: Span, what: &str) {
+    pub fn refuse(&mut self, row: usize, node: &ExprNode, value: Span, what: &str) {
         let value = value.of(self.data);
         let cause = match self.name(node) {
             Some(field) => complaint(field, value, what),

@@ -1,5 +1,6 @@
 //! `map`: looks rows up in a table, computes fields, and keeps some.
 
+mod index;
 mod lookup;
 mod mapping;
 mod table;
