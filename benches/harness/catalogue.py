@@ -5,10 +5,12 @@ from collections.abc import Callable
 from harness.cases import (
     bolt,
     documents,
+    expressions,
     files,
     groups,
     kafka,
     keys,
+    languages,
     records,
     released,
     scaling,
@@ -24,7 +26,7 @@ from harness.results import Row
 Case = Callable[[Bench], list[Row]]
 
 GROUPS: dict[str, list[Case]] = {
-    "group-by": [groups.groupby, groups.stations, groups.awkward_groups],
+    "group-by": [groups.groupby, groups.stations, groups.awkward_groups, expressions.computed],
     "workloads": [words.dictionary, words.bible, files.many_files, records.sensors, keys.many_keys],
     "limits": [
         scaling.threads,
@@ -44,6 +46,9 @@ GROUPS: dict[str, list[Case]] = {
         files.huge_and_small,
         words.many_threads,
         words.top,
+        languages.stems_and_lists,
+        languages.jieba,
+        expressions.other_expressions,
         tail.tail_once,
     ],
     "large": [groups.groupby_all, spilling.spill, spilling.sort, spilling.spill_tenfold],

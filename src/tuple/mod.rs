@@ -15,6 +15,7 @@ mod shown;
 pub mod time;
 mod unit;
 mod wanted;
+mod word_rules;
 
 pub use batch::{Batch, Text};
 pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
@@ -28,3 +29,4 @@ pub use shape::{Content, Flow, ResultMode, Shape, Units, Watched};
 pub use shown::{Shown, excerpt, plural};
 pub use unit::{AckId, Answer, Identity, Label, Receipt, Unit, Verdict, dropped_receipts};
 pub use wanted::Wanted;
+pub use word_rules::WordRules;

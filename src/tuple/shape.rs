@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::word_rules::WordRules;
 use super::{Fields, LINE};
 
 /// What the planner knows of one stream. Each stage makes its output's from its input's, and the
@@ -38,6 +39,9 @@ pub struct Shape {
     /// Whether a unit also goes down another branch, which may fail it after its seal has passed here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub branched: bool,
+    /// How its words were cut, if a `split` made them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub words: Option<WordRules>,
     /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_report: Option<String>,
@@ -135,6 +139,7 @@ impl Shape {
             watches: None,
             moves_to: Vec::new(),
             branched: false,
+            words: None,
             one_report: None,
             ordered: false,
             acked: false,
@@ -165,6 +170,7 @@ impl Shape {
             identified: self.identified && other.identified,
             acked: self.acked || other.acked,
             branched: self.branched || other.branched,
+            words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
             ordered: false,
             running: if other.running == ResultMode::Final { self.running } else { other.running },
             ..self

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `state.toml` | The format version, and the options that shaped the totals |
 //! | `totals.redb` | The figures, and the identities of the units that they include |
+//! | `words.json` | The options of the `split` that made its words, if one did |
 //!
 //! Version 2 adds two tables, and is used only for medians, percentiles and distinct values. Any
 //! other state is version 1.
@@ -17,8 +18,9 @@ use std::time::SystemTime;
 use redb::{Database, WriteTransaction};
 use serde::{Deserialize, Serialize};
 
+use super::saved_words;
 use crate::sys::files;
-use crate::tuple::{Error, OrStop, Result, Shown};
+use crate::tuple::{Error, OrStop, Result, Shown, WordRules};
 
 const LATEST_VERSION: u32 = 2;
 const MANIFEST: &str = "state.toml";
@@ -40,6 +42,8 @@ pub struct StateFolder {
     manifest: Manifest,
     /// The folder itself, locked. It is missing until the folder exists.
     lock: Option<File>,
+    /// How this run's words are cut.
+    words: Option<WordRules>,
 }
 
 impl StateFolder {
@@ -47,11 +51,16 @@ impl StateFolder {
     pub fn check(folder: &Path, options: &str, keeps_values: bool) -> Result<Self> {
         let version = if keeps_values { LATEST_VERSION } else { 1 };
         let manifest = Manifest { version, options: options.to_owned() };
-        let mut checked = Self { folder: folder.to_owned(), manifest, lock: None };
+        let mut checked = Self { folder: folder.to_owned(), manifest, lock: None, words: None };
         if files::exists(folder) {
             checked.lock_and_check()?;
         }
         Ok(checked)
+    }
+
+    /// Refuses words that do not suit the state's. It gives a note if they differ and may go on.
+    pub fn admit_words(&mut self, rules: &WordRules) -> Result<Option<String>> {
+        saved_words::check(&self.folder, self.words.insert(rules.clone()))
     }
 
     /// When the state was made, if it has been. The manifest is written only then.
@@ -151,6 +160,11 @@ impl StateFolder {
         if !files::exists(&path) && files::exists(&new) {
             let placed = fs::rename(&new, &path).and_then(|()| files::sync(&self.folder));
             placed.and_then(|()| files::sync(&self.folder.join(".."))).or_stop("create", &path)?;
+        }
+        if let Some(rules) = &self.words {
+            // Another run may have made the state since this one was checked.
+            saved_words::check(&self.folder, rules)?;
+            saved_words::record(&self.folder, rules)?;
         }
         // Opening for writing changes the file, so its checksums are first checked read-only.
         // Only a file that a crash left open cannot be: that one has to be recovered.

@@ -3,6 +3,7 @@
 mod folder;
 mod included;
 mod saved_figures;
+mod saved_words;
 pub mod shuffle;
 mod state;
 

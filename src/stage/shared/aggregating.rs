@@ -176,8 +176,13 @@ impl Totals {
         let check = |folder: &PathBuf| {
             StateFolder::check(folder, &self.shaping(stage, &spec), spec.groups.keeps_values())
         };
-        let state =
-            self.state.as_ref().filter(|_| !setting.dry).map(check).transpose()?.map(State::new);
+        let mut folder = self.state.as_ref().filter(|_| !setting.dry).map(check).transpose()?;
+        if let (Some(folder), Some(rules)) = (&mut folder, &builder.input.words)
+            && let Some(note) = folder.admit_words(rules)?
+        {
+            builder.run.note(format_args!("{}: {note}", builder.stage_name()));
+        }
+        let state = folder.map(State::new);
         let waits_for_the_end = !spec.is_per_unit(builder.input) && !spec.reports_as_it_goes();
         if builder.input.flow == Flow::Endless && waits_for_the_end && !setting.dry {
             builder.run.note(format_args!(

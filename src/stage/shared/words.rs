@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::read::Decoding;
 use crate::topology::Run;
-use crate::tuple::{Error, Result, quantity};
+use crate::tuple::{Error, Result, WordRules, quantity};
 use crate::words::{Language, Rules, Splitter, list_entries};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -124,7 +124,7 @@ impl Words {
 
     /// The options that differ from the defaults, for a state to remember. States hold this text,
     /// so the spelling and the order must never change.
-    pub fn describe(&self) -> String {
+    pub fn describe(&self) -> WordRules {
         let WordFiles { dictionary, stop_words, only_words } = &*self.files;
         let flag = |is_given: bool, option: &str| is_given.then(|| format!(" {option}"));
         let list = |option: &str, entries: BTreeSet<&str>, joint| {
@@ -157,6 +157,9 @@ impl Words {
             flag(self.no_numbers, "--no-numbers"),
             flag(self.stem, "--stem"),
         ];
-        advisory.into_iter().chain(binding).flatten().collect()
+        WordRules {
+            advisory: advisory.into_iter().flatten().collect(),
+            binding: binding.into_iter().flatten().collect(),
+        }
     }
 }

@@ -1,0 +1,69 @@
+//! A state and the word rules of its input.
+
+use crate::common::{Outcome, Sandbox};
+
+/// Counts one more file, with `split` in the same process or in another.
+fn count(dir: &Sandbox, options: &str, joint: &str) -> Outcome {
+    dir.write("source/a.txt", "cats\n");
+    let watch = "tuplekit watch source --once --settle 0s";
+    dir.run(&format!("{watch} then split {options} {joint} count --state totals"))
+}
+
+#[test]
+fn other_rules_on_an_earlier_split_are_refused_or_noted() {
+    for joint in ["then", "| tuplekit", "then filter --if 'word != 1' | tuplekit"] {
+        let dir = Sandbox::new();
+        count(&dir, "--language en --stem", joint)
+            .expect_silence()
+            .expect_stdout("word,count\ncat,1\n");
+        let other = format!(
+            "tuplekit watch source --once then split --language en {joint} count --state totals"
+        );
+        dir.run(&other)
+            .expect_code(2)
+            .expect_stdout("")
+            .expect_stderr(&["`split --language en --stem`"]);
+        count(&dir, "--stem --language EN", joint)
+            .expect_silence()
+            .expect_stdout("word,count\ncat,2\n");
+        count(&dir, "-i --language en --stem", joint)
+            .expect_code(0)
+            .expect_stdout("word,count\ncat,3\n")
+            .expect_stderr(&["--ignore-case", "will have both"]);
+    }
+}
+
+#[test]
+fn a_list_counts_by_its_words_and_not_by_its_name_or_order() {
+    let dir = Sandbox::new();
+    dir.write("a", "cats\ndogs\n");
+    dir.write("b", "# pets\r\ndogs\r\ncats\r\n");
+    dir.write("c", "cats\n");
+    count(&dir, "--only-words a", "then").expect_code(0);
+    count(&dir, "--only-words b", "then").expect_code(0).expect_silence();
+    count(&dir, "--only-words c", "then").expect_code(2).expect_stderr(&["--only-words"]);
+}
+
+#[test]
+fn a_state_with_no_rules_takes_those_of_its_next_run() {
+    let dir = Sandbox::new();
+    count(&dir, "", "then").expect_code(0);
+    std::fs::remove_file(dir.path("totals/words.json")).unwrap();
+    count(&dir, "--no-numbers", "then").expect_code(0).expect_silence();
+    count(&dir, "", "then").expect_code(2).expect_stderr(&["--no-numbers"]);
+}
+
+#[test]
+fn the_rules_of_count_itself_are_part_of_the_state() {
+    let dir = Sandbox::new();
+    dir.mkdir("source");
+    dir.write("stop.txt", "the | article\na\n");
+    let count = "tuplekit watch source --once then count --state totals -i --stop-words stop.txt";
+    dir.ok(count);
+    // This is the text that the first release stored for these options.
+    assert!(
+        dir.read("totals/state.toml")
+            .contains("count --ignore-case --stop-words (list d50c1033) --by word")
+    );
+    dir.run(&format!("{count} --min-length 2")).expect_code(2).expect_stderr(&["--min-length 2"]);
+}
