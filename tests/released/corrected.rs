@@ -9,7 +9,10 @@ pub struct ChangedExample {
     pub reason: &'static str,
 }
 
-pub const CHANGED_EXAMPLES: &[ChangedExample] = &[];
+pub const CHANGED_EXAMPLES: &[ChangedExample] = &[ChangedExample {
+    command: "tuplekit scheme --select line,cause < rejects.csv",
+    reason: "the cause given for a short row now names --pad",
+}];
 
 /// A script, and its exit code and output under each version.
 struct Correction {

@@ -26,7 +26,7 @@ impl fmt::Display for Version {
 pub struct Effect {
     pub code: i32,
     pub stdout: String,
-    /// What the folder holds afterwards. Of messages and private formats, only the names.
+    /// What the folder holds afterwards. Of messages, timings and private formats, only the names.
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
@@ -74,7 +74,7 @@ impl Release {
             "set -e; mkdir checkout inputs
              git -C {repository} archive {COMMIT} README.md docs completions examples testdata \
                  tests/scripts | tar -xC checkout
-             cd inputs; cp -r ../checkout/{{examples,testdata,tests/scripts}} .; rm -r testdata/formats
+             cd inputs; ln -s \"$PWD\"/../checkout/{{examples,testdata,tests/scripts}} .
              bash {repository}/tests/released/inputs.sh"
         ));
         Self { home }
@@ -119,9 +119,16 @@ impl Release {
             path.contains(".tuplekit") || path.starts_with("journal/") || path.starts_with("pids/")
         };
         let is_opaque = |path: &str| {
-            [".error", ".frames", ".rejects", ".stats"].iter().any(|end| path.ends_with(end))
-                || path.ends_with("/rejects.csv")
-                || path == "rejects.csv"
+            let ends = [
+                ".error",
+                ".frames",
+                ".rejects",
+                ".stats",
+                "rejects.csv",
+                "stats.csv",
+                "skipped.txt",
+            ];
+            ends.iter().any(|end| path.ends_with(end))
         };
         let states: Vec<_> = dir
             .tree(".")

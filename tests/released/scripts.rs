@@ -1,7 +1,10 @@
 //! Scripts that were written for the released version give the same output, files and exit code.
 
+use std::collections::BTreeSet;
+
 use regex::Regex;
 
+use crate::common::Sandbox;
 use crate::corrected::CHANGED_EXAMPLES;
 use crate::release::Version::{New, Old};
 use crate::release::{Release, check_all};
@@ -62,28 +65,29 @@ fn command_lines_do_what_they_did() {
 #[ignore = "needs the released program and git history"]
 fn every_released_option_is_still_known() {
     let release = Release::new();
-    let completions = release.read("completions/tuplekit.fish");
     let option = Regex::new(r#"using_subcommand (\w+)"(?: -s (\w))? -l ([\w-]+)"#).unwrap();
-    let mut cases = Vec::new();
-    for found in option.captures_iter(&completions).filter(|found| &found[3] != "help") {
-        cases.push((found[1].to_owned(), format!("--{}", &found[3])));
-        cases.extend(
-            found.get(2).map(|short| (found[1].to_owned(), format!("-{}", short.as_str()))),
-        );
-    }
-    assert!(cases.len() > 300, "only {} options were found", cases.len());
-    let dir = release.for_docs();
-    // The last option is always refused, so nothing runs.
-    let refusal = |command: &str, option: &str| {
-        let script = format!("tuplekit {command} {option} --no-such-option > /dev/null");
-        dir.run(&script).expect_code(2).stderr
+    let options_in = |completions: &str| {
+        let mut options = BTreeSet::new();
+        for found in option.captures_iter(completions) {
+            let short = found.get(2).map(|short| format!("-{}", short.as_str()));
+            let names = short.into_iter().chain([format!("--{}", &found[3])]);
+            options.extend(names.map(|name| (found[1].to_owned(), name)));
+        }
+        options
     };
-    let is_unknown = |refusal: &str, option: &str| {
+    let dir = Sandbox::new();
+    let released = options_in(&release.read("completions/tuplekit.fish"));
+    assert!(released.len() > 300, "only {} options were found", released.len());
+    // One that is no longer offered may live on as a hidden alias. The last word is always refused,
+    // so nothing runs.
+    let is_refused = |command: &str, option: &str| {
+        let script = format!("tuplekit {command} {option} --no-such-value --no-such-option");
+        let refusal = dir.run(&script).expect_code(2).stderr;
         refusal.contains(&format!("unexpected argument '{option}'"))
             || refusal.contains("unrecognized")
     };
-    assert!(is_unknown(&refusal("count", "--tpo"), "--tpo"));
-    check_all(cases, |(command, option)| {
-        Some(refusal(&command, &option)).filter(|refusal| is_unknown(refusal, &option))
-    });
+    assert!(is_refused("count", "--tpo") && !is_refused("count", "--top"));
+    for (command, option) in released.difference(&options_in(&dir.ok("tuplekit generate fish"))) {
+        assert!(!is_refused(command, option), "`{command} {option}` is gone");
+    }
 }

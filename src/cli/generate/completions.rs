@@ -3,6 +3,7 @@
 //! clap's scripts know one subcommand on a line. Each is given a few lines that show it only the
 //! words after the last `then`.
 
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Command, ValueHint};
 use clap_complete::Shell;
 
@@ -45,7 +46,7 @@ end
 
 pub fn script(shell: Shell, root: Command) -> String {
     let (name, mut script) = (root.get_name().to_owned(), Vec::new());
-    clap_complete::generate(shell, &mut with_hints(root), name, &mut script);
+    clap_complete::generate(shell, &mut with_plain_values(with_hints(root)), name, &mut script);
     let script = String::from_utf8_lossy(&script).into_owned();
     match shell {
         Shell::Zsh => script.replacen("\n_tuplekit() {\n", ZSH, 1),
@@ -66,5 +67,21 @@ fn with_hints(command: Command) -> Command {
             Some(_) if arg.get_action().takes_values() => arg.value_hint(ValueHint::Other),
             _ => arg,
         }
+    })
+}
+
+/// clap puts the help of an option's values between double quotes without escaping it.
+fn with_plain_values(command: Command) -> Command {
+    let is_special = |c: char| matches!(c, '"' | '$');
+    let help =
+        |value: &PossibleValue| value.get_help().map(ToString::to_string).unwrap_or_default();
+    command.mut_subcommands(with_plain_values).mut_args(|arg| {
+        let values = arg.get_possible_values();
+        if !values.iter().any(|value| help(value).contains(is_special)) {
+            return arg;
+        }
+        let plain =
+            values.iter().map(|value| value.clone().help(help(value).replace(is_special, "")));
+        arg.value_parser(PossibleValuesParser::new(plain))
     })
 }

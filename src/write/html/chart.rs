@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::section::is_figure;
-use super::{escaped, note};
+use super::markup::{escaped, is_figure, note};
 use crate::tuple::{Fields, Rows};
 
 /// The column that makes rows a series in time.

@@ -1,9 +1,11 @@
 //! One table of a page, with a bar beside each count and a chart above windows.
 
 use super::chart::{self, Chart};
-use super::{MOST_ROWS, escaped, note};
-use crate::tuple::{COUNT, Field, Fields, Kind, Rows, plural};
+use super::markup::{escaped, is_figure, note};
+use crate::tuple::{COUNT, Field, Fields, Rows, plural};
 
+/// With this many a page stays near what a mail program shows, about 100 kB, unless values are long.
+pub const MOST_ROWS: usize = 500;
 /// A value with more bytes than this may be broken anywhere, to fit a narrow screen.
 const LONG: usize = 20;
 
@@ -96,10 +98,6 @@ impl Section {
 /// Its style is inline, since some mail programs drop a style sheet.
 fn bar(share: f64) -> String {
     format!("<div style=\"width:{:.1}%;height:12px;background:#0072b2\"></div>", 100.0 * share)
-}
-
-pub fn is_figure(field: &Field) -> bool {
-    field.kind != Kind::Text || field.name == COUNT
 }
 
 fn class(field: &Field, value: &str) -> &'static str {
