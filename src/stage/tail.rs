@@ -110,6 +110,7 @@ impl Stage for Tail {
             consumes: self.offsets.is_some() && !setting.preview,
             identified: self.offsets.is_some(),
             acked: true,
+            ordered: true,
             ..Shape::text(Units::Messages, if self.once { Flow::Finite } else { Flow::Endless })
         })
     }

@@ -13,6 +13,9 @@ use std::time::Duration;
 
 use common::{DEADLINE, Pipeline, Signal};
 
+/// On a machine that is very busy, a source may give up on its reader's start. That loses nothing.
+const STARVED: &str = "no reader connected";
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
@@ -32,9 +35,10 @@ fn deadline() -> Duration {
 
 /// Kills one process, and waits for the others to notice.
 fn kill_one(mut pipeline: Pipeline, victim: usize) -> String {
-    assert!(pipeline.is_running(victim), "it ended by itself\n{pipeline}");
+    let was_running = pipeline.is_running(victim);
     pipeline.signal(victim, Signal::KILL);
     let outcome = pipeline.wait();
+    assert!(was_running || outcome.stderr.contains(STARVED), "it ended by itself\n{outcome}");
     assert!(!outcome.stderr.contains("panicked") && !outcome.stderr.contains("a bug"), "{outcome}");
     outcome.stderr
 }

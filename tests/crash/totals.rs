@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::common::{Sandbox, counts_csv, random_text};
-use crate::{deadline, kill_one, kills, seeded};
+use crate::{STARVED, deadline, kill_one, kills, seeded};
 
 const WATCH: &str = "tuplekit watch source --settle 0s";
 
@@ -24,11 +24,20 @@ fn trial(dir: &Sandbox, stage: &str, mut text: impl FnMut(&mut fastrand::Rng) ->
         let first = drop_file(&mut rng);
         (0..rng.usize(..6)).for_each(|_| drop(drop_file(&mut rng)));
         let shape = shapes[rng.usize(..shapes.len())];
-        let pipeline = dir.pipeline(shape);
+        let mut pipeline = dir.pipeline(shape);
         if kill % 2 == 1 {
             // So the kills fall in the work however slow the machine is, and no file is under two
             // of them when read alone, which would rightly change its turn.
-            pipeline.wait_until("progress", || dir.exists(&first));
+            loop {
+                pipeline.wait_until("progress", || {
+                    dir.exists(&first) || pipeline.stderr().contains(STARVED)
+                });
+                if dir.exists(&first) {
+                    break;
+                }
+                pipeline.wait();
+                pipeline = dir.pipeline(shape);
+            }
             drop_file(&mut rng);
         }
         // This pause picks the moment of the kill: from 0.1 ms to the 0.3 s in which windows close.

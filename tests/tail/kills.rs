@@ -11,6 +11,8 @@ use crate::common::{Sandbox, Signal, csv_rows, wait_for};
 
 const TAIL: &str = "tuplekit tail 'logs/app.log*' --offsets offsets";
 const COUNT: &str = "count --by line --state totals";
+/// On a machine that is very busy, a source may give up on its reader's start. That loses nothing.
+const STARVED: &str = "no reader connected";
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -46,13 +48,16 @@ fn kill_readers(dir: &Sandbox, rotations: &AtomicUsize, mut rng: fastrand::Rng) 
         let (shape, before) = (shapes[rng.usize(..2)], saved());
         let mut pipeline = dir.pipeline(shape);
         if rng.bool() {
-            pipeline.wait_until("progress", || saved() != before);
+            pipeline.wait_until("progress", || {
+                saved() != before || pipeline.stderr().contains(STARVED)
+            });
         }
         pause(&mut rng, 300);
         let victim = rng.usize(..shape.len());
-        assert!(pipeline.is_running(victim), "it ended by itself\n{pipeline}");
+        let was_running = pipeline.is_running(victim);
         pipeline.signal(victim, Signal::KILL);
         let outcome = pipeline.wait();
+        assert!(was_running || outcome.stderr.contains(STARVED), "it ended by itself\n{outcome}");
         assert!(!outcome.stderr.contains("app.log"), "{outcome}");
         let until = rotations.load(SeqCst) + if rng.u8(..5) == 0 { 3 } else { 0 };
         wait_for("more rotations", || rotations.load(SeqCst) >= until);

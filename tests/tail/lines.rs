@@ -108,7 +108,7 @@ fn what_cannot_work_is_a_usage_error() {
         ("'logs/**/*.log' --once", "**"),
         ("'logs/*' --once --offsets logs", "--offsets"),
         ("'logs/*' --once then count > logs/counts", "input"),
-        ("'logs/*' --once then count --state totals", "recognise"),
+        ("'logs/*' --once then count --state totals", "--offsets"),
     ] {
         dir.run(&format!("tuplekit tail {job}")).expect_code(2).expect_stderr(&[key_word]);
     }

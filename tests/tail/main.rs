@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod days;
 mod kills;
 mod lines;
 mod offsets;
