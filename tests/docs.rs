@@ -3,9 +3,11 @@
 //! In a `console` block, `$ ` starts a command, a trailing backslash continues it, and the other
 //! lines are its exact output, with standard error merged. A page's commands run in order, each
 //! in a shell of its own, in one folder that holds copies of `testdata/` and `examples/`.
+//! Those in `console programs` blocks need more than coreutils, and run in a test of their own.
 //! What cannot run there belongs in an `sh` block.
 
 mod common;
+mod postgres;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,9 +39,9 @@ struct Example {
     output: String,
 }
 
-fn examples(page: &str) -> Vec<Example> {
+fn examples(page: &str, language: &str) -> Vec<Example> {
     let mut examples: Vec<Example> = Vec::new();
-    for (line, _, text) in lines(page).filter(|(_, block, _)| *block == Some("console")) {
+    for (line, _, text) in lines(page).filter(|(_, block, _)| *block == Some(language)) {
         match (text.strip_prefix("$ "), examples.last_mut()) {
             (_, Some(last)) if last.command.ends_with('\\') => last.command += &format!("\n{text}"),
             (Some(command), _) => {
@@ -64,14 +66,27 @@ fn anchors(page: &str) -> Vec<String> {
 
 #[test]
 fn examples_print_what_they_show() {
+    run_examples("console", "");
+}
+
+#[test]
+#[ignore = "needs awk, jq, sqlite3 and PostgreSQL"]
+fn examples_with_other_programs_print_what_they_show() {
+    let server = postgres::Postgres::new();
+    run_examples("console programs", &format!("export {}", server.environment()));
+}
+
+/// Runs the blocks of one language, each command after `setup`.
+fn run_examples(language: &str, setup: &str) {
     let (mut count, mut wrong) = (0, Vec::new());
     for (path, page) in pages() {
         let dir = Sandbox::new();
         dir.copy_in("testdata", "testdata");
         dir.copy_in("examples", "examples");
-        for Example { line, command, output } in examples(&page) {
+        for Example { line, command, output } in examples(&page, language) {
             count += 1;
-            let printed = dir.run(&format!("set +o pipefail; exec 2>&1\n{command}")).stdout;
+            let printed =
+                dir.run(&format!("set +o pipefail; exec 2>&1; {setup}\n{command}")).stdout;
             if printed != output {
                 let place = format!("{}:{line}", path.display());
                 wrong.push(format!("{place}: {command}\n--- shown\n{output}--- got\n{printed}"));

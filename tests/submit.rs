@@ -70,6 +70,9 @@ fn what_cannot_run_on_a_cluster_is_refused_before_spark_starts() {
         ("count --every 1s books", "--every"),
         ("count --window 1m books", "--window"),
         ("scheme --fields a --rejects rejects.csv logs", "--rejects"),
+        ("sort --total --by line books", "one machine"),
+        ("pipe books -- no-such-program", "no-such-program"),
+        ("measure --total books", "then summarize"),
         ("count --stats books", "--stats"),
         ("count --stats-file stats.csv books", "--stats-file"),
         ("count /dev/stdin < bad.txt", "/dev/stdin"),
@@ -143,6 +146,38 @@ fn totals_are_the_local_ones() {
         expect_as_local(&dir, STAND_IN, chain, 0);
     }
     expect_reports_as_local(&dir, STAND_IN, "count --total books", 0);
+}
+
+#[test]
+fn documents_and_the_stages_around_them_give_the_local_bytes() {
+    let dir = sandbox();
+    for name in ["letter.docx", "letter.epub", "letter.html", "letter.odt", "orders.xlsx"] {
+        dir.copy_in(&format!("testdata/documents/{name}"), format!("papers/{name}"));
+    }
+    dir.ok("python3 -m zipfile -c batch.zip papers/*; mv batch.zip papers");
+    let table = "--fields id:int,x:float,beats:int logs";
+    for chain in [
+        "count --markup strip papers",
+        "count --total --markup strip papers",
+        "measure --markup strip papers",
+        "measure --markup strip papers then summarize --total --sum words,lines",
+        "count --total books --convert '*.txt=tr a-z A-Z'",
+        "pipe books -- head -2",
+        "pipe books -- sh -c 'echo \"$TUPLEKIT_FILE\" >&2; tr a-z A-Z' then count --total",
+        "count --total books then pipe -- tac",
+        &format!("map {table} --set 'y = x * beats' then sort -r --by y --top 3"),
+        &format!("map {table} --set 'y = x * 2' then summarize --total --by id --sum y"),
+        &format!("summarize --total {table} --by id --max x then sort --by x_max"),
+    ] {
+        expect_as_local(&dir, STAND_IN, chain, 0);
+    }
+    for chain in ["count --markup strip papers", "measure books", "pipe books -- head -2"] {
+        let chain = chain.replacen(' ', " --out OUT ", 1);
+        dir.ok(&format!("tuplekit {}", chain.replace("OUT", "here")));
+        dir.ok(&format!("{STAND_IN} {}", chain.replace("OUT", "there")));
+        dir.ok("diff -r here there && rm -r here there");
+    }
+    expect_as_local(&dir, STAND_IN, "pipe books/a.txt books/empty.txt -- grep -m1 .", 1);
 }
 
 #[test]

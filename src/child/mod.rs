@@ -1,3 +1,4 @@
 //! Other programs as stages.
 
 pub mod multilang;
+pub mod pipe;

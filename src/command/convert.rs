@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::runner::{CommandFailure, FailureKind, Runner, TimeLimit, require_program};
+use crate::spill::{disk_error, temporary_file};
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::Run;
 use crate::tuple::{NameGlob, Result, quantity};
@@ -112,18 +113,20 @@ pub struct Converter {
 impl Converter {
     /// Converts the whole of `content`, a regular file, and gives the output from its start.
     pub fn run(&self, run: &Run, name: &Path, mut content: File) -> Result<File, CommandFailure> {
-        let system = |error: io::Error| CommandFailure::new(self.command[0].as_ref(), error.into());
+        let failure = |kind| CommandFailure::new(self.command[0].as_ref(), kind);
+        let system = |error: io::Error| failure(error.into());
         content.rewind().map_err(system)?;
         let size = content.metadata().map_err(system)?.len();
         let limit = size.saturating_mul(GROWTH).saturating_add(LEAST_OUTPUT_LIMIT);
         let (command, _copy) = self.command_for(name, content).map_err(system)?;
-        let (mut output, mut printed) = (tempfile::tempfile().map_err(system)?, 0);
-        self.runner.run(run, command, |bytes| {
+        let mut output = temporary_file().map_err(|error| failure(error.into()))?;
+        let mut printed = 0;
+        self.runner.run(run, command, &|| false, |bytes| {
             printed += bytes.len() as u64;
             if printed > limit {
                 return Err(FailureKind::Flooded(limit));
             }
-            Ok(output.write_all(bytes)?)
+            Ok(output.write_all(bytes).map_err(disk_error)?)
         })?;
         output.rewind().map_err(system)?;
         Ok(output)

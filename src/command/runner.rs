@@ -63,13 +63,23 @@ pub enum FailureKind {
     /// It printed more than this many bytes.
     Flooded(u64),
     WantsTerminal,
-    /// It could not be started, or its input or output could not be kept.
+    /// Its caller no longer wanted it.
+    Abandoned,
+    /// It could not be started, or given its input.
     System(io::Error),
+    /// Its output could not be kept or passed on.
+    Output(Error),
 }
 
 impl From<io::Error> for FailureKind {
     fn from(error: io::Error) -> Self {
         Self::System(error)
+    }
+}
+
+impl From<Error> for FailureKind {
+    fn from(error: Error) -> Self {
+        Self::Output(error)
     }
 }
 
@@ -97,7 +107,9 @@ impl Display for CommandFailure {
             FailureKind::WantsTerminal => {
                 write!(f, "tried to use the terminal, perhaps to ask for a password, and may not")
             }
+            FailureKind::Abandoned => write!(f, "was killed, since its input had failed"),
             FailureKind::System(error) => write!(f, "could not be run: {error}"),
+            FailureKind::Output(error) => write!(f, "was killed: {error}"),
         }?;
         f.write_str(&self.stderr)
     }
@@ -111,6 +123,8 @@ impl From<CommandFailure> for Fault {
                 Cause::new(Remedy::Retry, failure).into()
             }
             FailureKind::Flooded(_) => Cause::bad(failure).into(),
+            FailureKind::Abandoned => Cause::new(Remedy::Resend, failure).into(),
+            FailureKind::Output(error) => error.into(),
             FailureKind::NotFound | FailureKind::WantsTerminal | FailureKind::System(_) => {
                 Error::stopped(failure).into()
             }
@@ -141,11 +155,12 @@ impl Runner {
     }
 
     /// Runs `command`, whose standard input the caller has set, and gives `on_output` what it
-    /// prints, as it comes.
+    /// prints, as it comes. It is killed if it `is_abandoned`.
     pub fn run(
         &self,
         run: &Run,
         mut command: Command,
+        is_abandoned: &dyn Fn() -> bool,
         mut on_output: impl FnMut(&[u8]) -> Result<(), FailureKind>,
     ) -> Result<(), CommandFailure> {
         let program = command.get_program().to_owned();
@@ -161,7 +176,7 @@ impl Runner {
             _ => failure(error.into()),
         })?;
         let (mut tail, mut relay) = (StderrTail::default(), LineRelay::default());
-        let outcome = self.follow(&group, &mut child, &mut on_output, &mut |bytes| {
+        let outcome = self.follow(&group, &mut child, is_abandoned, &mut on_output, &mut |bytes| {
             tail.push(bytes);
             if !self.quiet || run.verbosity == Verbosity::Verbose {
                 relay.push(run, bytes);
@@ -183,6 +198,7 @@ impl Runner {
         &self,
         group: &ProcessGroup,
         child: &mut Child,
+        is_abandoned: &dyn Fn() -> bool,
         on_output: &mut dyn FnMut(&[u8]) -> Result<(), FailureKind>,
         on_stderr: &mut dyn FnMut(&[u8]),
     ) -> Result<(), FailureKind> {
@@ -213,6 +229,9 @@ impl Runner {
             if let Some(limit) = self.time_limit.filter(|limit| started.elapsed() > limit.duration)
             {
                 return Err(FailureKind::TimedOut(limit));
+            }
+            if is_abandoned() {
+                return Err(FailureKind::Abandoned);
             }
             if !has_output && !has_stderr && group.wants_terminal() {
                 return Err(FailureKind::WantsTerminal);

@@ -102,7 +102,6 @@ pub enum Workers {
     #[default]
     Threads,
     /// Child processes: one, unless `-j` says.
-    #[allow(dead_code)]
     Commands,
     /// As `Commands`, but Storm components. They are dealt single tuples, under any grouping, and
     /// their inputs need not be alike.

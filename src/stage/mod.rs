@@ -10,6 +10,7 @@ mod filter;
 mod kafka;
 mod map;
 mod measure;
+mod pipe;
 mod scheme;
 mod shared;
 mod sort;
@@ -76,5 +77,6 @@ pub const STAGES: &[Registration] = &[
     register::<summarize::Summarize>("summarize", Role::Transform),
     register::<measure::Measure>("measure", Role::Transform),
     register::<sort::SortRows>("sort", Role::Transform),
+    register::<pipe::Pipe>("pipe", Role::Transform),
     register::<exec::Exec>("exec", Role::Transform),
 ];

@@ -48,6 +48,9 @@ pub struct Shape {
     /// Whether input comes oldest first, and a later run goes on from where this one ends.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ordered: bool,
+    /// Whether the text is what a command printed, so that a workbook's is no longer its cells.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub printed: bool,
     /// Whether a source is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
@@ -142,6 +145,7 @@ impl Shape {
             words: None,
             one_report: None,
             ordered: false,
+            printed: false,
             acked: false,
         }
     }

@@ -8,6 +8,7 @@ mod spark;
 mod spool;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use shard::{SHARD, run_shard};
@@ -76,7 +77,8 @@ impl Submit {
             .and_then(|spool| self.run_on_spark(&spool, &job.run).map(|()| spool))
             .map_err(|error| error.within("submit"))?;
         for line in spool.messages()? {
-            job.run.warn(line);
+            // There is nowhere left to report a failure of standard error.
+            let _ = job.run.around_bar(|| writeln!(io::stderr(), "{line}"));
         }
         let link = if is_total {
             // The chain reads nothing here. Its total merges what the executors have sorted.

@@ -65,14 +65,10 @@ impl Spool {
         self.path("done").exists()
     }
 
-    /// What tuplekit said on the executors.
+    /// What was written to standard error on the executors, by tuplekit and by its children.
     pub fn messages(&self) -> Result<Vec<String>> {
-        let mut messages = Vec::new();
-        for path in self.files("log")? {
-            let bare = |line: &String| line.strip_prefix("tuplekit: ").unwrap_or(line).to_owned();
-            messages.extend(lines(&path)?.iter().map(bare));
-        }
-        Ok(messages)
+        let logs = self.files("log")?.into_iter().map(|path| lines(&path));
+        Ok(logs.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The number of tasks in which a file failed.

@@ -20,6 +20,8 @@ pub struct Opener {
     limit: usize,
     /// Whether a grouping is to deal the records out one by one.
     as_rows: bool,
+    /// Whether a unit that is marked as a sheet still holds its cells.
+    has_sheets: bool,
     /// The column of the text, if it comes as messages.
     message_column: Option<usize>,
     /// The one layout that all messages have, once that is known.
@@ -39,6 +41,7 @@ impl Opener {
             layouts,
             limit: builder.run.limits.record,
             as_rows: builder.is_grouped(),
+            has_sheets: !builder.input.printed,
             message_column,
             message_layout: None,
             documents: HashMap::new(),
@@ -47,7 +50,8 @@ impl Opener {
 
     /// Takes a document's next text, or with `None` its end.
     fn document(&mut self, unit: &Unit, text: Option<Text>, emit: &mut Emit) -> Result<(), Fault> {
-        let new = || Document::Opening(Head::new(&self.spec, unit.is_sheet()), Vec::new(), 1);
+        let is_sheet = self.has_sheets && unit.is_sheet();
+        let new = || Document::Opening(Head::new(&self.spec, is_sheet), Vec::new(), 1);
         let document = self.documents.entry(unit.id()).or_insert_with(new);
         let was_open = matches!(document, Document::Open(_));
         let records = document.push(text, &self.spec, self.limit)?;

@@ -1,0 +1,194 @@
+//! Gathers each child's input until it is whole.
+//!
+//! That is one unit's, with two exceptions. An archive's members wait for the archive's seal, so
+//! that no command runs for an archive that turns out bad. Messages are too small for a child each,
+//! so those of one partition are grouped for up to a second.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
+
+use super::Piper;
+use super::blocks::Blocks;
+use super::text::InputWriter;
+use crate::topology::{Context, Msg};
+use crate::tuple::{AckId, Batch, Fault, Identity, Receipt, Result, Unit};
+
+/// The longest that a message waits for others.
+const GROUP_TIME: Duration = Duration::from_secs(1);
+/// After this long with no message, the source may be waiting for acks.
+const QUIET: Duration = Duration::from_millis(100);
+
+pub enum Gathered {
+    /// It passes with no child.
+    Message(Msg),
+    /// One child's input, and the units that it is from.
+    Input { first: Receipt, others: Vec<Receipt>, blocks: Blocks },
+}
+
+/// One child's input in the making.
+struct Draft {
+    writer: InputWriter,
+    blocks: Blocks,
+}
+
+#[derive(Default)]
+struct OpenUnit {
+    draft: Option<Draft>,
+    /// Of messages, which join their group only once they are sealed.
+    batches: Vec<Batch>,
+    /// Of an archive.
+    members: Vec<Gathered>,
+}
+
+struct Group {
+    draft: Draft,
+    first: Receipt,
+    others: Vec<Receipt>,
+}
+
+pub struct Gatherer<'a> {
+    piper: &'a Piper,
+    cx: &'a Context,
+    open: HashMap<AckId, OpenUnit>,
+    /// By partition.
+    groups: BTreeMap<String, Group>,
+    /// When the first and the latest of the grouped messages came.
+    grouped: Option<(Instant, Instant)>,
+    /// In the order in which they are to go on.
+    pub ready: Vec<Gathered>,
+    pub has_ended: bool,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(piper: &'a Piper, cx: &'a Context) -> Self {
+        let (open, groups, ready) = Default::default();
+        Self { piper, cx, open, groups, grouped: None, ready, has_ended: false }
+    }
+
+    pub fn take(&mut self, msg: Msg) -> Result<()> {
+        match msg {
+            Msg::Open(unit) => drop(self.open.insert(unit.id(), OpenUnit::default())),
+            Msg::Data(unit, _) if unit.is_failed() => {}
+            Msg::Data(unit, batch) => {
+                let open = self.open.entry(unit.id()).or_default();
+                if self.piper.groups_messages {
+                    open.batches.push(batch);
+                } else {
+                    let draft = open.draft.get_or_insert_with(|| Draft::new(self.piper, &unit));
+                    draft.add(self.cx, &unit, [batch])?;
+                }
+            }
+            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(receipt)?,
+            Msg::End => {
+                self.has_ended = true;
+                self.close_groups();
+            }
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, receipt: Receipt) -> Result<()> {
+        let unit = receipt.unit().clone();
+        let open = self.open.remove(&unit.id()).unwrap_or_default();
+        let gathered = if unit.is_failed() || unit.has_members() {
+            passing(receipt, open.members)
+        } else if self.piper.groups_messages {
+            return self.add_to_group(receipt, open.batches);
+        } else {
+            let mut draft = open.draft.unwrap_or_else(|| Draft::new(self.piper, &unit));
+            draft.blocks.push(&draft.writer.finish(self.piper.input.fields.as_ref()))?;
+            vec![Gathered::Input { first: receipt, others: Vec::new(), blocks: draft.blocks }]
+        };
+        match self.open.get_mut(&unit.whole().id()) {
+            Some(archive) => archive.members.extend(gathered),
+            None => self.ready.extend(gathered),
+        }
+        Ok(())
+    }
+
+    fn add_to_group(&mut self, receipt: Receipt, batches: Vec<Batch>) -> Result<()> {
+        let unit = receipt.unit().clone();
+        if batches.iter().all(|batch| batch.tuples() == 0) {
+            self.ready.extend(passing(receipt, Vec::new()));
+            return Ok(());
+        }
+        let partition = match &unit.label().identity {
+            Some(Identity::Range { partition, .. }) => partition.clone(),
+            _ => String::new(),
+        };
+        let mut fresh = Draft::new(self.piper, &unit);
+        let group = self.groups.get_mut(&partition);
+        if !group.map_or(&mut fresh, |group| &mut group.draft).add(self.cx, &unit, batches)? {
+            self.ready.extend(passing(receipt, Vec::new()));
+        } else if let Some(group) = self.groups.get_mut(&partition) {
+            group.others.push(receipt);
+        } else {
+            self.groups
+                .insert(partition, Group { draft: fresh, first: receipt, others: Vec::new() });
+        }
+        let since = self.grouped.map_or_else(Instant::now, |(since, _)| since);
+        self.grouped = Some((since, Instant::now()));
+        if since.elapsed() >= GROUP_TIME {
+            self.close_groups();
+        }
+        Ok(())
+    }
+
+    /// How long the grouped messages may yet wait, if there are any.
+    pub fn pause(&self) -> Option<Duration> {
+        let (since, latest) = self.grouped?;
+        Some((since + GROUP_TIME).min(latest + QUIET).saturating_duration_since(Instant::now()))
+    }
+
+    /// For when no input is waiting.
+    pub fn close_groups_if_quiet(&mut self) {
+        if self.pause() == Some(Duration::ZERO) {
+            self.close_groups();
+        }
+    }
+
+    fn close_groups(&mut self) {
+        self.grouped = None;
+        for Group { draft, first, others } in std::mem::take(&mut self.groups).into_values() {
+            self.ready.push(Gathered::Input { first, others, blocks: draft.blocks });
+        }
+    }
+}
+
+/// A unit for which no child runs, around its `members`.
+fn passing(receipt: Receipt, members: Vec<Gathered>) -> Vec<Gathered> {
+    let mut all = vec![Gathered::Message(Msg::Open(receipt.unit().clone()))];
+    all.extend(members);
+    all.push(Gathered::Message(Msg::close(receipt)));
+    all
+}
+
+impl Draft {
+    fn new(piper: &Piper, unit: &Unit) -> Self {
+        Self { writer: InputWriter::new(piper.style), blocks: Blocks::for_unit(unit) }
+    }
+
+    /// Adds all of the batches, or fails the unit and adds none. It says which.
+    fn add(
+        &mut self,
+        cx: &Context,
+        unit: &Unit,
+        batches: impl IntoIterator<Item = Batch>,
+    ) -> Result<bool> {
+        let mut tuples = 0;
+        let written = batches.into_iter().map(|batch| {
+            tuples += batch.tuples();
+            self.writer.write(unit, batch)
+        });
+        match written.collect::<Result<Vec<_>, _>>() {
+            Ok(blocks) => blocks.iter().try_for_each(|bytes| self.blocks.push(bytes))?,
+            Err(Fault::Unit(cause)) => {
+                unit.fail(cause.by(cx.stage_name()));
+                return Ok(false);
+            }
+            Err(Fault::Run(error)) => return Err(error),
+        }
+        self.blocks.tuples += tuples;
+        Ok(true)
+    }
+}
