@@ -5,7 +5,6 @@
 mod aggregate;
 mod child;
 mod cli;
-#[allow(dead_code, unused_imports)]
 mod command;
 mod expression;
 mod frame;

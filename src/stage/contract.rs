@@ -112,7 +112,6 @@ pub enum Workers {
 #[derive(Clone, Debug, Default)]
 pub struct Setting {
     /// Whether it is the last stage of its branch in this process.
-    #[allow(dead_code)]
     pub last: bool,
     /// Whether results go where each replaces the one before: to a report, or to a terminal.
     pub redrawn: bool,

@@ -109,18 +109,20 @@ impl Stage for Pipe {
         let limit = self.time_limit.map(|duration| TimeLimit { duration, option: "--time-limit" });
         let mut runner = Runner::new(limit);
         runner.ok_exits = self.ok_exit;
-        let command = Arc::new(PipeCommand {
-            program: words.next().unwrap_or_default(),
-            arguments: words.collect(),
-            runner,
-            on_error: self.on_error,
-            units: input.units,
-        });
         let format = self.format.map_or(Format::plain_for(input.fields.as_ref()), Format::from);
         let style =
             Style { per_file: input.units == Units::Files, guard: false, ..Style::new(format) };
         let groups_messages = groups_messages(&input, setting);
-        builder.main(Work::actor(Piper { command, input, style, groups_messages }))?;
+        let command = PipeCommand {
+            program: words.next().unwrap_or_default(),
+            arguments: words.collect(),
+            runner,
+            on_error: self.on_error,
+            input,
+            style,
+            groups_messages,
+        };
+        builder.main(Work::actor(Piper(Arc::new(command))))?;
         if builder.input.units == Units::Messages {
             builder.prepare(Work::ordered(Cutter::new(LineEnds, builder.run.limits.record)));
             builder.prepare(Work::ordered(LinesAsMessages));

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::Program;
 use super::emits::EmitBuffer;
+use super::program::Program;
 use super::protocol::{ChildMessage, MessageKind};
 use super::supervisor::{ChildEvent, Supervisor};
 use crate::topology::{Context, Event, Feed, Source};

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 use serde::Serialize;
 
-use super::Program;
 use super::death::{Death, field_name_advice, ordinary_program_advice};
 use super::process::{ChildOutput, ChildProcess};
+use super::program::Program;
 use super::protocol::{ChildMessage, END, MessageKind, handshake};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;

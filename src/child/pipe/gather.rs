@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
-use super::Piper;
 use super::blocks::Blocks;
+use super::invoke::PipeCommand;
 use super::text::InputWriter;
 use crate::topology::{Context, Msg};
 use crate::tuple::{AckId, Batch, Fault, Identity, Receipt, Result, Unit};
@@ -40,18 +40,18 @@ struct OpenUnit {
     members: Vec<Gathered>,
 }
 
-struct Group {
+struct MessageGroup {
     draft: Draft,
     first: Receipt,
     others: Vec<Receipt>,
 }
 
 pub struct Gatherer<'a> {
-    piper: &'a Piper,
+    command: &'a PipeCommand,
     cx: &'a Context,
     open: HashMap<AckId, OpenUnit>,
     /// By partition.
-    groups: BTreeMap<String, Group>,
+    groups: BTreeMap<String, MessageGroup>,
     /// When the first and the latest of the grouped messages came.
     grouped: Option<(Instant, Instant)>,
     /// In the order in which they are to go on.
@@ -60,9 +60,9 @@ pub struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(piper: &'a Piper, cx: &'a Context) -> Self {
+    pub fn new(command: &'a PipeCommand, cx: &'a Context) -> Self {
         let (open, groups, ready) = Default::default();
-        Self { piper, cx, open, groups, grouped: None, ready, has_ended: false }
+        Self { command, cx, open, groups, grouped: None, ready, has_ended: false }
     }
 
     pub fn take(&mut self, msg: Msg) -> Result<()> {
@@ -71,10 +71,10 @@ impl<'a> Gatherer<'a> {
             Msg::Data(unit, _) if unit.is_failed() => {}
             Msg::Data(unit, batch) => {
                 let open = self.open.entry(unit.id()).or_default();
-                if self.piper.groups_messages {
+                if self.command.groups_messages {
                     open.batches.push(batch);
                 } else {
-                    let draft = open.draft.get_or_insert_with(|| Draft::new(self.piper, &unit));
+                    let draft = open.draft.get_or_insert_with(|| Draft::new(self.command, &unit));
                     draft.add(self.cx, &unit, [batch])?;
                 }
             }
@@ -92,11 +92,11 @@ impl<'a> Gatherer<'a> {
         let open = self.open.remove(&unit.id()).unwrap_or_default();
         let gathered = if unit.is_failed() || unit.has_members() {
             passing(receipt, open.members)
-        } else if self.piper.groups_messages {
+        } else if self.command.groups_messages {
             return self.add_to_group(receipt, open.batches);
         } else {
-            let mut draft = open.draft.unwrap_or_else(|| Draft::new(self.piper, &unit));
-            draft.blocks.push(&draft.writer.finish(self.piper.input.fields.as_ref()))?;
+            let mut draft = open.draft.unwrap_or_else(|| Draft::new(self.command, &unit));
+            draft.blocks.push(&draft.writer.finish(self.command.input.fields.as_ref()))?;
             vec![Gathered::Input { first: receipt, others: Vec::new(), blocks: draft.blocks }]
         };
         match self.open.get_mut(&unit.whole().id()) {
@@ -116,15 +116,17 @@ impl<'a> Gatherer<'a> {
             Some(Identity::Range { partition, .. }) => partition.clone(),
             _ => String::new(),
         };
-        let mut fresh = Draft::new(self.piper, &unit);
+        let mut fresh = Draft::new(self.command, &unit);
         let group = self.groups.get_mut(&partition);
         if !group.map_or(&mut fresh, |group| &mut group.draft).add(self.cx, &unit, batches)? {
             self.ready.extend(passing(receipt, Vec::new()));
         } else if let Some(group) = self.groups.get_mut(&partition) {
             group.others.push(receipt);
         } else {
-            self.groups
-                .insert(partition, Group { draft: fresh, first: receipt, others: Vec::new() });
+            self.groups.insert(
+                partition,
+                MessageGroup { draft: fresh, first: receipt, others: Vec::new() },
+            );
         }
         let since = self.grouped.map_or_else(Instant::now, |(since, _)| since);
         self.grouped = Some((since, Instant::now()));
@@ -149,7 +151,8 @@ impl<'a> Gatherer<'a> {
 
     fn close_groups(&mut self) {
         self.grouped = None;
-        for Group { draft, first, others } in std::mem::take(&mut self.groups).into_values() {
+        for MessageGroup { draft, first, others } in std::mem::take(&mut self.groups).into_values()
+        {
             self.ready.push(Gathered::Input { first, others, blocks: draft.blocks });
         }
     }
@@ -164,8 +167,8 @@ fn passing(receipt: Receipt, members: Vec<Gathered>) -> Vec<Gathered> {
 }
 
 impl Draft {
-    fn new(piper: &Piper, unit: &Unit) -> Self {
-        Self { writer: InputWriter::new(piper.style), blocks: Blocks::for_unit(unit) }
+    fn new(command: &PipeCommand, unit: &Unit) -> Self {
+        Self { writer: InputWriter::new(command.style), blocks: Blocks::for_unit(unit) }
     }
 
     /// Adds all of the batches, or fails the unit and adds none. It says which.

@@ -8,7 +8,8 @@ use super::blocks::Blocks;
 use super::text::OutputReader;
 use crate::command::Runner;
 use crate::topology::Context;
-use crate::tuple::{Cause, Error, Fault, Identity, Result, Text, Unit, Units};
+use crate::tuple::{Cause, Error, Fault, Identity, Result, Shape, Text, Unit, Units};
+use crate::write::Style;
 
 const FILE_VARIABLE: &str = "TUPLEKIT_FILE";
 const UNIT_VARIABLE: &str = "TUPLEKIT_UNIT";
@@ -29,7 +30,11 @@ pub struct PipeCommand {
     pub arguments: Vec<OsString>,
     pub runner: Runner,
     pub on_error: OnError,
-    pub units: Units,
+    pub input: Shape,
+    /// How rows are written for the child.
+    pub style: Style,
+    /// Whether one child may get the messages of several units.
+    pub groups_messages: bool,
 }
 
 impl PipeCommand {
@@ -84,7 +89,7 @@ impl PipeCommand {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).env_remove(FILE_VARIABLE).env_remove(UNIT_VARIABLE);
         let label = unit.label();
-        if self.units == Units::Files {
+        if self.input.units == Units::Files {
             if label.name.contains(&0) || label.name.len() > LONGEST_NAME {
                 return Err(Cause::bad(format!("{FILE_VARIABLE} cannot hold its name")));
             }
@@ -107,7 +112,7 @@ impl PipeCommand {
             Ok(()) => Ok(true),
             // No one file is to blame for a total.
             Err(Fault::Unit(cause))
-                if self.on_error == OnError::Stop || self.units == Units::Totals =>
+                if self.on_error == OnError::Stop || self.input.units == Units::Totals =>
             {
                 Err(Error::stopped(format!("{}: {}", unit.locate(None), cause.message)))
             }

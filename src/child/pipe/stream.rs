@@ -3,8 +3,8 @@
 use std::io::{self, PipeWriter, Write};
 use std::time::Duration;
 
-use super::Piper;
 use super::gather::Gatherer;
+use super::invoke::PipeCommand;
 use super::text::InputWriter;
 use crate::topology::{Context, Input, Msg, Out};
 use crate::tuple::{Batch, Error, Fault, Receipt, Result, Text, Unit};
@@ -12,7 +12,7 @@ use crate::tuple::{Batch, Error, Fault, Receipt, Result, Text, Unit};
 /// Streams the first unit through a child. Any others, which a bolt may have opened, go to
 /// `gatherer`.
 pub fn first_unit(
-    piper: &Piper,
+    command: &PipeCommand,
     cx: &Context,
     input: &mut Input,
     out: &mut Out,
@@ -29,11 +29,11 @@ pub fn first_unit(
     let receipt = std::thread::scope(|scope| {
         scope.spawn(|| {
             // The other thread may be waiting for input, and so cannot report it.
-            if let Err(error) = run_child(piper, cx, &unit, stdin, out) {
+            if let Err(error) = run_child(command, cx, &unit, stdin, out) {
                 cx.run.halt(error.within(cx.stage_name()));
             }
         });
-        let fed = feed_child(piper, cx, &unit, input, &mut pipe, gatherer);
+        let fed = feed_child(command, cx, &unit, input, &mut pipe, gatherer);
         fed.inspect_err(|error| cx.run.halt(error.clone().within(cx.stage_name())))
     })?;
     out.send(Msg::close(receipt))
@@ -48,7 +48,7 @@ fn next(input: &mut Input) -> Result<Msg> {
 }
 
 fn run_child(
-    piper: &Piper,
+    command: &PipeCommand,
     cx: &Context,
     unit: &Unit,
     stdin: io::PipeReader,
@@ -59,24 +59,24 @@ fn run_child(
         out.send(Msg::Data(unit.clone(), Batch::Text(text)))?;
         out.flush()
     };
-    let outcome = piper.command.run(cx, unit, stdin.into(), 0, &|| unit.is_failed(), send);
+    let outcome = command.run(cx, unit, stdin.into(), 0, &|| unit.is_failed(), send);
     if unit.is_failed() {
         return Ok(());
     }
-    piper.command.judge(cx, unit, outcome).map(drop)
+    command.judge(cx, unit, outcome).map(drop)
 }
 
 /// Writes the unit to `pipe`, and closes that only after a seal. So a child whose input turns out
 /// bad is killed without having seen an end.
 fn feed_child(
-    piper: &Piper,
+    command: &PipeCommand,
     cx: &Context,
     unit: &Unit,
     input: &mut Input,
     pipe: &mut Option<PipeWriter>,
     gatherer: &mut Gatherer,
 ) -> Result<Receipt> {
-    let mut writer = InputWriter::new(piper.style);
+    let mut writer = InputWriter::new(command.style);
     // A child need not read everything.
     let write = |pipe: &mut Option<PipeWriter>, bytes: &[u8]| {
         pipe.take_if(|pipe| pipe.write_all(bytes).is_err());
@@ -93,7 +93,7 @@ fn feed_child(
             }
             Msg::Seal(receipt) | Msg::Abort(receipt) if receipt.unit().id() == unit.id() => {
                 if !unit.is_failed() {
-                    write(pipe, &writer.finish(piper.input.fields.as_ref()));
+                    write(pipe, &writer.finish(command.input.fields.as_ref()));
                     *pipe = None;
                 }
                 return Ok(receipt);

@@ -19,7 +19,8 @@ use crate::frame;
 use crate::source::Paths;
 
 use crate::tuple::{Error, Result, Shown};
-use spool::Spool;
+use shard::remote_part;
+use spool::JobFolder;
 
 #[derive(clap::Args)]
 #[command(
@@ -45,14 +46,6 @@ pub struct Submit {
     chain: Vec<OsString>,
 }
 
-/// How many of the steps run on the executors, and whether they end in a total.
-fn remote_part(steps: &[ParsedStage]) -> (usize, bool) {
-    steps
-        .iter()
-        .position(|step| step.stage.is_total())
-        .map_or((steps.len(), false), |total| (total + 1, true))
-}
-
 impl Submit {
     pub fn execute(self) -> Result<Outcome, clap::Error> {
         let parse = || cli::parse_chain(&mut cli::stages(), &self.chain);
@@ -73,8 +66,10 @@ impl Submit {
         let (last_name, output) = (last.name, OutputStage::after(last));
         let paths = first.input.walk(&job.setting().outputs)?;
         let (_, is_total) = remote_part(&steps);
-        let spool = Spool::create(self, &paths, is_total, &job.run)
-            .and_then(|spool| self.run_on_spark(&spool, &job.run).map(|()| spool))
+        let spool = JobFolder::create(&self.chain, &paths, is_total, &job.run)
+            .and_then(|spool| {
+                spark::run(self.master.as_deref(), &self.conf, &spool, &job.run).map(|()| spool)
+            })
             .map_err(|error| error.within("submit"))?;
         for line in spool.messages()? {
             // There is nowhere left to report a failure of standard error.

@@ -8,7 +8,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::aggregate::ClusterRole;
-use crate::cli::{self, InputStage, Job, Outcome, OutputOptions, OutputStage, ProcessOptions};
+use crate::cli::{
+    self, InputStage, Job, Outcome, OutputOptions, OutputStage, ParsedStage, ProcessOptions,
+};
 use crate::frame::{escape, unescape};
 use crate::source::{InputFile, Paths};
 
@@ -32,6 +34,14 @@ pub struct Dealt {
     report: String,
     trouble: Option<String>,
     size: u64,
+}
+
+/// How many of the steps run on the executors, and whether they end in a total.
+pub fn remote_part(steps: &[ParsedStage]) -> (usize, bool) {
+    steps
+        .iter()
+        .position(|step| step.stage.is_total())
+        .map_or((steps.len(), false), |total| (total + 1, true))
 }
 
 pub fn escaped(text: impl AsRef<OsStr>) -> String {
@@ -78,7 +88,7 @@ fn execute(path: &Path) -> Result<Outcome> {
     let _ = std::env::set_current_dir(unescaped(&directory));
     let chain = Vec::from_iter(chain.iter().map(|word| unescaped(word)));
     let mut steps = cli::parse_chain(&mut cli::stages(), &chain).map_err(Error::usage)?;
-    let (remote, is_total) = super::remote_part(&steps);
+    let (remote, is_total) = remote_part(&steps);
     steps.iter_mut().for_each(|step| step.output = OutputOptions::to(Some(Format::Frames)));
     let mut job = Job::new(steps.iter(), ProcessOptions::default())?;
     // Only now, since options of the process may be given on any stage.

@@ -6,8 +6,7 @@ use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::Submit;
-use super::spool::{DRIVER, Spool, lines};
+use super::spool::{DRIVER, JobFolder, lines};
 use crate::topology::Run;
 use crate::tuple::{Error, OrStop, Result};
 
@@ -19,33 +18,31 @@ const JVM_OPTIONS: &str = "SPARK_SUBMIT_OPTS";
 /// A job waits for an executor for as long as it takes, and says so once this has passed.
 const SLOW_START: Duration = Duration::from_secs(60);
 
-impl Submit {
-    /// Runs the job that is in `spool`, and leaves its results there.
-    pub(super) fn run_on_spark(&self, spool: &Spool, run: &Run) -> Result<()> {
-        let log = spool.path("spark.log");
-        let output = File::create(&log).or_stop("write", &log)?;
-        let mut jvm_options = OsString::from(THRIFTY_JVM);
-        jvm_options.push(std::env::var_os(JVM_OPTIONS).unwrap_or_default());
-        let mut spark = Command::new("spark-submit")
-            .env(JVM_OPTIONS, jvm_options)
-            .args(["--name", "tuplekit", "--deploy-mode", "client"])
-            .args(self.master.iter().flat_map(|master| ["--master", master]))
-            .args(self.conf.iter().flat_map(|setting| ["--conf", setting]))
-            .arg(spool.path(DRIVER))
-            .arg(spool.folder())
-            .stdin(Stdio::null())
-            .stdout(output.try_clone().or_stop("write", &log)?)
-            .stderr(output)
-            .spawn()
-            .map_err(not_started)?;
-        let status = wait(&mut spark, spool, run).map_err(not_started)?;
-        let log = lines(&log)?;
-        log.iter().for_each(|line| run.trace(line));
-        if status.success() && spool.is_complete() { Ok(()) } else { Err(failed(status, log)) }
-    }
+/// Runs the job that is in `spool`, and leaves its results there.
+pub fn run(master: Option<&str>, conf: &[String], spool: &JobFolder, run: &Run) -> Result<()> {
+    let log = spool.path("spark.log");
+    let output = File::create(&log).or_stop("write", &log)?;
+    let mut jvm_options = OsString::from(THRIFTY_JVM);
+    jvm_options.push(std::env::var_os(JVM_OPTIONS).unwrap_or_default());
+    let mut spark = Command::new("spark-submit")
+        .env(JVM_OPTIONS, jvm_options)
+        .args(["--name", "tuplekit", "--deploy-mode", "client"])
+        .args(master.into_iter().flat_map(|master| ["--master", master]))
+        .args(conf.iter().flat_map(|setting| ["--conf", setting]))
+        .arg(spool.path(DRIVER))
+        .arg(spool.folder())
+        .stdin(Stdio::null())
+        .stdout(output.try_clone().or_stop("write", &log)?)
+        .stderr(output)
+        .spawn()
+        .map_err(not_started)?;
+    let status = wait(&mut spark, spool, run).map_err(not_started)?;
+    let log = lines(&log)?;
+    log.iter().for_each(|line| run.trace(line));
+    if status.success() && spool.is_complete() { Ok(()) } else { Err(failed(status, log)) }
 }
 
-fn wait(spark: &mut Child, spool: &Spool, run: &Run) -> io::Result<ExitStatus> {
+fn wait(spark: &mut Child, spool: &JobFolder, run: &Run) -> io::Result<ExitStatus> {
     let started = Instant::now();
     while !spool.has_executor() && spark.try_wait()?.is_none() {
         if started.elapsed() > SLOW_START {

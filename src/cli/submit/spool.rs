@@ -3,13 +3,13 @@
 //! The job goes in at the top. Results come back in one subfolder for each kind, with a file in it
 //! for each task. `driver.py` uses the same names.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::Submit;
 use super::shard::{Dealt, escaped};
 use crate::source::Paths;
 use crate::sys::files::resolve;
@@ -20,24 +20,24 @@ use crate::tuple::{OrStop, Result};
 pub const DRIVER: &str = "driver.py";
 const BINARY: &str = "tuplekit";
 
-pub struct Spool {
+pub struct JobFolder {
     folder: PathBuf,
 }
 
-impl Spool {
+impl JobFolder {
     /// Makes the folder, with all that Spark needs. It is removed when the run ends.
-    pub fn create(submit: &Submit, paths: &Paths, is_total: bool, run: &Run) -> Result<Self> {
+    pub fn create(chain: &[OsString], paths: &Paths, is_total: bool, run: &Run) -> Result<Self> {
         let parent = resolve(&std::env::temp_dir());
         let scratch = LockedDir::scratch(&parent, "tuplekit-").or_stop("write in", &parent)?;
         let spool = Self { folder: scratch.path().to_owned() };
         run.on_exit(move |_| scratch.remove());
-        spool.write_job(submit, paths, is_total).or_stop("write in", &spool.folder)?;
+        spool.write_job(chain, paths, is_total).or_stop("write in", &spool.folder)?;
         Ok(spool)
     }
 
-    fn write_job(&self, submit: &Submit, paths: &Paths, is_total: bool) -> io::Result<()> {
+    fn write_job(&self, chain: &[OsString], paths: &Paths, is_total: bool) -> io::Result<()> {
         let job = json!({
-            "chain": Vec::from_iter(submit.chain.iter().map(escaped)),
+            "chain": Vec::from_iter(chain.iter().map(escaped)),
             "directory": escaped(std::env::current_dir()?),
             "files": Vec::from_iter(paths.entries().iter().map(Dealt::new)),
             "is_total": is_total,

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::Program;
 use super::emits::EmitBuffer;
+use super::program::Program;
 use super::protocol::{ChildMessage, END, HEARTBEAT, TICK, system_tuple};
 use super::supervisor::{ChildEvent, Supervisor};
 use crate::read::BadRows;
