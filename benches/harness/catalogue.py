@@ -11,6 +11,7 @@ from harness.cases import (
     kafka,
     keys,
     languages,
+    pipe,
     records,
     released,
     scaling,
@@ -35,6 +36,8 @@ GROUPS: dict[str, list[Case]] = {
         scaling.start_up,
         watcher.latency,
         bolt.bolt,
+        pipe.pipe_files,
+        pipe.pipe_bible,
     ],
     "variants": [
         words.chinese,
