@@ -1,6 +1,6 @@
 //! Compares what a run left with what the model gives.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::common::Sandbox;
 use crate::graph::{Stream, Units};
@@ -8,7 +8,7 @@ use crate::inputs::Input;
 use crate::model::Table;
 use crate::operation::SourceKind;
 
-/// The inputs that their sources have let go of in one run. PATHs show no answer.
+/// The inputs that their sources have let go of in one run.
 #[derive(Default)]
 pub struct Answers {
     pub acked: BTreeSet<usize>,
@@ -28,7 +28,7 @@ impl Answers {
             let Input { source, kind, name, .. } = &inputs[index];
             let times = |answer: &str| match kind {
                 SourceKind::Watch => usize::from(dir.exists(format!("{answer}{source}/{name}"))),
-                SourceKind::Paths => 0,
+                SourceKind::Paths | SourceKind::Tail { .. } => 0,
                 SourceKind::Spout => {
                     let log = std::fs::read_to_string(dir.path(format!("answers{source}")));
                     let line = format!("{answer} {name}");
@@ -61,7 +61,7 @@ impl Answers {
         took: Option<&BTreeSet<usize>>,
     ) -> Result<(), String> {
         let is_unanswered = |input: &&usize| {
-            inputs[**input].kind != SourceKind::Paths
+            inputs[**input].kind.shows_answers()
                 && !self.acked.contains(input)
                 && !self.failed.contains(input)
         };
@@ -89,6 +89,9 @@ pub fn check_reports(
     let normal = |mut lines: Vec<String>| {
         if !stream.is_ordered {
             lines[1..].sort();
+        } else if stream.units == Units::Files {
+            // The members of an archive may finish in any order.
+            lines[1..].sort_by(|a, b| a.split(',').next().cmp(&b.split(',').next()));
         }
         lines
     };
@@ -97,17 +100,21 @@ pub fn check_reports(
     };
     let reports = dir.list(folder).into_iter().map(|name| (read(&name), name));
     let mut reports = Vec::from_iter(reports.filter(|(lines, _)| lines.len() > 1));
+    let mut by_report: BTreeMap<&str, Vec<&Table>> = BTreeMap::new();
     for table in tables.iter().filter(|table| !table.has_failed && !table.rows.is_empty()) {
-        let stem = table.name.rsplit('/').next().unwrap().replace([':', '-'], "") + ".";
+        by_report.entry(&table.report).or_default().push(table);
+    }
+    for (report, tables) in by_report {
+        let stem = format!("{report}.");
         let found = Vec::from_iter(reports.extract_if(.., |(_, name)| name.starts_with(&stem)));
-        if found.is_empty() && table.inputs.iter().any(&is_owed) {
-            return Err(format!("{folder} has no report for {}", table.name));
+        if found.is_empty() && tables[0].inputs.iter().any(&is_owed) {
+            return Err(format!("{folder} has no report for {report}"));
         }
         // A replay in another order is not recognised, and the first report is kept beside it.
-        if found.len() > 1 && stream.is_ordered {
-            return Err(format!("{folder} has {} reports for {}", found.len(), table.name));
+        if found.len() > 1 && stream.is_ordered && tables.len() == 1 {
+            return Err(format!("{folder} has {} reports for {report}", found.len()));
         }
-        let expected = normal(lines(stream, table));
+        let expected = normal(lines(stream, &tables));
         for (lines, name) in found {
             let lines = normal(lines);
             let last = lines.len().max(expected.len());
@@ -123,9 +130,11 @@ pub fn check_reports(
     }
 }
 
-fn lines(stream: &Stream, table: &Table) -> Vec<String> {
+fn lines(stream: &Stream, tables: &[&Table]) -> Vec<String> {
     let file =
         |name: &str| if stream.units == Units::Files { format!("{name},") } else { "".into() };
-    let rows = table.rows.iter().map(|row| file(&table.name) + &row.join(","));
+    let rows = tables
+        .iter()
+        .flat_map(|table| table.rows.iter().map(|row| file(&table.name) + &row.join(",")));
     std::iter::once(file("file") + &stream.header()).chain(rows).collect()
 }

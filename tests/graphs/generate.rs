@@ -22,6 +22,9 @@ struct Generator<'a> {
 pub fn graph(rng: &mut Rng, is_first_release: bool) -> Graph {
     let mut generator = Generator { rng, graph: Graph::default(), is_first_release };
     generator.process(None);
+    if !is_first_release {
+        generator.limit_memory();
+    }
     generator.graph
 }
 
@@ -39,9 +42,8 @@ impl Generator<'_> {
         let delay =
             if reads.is_some() { self.any(&[0, 0, 0, 0, 0, 0, 20, 20, 150, 1200]) } else { 0 };
         let block_size = self.any(&[64, 4096, 64 << 10]);
-        let options = if self.is_first_release { "" } else { self.any(&["", ""]) };
         let starts_after = Duration::from_millis(delay);
-        self.graph.processes.push(Process { reads, starts_after, block_size, options });
+        self.graph.processes.push(Process { reads, starts_after, block_size, options: "" });
         match reads {
             Some(node) => self.transform(process, vec![node]),
             None => self.source(process),
@@ -65,13 +67,29 @@ impl Generator<'_> {
         }
     }
 
+    fn limit_memory(&mut self) {
+        for process in 0..self.graph.processes.len() {
+            let mut nodes = self.graph.nodes_of(process).into_iter();
+            if !nodes.any(|node| self.graph.nodes[node].operation.stays_in_memory())
+                && self.rng.bool()
+            {
+                self.graph.processes[process].options = "--memory 64K";
+            }
+        }
+    }
+
     fn is_running_total(&self, node: usize) -> bool {
         matches!(self.graph.nodes[node].operation, Operation::Aggregate { span: Span::Running, .. })
     }
 
     fn source(&mut self, process: usize) {
-        use SourceKind::{Paths, Spout, Watch};
-        let kind = self.any(&[Watch, Watch, Watch, Watch, Watch, Paths, Paths, Spout]);
+        use SourceKind::{Paths, Spout, Tail, Watch};
+        let kind = match self.rng.u8(..if self.is_first_release { 8 } else { 10 }) {
+            0..5 => Watch,
+            5..7 => Paths,
+            7 => Spout,
+            _ => Tail { remembers: self.rng.bool() },
+        };
         let stream = kind.stream(self.graph.nodes.len());
         let (operation, plumbing) = (Operation::Source(kind), String::new());
         self.graph.nodes.push(Node { operation, process, from: Vec::new(), plumbing, stream });
@@ -83,7 +101,8 @@ impl Generator<'_> {
         open.retain(|&node| {
             let Node { operation, stream, .. } = &self.graph.nodes[node];
             let is_state = matches!(operation, Operation::Aggregate { is_saved: true, .. });
-            stream.form != Form::Nothing && !self.is_running_total(node) && !is_state
+            let is_last = self.is_running_total(node) || (is_state && self.is_first_release);
+            stream.form != Form::Nothing && !is_last
         });
         let Some(&newest) = open.last() else { return };
         let first = if self.rng.bool() { newest } else { self.any(&open) };
@@ -128,7 +147,10 @@ impl Generator<'_> {
         if self.one_in(3) {
             plumbing += &format!(" -j {} --tasks {}", self.rng.u8(1..4), self.rng.u8(1..4));
         }
-        if input.form == Form::Rows && self.one_in(5) {
+        if input.form == Form::Rows
+            && !matches!(operation, Operation::Pipe { .. })
+            && self.one_in(5)
+        {
             let key = &self.any(&input.columns).name;
             let (fields, partial) = (format!("fields:{key}"), format!("partial-key:{key}"));
             plumbing += " --grouping ";
@@ -149,7 +171,7 @@ impl Generator<'_> {
     /// An operation, unless the one that is drawn does not suit the input.
     fn operation(&mut self, input: &Stream) -> Option<Operation> {
         let is_text = input.form != Form::Rows;
-        match self.rng.u8(..if self.is_first_release { 12 } else { 13 }) {
+        match self.rng.u8(..if self.is_first_release { 12 } else { 18 }) {
             0..2 => is_text.then_some(Operation::Scheme),
             2 => (input.form == Form::SourceText).then_some(Operation::Split),
             3..5 => Some(Operation::KeepAtLeast {
@@ -161,7 +183,18 @@ impl Generator<'_> {
                 Some(Operation::Bolt { conduct: self.conduct(input), emits })
             }
             8..12 => self.aggregate(input),
-            _ => Some(Operation::Double { column: self.column(input, true)? }),
+            12 => Some(Operation::Double { column: self.column(input, true)? }),
+            13 => (input.form == Form::SourceText)
+                .then(|| Operation::Measure { adds_up: self.rng.bool() }),
+            14..16 => (!input.is_running).then(|| Operation::Sort {
+                first: self.rng.usize(..input.columns.len()),
+                reverse: self.rng.bool(),
+                top: self.any(&[None, None, Some(3)]),
+                is_total: input.units == Units::Messages || self.one_in(3),
+            }),
+            // In text, the name `word` would mean a split.
+            _ => (input.columns.iter().all(|column| column.name != "word"))
+                .then(|| Operation::Pipe { conduct: self.conduct(input) }),
         }
     }
 
@@ -197,7 +230,8 @@ impl Generator<'_> {
             3 => Figure::MergedCounts,
             _ => Figure::Count,
         };
-        let can_save = span != Span::File && !matches!(figure, Figure::Distinct(_));
+        let is_too_new = self.is_first_release && matches!(figure, Figure::Distinct(_));
+        let can_save = span != Span::File && !is_too_new;
         let is_saved = can_save && input.is_identified && self.one_in(3);
         Some(Operation::Aggregate { key, figure, span, is_saved })
     }

@@ -43,6 +43,8 @@ pub enum Units {
 pub enum Form {
     /// A CSV table, as it was in the input.
     SourceText,
+    /// A CSV table that a command has printed.
+    PrintedText,
 
     Rows,
     /// Nothing, as from a bolt that only acks.

@@ -11,7 +11,7 @@ pub const POISON: &str = "poison";
 
 pub type Row = Vec<String>;
 
-/// A file, or a spout's message.
+/// A file, a log, or a spout's message.
 pub struct Input {
     /// The node that reads it.
     pub source: usize,
@@ -19,6 +19,8 @@ pub struct Input {
     /// As the `file` column has it, or the message's id.
     pub name: String,
     pub rows: Vec<Row>,
+    /// For an archive, how many members the rows are divided among.
+    pub members: Option<usize>,
     /// Whether it ends in bytes that are not text, so that its source fails it.
     pub is_damaged: bool,
     /// Whether it is dropped only after the first run.
@@ -30,23 +32,58 @@ impl Input {
         self.name.rsplit('/').next().unwrap()
     }
 
+    /// The name and the rows of each member, or else of the input itself.
+    pub fn tables(&self) -> Vec<(String, &[Row])> {
+        let Some(count) = self.members else { return vec![(self.name.clone(), &self.rows)] };
+        let start = |member: usize| self.rows.len() * member / count;
+        let member =
+            |at| (format!("{}/m{at}.csv", self.name), &self.rows[start(at)..start(at + 1)]);
+        (0..count).map(member).collect()
+    }
+
     pub fn content(&self) -> Vec<u8> {
-        let lines: String = self.rows.iter().map(|row| row.join(",") + "\n").collect();
-        let damage: &[u8] = if self.is_damaged { b"\xFF,1,x\n" } else { b"" };
-        [b"k,n,g\n", lines.as_bytes(), damage].concat()
+        let header = if matches!(self.kind, SourceKind::Tail { .. }) { "" } else { "k,n,g\n" };
+        let text = |(_, rows): (_, &[Row])| {
+            rows.iter()
+                .fold(header.to_owned(), |text, row| text + &row.join(",") + "\n")
+                .into_bytes()
+        };
+        let mut texts = Vec::from_iter(self.tables().into_iter().map(text));
+        if self.is_damaged {
+            texts.last_mut().unwrap().extend(b"\xFF,1,x\n");
+        }
+        if self.members.is_none() {
+            return texts.concat();
+        }
+        let mut archive = tar::Builder::new(Vec::new());
+        for (index, text) in texts.iter().enumerate() {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(text.len() as u64);
+            archive.append_data(&mut header, format!("m{index}.csv"), &text[..]).unwrap();
+        }
+        archive.into_inner().unwrap()
     }
 }
 
-pub fn inputs(rng: &mut Rng, graph: &Graph) -> Vec<Input> {
+pub fn inputs(rng: &mut Rng, graph: &Graph, has_archives: bool) -> Vec<Input> {
     let mut inputs = Vec::new();
     for (source, node) in graph.nodes.iter().enumerate() {
         let Operation::Source(kind) = node.operation else { continue };
-        // Another process could not tell PATHs of a failure.
-        let may_be_bad = rng.bool() && (kind != SourceKind::Paths || graph.processes.len() == 1);
-        let is_file = kind != SourceKind::Spout;
+        let may_be_bad = rng.bool()
+            && match kind {
+                SourceKind::Watch => true,
+                // Another process could not tell PATHs of a failure.
+                SourceKind::Paths => graph.processes.len() == 1,
+                // Messages that go to one command fail together.
+                SourceKind::Spout => {
+                    !graph.nodes.iter().any(|node| matches!(node.operation, Operation::Pipe { .. }))
+                }
+                SourceKind::Tail { .. } => false,
+            };
+        let is_file = kind.sends_files();
         // More files than a source has in flight, or more rows than the queues hold.
         let (count, most_rows) = match rng.u8(..30) {
-            _ if !is_file => (MESSAGES, 1),
+            _ if kind == SourceKind::Spout => (MESSAGES, 1),
             0 => (rng.usize(70..150), 3),
             1 => (1, 9000),
             _ => (rng.usize(1..6), 30),
@@ -64,13 +101,14 @@ pub fn inputs(rng: &mut Rng, graph: &Graph) -> Vec<Input> {
                 _ => {}
             }
             let name = match kind {
-                SourceKind::Watch => format!("s{source}f{index}.csv"),
+                SourceKind::Watch | SourceKind::Tail { .. } => format!("s{source}f{index}.csv"),
                 SourceKind::Paths => format!("in{source}/s{source}f{index}.csv"),
                 SourceKind::Spout => index.to_string(),
             };
             let (is_damaged, comes_later) =
-                (flaw == 2 && is_file, kind == SourceKind::Watch && rng.u8(..12) == 0);
-            inputs.push(Input { source, kind, name, rows, is_damaged, comes_later });
+                (flaw == 2 && is_file, kind != SourceKind::Spout && rng.u8(..16) == 0);
+            let members = (has_archives && is_file && rng.u8(..8) == 0).then(|| rng.usize(1..4));
+            inputs.push(Input { source, kind, name, rows, members, is_damaged, comes_later });
         }
     }
     inputs

@@ -1,5 +1,6 @@
 //! What a graph must give: each node in turn, over whole lists, with no threads and no acks.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::graph::{Graph, Stream};
@@ -13,6 +14,8 @@ pub struct Table {
     origin: usize,
     /// As in the `file` column.
     pub name: String,
+    /// The file, total or window whose report has its rows.
+    pub report: String,
     pub rows: Vec<Row>,
     /// The inputs that have rows in it, and so may not be let go before it is written.
     pub inputs: BTreeSet<usize>,
@@ -43,7 +46,7 @@ fn evaluate(
     for (index, node) in graph.nodes.iter().enumerate() {
         let Some(stream) = graph.joined(&node.from) else {
             let own = taken.iter().filter(|&&input| inputs[input].source == index);
-            let tables = Vec::from_iter(own.map(|&input| read(input, &inputs[input])));
+            let tables = Vec::from_iter(own.flat_map(|&input| read(input, &inputs[input])));
             expected.reject(&tables);
             expected.streams.push(tables);
             continue;
@@ -52,8 +55,13 @@ fn evaluate(
         for table in &mut tables {
             table.has_failed |= table.rows.iter().any(|row| is_bad(&node.operation, row));
         }
+        let failed = BTreeSet::from_iter(
+            tables.iter().filter(|table| table.has_failed).map(|table| table.report.clone()),
+        );
+        // A member fails its whole archive.
+        tables.iter_mut().for_each(|table| table.has_failed = failed.contains(&table.report));
         expected.reject(&tables);
-        let is_total = node.stream.has_totals && is_aggregate(&node.operation);
+        let is_total = node.operation.is_total();
         if is_total {
             tables.retain(|table| !table.has_failed && table.inputs.is_disjoint(left_out));
             tables = totals(index, &node.operation, &stream, &tables);
@@ -73,9 +81,16 @@ impl Expected {
     }
 }
 
-fn read(index: usize, input: &Input) -> Table {
-    let (origin, name, rows) = (input.source, input.name.clone(), input.rows.clone());
-    Table { origin, name, rows, inputs: [index].into(), has_failed: input.is_damaged }
+fn read(index: usize, input: &Input) -> Vec<Table> {
+    let table = |(name, rows): (String, &[Row])| Table {
+        origin: input.source,
+        name,
+        report: input.file_name().to_owned(),
+        rows: rows.to_vec(),
+        inputs: [index].into(),
+        has_failed: input.is_damaged,
+    };
+    input.tables().into_iter().map(table).collect()
 }
 
 /// A unit that comes by two ways is one unit, with the rows of both.
@@ -94,10 +109,6 @@ fn join<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Table> {
         }
     }
     joined
-}
-
-fn is_aggregate(operation: &Operation) -> bool {
-    matches!(operation, Operation::Aggregate { .. } | Operation::CountByClock { .. })
 }
 
 fn number(cell: &str) -> i64 {
@@ -132,9 +143,30 @@ fn apply(operation: &Operation, input: &Stream, mut rows: Vec<Row>) -> Vec<Row> 
             rows.iter_mut().for_each(|row| row[column] = (2 * number(&row[column])).to_string());
         }
         Operation::CountByClock { key } => return aggregate(key, Figure::Count, input, &rows),
-        Operation::Source(_) | Operation::Scheme | Operation::Bolt { .. } => {}
+        Operation::Sort { first, reverse, top, .. } => {
+            rows.sort_by(|a, b| {
+                (first..first + a.len())
+                    .map(|at| order(&a[at % a.len()], &b[at % a.len()], reverse))
+                    .fold(Ordering::Equal, Ordering::then)
+            });
+            rows.truncate(top.unwrap_or(usize::MAX));
+        }
+        Operation::Measure { .. } => {
+            return vec![vec!["all".into(), rows.concat().len().to_string()]];
+        }
+        Operation::Source(_)
+        | Operation::Scheme
+        | Operation::Bolt { .. }
+        | Operation::Pipe { .. } => {}
     }
     rows
+}
+
+/// Numbers come before text, even in reverse.
+fn order(a: &str, b: &str, reverse: bool) -> Ordering {
+    let (first, second) = (a.parse::<i64>().ok(), b.parse::<i64>().ok());
+    let within = first.cmp(&second).then(a.cmp(b));
+    first.is_none().cmp(&second.is_none()).then(if reverse { within.reverse() } else { within })
 }
 
 fn aggregate(key: usize, figure: Figure, input: &Stream, rows: &[Row]) -> Vec<Row> {
@@ -166,7 +198,9 @@ fn totals(origin: usize, operation: &Operation, input: &Stream, tables: &[Table]
     // By the start of each window. A total has none.
     let mut results: BTreeMap<Option<i64>, (Vec<Row>, BTreeSet<usize>)> = BTreeMap::new();
     for table in tables {
-        for row in &table.rows {
+        let header = matches!(operation, Operation::Measure { .. })
+            .then(|| input.columns.iter().map(|column| column.name.clone()).collect());
+        for row in header.iter().chain(&table.rows) {
             let starts = match *operation {
                 Operation::Aggregate { span: Span::Window { time, size, slide }, .. } => {
                     let last = number(&row[time]).div_euclid(slide) * slide;
@@ -185,7 +219,15 @@ fn totals(origin: usize, operation: &Operation, input: &Stream, tables: &[Table]
         let window = start.map(|start| jiff::Timestamp::from_second(start).unwrap().to_string());
         let rows = apply(operation, input, rows).into_iter();
         let rows = rows.map(|row| window.iter().cloned().chain(row).collect()).collect();
-        Table { origin, name: window.unwrap_or("total".into()), rows, inputs, has_failed: false }
+        let name = window.unwrap_or("total".into());
+        Table {
+            origin,
+            report: name.replace([':', '-'], ""),
+            name,
+            rows,
+            inputs,
+            has_failed: false,
+        }
     };
     results.into_iter().map(result).collect()
 }

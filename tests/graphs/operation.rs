@@ -30,6 +30,20 @@ pub enum Operation {
         conduct: Conduct,
         emits: bool,
     },
+    Pipe {
+        conduct: Conduct,
+    },
+    /// Orders by every column, beginning with `first`.
+    Sort {
+        first: usize,
+        reverse: bool,
+        top: Option<usize>,
+        is_total: bool,
+    },
+    /// The words of all files, whether `measure` or a later stage adds them up.
+    Measure {
+        adds_up: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +51,10 @@ pub enum SourceKind {
     Watch,
     Paths,
     Spout,
+    /// A log, which with `remembers` each run goes on from.
+    Tail {
+        remembers: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +80,7 @@ pub enum Span {
     },
 }
 
-/// How a child behaves. `graph_child.py` has the same names.
+/// How a child behaves. The scripts have the same names.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Conduct {
     Good,
@@ -80,16 +98,25 @@ impl Conduct {
 }
 
 impl SourceKind {
+    pub fn sends_files(self) -> bool {
+        matches!(self, Self::Watch | Self::Paths)
+    }
+
+    /// Whether a test can see which of its units were acked, and which failed.
+    pub fn shows_answers(self) -> bool {
+        matches!(self, Self::Watch | Self::Spout)
+    }
+
     pub fn stream(self, node: usize) -> Stream {
         Stream {
             form: if self == Self::Watch { Form::SourceText } else { Form::Rows },
             columns: vec![Column::text("k"), Column::number("n"), Column::text("g")],
-            units: if self == Self::Spout { Units::Messages } else { Units::Files },
+            units: if self.sends_files() { Units::Files } else { Units::Messages },
             sources: [node].into(),
             is_ordered: true,
             is_replayed: true,
             has_totals: false,
-            is_identified: self == Self::Watch,
+            is_identified: matches!(self, Self::Watch | Self::Tail { remembers: true }),
             is_saved: false,
             is_running: false,
         }
@@ -102,6 +129,10 @@ impl Operation {
             Self::Source(SourceKind::Watch) => "watch",
             Self::Source(SourceKind::Paths) => "PATHs",
             Self::Source(SourceKind::Spout) => "spout",
+            Self::Source(SourceKind::Tail { .. }) => "tail",
+            Self::Pipe { .. } => "pipe",
+            Self::Sort { .. } => "sort",
+            Self::Measure { .. } => "measure",
             Self::Scheme => "scheme",
             Self::Split => "split",
             Self::Double { .. } => "map",
@@ -118,19 +149,49 @@ impl Operation {
 
     pub fn conduct(&self) -> Conduct {
         match *self {
-            Self::Bolt { conduct, .. } => conduct,
+            Self::Bolt { conduct, .. } | Self::Pipe { conduct } => conduct,
             _ => Conduct::Good,
         }
     }
 
+    /// Whether it makes units of its own out of all those that it gets.
+    pub fn is_total(&self) -> bool {
+        match *self {
+            Self::Aggregate { span, .. } => span != Span::File,
+            Self::Sort { is_total, .. } => is_total,
+            Self::CountByClock { .. } | Self::Measure { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether what it keeps cannot go to disk.
+    pub fn stays_in_memory(&self) -> bool {
+        match *self {
+            Self::Aggregate { span, is_saved, .. } => {
+                is_saved || !matches!(span, Span::File | Span::Total)
+            }
+            Self::CountByClock { .. } => true,
+            _ => false,
+        }
+    }
+
     pub fn output(&self, input: &Stream) -> Stream {
-        let rows = Stream { form: Form::Rows, ..input.clone() };
+        let mut rows = Stream { form: Form::Rows, ..input.clone() };
+        if self.is_total() {
+            (rows.units, rows.has_totals, rows.is_identified) = (Units::Totals, true, false);
+        }
         let name = |column: usize| &input.columns[column].name;
         match *self {
             Self::Source(_) | Self::Scheme | Self::KeepAtLeast { .. } | Self::Double { .. } => rows,
             Self::Split => Stream { columns: vec![Column::text("word")], ..rows },
             Self::Bolt { emits: true, .. } => Stream { is_ordered: false, ..rows },
             Self::Bolt { emits: false, .. } => Stream { form: Form::Nothing, ..rows },
+            Self::Pipe { .. } if input.units == Units::Messages => rows,
+            Self::Pipe { .. } => Stream { form: Form::PrintedText, ..rows },
+            Self::Sort { .. } => Stream { is_ordered: true, ..rows },
+            Self::Measure { .. } => {
+                Stream { columns: vec![Column::text("k"), Column::number("words_sum")], ..rows }
+            }
             Self::CountByClock { key } => Self::total_count(key).output(input),
             Self::Aggregate { key, figure, span, is_saved } => {
                 let is_window = matches!(span, Span::Window { .. });
@@ -142,17 +203,12 @@ impl Operation {
                 });
                 let window = is_window.then(|| Column::text("window"));
                 let columns = window.into_iter().chain([Column::text(name(key)), figure]).collect();
-                let result = Stream { columns, is_ordered: true, ..rows };
-                if span == Span::File {
-                    return result;
-                }
                 Stream {
-                    units: Units::Totals,
-                    has_totals: true,
-                    is_identified: false,
+                    columns,
+                    is_ordered: true,
                     is_saved: is_saved || input.is_saved,
                     is_running: span == Span::Running || (is_saved && !is_window),
-                    ..result
+                    ..rows
                 }
             }
         }

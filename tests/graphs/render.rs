@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::common::Sandbox;
-use crate::graph::{Graph, Node};
+use crate::graph::{Form, Graph, Node, Units};
 use crate::operation::{Figure, Operation, SourceKind, Span};
 
 /// The interpreter itself is named, since a version manager's `python3` is slow to start.
@@ -12,6 +12,9 @@ static CHILD: LazyLock<String> = LazyLock::new(|| {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/graph_child.py");
     shlex::try_join([python.trim(), "-S", "-E", script]).unwrap()
 });
+
+const COMMAND: &str =
+    concat!("bash '", env!("CARGO_MANIFEST_DIR"), "/tests/scripts/graph_command.sh'");
 
 /// A process's arguments, and the run file that they name, if they do.
 pub struct Invocation {
@@ -62,6 +65,45 @@ fn stage(graph: &Graph, index: usize) -> String {
             let limit = crate::inputs::MESSAGES;
             format!("spout --limit {limit} --fields {header}{output} -- {child} spout {index}")
         }
+        Operation::Source(SourceKind::Tail { remembers }) => {
+            let offsets =
+                if remembers { format!(" --offsets offsets{index}") } else { String::new() };
+            format!(
+                "tail 'in{index}/*' --once{offsets} then scheme --from csv --fields {header}{output}"
+            )
+        }
+        Operation::Pipe { conduct } if stream.units == Units::Messages => format!(
+            "pipe --as jsonl{plumbing} -- {COMMAND} {index} {conduct:?} 1 \
+             then scheme --from jsonl --fields {header}{output}"
+        ),
+        Operation::Pipe { conduct } => {
+            let has_file =
+                stream.units == Units::Files && graph.nodes[from[0]].stream.form == Form::Rows;
+            format!(
+                "pipe{common} -- {COMMAND} {index} {conduct:?} {}",
+                if has_file { 2 } else { 1 }
+            )
+        }
+        Operation::Sort { first, reverse, top, is_total } => {
+            let width = stream.columns.len();
+            let by = Vec::from_iter((first..first + width).map(|at| name(at % width).as_str()));
+            let top = top.map(|top| format!(" --top {top}")).unwrap_or_default();
+            let sort = format!(
+                "sort --by {}{}{top}{plumbing}",
+                by.join(","),
+                if reverse { " -r" } else { "" }
+            );
+            if is_total {
+                format!("{sort} --total then map --select {header}{output}")
+            } else {
+                sort + &output
+            }
+        }
+        Operation::Measure { adds_up } => format!(
+            "measure --delimiters ,{}{plumbing} then map --set \"k = 'all'\" \
+             then summarize --total --by k --sum words{output}",
+            if adds_up { " --total" } else { "" }
+        ),
         Operation::Scheme => format!("scheme --select {header}{common}"),
         Operation::Split => format!("split --delimiters ,{common}"),
         Operation::KeepAtLeast { column, least } => {

@@ -9,9 +9,9 @@ use fastrand::Rng;
 
 use crate::check::{Answers, check_reports};
 use crate::common::{Sandbox, Signal};
-use crate::graph::{Graph, Node};
+use crate::graph::{Graph, Node, Stream};
 use crate::inputs::{Input, inputs};
-use crate::operation::SourceKind;
+use crate::operation::{Operation, SourceKind};
 use crate::processes::{self, Interruption, Subject};
 use crate::render::invocation;
 use crate::{generate, model};
@@ -51,6 +51,7 @@ struct Trial<'a> {
     pending: BTreeSet<usize>,
     /// All that have been given to any run.
     given: BTreeSet<usize>,
+    runs: usize,
     events: BTreeSet<&'static str>,
     /// What has been run and what it said, for a failure's message.
     log: String,
@@ -60,26 +61,29 @@ struct Trial<'a> {
 pub fn run(seed: u64, subject: &Subject) -> Result<BTreeSet<&'static str>, String> {
     let mut rng = Rng::with_seed(seed);
     let mut graph = generate::graph(&mut rng, subject.is_first_release);
-    let (inputs, events) = (inputs(&mut rng, &graph), features(&graph));
+    let inputs = inputs(&mut rng, &graph, !subject.is_first_release);
+    let events = features(&graph, &inputs);
     if inputs.iter().any(|input| input.rows.len() > 1000) {
         // Tiny blocks would only make a large file slow.
         graph.processes.iter_mut().for_each(|process| process.block_size *= 16);
     }
     let (pending, given, log) = Default::default();
     let dir = Sandbox::new();
-    let mut trial = Trial { subject, graph, inputs, dir, pending, given, events, log };
+    let mut trial = Trial { subject, graph, inputs, dir, pending, given, runs: 0, events, log };
     match trial.all_runs(&mut rng) {
         Ok(()) => Ok(trial.events),
         Err(problem) => Err(format!("{problem}\n{}", trial.log)),
     }
 }
 
-fn features(graph: &Graph) -> BTreeSet<&'static str> {
+fn features(graph: &Graph, inputs: &[Input]) -> BTreeSet<&'static str> {
     let most_readers = (0..graph.nodes.len()).map(|node| graph.readers_of(node).len()).max();
     let processes = &graph.processes;
     let structure = [
         ("fan-out", most_readers > Some(1)),
         ("fan-in", graph.nodes.iter().any(|node| node.from.len() > 1)),
+        ("archive", inputs.iter().any(|input| input.members.is_some())),
+        ("--memory", processes.iter().any(|process| !process.options.is_empty())),
         ("several processes", processes.len() > 1),
         ("late reader", processes.iter().any(|process| !process.starts_after.is_zero())),
     ];
@@ -176,7 +180,11 @@ impl Trial<'_> {
         }
         for (index, Node { stream, process, .. }) in self.graph.nodes.iter().enumerate() {
             // A state prints more than the run's own input, and a running total prints less.
-            let is_due = if stream.is_saved { is_done } else { is_whole || !stream.is_running };
+            let is_due = if stream.is_saved {
+                is_done
+            } else {
+                (is_whole || !stream.is_running) && !self.resumes_a_log(stream)
+            };
             let folder = format!("reports{index}");
             if is_due && self.graph.has_reports(index) && !misled.contains(process) {
                 let of_all =
@@ -199,10 +207,22 @@ impl Trial<'_> {
         Ok(is_done)
     }
 
+    /// Whether an earlier run may have taken some lines for good, and nothing shows which.
+    fn resumes_a_log(&self, stream: &Stream) -> bool {
+        let remembers = |&source: &usize| {
+            matches!(
+                self.graph.nodes[source].operation,
+                Operation::Source(SourceKind::Tail { remembers: true })
+            )
+        };
+        self.runs > 1 && stream.sources.iter().any(remembers)
+    }
+
     fn run_processes(
         &mut self,
         interruption: Option<Interruption>,
     ) -> Result<(Course, Vec<i32>), String> {
+        self.runs += 1;
         let failed_totals = self.failed_totals();
         let ending = processes::run(&self.graph, &self.dir, self.subject, interruption);
         let interruption = interruption.filter(|_| ending.was_signalled);
