@@ -66,6 +66,11 @@ impl Input {
 }
 
 pub fn inputs(rng: &mut Rng, graph: &Graph, has_archives: bool) -> Vec<Input> {
+    // A bad number would pass through such a sort, and fail its total in every run.
+    let sorts_all = graph
+        .nodes
+        .iter()
+        .any(|node| matches!(node.operation, Operation::Sort { is_total: true, .. }));
     let mut inputs = Vec::new();
     for (source, node) in graph.nodes.iter().enumerate() {
         let Operation::Source(kind) = node.operation else { continue };
@@ -97,7 +102,7 @@ pub fn inputs(rng: &mut Rng, graph: &Graph, has_archives: bool) -> Vec<Input> {
             let flaw = if may_be_bad { rng.usize(..count.max(8)) } else { usize::MAX };
             match (flaw, rng.choice(&mut rows)) {
                 (0, Some(row)) => row[0] = POISON.to_owned(),
-                (1, Some(row)) => row[1] = "many".to_owned(),
+                (1, Some(row)) if !sorts_all => row[1] = "many".to_owned(),
                 _ => {}
             }
             let name = match kind {
