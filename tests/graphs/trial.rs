@@ -187,12 +187,15 @@ impl Trial<'_> {
             };
             let folder = format!("reports{index}");
             if is_due && self.graph.has_reports(index) && !misled.contains(process) {
-                let of_all =
-                    stream.is_saved.then(|| model::expect(&self.graph, &self.inputs, &self.given));
-                let expected = of_all.as_ref().unwrap_or(&expected);
+                // A file that a drain has left for the next run may have a report of its own already.
+                let covered = match (stream.is_saved, stream.has_totals) {
+                    (true, _) => &self.given,
+                    (false, true) => taken,
+                    (false, false) => &self.pending,
+                };
+                let expected = model::expect(&self.graph, &self.inputs, covered);
                 let is_owed = |input: &usize| {
-                    !expected.rejected.contains(input)
-                        && (is_whole || answers.acked.contains(input))
+                    !expected.rejected.contains(input) && (is_done || answers.acked.contains(input))
                 };
                 check_reports(&self.dir, &folder, stream, &expected.streams[index], is_owed)?;
             }
