@@ -2,7 +2,7 @@
 
 use super::checks;
 use super::implied::{Implied, adapters, implied};
-use super::step::{Intake, Link, Parallelism, Plan, Step, StepId, Written, grouping_fields};
+use super::step::{Intake, Link, Parallelism, Plan, PlanStep, StepId, Written, grouping_fields};
 use crate::stage::{Description, Scheme, Setting, Split, Stage, Workers};
 use crate::sys::cores;
 use crate::topology::{Grouping, Standing, Stream};
@@ -63,7 +63,7 @@ impl Plan {
                 size(request.parallelism, &description, before.is_none()),
             ),
         };
-        self.steps.push(Step {
+        self.steps.push(PlanStep {
             name,
             reported_as,
             standing: request.standing,

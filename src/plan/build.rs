@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::step::{Link, Plan, Step};
+use super::step::{Link, Plan, PlanStep};
 use super::wanted::wanted_fields;
 use crate::stage::Setting;
 use crate::topology::{Graph, Port, Run, StageBuilder};
@@ -23,7 +23,7 @@ impl Plan {
 
 /// `ports` are the default streams of the steps before it.
 fn build_step(
-    step: Step,
+    step: PlanStep,
     wanted: Wanted,
     ports: &[Port],
     graph: &mut Graph,

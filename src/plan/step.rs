@@ -7,7 +7,7 @@ use crate::tuple::{Error, Shape};
 /// The steps of one process, each after those that it reads.
 #[derive(Default)]
 pub struct Plan {
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<PlanStep>,
 }
 
 /// A step's place in its plan.
@@ -15,7 +15,7 @@ pub struct Plan {
 pub struct StepId(pub(super) usize);
 
 /// A stage in its place: one that the user named, one that it implied, an input or an output.
-pub(super) struct Step {
+pub(super) struct PlanStep {
     /// Its name in `--explain` and `--stats`, which no other step has.
     pub name: String,
     /// The stage that its messages come from as it runs.
@@ -76,14 +76,14 @@ pub struct Parallelism {
     pub tasks: Option<usize>,
 }
 
-impl Step {
+impl PlanStep {
     pub fn links(&self) -> impl Iterator<Item = &Link> {
         self.intakes.iter().flat_map(|intake| &intake.links)
     }
 }
 
 impl Plan {
-    pub(super) fn step(&self, id: StepId) -> &Step {
+    pub(super) fn step(&self, id: StepId) -> &PlanStep {
         &self.steps[id.0]
     }
 
@@ -94,7 +94,7 @@ impl Plan {
 
     /// A subscription to a step's stream called `name`.
     pub fn link_to_stream(&self, from: StepId, name: &str) -> Result<Link, String> {
-        let Step { streams, output, name: stage, .. } = self.step(from);
+        let PlanStep { streams, output, name: stage, .. } = self.step(from);
         match streams.iter().position(|stream| stream.name == name) {
             Some(0) => Ok(self.link(from)),
             Some(stream) => {

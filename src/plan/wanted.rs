@@ -1,6 +1,6 @@
 //! The backward pass: which fields of each step's output are used.
 
-use super::step::{Intake, Plan, Step, grouping_fields};
+use super::step::{Intake, Plan, PlanStep, grouping_fields};
 use crate::stage::Adapter;
 use crate::tuple::{FILE, Wanted};
 
@@ -20,7 +20,7 @@ pub fn wanted_fields(plan: &Plan) -> Vec<Wanted> {
     wanted.into_iter().map(Option::unwrap_or_default).collect()
 }
 
-fn read_from(step: &Step, intake: &Intake, wanted: &Wanted) -> Wanted {
+fn read_from(step: &PlanStep, intake: &Intake, wanted: &Wanted) -> Wanted {
     // A row that is rejected is kept whole.
     if step.description.reading.rejects.is_some() {
         return Wanted::All;

@@ -36,7 +36,7 @@ struct SpillFile {
 }
 
 /// Bytes on disk. Their room is given back when this is dropped.
-pub(super) struct Extent {
+pub(super) struct DiskRange {
     spill: Arc<SpillFile>,
     offset: u64,
     length: usize,
@@ -44,7 +44,7 @@ pub(super) struct Extent {
 
 const PAGE: u64 = 4096;
 
-impl Extent {
+impl DiskRange {
     pub fn write(bytes: &[u8]) -> Result<Self> {
         static CURRENT: Mutex<Weak<SpillFile>> = Mutex::new(Weak::new());
         let mut current = lock(&CURRENT);
@@ -68,7 +68,7 @@ impl Extent {
     }
 }
 
-impl Drop for Extent {
+impl Drop for DiskRange {
     fn drop(&mut self) {
         // Where the filesystem cannot, the room comes back with the file's last extent.
         let room = (self.length as u64).next_multiple_of(PAGE);

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 
 use super::budget::{Budget, Reservation};
-use super::disk::Extent;
+use super::disk::DiskRange;
 use super::record;
 use crate::tuple::{Error, Result};
 
@@ -15,7 +15,7 @@ const CHUNK: usize = if cfg!(test) { 200 } else { 64 << 10 };
 /// Whole records.
 enum Chunk {
     Memory(Vec<u8>),
-    Disk(Extent),
+    Disk(DiskRange),
 }
 
 /// A list of records, in memory while the budget is ample and on disk from then on.
@@ -53,7 +53,7 @@ impl Spool {
             self.memory.set(self.memory.bytes() + bytes.len());
             Chunk::Memory(bytes)
         } else {
-            Chunk::Disk(Extent::write(&bytes)?)
+            Chunk::Disk(DiskRange::write(&bytes)?)
         });
         Ok(())
     }

@@ -15,15 +15,15 @@ pub(super) struct FusedTask {
     pub deliveries: u64,
 }
 
-type Tail<'a> = dyn FnMut(Msg) -> Result<()> + 'a;
+type Onward<'a> = dyn FnMut(Msg) -> Result<()> + 'a;
 
-/// Takes a message through `steps`, and gives all that comes out of the last one to `tail`.
-pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, tail: &mut Tail) -> Result<()> {
-    let Some((step, rest)) = steps.split_first_mut() else { return tail(msg) };
+/// Takes a message through `steps`, and gives all that comes out of the last one to `onward`.
+pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, onward: &mut Onward) -> Result<()> {
+    let Some((step, rest)) = steps.split_first_mut() else { return onward(msg) };
     let FusedTask { task, stage, meter, deliveries } = step;
     let mut emit = |unit: &Unit, batch: Batch| {
         meter.emit(batch.tuples(), *deliveries);
-        drive(rest, Msg::Data(unit.clone(), batch), tail)
+        drive(rest, Msg::Data(unit.clone(), batch), onward)
     };
     let blame = |unit: &Unit, outcome: Result<(), Fault>| match outcome {
         Ok(()) => Ok(()),
@@ -57,9 +57,9 @@ pub(super) fn drive(steps: &mut [FusedTask], msg: Msg, tail: &mut Tail) -> Resul
             if unit.is_failed() {
                 task.abort(unit);
             }
-            drive(rest, Msg::close(receipt), tail)
+            drive(rest, Msg::close(receipt), onward)
         }
-        Msg::Open(_) | Msg::End => drive(rest, msg, tail),
+        Msg::Open(_) | Msg::End => drive(rest, msg, onward),
     }
 }
 
