@@ -72,7 +72,8 @@ impl Checker {
             self.has_begun = !bytes.is_empty();
         }
         let survey = Survey::of(&bytes);
-        if !survey.is_plain
+        let is_utf8 = survey.is_ascii || simdutf8::basic::from_utf8(&bytes).is_ok();
+        if (survey.has_nul || !is_utf8)
             && let Some((at, problem)) = self.first_problem(&bytes)
         {
             bytes.truncate(at);

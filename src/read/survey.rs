@@ -8,8 +8,8 @@ use crate::sys::vector::{self, Kernel, Vector};
 pub struct Survey {
     pub line_feeds: u64,
     pub has_carriage_return: bool,
-    /// Whether it is all ASCII with no NUL, and so needs no other check.
-    pub is_plain: bool,
+    pub has_nul: bool,
+    pub is_ascii: bool,
 }
 
 impl Survey {
@@ -26,14 +26,20 @@ impl Kernel for Surveying<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, vector: V) -> Survey {
-        let (mut line_feeds, mut returns, mut plain) = (0, 0, !0);
+        let (mut line_feeds, mut returns, mut nuls, mut high) = (0, 0, 0, 0);
         for at in (0..self.0.len()).step_by(WIDTH) {
             let bytes = vector.load_at(self.0, at);
             line_feeds += u64::from(vector.equal(bytes, b'\n').count_ones());
             returns |= vector.equal(bytes, b'\r');
-            plain &= vector.between(bytes, 1, 0x7F);
+            nuls |= vector.equal(bytes, 0);
+            high |= vector.between(bytes, 0x80, 0xFF);
         }
-        Survey { line_feeds, has_carriage_return: returns != 0, is_plain: plain == !0 }
+        Survey {
+            line_feeds,
+            has_carriage_return: returns != 0,
+            has_nul: nuls != 0,
+            is_ascii: high == 0,
+        }
     }
 }
 
@@ -84,21 +90,22 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(1000))]
+            #![proptest_config(crate::seeded(1000))]
 
-        #[test]
-        fn the_passes_agree_with_the_standard_library(text in "([a\r\n]{0,9}x{0,70}){0,4}[\0éa]?") {
-            let expected = Survey {
-                line_feeds: text.matches('\n').count() as u64,
-                has_carriage_return: text.contains('\r'),
-                is_plain: text.is_ascii() && !text.contains('\0'),
-            };
-            for survey in vector::run_each(Surveying(text.as_bytes())) {
-                prop_assert_eq!(survey, expected);
-            }
-            for unified in vector::run_each(Unifying(text.as_bytes())) {
-                prop_assert_eq!(unified, text.replace("\r\n", "\n").replace('\r', "\n").into_bytes());
+            #[test]
+            fn the_passes_agree_with_the_standard_library(text in "([a\r\n]{0,9}x{0,70}){0,4}[\0éa]?") {
+                let expected = Survey {
+                    line_feeds: text.matches('\n').count() as u64,
+                    has_carriage_return: text.contains('\r'),
+                    has_nul: text.contains('\0'),
+    is_ascii: text.is_ascii(),
+                };
+                for survey in vector::run_each(Surveying(text.as_bytes())) {
+                    prop_assert_eq!(survey, expected);
+                }
+                for unified in vector::run_each(Unifying(text.as_bytes())) {
+                    prop_assert_eq!(unified, text.replace("\r\n", "\n").replace('\r', "\n").into_bytes());
+                }
             }
         }
-    }
 }

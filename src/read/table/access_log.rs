@@ -10,14 +10,16 @@
 use std::net::IpAddr;
 use std::ops::Range;
 
+use super::cells::Rewritten;
+use super::find::{first_byte, first_of};
 use super::logfmt::quoted;
-use crate::tuple::{Field, Fields, Kind};
+use crate::sys::simd::Lanes;
+use crate::tuple::{Field, Fields, Kind, Span};
 
 const NAMES: [&str; 13] = [
     "host", "address", "user", "time", "method", "path", "query", "protocol", "status", "bytes",
     "referrer", "agent", "rest",
 ];
-pub const TIME: usize = 3;
 
 pub fn fields() -> Fields {
     let kind = |name| if matches!(name, "status" | "bytes") { Kind::Int } else { Kind::Text };
@@ -26,83 +28,120 @@ pub fn fields() -> Fields {
 
 /// Whether a line is of this format.
 pub fn resembles(line: &[u8]) -> bool {
-    cut(line, 0..line.len()).is_ok()
+    LogLine::cut(line, 0..line.len()).is_ok()
 }
 
-/// A line's cells, and its time unless that is already as RFC 3339 has it.
-type LogLine = ([Range<usize>; NAMES.len()], Option<[u8; 25]>);
+/// Where the parts of one valid line lie.
+pub struct LogLine {
+    /// The host, the address and the user.
+    client: [Range<usize>; 3],
+    time: Range<usize>,
+    request: Range<usize>,
+    /// The status, the size, the referrer, the agent and the rest.
+    answer: [Range<usize>; 5],
+}
 
-/// The error is what the line lacks.
-#[inline]
-pub fn cut(text: &[u8], line: Range<usize>) -> Result<LogLine, &'static str> {
-    let text = &text[..line.start + text[line.clone()].trim_ascii_end().len()];
-    // A client chooses its user name, but any quote in that is escaped.
-    let is_request = |&at: &usize| text[line.start..at].ends_with(b"] ");
-    let quotes = memchr::memchr_iter(b'"', &text[line.start..]).map(|at| line.start + at);
-    let quote = quotes.into_iter().find(is_request).ok_or("a [time] and a \"request\"")?;
-    let bracket = memchr::memrchr(b'[', &text[line.start..quote]).ok_or("a [time]")?;
-    let time = line.start + bracket + 1..quote - 2;
-    let converted = rfc_3339(&text[time.clone()]);
-    if converted.is_none() && !is_rfc_3339(&text[time.clone()]) {
-        return Err("a time such as [07/Jun/2017:15:41:46 +0000]");
-    }
-    let [host, address, user] =
-        client(text, line.start..time.start - 1).ok_or("an address and a user before the time")?;
-
-    let request = quoted(text, quote + 1).ok_or("a quote after the request")?.span.range();
-    let status = request.end + 2..request.end + 5;
-    let Some([b' ', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b' ', after @ ..]) =
-        text.get(request.end + 1..)
-    else {
-        return Err("a status and a size after the request");
-    };
-    let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let bytes = status.end + 1..status.end + 1 + digits.max(usize::from(after.starts_with(b"-")));
-    if bytes.is_empty() || text.get(bytes.end).is_some_and(|&byte| byte != b' ') {
-        return Err("a size after the status");
-    }
-
-    let (mut referrer, mut agent, mut end) = (0..0, 0..0, bytes.end);
-    if text[end..].starts_with(b" \"") {
-        referrer = quoted(text, end + 2).ok_or("a quote after the referrer")?.span.range();
-        if !text[referrer.end..].starts_with(b"\" \"") {
-            return Err("an \"agent\" after the referrer");
+impl LogLine {
+    /// The error is what the line lacks.
+    #[inline(always)]
+    pub fn cut(batch: &[u8], line: Range<usize>) -> Result<Self, &'static str> {
+        let end = line.start + batch[line.clone()].trim_ascii_end().len();
+        let text = &batch[..end];
+        // A client chooses its user name, but any quote in that is escaped.
+        let mut quote = first_byte(batch, line.start..end, b'"');
+        while quote < end && !matches!(text[line.start..quote], [.., b']', b' ']) {
+            quote = first_byte(batch, quote + 1..end, b'"');
         }
-        agent = quoted(text, referrer.end + 3).ok_or("a quote after the agent")?.span.range();
-        end = agent.end + 1;
+        if quote == end {
+            return Err("a [time] and a \"request\"");
+        }
+        let time = time_ending(&text[line.start..quote - 2]);
+        let time = time.ok_or("a time such as [07/Jun/2017:15:41:46 +0000]")?;
+        let time = quote - 2 - time.len()..quote - 2;
+        let client = client(batch, line.start..time.start - 1);
+        let client = client.ok_or("an address and a user before the time")?;
+
+        let in_quotes = |start| Some(quoted(batch, start..end)?.span.range());
+        let request = in_quotes(quote + 1).ok_or("a quote after the request")?;
+        let status = request.end + 2..request.end + 5;
+        let [b' ', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b' ', ..] = text[request.end + 1..]
+        else {
+            return Err("a status and a size after the request");
+        };
+        let size = status.end + 1..first_byte(batch, status.end + 1..end, b' ');
+        if !matches!(text[size.clone()], [b'-']) && !is_digits(batch, size.clone()) {
+            return Err("a size after the status");
+        }
+
+        let (mut referrer, mut agent, mut rest) = (0..0, 0..0, size.end);
+        if let [b' ', b'"', ..] = text[rest..] {
+            referrer = in_quotes(rest + 2).ok_or("a quote after the referrer")?;
+            let [b'"', b' ', b'"', ..] = text[referrer.end..] else {
+                return Err("an \"agent\" after the referrer");
+            };
+            agent = in_quotes(referrer.end + 3).ok_or("a quote after the agent")?;
+            rest = agent.end + 1;
+        }
+        // Anything else here is the start of another line, written over the end of this one.
+        if text.get(rest).is_some_and(|&byte| byte != b' ') {
+            return Err("a space after the agent");
+        }
+        let rest = end - text[rest..].trim_ascii_start().len()..end;
+        Ok(Self { client, time, request, answer: [status, size, referrer, agent, rest] })
     }
-    // Anything else here is the start of another line, written over the end of this one.
-    if text.get(end).is_some_and(|&byte| byte != b' ') {
-        return Err("a space after the agent");
+
+    /// The value of one of the [`fields`].
+    #[inline(always)]
+    pub fn value(&self, column: usize, values: &mut Rewritten) -> Span {
+        let text = values.text;
+        let cell = match column {
+            0..3 => self.client[column].clone(),
+            3 => match usual_time(&text[self.time.clone()]) {
+                Some((time, month)) => return values.add(|out| out.extend(rfc_3339(time, month))),
+                None => self.time.clone(),
+            },
+            4..8 => request_parts(text, self.request.clone())[column - 4].clone(),
+            _ => self.answer[column - 8].clone(),
+        };
+        if let [b'-'] = text[cell.clone()] {
+            Span::default()
+        } else {
+            Span::new(cell.start, cell.end)
+        }
     }
-    let rest = text.len() - text[end..].trim_ascii_start().len()..text.len();
-    let [method, path, query, protocol] = request_parts(text, request);
-    let cells = [
-        host, address, user, time, method, path, query, protocol, status, bytes, referrer, agent,
-        rest,
-    ];
-    Ok((cells, converted))
+}
+
+#[inline(always)]
+fn is_digits(text: &[u8], part: Range<usize>) -> bool {
+    let is_other = |lanes: Lanes| lanes.between(0, b'0' - 1).or(lanes.between(b'9' + 1, 0xFF));
+    !part.is_empty() && first_of(text, part.clone(), is_other) == part.end
 }
 
 /// The host, the address and the user, from what precedes the time's bracket.
-#[inline]
+#[inline(always)]
 fn client(text: &[u8], part: Range<usize>) -> Option<[Range<usize>; 3]> {
-    let text = &text[..part.start + text[part.clone()].strip_suffix(b" ")?.len()];
-    // Proxies write a list of addresses, with a comma and a space between them.
+    let end = part.start + text[part.clone()].strip_suffix(b" ")?.len();
     let word = |start: usize| {
-        let is_end = |&at: &usize| text[at] == b' ' && (at == start || text[at - 1] != b',');
-        (start..text.len()).find(is_end).filter(|&end| end > start).map(|end| start..end)
+        let mut space = first_byte(text, start..end, b' ');
+        // Proxies write a list of addresses, with a comma and a space between them.
+        while start < space && space < end && text[space - 1] == b',' {
+            space = first_byte(text, space + 1..end, b' ');
+        }
+        (start < space && space < end).then_some(start..space)
     };
-    let is_dash = |word: &Range<usize>| text[word.clone()] == *b"-";
     let first = word(part.start)?;
+    if let b" - -" = &text[first.end..end] {
+        return Some([0..0, first, 0..0]);
+    }
     let second = word(first.end + 1)?;
+    let is_dash = |word: &Range<usize>| text[word.clone()] == *b"-";
     // Apache writes an empty name as two quotes.
-    let user = |start: usize| if text[start..] == *b"\"\"" { 0..0 } else { start..text.len() };
+    let user = |start: usize| if text[start..end] == *b"\"\"" { 0..0 } else { start..end };
     match word(second.end + 1) {
         Some(third) if !is_dash(&second) => {
-            let is_host = is_dash(&third) || is_address(&text[second.clone()]);
-            let has_one_user = is_dash(&third) || !text[third.end + 1..].contains(&b' ');
-            (is_host && has_one_user).then(|| [first, second, user(third.end + 1)])
+            let has_one_user = || !text[third.end + 1..end].contains(&b' ');
+            let is_host = is_dash(&third) || (is_address(&text[second.clone()]) && has_one_user());
+            is_host.then(|| [first, second, user(third.end + 1)])
         }
         // With no ident, this is a host and an address.
         None if !is_dash(&second) && is_address(&text[second.clone()]) => None,
@@ -138,17 +177,44 @@ fn request_parts(text: &[u8], Range { start, end }: Range<usize>) -> [Range<usiz
     [start..start + method, path, query, protocol]
 }
 
-/// `07/Jun/2017:15:41:46 +0000` as `2017-06-07T15:41:46+00:00`.
-#[inline]
-fn rfc_3339(time: &[u8]) -> Option<[u8; 25]> {
-    const MONTHS: &[u8; 36] = b"JanFebMarAprMayJunJulAugSepOctNovDec";
-    const SHAPE: &[u8; 26] = b"00/???/0000:00:00:00 ?0000";
+/// The time that `text` ends with, after its bracket.
+#[inline(always)]
+fn time_ending(text: &[u8]) -> Option<&[u8]> {
+    match text.last_chunk::<27>() {
+        Some([b'[', time @ ..]) if usual_time(time).is_some() => Some(time),
+        _ => Some(&text[memchr::memrchr(b'[', text)? + 1..]).filter(|time| is_rfc_3339(time)),
+    }
+}
+
+/// A time such as `07/Jun/2017:15:41:46 +0000`, and its month.
+#[inline(always)]
+fn usual_time(time: &[u8]) -> Option<(&[u8; 26], u8)> {
+    const LEAST: &[u8; 26] = b"00/Aaa/0000:00:00:00 +0000";
+    const MOST: &[u8; 26] = b"39/Zzz/9999:29:59:69 -2959";
     let time: &[u8; 26] = time.try_into().ok()?;
-    let fits = |(&byte, &shape): (&u8, &u8)| {
-        (shape == b'?') | (byte == shape) | (shape == b'0') & byte.is_ascii_digit()
+    let fits = |from: usize| {
+        let is_out = |at: usize| u8::from(time[at].wrapping_sub(LEAST[at]) > MOST[at] - LEAST[at]);
+        std::array::from_fn::<_, 16, _>(|index| is_out(from + index)) == [0; 16]
     };
-    let is_shaped = time.iter().zip(SHAPE).fold(true, |all, pair| all & fits(pair));
-    let month = MONTHS.as_chunks::<3>().0.iter().position(|name| *name == time[3..6])? as u8 + 1;
+    let month = match &time[3..6] {
+        b"Jan" => 1,
+        b"Feb" => 2,
+        b"Mar" => 3,
+        b"Apr" => 4,
+        b"May" => 5,
+        b"Jun" => 6,
+        b"Jul" => 7,
+        b"Aug" => 8,
+        b"Sep" => 9,
+        b"Oct" => 10,
+        b"Nov" => 11,
+        b"Dec" => 12,
+        _ => return None,
+    };
+    (fits(0) && fits(10) && time[21] != b',').then_some((time, month))
+}
+
+fn rfc_3339(time: &[u8; 26], month: u8) -> [u8; 25] {
     let mut out = *b"0000-00-00T00:00:00+00:00";
     out[..4].copy_from_slice(&time[7..11]);
     out[5..7].copy_from_slice(&[b'0' + month / 10, b'0' + month % 10]);
@@ -156,7 +222,7 @@ fn rfc_3339(time: &[u8]) -> Option<[u8; 25]> {
     out[11..19].copy_from_slice(&time[12..20]);
     out[19..22].copy_from_slice(&time[21..24]);
     out[23..].copy_from_slice(&time[24..]);
-    (is_shaped && matches!(time[21], b'+' | b'-')).then_some(out)
+    out
 }
 
 /// As nginx writes `$time_iso8601`.
@@ -188,9 +254,13 @@ mod tests {
                 line.splice(at..line.len().min(at + length), put.chars());
             }
             let line = String::from_iter(line);
-            if let Ok((cells, _)) = cut(line.as_bytes(), 0..line.len()) {
-                prop_assert!(cells.iter().all(|cell| line.get(cell.clone()).is_some()), "{}", line);
-                prop_assert!(line[cells[8].clone()].parse::<u16>().is_ok());
+            if let Ok(parts) = LogLine::cut(line.as_bytes(), 0..line.len()) {
+                let mut values = Rewritten::new(line.as_bytes());
+                let cells = (0..NAMES.len()).map(|column| parts.value(column, &mut values));
+                let cells = Vec::from_iter(cells);
+                let value = |column: usize| str::from_utf8(values.value(cells[column]));
+                prop_assert!((0..NAMES.len()).all(|column| value(column).is_ok()), "{}", line);
+                prop_assert!(value(8).unwrap().parse::<u16>().is_ok());
             }
         }
     }

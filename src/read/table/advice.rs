@@ -9,7 +9,8 @@ pub const JSON_AT_BLANKS: &str = "this is JSON, and --fields alone cuts lines at
 pub fn is_json(text: &[u8]) -> bool {
     let first = json::next_item(text, 0..text.len());
     matches!(text.trim_ascii_start(), [b'{' | b'[', ..])
-        && first.is_some_and(|first| json::flatten(text, first, &mut Vec::new(), |_, _| {}).is_ok())
+        && first
+            .is_some_and(|first| json::flatten(text, first, &mut Vec::new(), |_, _, _| {}).is_ok())
 }
 
 /// The advice for a line that may be a comment.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::cells::Rewritten;
+use super::json::Value;
 use super::layout::Layout;
 use crate::tuple::{BadRow, Cause, Span};
 
@@ -65,8 +66,20 @@ impl<'a> Collector<'a> {
         Record::Row
     }
 
+    /// Adds one value of a record that names them, which may lack it.
+    #[inline(always)]
+    pub fn add_value(&mut self, value: Option<Value>) {
+        let (text, value) = (self.values.text, value.unwrap_or_default());
+        let span = if value.is_escaped {
+            self.values.add(|out| value.write(text, out))
+        } else {
+            value.span
+        };
+        self.cells.push(span);
+    }
+
     /// Ends the record that lies at `range`, after this many line ends of its stretch.
-    #[inline]
+    #[inline(always)]
     pub fn end(&mut self, record: Record, range: Range<usize>, stretch: &Stretch, lines: u64) {
         let place = stretch.place_after(lines);
         match record {

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use super::collector::{Collector, Record};
 use super::json::Value;
 use super::keys::{Keys, fold};
-use crate::tuple::{Span, excerpt};
+use crate::tuple::excerpt;
 
 /// What a record has given a column.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,9 @@ enum Given {
 /// Puts the values of one record after another in their columns.
 pub struct RowFiller<'a> {
     keys: &'a Keys,
-    values: Vec<Value>,
+    /// Each column's value, and how many the record had before that.
+    values: Vec<(Value, usize)>,
+    seen: usize,
     given: Vec<Given>,
     /// Records mostly have their keys in one order, so this column is tried first.
     expected: usize,
@@ -32,6 +34,8 @@ pub struct RowFiller<'a> {
     place: u64,
     /// The keys with a value that are no column's, each with its first place, if those are wanted.
     pub unknown: Option<Vec<(Vec<u8>, u64)>>,
+    /// Whether this record has such a key that was not noted, since it is empty here.
+    pub may_note_more: bool,
 }
 
 impl<'a> RowFiller<'a> {
@@ -40,7 +44,9 @@ impl<'a> RowFiller<'a> {
     pub fn new(keys: &'a Keys, notes_unknown: bool) -> Self {
         Self {
             keys,
-            values: vec![Value::default(); keys.spellings.len()],
+            values: vec![(Value::default(), 0); keys.spellings.len()],
+            seen: 0,
+            may_note_more: false,
             given: vec![Given::Nothing; keys.spellings.len()],
             expected: 0,
             has_other_cases: false,
@@ -54,6 +60,7 @@ impl<'a> RowFiller<'a> {
     #[inline]
     pub fn begin(&mut self, place: u64) {
         self.given.fill(Given::Nothing);
+        (self.seen, self.may_note_more) = (0, false);
         (self.expected, self.has_other_cases, self.repeated, self.place) = (0, false, None, place);
     }
 
@@ -63,11 +70,17 @@ impl<'a> RowFiller<'a> {
         if self.keys.spellings.get(column).is_some_and(|name| name.as_bytes() == key)
             && self.given[column] == Given::Nothing
         {
-            (self.values[column], self.given[column]) = (value, Given::Exact);
+            (self.values[column], self.given[column]) = ((value, self.seen), Given::Exact);
             self.expected += 1;
         } else {
             self.put_out_of_turn(key, value);
         }
+        self.seen += 1;
+    }
+
+    /// Which of the record's values a column has, if any.
+    pub fn source(&self, column: usize) -> Option<usize> {
+        (self.given[column] != Given::Nothing).then_some(self.values[column].1)
     }
 
     fn put_out_of_turn(&mut self, key: &[u8], value: Value) {
@@ -86,7 +99,7 @@ impl<'a> RowFiller<'a> {
                 self.repeated = Some(excerpt(key))
             }
             (Some((column, Given::Nothing)), _) | (Some((column, _)), Given::Exact) => {
-                (self.values[column], self.given[column]) = (value, given);
+                (self.values[column], self.given[column]) = ((value, self.seen), given);
                 self.expected = column + 1;
             }
             (Some((_, Given::Exact)), _) => self.note_unknown(key, value),
@@ -98,11 +111,14 @@ impl<'a> RowFiller<'a> {
 
     fn note_unknown(&mut self, key: &[u8], value: Value) {
         if let Some(unknown) = &mut self.unknown
-            && value.span.len() > 0
             && unknown.len() < Self::MOST_UNKNOWN
             && unknown.iter().all(|(known, _)| known != key)
         {
-            unknown.push((key.to_vec(), self.place));
+            if value.span.len() > 0 {
+                unknown.push((key.to_vec(), self.place));
+            } else {
+                self.may_note_more = true;
+            }
         }
     }
 
@@ -125,14 +141,8 @@ impl<'a> RowFiller<'a> {
                 is_found.store(true, Ordering::Relaxed);
             }
         }
-        let text = found.values.text;
         for &column in &found.layout.columns {
-            let value = self.values[column];
-            found.cells.push(match self.given[column] {
-                Given::Nothing => Span::default(),
-                _ if value.is_escaped => found.values.add(|out| value.write(text, out)),
-                _ => value.span,
-            });
+            found.add_value(self.source(column).map(|_| self.values[column].0));
         }
         Record::Row
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::options::Quotes;
 use super::quotes::{Dialect, Marks, Quoting};
 use crate::sys::simd::WIDTH;
 use crate::sys::vector::{self, Kernel, Vector};
@@ -60,50 +61,120 @@ impl<'a> Kernel for Indexing<'a, '_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, vector: V) -> Index<'a> {
-        let Self { buffers: IndexBuffers { starts, odd }, text, from, separator } = self;
-        let mut quoting = match separator {
-            Separator::Delimiter(dialect) => Some(Quoting::new(dialect)),
-            Separator::Blanks => None,
-        };
-        room(starts, 0)[0] = from as u32;
-        let (mut cells, mut odds, mut records) = (1, 0, 0);
-        let (mut after_stop, mut after_blank, mut padding) = (1, 0, 0);
-        for at in (from..text.len()).step_by(WIDTH) {
-            let marks = match &mut quoting {
-                Some(quoting) => quoting.mark(vector, text, at, &[]),
-                None => mark_blanks(vector, text, at, after_stop),
-            };
-            vector.write_positions(marks.stops, at as u32 + 1, room(starts, cells));
-            cells += marks.stops.count_ones() as usize;
-            records += marks.record_ends.count_ones() as usize;
-            if marks.odd != 0 {
-                vector.write_positions(marks.odd, at as u32, room(odd, odds));
-                odds += marks.odd.count_ones() as usize;
+        let Self { buffers, text, from, separator } = self;
+        room(&mut buffers.starts, 0)[0] = from as u32;
+        let mut found = Indexer { cells: 1, after_stop: 1, ..Indexer::default() };
+        let (mut has_quotes, mut is_open) = (false, false);
+        match separator {
+            Separator::Blanks => {
+                for (at, bytes) in (from..).step_by(WIDTH).zip(text[from..].chunks(WIDTH)) {
+                    found.add(vector, buffers, at, mark_blanks(vector, bytes, found.after_stop));
+                }
             }
-            let blanks = marks.blanks & !0 >> WIDTH.saturating_sub(text.len() - at);
-            padding |= blanks & (marks.stops << 1 | after_stop);
-            padding |= marks.stops & (blanks << 1 | after_blank);
-            (after_stop, after_blank) = (marks.stops >> 63, blanks >> 63);
+            Separator::Delimiter(dialect) => {
+                if dialect.quotes != Quotes::Backslash {
+                    found.until_quote(vector, buffers, text, dialect.delimiter);
+                }
+                // Quotes are followed from the start of the cell in hand.
+                let from = buffers.starts[found.cells - 1] as usize;
+                (found.after_stop, found.after_blank) = (1, 0);
+                has_quotes = dialect.quotes != Quotes::None && text[from..].contains(&b'"');
+                // The usual style gets a copy of the loop that has nothing of the others.
+                is_open = if dialect.quotes == Quotes::Csv {
+                    found.quoted(vector, buffers, text, Dialect { quotes: Quotes::Csv, ..dialect })
+                } else {
+                    found.quoted(vector, buffers, text, dialect)
+                };
+            }
         }
-        if starts[cells - 1] as usize != text.len() || text.last() != Some(&b'\n') {
-            room(starts, cells)[0] = text.len() as u32 + 1;
+        let Indexer { mut cells, odds, mut records, padding, .. } = found;
+        if buffers.starts[cells - 1] as usize != text.len() || text.last() != Some(&b'\n') {
+            room(&mut buffers.starts, cells)[0] = text.len() as u32 + 1;
             (cells, records) = (cells + 1, records + 1);
-            padding |= u64::from(matches!(text, [.., b' ' | b'\t']));
         }
-        Index {
-            starts: &starts[..cells],
-            odd: &odd[..odds],
-            records,
-            has_quotes: quoting.is_some_and(|quoting| quoting.has_met_quote),
-            has_padding: padding != 0,
-            is_open: quoting.is_some_and(|quoting| quoting.is_quoted),
+        let has_padding = padding != 0 || matches!(text, [.., b' ' | b'\t']);
+        let (starts, odd) = (&buffers.starts[..cells], &buffers.odd[..odds]);
+        Index { starts, odd, records, has_quotes, has_padding, is_open }
+    }
+}
+
+/// How much has been written to the buffers, and what the last byte was.
+#[derive(Default)]
+struct Indexer {
+    cells: usize,
+    odds: usize,
+    records: usize,
+    /// Any bit that is set stands for a blank next to a stop.
+    padding: u64,
+    after_stop: u64,
+    after_blank: u64,
+}
+
+impl Indexer {
+    /// Goes on for as long as there are 64 bytes with no quote.
+    #[inline(always)]
+    fn until_quote<V: Vector>(
+        &mut self,
+        vector: V,
+        buffers: &mut IndexBuffers,
+        text: &[u8],
+        delimiter: u8,
+    ) {
+        let mut at = buffers.starts[0] as usize;
+        for bytes in text[at..].as_chunks().0 {
+            let bytes = vector.load(bytes);
+            if vector.equal(bytes, b'"') != 0 {
+                break;
+            }
+            let record_ends = vector.equal(bytes, b'\n');
+            let stops = record_ends | vector.equal(bytes, delimiter);
+            let blanks = (vector.equal(bytes, b' ') | vector.equal(bytes, b'\t')) & !stops;
+            self.add(vector, buffers, at, Marks { stops, record_ends, blanks, odd: 0 });
+            at += WIDTH;
         }
+    }
+
+    /// Goes on to the end, and says whether that is inside quotes.
+    #[inline(always)]
+    fn quoted<V: Vector>(
+        &mut self,
+        vector: V,
+        buffers: &mut IndexBuffers,
+        text: &[u8],
+        dialect: Dialect,
+    ) -> bool {
+        let (mut at, mut quoting) =
+            (buffers.starts[self.cells - 1] as usize, Quoting::new(dialect));
+        let (whole, rest) = text[at..].as_chunks::<WIDTH>();
+        for bytes in whole {
+            self.add(vector, buffers, at, quoting.mark(vector, bytes, &[]));
+            at += WIDTH;
+        }
+        if !rest.is_empty() {
+            self.add(vector, buffers, at, quoting.mark(vector, rest, &[]));
+        }
+        quoting.is_quoted()
+    }
+
+    #[inline(always)]
+    fn add<V: Vector>(&mut self, vector: V, buffers: &mut IndexBuffers, at: usize, marks: Marks) {
+        let Marks { stops, record_ends, blanks, odd } = marks;
+        vector.write_positions(stops, at as u32 + 1, room(&mut buffers.starts, self.cells));
+        self.cells += stops.count_ones() as usize;
+        self.records += record_ends.count_ones() as usize;
+        if odd != 0 {
+            vector.write_positions(odd, at as u32, room(&mut buffers.odd, self.odds));
+            self.odds += odd.count_ones() as usize;
+        }
+        self.padding |= blanks & (stops << 1 | self.after_stop);
+        self.padding |= stops & (blanks << 1 | self.after_blank);
+        (self.after_stop, self.after_blank) = (stops >> 63, blanks >> 63);
     }
 }
 
 #[inline(always)]
-fn mark_blanks<V: Vector>(vector: V, text: &[u8], at: usize, after_stop: u64) -> Marks {
-    let (bytes, present) = (vector.load_at(text, at), !0 >> WIDTH.saturating_sub(text.len() - at));
+fn mark_blanks<V: Vector>(vector: V, text: &[u8], after_stop: u64) -> Marks {
+    let (bytes, present) = (vector.load_at(text, 0), !0 >> (WIDTH - text.len()));
     let record_ends = vector.equal(bytes, b'\n');
     let stops = (record_ends | vector.equal(bytes, b' ') | vector.equal(bytes, b'\t')) & present;
     Marks { stops, record_ends, blanks: 0, odd: stops & (stops << 1 | after_stop) }
@@ -112,13 +183,14 @@ fn mark_blanks<V: Vector>(vector: V, text: &[u8], at: usize, after_stop: u64) ->
 /// The 64 slots from `at`, for which the buffer grows if it must.
 #[inline(always)]
 fn room(buffer: &mut Vec<u32>, at: usize) -> &mut [u32; WIDTH] {
-    if buffer.len() < at + WIDTH {
-        grow(buffer, at);
+    while buffer.len().saturating_sub(at) < WIDTH {
+        grow(buffer);
     }
-    &mut buffer[at..at + WIDTH].as_chunks_mut().0[0]
+    &mut buffer[at..][..WIDTH].as_chunks_mut().0[0]
 }
 
 #[cold]
-fn grow(buffer: &mut Vec<u32>, at: usize) {
-    buffer.resize(at + at / 4 + 4 * WIDTH, 0);
+#[inline(never)]
+fn grow(buffer: &mut Vec<u32>) {
+    buffer.resize(buffer.len() + buffer.len() / 4 + 4 * WIDTH, 0);
 }

@@ -188,14 +188,14 @@ impl Layout {
 /// The different keys of a record, in order.
 fn keys_in(record: &[u8], syntax: &Syntax) -> Result<Vec<Field>, String> {
     let (mut keys, mut seen) = (Vec::new(), HashSet::new());
-    let add = |key: &[u8], _| {
+    let mut add = |key: &[u8]| {
         if seen.insert(key.to_vec()) {
             keys.push(Field::text(String::from_utf8_lossy(key)));
         }
     };
     let read = match syntax {
-        Syntax::Logfmt => logfmt::pairs(record, 0..record.len(), add),
-        _ => json::flatten(record, 0..record.len(), &mut Vec::new(), add),
+        Syntax::Logfmt => logfmt::pairs(record, 0..record.len(), |key, _| add(key)),
+        _ => json::flatten(record, 0..record.len(), &mut Vec::new(), |key, _, _| add(key)),
     };
     read.map(|()| keys)
         .map_err(|problem| format!("{problem} (give {})", advice::on_first_record(record)))

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::find::first_of;
 use super::json::Value;
 
 /// Calls `visit` for each pair of the line at `record`.
@@ -30,7 +31,7 @@ pub fn pairs(
             _ if key.is_empty() => return expected("a key", at),
             [b'"', ..] => return expected("`=`", at),
             [b'=', b'"', ..] => {
-                let Some(value) = quoted(text, at + 2) else {
+                let Some(value) = quoted(text, at + 2..text.len()) else {
                     return expected("a closing quote", text.len());
                 };
                 (at, has_pair) = (value.span.range().end + 1, true);
@@ -50,14 +51,14 @@ pub fn pairs(
     }
 }
 
-/// The text from `start` to the next quote that has no backslash before it.
-#[inline]
-pub fn quoted(text: &[u8], start: usize) -> Option<Value> {
-    let (mut at, mut is_escaped) = (start, false);
+/// What `part` has before its first quote that no backslash escapes.
+#[inline(always)]
+pub fn quoted(text: &[u8], part: Range<usize>) -> Option<Value> {
+    let (mut at, mut is_escaped) = (part.start, false);
     loop {
-        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)?;
-        if text[at] == b'"' {
-            return Some(Value { is_escaped, ..Value::plain(start..at) });
+        at = first_of(text, at..part.end, |lanes| lanes.is(b'"').or(lanes.is(b'\\')));
+        if *text[..part.end].get(at)? == b'"' {
+            return Some(Value { is_escaped, ..Value::plain(part.start..at) });
         }
         (at, is_escaped) = (at + 2, true);
     }

@@ -19,15 +19,14 @@ pub struct Dialect {
 #[derive(Clone, Copy)]
 pub struct Quoting {
     dialect: Dialect,
-    /// Whether there has been a quote or an escape, before which a shorter way does.
-    pub has_met_quote: bool,
-    /// Whether the cell in hand has had anything but blanks.
-    has_begun: bool,
-    pub is_quoted: bool,
+    // What the bytes so far mean for the next one. Each is 0 or 1, and so the mask of that byte.
+    /// Whether the cell in hand has had nothing but blanks.
+    may_open: u64,
+    is_quoted: u64,
     /// Whether a quote has just closed the cell, unless another follows.
-    has_closed: bool,
+    has_closed: u64,
     /// Whether a backslash has just escaped the next byte.
-    is_escaped: bool,
+    is_escaped: u64,
 }
 
 /// Some of 64 bytes, as bit masks.
@@ -46,21 +45,18 @@ pub struct Marks {
 
 impl Quoting {
     pub fn new(dialect: Dialect) -> Self {
-        Self {
-            dialect,
-            has_met_quote: false,
-            has_begun: false,
-            is_quoted: false,
-            has_closed: false,
-            is_escaped: false,
-        }
+        Self { dialect, may_open: 1, is_quoted: 0, has_closed: 0, is_escaped: 0 }
     }
 
-    /// Marks the bytes of `text` from `at`, of which there is at least one. They follow those
-    /// marked last. The bytes in `others` end a cell as the delimiter does.
+    pub fn is_quoted(&self) -> bool {
+        self.is_quoted == 1
+    }
+
+    /// Marks the first 64 bytes of `text`, or all if there are fewer, but at least one. They follow
+    /// those marked last. The bytes in `others` end a cell as the delimiter does.
     #[inline(always)]
-    pub fn mark<V: Vector>(&mut self, vector: V, text: &[u8], at: usize, others: &[u8]) -> Marks {
-        let (bytes, last) = (vector.load_at(text, at), WIDTH.min(text.len() - at) - 1);
+    pub fn mark<V: Vector>(&mut self, vector: V, text: &[u8], others: &[u8]) -> Marks {
+        let (bytes, last) = (vector.load_at(text, 0), WIDTH.min(text.len()) - 1);
         let present = !0 >> (WIDTH - 1 - last);
         let mut line_ends = vector.equal(bytes, b'\n');
         let mut stops = line_ends | vector.equal(bytes, self.dialect.delimiter) & present;
@@ -73,47 +69,42 @@ impl Quoting {
             Quotes::Csv => {}
             Quotes::None => quotes = 0,
             Quotes::Backslash => {
-                let carried = u64::from(self.is_escaped);
-                escapes = escaping(vector.equal(bytes, b'\\') & !carried);
-                self.is_escaped = escapes >> last & 1 == 1;
-                let plain = !((escapes << 1 | carried) & present);
+                escapes = escaping(vector.equal(bytes, b'\\') & !self.is_escaped);
+                let plain = !((escapes << 1 | self.is_escaped) & present);
+                self.is_escaped = escapes >> last & 1;
                 (line_ends, stops) = (line_ends & plain, stops & plain);
                 (blanks, quotes) = (blanks & plain, quotes & plain);
             }
         }
 
         // Adding carries the bit at a cell's start over its blanks, to its first character.
-        let (carried, overflows) =
-            (stops << 1 | u64::from(!self.has_begun)).overflowing_add(blanks);
-        self.has_begun = !overflows & (stops >> 63 == 0);
-        self.has_met_quote |= quotes | escapes != 0;
-        if !self.has_met_quote {
-            return Marks { stops, record_ends: line_ends, blanks, odd: 0 };
-        }
+        let (carried, overflows) = (stops << 1 | self.may_open).overflowing_add(blanks);
+        self.may_open = u64::from(overflows) | stops >> 63;
         let firsts = carried & !blanks;
+        let mut quoted = vector.parities(quotes) ^ self.is_quoted.wrapping_neg();
         loop {
-            let quoted = vector.parities(quotes) ^ u64::from(self.is_quoted).wrapping_neg();
             let closing = quotes & !quoted;
-            let after_closing = closing << 1 | u64::from(self.has_closed);
+            let after_closing = closing << 1 | self.has_closed;
             let ordinary = quotes & quoted & !(firsts | after_closing);
             if ordinary == 0 {
-                (self.is_quoted, self.has_closed) = (quoted >> 63 == 1, closing >> last & 1 == 1);
+                (self.is_quoted, self.has_closed) = (quoted >> 63, closing >> last & 1);
                 return Marks {
                     stops: stops & !quoted,
                     record_ends: line_ends & !quoted,
-                    blanks: blanks & !quoted,
+                    blanks: blanks & !quoted & present,
                     odd: line_ends & quoted | after_closing & present & !stops | escapes,
                 };
             }
             // Only the first is sure to be ordinary, since the rest depend on it.
-            quotes ^= 1 << ordinary.trailing_zeros();
+            let first = ordinary & ordinary.wrapping_neg();
+            (quotes, quoted) = (quotes ^ first, quoted ^ first.wrapping_neg());
         }
     }
 
     /// The position of each byte that ends a cell, where those in `others` do so too.
     pub fn stops(&mut self, text: &[u8], others: &[u8]) -> impl Iterator<Item = usize> {
         (0..text.len()).step_by(WIDTH).flat_map(move |at| {
-            ones(self.mark(Baseline, text, at, others).stops).map(move |bit| at + bit)
+            ones(self.mark(Baseline, &text[at..], others).stops).map(move |bit| at + bit)
         })
     }
 
@@ -132,12 +123,12 @@ impl Quoting {
             Quotes::Csv => memchr::memrchr_iter(b'"', &text[..line_end]).take(100).peekable(),
         };
         if earlier.peek().is_none() {
-            return (!self.is_quoted).then_some((line_end, fresh));
+            return (!self.is_quoted()).then_some((line_end, fresh));
         }
         // A lone quote after an ordinary character either closes a cell or is ordinary itself.
         let is_ordinary = |byte| byte != delimiter && !b"\" \t\n".contains(&byte);
         let at = earlier.find(|&at| at > 0 && is_ordinary(text[at - 1]) && text[at + 1] != b'"')?;
-        Some((at + 1, Self { has_begun: true, ..fresh }))
+        Some((at + 1, Self { may_open: 0, ..fresh }))
     }
 }
 
@@ -155,7 +146,7 @@ fn escaping(mut backslashes: u64) -> u64 {
 
 impl Boundary for Quoting {
     fn piece(&self) -> &'static str {
-        if self.is_quoted { "a quote is left open, or its record" } else { "a record" }
+        if self.is_quoted() { "a quote is left open, or its record" } else { "a record" }
     }
 
     /// This runs on the source's thread, so it follows the quotes of only the last rows if it can.
@@ -181,7 +172,7 @@ impl Kernel for LastRecordEnd<'_> {
     fn run<V: Vector>(self, vector: V) -> Self::Output {
         let (Self(mut quoting, text), mut last) = (self, (0, 0));
         for at in (0..text.len()).step_by(WIDTH) {
-            let ends = quoting.mark(vector, text, at, &[]).record_ends;
+            let ends = quoting.mark(vector, &text[at..], &[]).record_ends;
             last = std::hint::select_unpredictable(ends == 0, last, (at, ends));
         }
         (last.1.checked_ilog2().map(|bit| last.0 + bit as usize + 1), quoting)

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
+use super::access_log::LogLine;
 use super::advice::{self, with_advice};
 use super::collector::{Collector, Record, Stretch};
 use super::filler::RowFiller;
 use super::index::IndexBuffers;
+use super::objects::ObjectReader;
 use super::spec::Syntax;
-use super::{access_log, json, logfmt, separated};
+use super::{logfmt, separated};
 use crate::tuple::Span;
 
 pub fn read<'a>(
@@ -18,33 +20,26 @@ pub fn read<'a>(
     buffers: &mut IndexBuffers,
     filler: &mut RowFiller,
 ) {
-    let (text, mut path) = (found.values.text, Vec::new());
-    let mut object = |found: &mut Collector, record: Range<usize>, place| {
-        filler.begin(place);
-        let put = |key: &[u8], value| filler.put(key, value);
-        let read = match found.layout.syntax {
-            Syntax::Logfmt => logfmt::pairs(text, record.clone(), put),
-            _ => json::flatten(text, record.clone(), &mut path, put),
-        };
-        filler.finish(read.map_err(|problem| with_advice(problem, &text[record])), found)
-    };
+    let text = found.values.text;
     match &found.layout.syntax {
         &Syntax::Separated(separator) => stretches.for_each(|stretch| {
             let index = buffers.index(text, stretch.range.clone(), separator);
             separated::read(found, &stretch, &index, separator);
         }),
-        Syntax::JsonLines | Syntax::Logfmt => {
-            stretches.for_each(|stretch| found.each_line(&stretch, &mut object));
+        Syntax::JsonLines => {
+            let mut objects = ObjectReader::new(filler);
+            stretches.for_each(|stretch| objects.lines(found, &stretch));
         }
-        Syntax::JsonItems => stretches.for_each(|stretch| {
-            let (mut rest, mut counted, mut lines) =
-                (stretch.range.clone(), stretch.range.start, 0);
-            while let Some(item) = json::next_item(text, rest.clone()) {
-                lines += memchr::memchr_iter(b'\n', &text[counted..item.start]).count() as u64;
-                (rest.start, counted) = (item.end, item.start);
-                let record = object(found, item.clone(), stretch.place_after(lines));
-                found.end(record, item, &stretch, lines);
-            }
+        Syntax::JsonItems => {
+            let mut objects = ObjectReader::new(filler);
+            stretches.for_each(|stretch| objects.items(found, &stretch));
+        }
+        Syntax::Logfmt => stretches.for_each(|stretch| {
+            found.each_line(&stretch, |found, line, place| {
+                filler.begin(place);
+                let read = logfmt::pairs(text, line.clone(), |key, value| filler.put(key, value));
+                filler.finish(read.map_err(|problem| with_advice(problem, &text[line])), found)
+            });
         }),
         Syntax::AccessLog => stretches.for_each(|stretch| {
             found.each_line(&stretch, |found, line, _| log_line(found, line));
@@ -78,8 +73,8 @@ fn read_matches<'a>(
 #[inline]
 fn log_line(found: &mut Collector, line: Range<usize>) -> Record {
     let text = found.values.text;
-    let (cells, time) = match access_log::cut(text, line.clone()) {
-        Ok(entry) => entry,
+    let parts = match LogLine::cut(text, line.clone()) {
+        Ok(parts) => parts,
         Err(missing) => {
             let problem = format!("it is not a line of an access log: expected {missing}");
             let advice = advice::on_comment(&text[line]);
@@ -88,14 +83,8 @@ fn log_line(found: &mut Collector, line: Range<usize>) -> Record {
         }
     };
     for &column in &found.layout.columns {
-        let cell = cells[column].clone();
-        found.cells.push(match time {
-            Some(time) if column == access_log::TIME => {
-                found.values.add(|out| out.extend_from_slice(&time))
-            }
-            _ if text[cell.clone()] == *b"-" => Span::default(),
-            _ => Span::new(cell.start, cell.end),
-        });
+        let cell = parts.value(column, &mut found.values);
+        found.cells.push(cell);
     }
     Record::Row
 }

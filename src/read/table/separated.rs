@@ -22,26 +22,37 @@ pub fn read(found: &mut Collector, stretch: &Stretch, index: &Index, separator: 
     let ends_record = |next: u32| text.get(next as usize - 1) == Some(&b'\n');
     let Index { mut starts, mut odd, .. } = *index;
     let is_lines = stretch.carried.is_none();
-    let is_regular = is_lines
-        && starts.len() - 1 == index.records * width
-        && starts[1..].chunks_exact(width).all(|row| ends_record(row[width - 1]));
+    // If there are just enough cells, and each row's last ends a record, then no other does.
+    let mut is_regular = is_lines && starts.len() - 1 == index.records * width;
+    let mut counted = is_regular.then(|| plain_rows(found, starts, odd, true));
+    let uncounted = &starts[1 + counted.unwrap_or(0) * width..];
+    is_regular = is_regular && uncounted.chunks_exact(width).all(|row| ends_record(row[width - 1]));
+    counted = counted.filter(|_| is_regular);
     let mut lines = 0;
     while starts.len() > 1 && found.failure.is_none() {
         if is_lines {
-            let run = Run { starts, is_regular, before: odd.first().map_or(u32::MAX, |&at| at) };
-            let rows = match (index.has_padding, index.has_quotes) {
-                (false, false) => run.read(found, |cell| cell),
-                (false, true) => run.read(found, |cell| unquoted(text, cell)),
-                (true, false) => run.read(found, |cell| trimmed(text, cell)),
-                (true, true) => run.read(found, |cell| unquoted(text, trimmed(text, cell))),
-            };
+            let rows = counted.take().unwrap_or_else(|| plain_rows(found, starts, odd, is_regular));
+            let run = &starts[..=rows * width];
+            match (index.has_padding, index.has_quotes) {
+                _ if rows == 0 => {}
+                (false, false) => add_run(found, run, rows, |cell| cell),
+                (false, true) => add_run(found, run, rows, |cell| unquoted(text, cell)),
+                (true, false) => add_run(found, run, rows, |cell| trimmed(text, cell)),
+                (true, true) => {
+                    add_run(found, run, rows, |cell| unquoted(text, trimmed(text, cell)))
+                }
+            }
             found.places.extend(stretch.place + lines..stretch.place + lines + rows as u64);
             (starts, lines) = (&starts[rows * width..], lines + rows as u64);
             if starts.len() == 1 {
                 break;
             }
         }
-        let last = starts[1..].iter().position(|&next| ends_record(next));
+        let last = if is_regular {
+            Some(width - 1)
+        } else {
+            starts[1..].iter().position(|&next| ends_record(next))
+        };
         let cells = last.map_or(starts.len() - 1, |last| last + 1);
         let odds = odd.iter().take_while(|&&at| at < starts[cells]).count();
         let record =
@@ -78,46 +89,58 @@ fn unquoted(text: &[u8], cell: Range<usize>) -> Range<usize> {
     cell.start + quotes..cell.end - quotes
 }
 
-/// The records from here on, of which the first few may be plain rows.
-struct Run<'a> {
-    starts: &'a [u32],
-    /// Whether every record is known to have the right number of cells.
-    is_regular: bool,
-    /// Where the next odd byte is.
-    before: u32,
+/// How many of the records that begin at `starts` are plain rows, one after another. Where they are
+/// `regular`, a row's inner cells are taken not to end a record.
+#[inline(never)]
+fn plain_rows(found: &Collector, mut starts: &[u32], odd: &[u32], is_regular: bool) -> usize {
+    let (text, width) = (found.values.text, found.layout.names.len());
+    let Some((probe, other_probes)) = found.layout.probes.split_first() else { return 0 };
+    let ends_record = |next: &u32| text[*next as usize - 1] == b'\n';
+    let (first_odd, mut rows) = (odd.first().map_or(u32::MAX, |&at| at), 0);
+    while let Some(row @ [first, .., next]) = starts.get(..=width) {
+        let is_plain = *next <= first_odd
+            && ends_record(next)
+            && (is_regular || !row[1..width].iter().any(ends_record))
+            && (probe.is_value(text, *first as usize) || has_value(other_probes, text, &row[1..]));
+        if !is_plain {
+            break;
+        }
+        (starts, rows) = (&starts[width..], rows + 1);
+    }
+    rows
 }
 
-impl Run<'_> {
-    /// Adds the plain rows, and says how many there were.
-    #[inline(never)]
-    fn read(&self, found: &mut Collector, value: impl Fn(Range<usize>) -> Range<usize>) -> usize {
-        let Self { mut starts, is_regular, before } = *self;
-        let (text, layout) = (found.values.text, found.layout);
-        let (width, columns, is_checked) =
-            (layout.names.len(), &layout.columns[..], layout.is_checked);
-        let Some((probe, other_probes)) = layout.probes.split_first() else { return 0 };
-        let ends_record = |next: &u32| text[*next as usize - 1] == b'\n';
-        // In a local, its length can stay in a register.
-        let (mut cells, mut rows) = (std::mem::take(&mut found.cells), 0);
-        while let Some(row) = starts.get(..=width) {
-            let is_plain = row[width] <= before
-                && (is_regular || row[1..].iter().position(ends_record) == Some(width - 1))
-                && (probe.is_value(text, row[0] as usize)
-                    || has_value(other_probes, text, &row[1..]));
-            if !is_plain {
-                break;
+/// Adds the wanted cells of plain rows.
+#[inline(never)]
+fn add_run(
+    found: &mut Collector,
+    starts: &[u32],
+    rows: usize,
+    value: impl Fn(Range<usize>) -> Range<usize>,
+) {
+    let (width, columns) = (found.layout.names.len(), &found.layout.columns[..]);
+    let span = |start: u32, next: u32| {
+        let value = value(start as usize..next as usize - 1);
+        Span::new(value.start, value.end)
+    };
+    if columns.iter().copied().eq(0..width) {
+        found
+            .cells
+            .extend(starts.iter().zip(&starts[1..]).map(|(&start, &next)| span(start, next)));
+    } else {
+        let first = found.cells.len();
+        found.cells.resize(first + rows * columns.len(), Span::default());
+        let cells = &mut found.cells[first..];
+        for (field, &column) in columns.iter().enumerate() {
+            for row in 0..rows {
+                let cell = row * width + column;
+                cells[row * columns.len() + field] = span(starts[cell], starts[cell + 1]);
             }
-            cells.extend(columns.iter().map(|&column| {
-                let value = value(row[column] as usize..row[column + 1] as usize - 1);
-                Span::new(value.start, value.end)
-            }));
-            if is_checked {
-                found.origins.push(Span::new(row[0] as usize, row[width] as usize - 1));
-            }
-            (starts, rows) = (&starts[width..], rows + 1);
         }
-        found.cells = cells;
-        rows
+    }
+    if found.layout.is_checked {
+        let start = |row: usize| starts[row * width] as usize;
+        found.origins.extend((0..rows).map(|row| Span::new(start(row), start(row + 1) - 1)));
     }
 }
 

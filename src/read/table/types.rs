@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::sys::simd::{Block, Lanes, WIDTH};
+use crate::sys::simd::{Lanes, WIDTH};
+use crate::sys::vector::{self, Kernel, Vector};
 use crate::tuple::number::{complaint, in_ascii, is_integer, is_number};
 use crate::tuple::{Field, Fields, Kind, RowsBuilder, Span};
 
@@ -10,6 +11,7 @@ use crate::tuple::{Field, Fields, Kind, RowsBuilder, Span};
 /// In `spaced` rows, the values lie in their order with only blanks between them.
 pub fn mistyped(rows: &mut RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(usize, String)> {
     let (data, mut bad, mut end) = (&rows.data[..], Vec::new(), 0);
+    let non_integers = spaced.then(|| vector::run(MarkingNonIntegers(data)));
     let mut not_ascii = Vec::new();
     let runs = fields.chunk_by(|a, b| a.kind == b.kind).map(|run| {
         end += run.len();
@@ -19,8 +21,8 @@ pub fn mistyped(rows: &mut RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(u
     for (index, row) in rows.cells.chunks_exact(fields.len()).enumerate() {
         for (columns, kind) in &runs {
             let cells = &row[columns.clone()];
-            if let (true, Kind::Int, [first, .., last]) = (spaced, kind, cells)
-                && are_integers(data, first.range().start..last.range().end)
+            if let (Some(others), Kind::Int, [first, .., last]) = (&non_integers, kind, cells)
+                && others.are_absent(first.range().start..last.range().end)
             {
                 continue;
             }
@@ -53,20 +55,46 @@ fn objection(field: &Field, value: &[u8]) -> Option<String> {
     (!fits && !value.is_empty()).then(|| complaint(&field.name, value, what))
 }
 
-/// Whether a short stretch is plainly nothing but integers with spaces between them.
-#[inline(always)]
-fn are_integers(data: &[u8], range: Range<usize>) -> bool {
-    let mut after_space = 1;
-    range.len() <= 8 * WIDTH
-        && range.clone().step_by(WIDTH).all(|at| {
-            let block = Block::load(data, at, 0);
-            let inside = !0 >> WIDTH.saturating_sub(range.end - at);
-            let digits = block.mask(|lanes| lanes.between(b'0', b'9')) & inside;
-            let spaces = block.mask(|lanes| lanes.is(b' '));
-            let starts = spaces << 1 | std::mem::replace(&mut after_space, spaces >> 63);
-            let signs = block.mask(|lanes| lanes.is(b'-')) & starts & digits >> 1;
-            inside & !(digits | spaces | signs) == 0
-        })
+/// A bit for each byte of a text that is no part of an integer, nor a blank between two.
+struct NonIntegers(Vec<u8>);
+
+impl NonIntegers {
+    #[inline(always)]
+    fn are_absent(&self, Range { mut start, end }: Range<usize>) -> bool {
+        /// As many as are left of 64 once they are shifted into place.
+        const AT_ONCE: usize = 56;
+        let mut found = 0;
+        while let Some(bytes) =
+            self.0.get(start / 8..).and_then(<[u8]>::first_chunk).filter(|_| start < end)
+        {
+            let bits = u64::from_le_bytes(*bytes) >> (start % 8);
+            found |= bits & ((1 << AT_ONCE.min(end - start)) - 1);
+            start += AT_ONCE;
+        }
+        found == 0 && start >= end
+    }
+}
+
+struct MarkingNonIntegers<'a>(&'a [u8]);
+
+impl Kernel for MarkingNonIntegers<'_> {
+    type Output = NonIntegers;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, vector: V) -> NonIntegers {
+        let (Self(text), mut after_blank) = (self, 1);
+        let mut masks = vec![[0; 8]; text.len().div_ceil(WIDTH) + 1];
+        for (at, mask) in (0..text.len()).step_by(WIDTH).zip(&mut masks) {
+            let bytes = vector.load_at(text, at);
+            let digits = vector.between(bytes, b'0', b'9');
+            let blanks = vector.equal(bytes, b' ') | vector.between(bytes, b'\t', b'\n');
+            let signs = vector.equal(bytes, b'-') & (blanks << 1 | after_blank) & digits >> 1;
+            // Digits enough to pass the limit on a number's length would fill these 64 bytes.
+            let others = if blanks == 0 { !0 } else { !(digits | blanks | signs) };
+            (*mask, after_blank) = (others.to_le_bytes(), blanks >> 63);
+        }
+        NonIntegers(masks.into_flattened())
+    }
 }
 
 /// Whether a short value is only digits, after any minus and around any point. Bit masks show that

@@ -5,14 +5,15 @@ use std::ops::Range;
 use super::strings::Value;
 use super::walk::Walk;
 
-/// Calls `visit` for each value of the object at `record`. Nested keys are joined by dots, `null`
-/// is an empty value, and a list stays as its JSON text. `path` is scratch space.
+/// Calls `visit` with each key of the object at `record`, its value, and where that stands. Nested
+/// keys are joined by dots, `null` is an empty value, and a list stays as its JSON text. `path` is
+/// scratch space.
 #[inline]
 pub fn flatten(
     text: &[u8],
     mut record: Range<usize>,
     path: &mut Vec<u8>,
-    visit: impl FnMut(&[u8], Value),
+    visit: impl FnMut(&[u8], Value, Range<usize>),
 ) -> Result<(), String> {
     // Files that were joined bring a byte order mark each.
     if text[record.clone()].starts_with("\u{FEFF}".as_bytes()) {
@@ -27,16 +28,20 @@ pub fn flatten(
 mod tests {
     use super::*;
     use crate::read::Boundary;
-    use crate::read::table::json::{Items, next_item};
+    use crate::read::table::json::{Items, Template, next_item};
     use proptest::prelude::*;
     use serde_json::Value as Json;
 
+    fn decoded(text: &[u8], value: Value) -> String {
+        let mut bytes = Vec::new();
+        value.write(text, &mut bytes);
+        String::from_utf8(bytes).unwrap()
+    }
+
     fn pairs(text: &str) -> Result<Vec<(String, String)>, String> {
         let mut pairs = Vec::new();
-        flatten(text.as_bytes(), 0..text.len(), &mut Vec::new(), |key, value| {
-            let mut bytes = Vec::new();
-            value.write(text.as_bytes(), &mut bytes);
-            pairs.push((String::from_utf8(key.into()).unwrap(), String::from_utf8(bytes).unwrap()));
+        flatten(text.as_bytes(), 0..text.len(), &mut Vec::new(), |key, value, _| {
+            pairs.push((String::from_utf8(key.into()).unwrap(), decoded(text.as_bytes(), value)));
         })?;
         Ok(pairs)
     }
@@ -98,7 +103,31 @@ mod tests {
         }
 
         #[test]
-        fn a_list_has_the_same_items_wherever_it_is_cut(
+        fn a_line_that_fits_a_template_has_the_values_that_a_walk_finds(
+            object in object(),
+            at: prop::sample::Index,
+            cut in 0..3usize,
+            put in r#"[-.,:0e{}\[\]"\\a \n]{0,2}"#,
+        ) {
+            let model = object.to_string();
+            let mut line = Vec::from_iter(model.chars());
+            let at = at.index(line.len());
+            line.splice(at..line.len().min(at + cut), put.chars());
+            let text = format!("{model}\n{}\n", String::from_iter(line));
+            let (bytes, start) = (text.as_bytes(), model.len() + 1);
+            let (mut places, mut template) = (Vec::new(), Template::default());
+            flatten(bytes, 0..model.len(), &mut Vec::new(), |_, _, at| places.push(at)).unwrap();
+            template.learn(bytes, 0..model.len(), &places);
+            prop_assert_eq!(template.read(bytes, 0..text.len()), Some(model.len()));
+            if let Some(end) = template.read(bytes, start..text.len()) {
+                let keys = pairs(&model).unwrap().into_iter().map(|(key, _)| key);
+                let values = template.values.iter().map(|value| decoded(bytes, *value));
+                prop_assert_eq!(pairs(&text[start..end]), Ok(keys.zip(values).collect()));
+                prop_assert!(!text[start..end].contains('\n'));
+            }
+        }
+
+        #[test] fn a_list_has_the_same_items_wherever_it_is_cut(
             objects in prop::collection::vec(object(), 1..4),
             block in 1..90usize,
         ) {

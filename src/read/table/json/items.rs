@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::strings::next_special;
-use super::walk::Walk;
+use super::walk::{Walk, ignore};
 use crate::read::Boundary;
 
 /// Follows strings and braces through a text, from a place between items.
@@ -33,7 +33,7 @@ impl Items {
     fn next_cut(&mut self, text: &[u8], mut at: usize) -> Option<usize> {
         loop {
             if self.is_in_string && !self.is_escaped {
-                at = next_special(text, at);
+                at = next_special(text, at..text.len());
             }
             let byte = *text.get(at)?;
             at += 1;
@@ -109,7 +109,7 @@ pub fn opening(text: &[u8]) -> Opening {
         },
         Some(b'{') => {
             let mut path = Vec::new();
-            let mut walk = Walk::new(text, start..text.len(), &mut path, |_, _| {});
+            let mut walk = Walk::new(text, start..text.len(), &mut path, ignore);
             let (outcome, end) = (walk.record(), walk.at);
             match next_in_line(end).map(|at| text[at]) {
                 None => Opening::Unknown,

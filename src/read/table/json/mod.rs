@@ -5,8 +5,10 @@
 mod flatten;
 mod items;
 mod strings;
+mod template;
 mod walk;
 
 pub use flatten::flatten;
 pub use items::{Items, Opening, next_item, opening};
 pub use strings::Value;
+pub use template::Template;

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::Range;
 
-use crate::sys::simd::Lanes;
+use crate::read::table::find::first_of;
 use crate::tuple::Span;
 
 /// A value as it stands in its record.
@@ -29,19 +29,10 @@ impl Value {
     }
 }
 
-/// The position of the next quote, backslash or control character, or the end of `text`.
+/// The position of the next quote, backslash or control character, or the end of `part`.
 #[inline(always)]
-pub fn next_special(text: &[u8], mut at: usize) -> usize {
-    while let Some(bytes) = text.get(at..at + 16).and_then(<[u8]>::first_chunk) {
-        let lanes = Lanes::load(bytes);
-        let special = lanes.is(b'"').or(lanes.is(b'\\')).or(lanes.between(0, 0x1F)).bits();
-        if special != 0 {
-            return at + special.trailing_zeros() as usize;
-        }
-        at += 16;
-    }
-    let rest = text.iter().skip(at);
-    at + rest.take_while(|byte| !matches!(byte, b'"' | b'\\' | ..0x20)).count()
+pub fn next_special(text: &[u8], part: Range<usize>) -> usize {
+    first_of(text, part, |lanes| lanes.is(b'"').or(lanes.is(b'\\')).or(lanes.between(0, 0x1F)))
 }
 
 /// Appends the text of a string, given without its quotes.

@@ -43,6 +43,9 @@ impl Problem {
 
 type Step<T = ()> = Result<T, Problem>;
 
+/// The visitor of a walk that only checks.
+pub fn ignore(_: &[u8], _: Value, _: Range<usize>) {}
+
 pub struct Walk<'a, F> {
     /// It goes on past the record, so that strings can be searched 16 bytes at a time.
     batch: &'a [u8],
@@ -57,7 +60,8 @@ pub struct Walk<'a, F> {
     visit: F,
 }
 
-impl<'a, F: FnMut(&[u8], Value)> Walk<'a, F> {
+impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
+    #[inline(always)]
     pub fn new(batch: &'a [u8], record: Range<usize>, path: &'a mut Vec<u8>, visit: F) -> Self {
         path.clear();
         Self { batch, text: &batch[..record.end], at: record.start, path, repeated: 0, visit }
@@ -85,16 +89,17 @@ impl<'a, F: FnMut(&[u8], Value)> Walk<'a, F> {
         loop {
             let key = self.key()?;
             let is_object = self.take(b'{');
+            let start = self.at;
             if outer == 0 && !is_object && !key.is_escaped {
                 let value = self.value()?;
-                (self.visit)(key.span.of(self.text), value);
+                (self.visit)(key.span.of(self.text), value, start..self.at);
             } else {
                 self.extend_path(key)?;
                 if is_object {
                     self.members(depth + 1)?;
                 } else {
                     let value = self.value()?;
-                    (self.visit)(self.path, value);
+                    (self.visit)(self.path, value, start..self.at);
                 }
                 self.path.truncate(outer);
             }
@@ -125,12 +130,16 @@ impl<'a, F: FnMut(&[u8], Value)> Walk<'a, F> {
 
     /// Any value but an object.
     #[inline(always)]
-    fn value(&mut self) -> Step<Value> {
+    pub fn value(&mut self) -> Step<Value> {
         if self.peek() != Some(b'[') {
             return self.scalar();
         }
-        let start = self.at;
-        self.list().map(|()| Value::plain(start..self.at))
+        // A copy does the rare work, so that this walk can stay in registers.
+        let (start, mut path) = (self.at, Vec::new());
+        let mut copy = Walk::new(self.batch, start..self.text.len(), &mut path, ignore);
+        let read = copy.list();
+        self.at = copy.at;
+        read.map(|()| Value::plain(start..self.at))
     }
 
     #[inline(always)]
@@ -182,7 +191,7 @@ impl<'a, F: FnMut(&[u8], Value)> Walk<'a, F> {
     fn string(&mut self) -> Step<Value> {
         let (start, mut is_escaped) = (self.at, false);
         loop {
-            self.at = next_special(self.batch, self.at);
+            self.at = next_special(self.batch, self.at..self.text.len());
             match self.text.get(self.at) {
                 Some(b'"') => {
                     self.at += 1;
@@ -195,6 +204,7 @@ impl<'a, F: FnMut(&[u8], Value)> Walk<'a, F> {
         }
     }
 
+    #[inline(always)]
     fn escape(&mut self) -> Step {
         self.at += 1;
         let is_valid = if self.take_if(|byte| byte == b'u') {
