@@ -8,7 +8,7 @@ use crate::aggregate::{AggregateSpec, GroupSpec};
 use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{FILE, LINE, Result, Shape, WORD, Wanted};
+use crate::tuple::{FILE, LINE, NameList, Result, Shape, WORD, Wanted, name_list};
 
 #[derive(clap::Args)]
 #[command(
@@ -24,8 +24,8 @@ use crate::tuple::{FILE, LINE, Result, Shape, WORD, Wanted};
 )]
 pub struct Count {
     /// The fields of the key
-    #[arg(long, value_name = "FIELD,...", value_delimiter = ',', default_value = WORD)]
-    by: Vec<String>,
+    #[arg(long, value_name = "FIELD,...", value_parser = name_list, default_value = WORD)]
+    by: Vec<NameList>,
 
     #[command(flatten)]
     ranked: Ranked,
@@ -42,7 +42,7 @@ pub struct Count {
 
 impl Count {
     fn spec(&self) -> AggregateSpec {
-        self.totals.spec(Some(self.by.clone()), GroupSpec::counts(self.ranked.ranking()))
+        self.totals.spec(Some(self.by.concat()), GroupSpec::counts(self.ranked.ranking()))
     }
 }
 
@@ -57,7 +57,7 @@ impl Stage for Count {
     fn describe(&self) -> Description {
         Description {
             takes: Takes::Fields,
-            fields: self.by.iter().cloned().chain(self.totals.fields()).collect(),
+            fields: self.by.iter().flatten().cloned().chain(self.totals.fields()).collect(),
             reading: self.reading.clone(),
             words: Some(self.words.clone()),
             ..Description::default()
@@ -73,7 +73,8 @@ impl Stage for Count {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
-        let is_by_file = matches!(&self.by[..], [field] if field.eq_ignore_ascii_case(FILE));
+        let is_by_file =
+            matches!(&self.by.concat()[..], [field] if field.eq_ignore_ascii_case(FILE));
         let has_lines = builder.input.fields.as_ref().is_some_and(|fields| fields.has(LINE));
         if is_by_file && has_lines && io::stderr().is_terminal() {
             let stage = builder.stage_name();

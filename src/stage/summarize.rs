@@ -9,7 +9,7 @@ use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::number::Decimal;
-use crate::tuple::{Batch, Error, FILE, Fault, Result, Shape, Unit, Wanted};
+use crate::tuple::{Batch, Error, FILE, Fault, NameList, Result, Shape, Unit, Wanted, name_list};
 use crate::write::Aligner;
 
 #[derive(clap::Args)]
@@ -25,8 +25,8 @@ use crate::write::Aligner;
 )]
 pub struct Summarize {
     /// The fields of the key [default: all but count; with statistics, none]
-    #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
-    by: Option<Vec<String>>,
+    #[arg(long, value_name = "FIELD,...", value_parser = name_list)]
+    by: Option<Vec<NameList>>,
 
     #[command(flatten)]
     figures: Figures,
@@ -43,7 +43,12 @@ pub struct Summarize {
 
 impl Stage for Summarize {
     fn load(&mut self, run: &Run) -> Result<()> {
-        let numbers = self.figures.0.iter().filter_map(Figure::number).chain([COUNT]);
+        let numbers = self
+            .figures
+            .0
+            .iter()
+            .filter_map(Figure::number)
+            .chain(self.merges_counts().then_some(COUNT));
         let numbers = Some(numbers.map(String::from).chain(self.totals.fields()).collect());
         self.reading = Reading { numbers, ..self.reading.resolve(run)? };
         self.totals.load();
@@ -54,7 +59,7 @@ impl Stage for Summarize {
         let measured = self.figures.0.iter().filter_map(|figure| {
             if let Figure::Of(_, field) = figure { Some(field) } else { None }
         });
-        let named = self.by.iter().flatten().chain(measured).cloned();
+        let named = self.by.iter().flatten().flatten().chain(measured).cloned();
         Description {
             // Text is a report or an export here.
             takes: Takes::Table,
@@ -110,11 +115,12 @@ impl Summarize {
 
     fn spec(&self) -> AggregateSpec {
         if self.merges_counts() {
-            return self
-                .totals
-                .spec(self.by.clone(), GroupSpec::merged_counts(self.ranked.ranking()));
+            return self.totals.spec(
+                self.by.as_deref().map(<[_]>::concat),
+                GroupSpec::merged_counts(self.ranked.ranking()),
+            );
         }
-        let by = Some(self.by.clone().unwrap_or_default());
+        let by = Some(self.by.as_deref().map(<[_]>::concat).unwrap_or_default());
         self.totals.spec(by, GroupSpec::statistics(self.figures.0.clone()))
     }
 }
@@ -157,9 +163,9 @@ fn percentile(text: &str) -> Result<Vec<Figure>, &'static str> {
         };
         Some(Figure::Of(Statistic::Percentile(percent.clone()?), field.to_owned()))
     };
-    text.split(',')
-        .map(figure)
-        .collect::<Option<_>>()
+    name_list(text)
+        .ok()
+        .and_then(|items| items.iter().map(String::as_str).map(figure).collect())
         .ok_or("write it as 95:FIELD, with a number from 0 to 100")
 }
 
@@ -170,12 +176,8 @@ impl Args for Figures {
         };
         let of_fields = OF_FIELDS.map(|(name, statistic, help)| {
             let figures = move |fields: &str| {
-                Ok::<Vec<_>, String>(
-                    fields
-                        .split(',')
-                        .map(|field| Figure::Of(statistic.clone(), field.to_owned()))
-                        .collect(),
-                )
+                let figure = |field| Figure::Of(statistic.clone(), field);
+                name_list(fields).map(|fields| Vec::from_iter(fields.into_iter().map(figure)))
             };
             option(name).value_name("FIELD,...").value_parser(figures).help(help)
         });

@@ -47,7 +47,8 @@ impl FromStr for Grouping {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, fields) = text.split_once(':').unwrap_or((text, ""));
-        let fields = fields.split(',').map(str::trim).filter(|field| !field.is_empty());
+        let fields = crate::tuple::name_list(fields).map_err(|error| error.to_string())?;
+        let fields = fields.iter().map(|field| field.trim()).filter(|field| !field.is_empty());
         let fields: Vec<String> = fields.map(String::from).collect();
         let candidates = if fields.is_empty() {
             vec![

@@ -41,7 +41,7 @@ impl Problem {
     }
 }
 
-type Step<T = ()> = Result<T, Problem>;
+type Walked<T = ()> = Result<T, Problem>;
 
 /// The visitor of a walk that only checks.
 pub fn ignore(_: &[u8], _: Value, _: Range<usize>) {}
@@ -68,17 +68,17 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     /// Reads one object, and stops after it.
-    pub fn record(&mut self) -> Step {
+    pub fn record(&mut self) -> Walked {
         self.expect(b'{', "`{`")?;
         self.members(0)
     }
 
-    pub fn end(&mut self) -> Step {
+    pub fn end(&mut self) -> Walked {
         self.peek().map_or(Ok(()), |_| Err(Problem::Expected("nothing more")))
     }
 
     /// Reads what follows an object's `{`.
-    fn members(&mut self, depth: usize) -> Step {
+    fn members(&mut self, depth: usize) -> Walked {
         if depth > DEEPEST {
             return Err(Problem::TooDeep);
         }
@@ -109,7 +109,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
         }
     }
 
-    fn extend_path(&mut self, key: Value) -> Step {
+    fn extend_path(&mut self, key: Value) -> Walked {
         self.repeated += self.path.len();
         if self.repeated > MOST_REPEATED_MIB << 20 {
             return Err(Problem::TooManyNames);
@@ -122,7 +122,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     #[inline(always)]
-    fn key(&mut self) -> Step<Value> {
+    fn key(&mut self) -> Walked<Value> {
         self.expect(b'"', "a key in quotes")?;
         let key = self.string()?;
         self.expect(b':', "`:`").map(|()| key)
@@ -130,7 +130,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
 
     /// Any value but an object.
     #[inline(always)]
-    pub fn value(&mut self) -> Step<Value> {
+    pub fn value(&mut self) -> Walked<Value> {
         if self.peek() != Some(b'[') {
             return self.scalar();
         }
@@ -143,7 +143,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     #[inline(always)]
-    fn scalar(&mut self) -> Step<Value> {
+    fn scalar(&mut self) -> Walked<Value> {
         let (first, start) = (self.peek(), self.at);
         match first {
             Some(b'"') => {
@@ -160,7 +160,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     /// Passes over a list, with a loop, since it may be nested to any depth.
-    fn list(&mut self) -> Step {
+    fn list(&mut self) -> Walked {
         // What closes each list or object that is open.
         let mut open = Vec::new();
         loop {
@@ -188,7 +188,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
 
     /// Reads what follows a string's opening quote.
     #[inline(always)]
-    fn string(&mut self) -> Step<Value> {
+    fn string(&mut self) -> Walked<Value> {
         let (start, mut is_escaped) = (self.at, false);
         loop {
             self.at = next_special(self.batch, self.at..self.text.len());
@@ -205,7 +205,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     #[inline(always)]
-    fn escape(&mut self) -> Step {
+    fn escape(&mut self) -> Walked {
         self.at += 1;
         let is_valid = if self.take_if(|byte| byte == b'u') {
             (0..4).all(|_| self.take_if(|byte| byte.is_ascii_hexdigit()))
@@ -216,7 +216,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     #[inline(always)]
-    fn number(&mut self) -> Step {
+    fn number(&mut self) -> Walked {
         self.take_if(|byte| byte == b'-');
         if !self.take_if(|byte| byte == b'0') {
             self.digits()?;
@@ -233,7 +233,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
 
     /// Counts digits eight at a time, since a branch on a number's length could not be predicted.
     #[inline(always)]
-    fn digits(&mut self) -> Step {
+    fn digits(&mut self) -> Walked {
         let (start, each) = (self.at, |byte| u64::from_le_bytes([byte; 8]));
         if let Some(bytes) = self.batch.get(start..start + 8).and_then(<[u8]>::first_chunk) {
             let values = u64::from_le_bytes(*bytes) ^ each(b'0');
@@ -245,7 +245,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     #[inline(always)]
-    fn word(&mut self, word: &[u8]) -> Step {
+    fn word(&mut self, word: &[u8]) -> Walked {
         let is_all = word.iter().all(|&letter| self.take_if(|byte| byte == letter));
         if is_all { Ok(()) } else { Err(Problem::Expected("a value")) }
     }
@@ -278,7 +278,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     }
 
     #[inline(always)]
-    fn expect(&mut self, byte: u8, what: &'static str) -> Step {
+    fn expect(&mut self, byte: u8, what: &'static str) -> Walked {
         if self.take(byte) { Ok(()) } else { Err(Problem::Expected(what)) }
     }
 }
