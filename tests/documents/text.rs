@@ -116,6 +116,9 @@ fn what_cannot_be_read_is_named() {
     fails_with(open_document("graphics", ""), &["opendocument.graphics", "--convert"]);
     fails_with(docx("<w:altChunk/>"), &["save it again"]);
     fails_with(docx("<w:p>"), &["damaged"]);
+    for list in ["_rels/.rels", "META-INF/manifest.xml", "META-INF/container.xml"] {
+        fails_with(make::zip(&[(list, "<a/>")]), &["names its format is missing"]);
+    }
     fails_with("%PDF-1.4\n1 0 obj\n", &["PDF is cut short"]);
     fails_with(include_bytes!("../../testdata/documents/locked.odt"), &["password"]);
     for (stream, words) in [("WordDocument", "Word document"), ("EncryptedPackage", "password")] {

@@ -16,6 +16,8 @@ use crate::read::{Decoding, read_failure};
 use crate::tuple::{Fault, excerpt};
 
 const CONTENT_TYPES: &str = "[Content_Types].xml";
+/// The parts that an Office file, an OpenDocument and an epub have, and no ordinary archive.
+const PART_LISTS: [&str; 3] = ["_rels/.rels", "META-INF/manifest.xml", "META-INF/container.xml"];
 /// The most bytes that may be kept from a part that lists other parts or styles.
 const LONGEST_LIST: usize = 32 << 20;
 
@@ -50,6 +52,9 @@ impl Package {
             package.media_type = String::from_utf8_lossy(stated.trim_ascii()).into_owned();
         } else if package.has(CONTENT_TYPES) {
             package.find_main_part()?;
+        } else if PART_LISTS.iter().any(|part| package.has(part)) {
+            // Read as an archive, it would give the words of its XML.
+            return Err(damaged("the part that names its format is missing"));
         }
         Ok(package)
     }
