@@ -18,6 +18,7 @@ mod stage;
 mod sys;
 mod topology;
 mod tuple;
+mod weights;
 mod words;
 mod write;
 

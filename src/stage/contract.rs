@@ -55,6 +55,11 @@ pub trait Stage {
         self.is_total().then_some(TOTAL)
     }
 
+    /// Whether each file's result depends on all the other files. This is asked before `load`.
+    fn needs_every_file(&self) -> bool {
+        false
+    }
+
     /// The files and folders that it writes. This is asked before `load`.
     fn outputs(&self) -> Vec<OwnOutput> {
         Vec::new()

@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal};
 
-use super::shared::{Ranked, Totals, Words};
+use super::shared::{Adapter, Ranked, Totals, Words};
 use super::{Description, Setting, Stage, Takes};
 use crate::aggregate::{AggregateSpec, GroupSpec};
 use crate::read::table::Reading;
 use crate::source::OwnOutput;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{FILE, LINE, NameList, Result, Shape, WORD, Wanted, name_list};
+use crate::tuple::{Error, FILE, LINE, NameList, Result, Shape, Units, WORD, Wanted, name_list};
+use crate::weights::{WeightColumn, WeightSpec};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,12 +21,17 @@ use crate::tuple::{FILE, LINE, NameList, Result, Shape, WORD, Wanted, name_list}
   tuplekit count book.txt
   tuplekit count --total --ignore-case --top 20 books/
   tuplekit count --by city people.csv
+  tuplekit count --with tfidf books/ then sort -r --by tfidf --top 10
   tuplekit watch ./source --once then count --total --state totals"
 )]
 pub struct Count {
     /// The fields of the key
     #[arg(long, value_name = "FIELD,...", value_parser = name_list, default_value = WORD)]
     by: Vec<NameList>,
+
+    /// Add these columns after `count`
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    with: Vec<WeightColumn>,
 
     #[command(flatten)]
     ranked: Ranked,
@@ -41,9 +47,24 @@ pub struct Count {
 }
 
 impl Count {
-    fn spec(&self) -> AggregateSpec {
-        self.totals.spec(Some(self.by.concat()), GroupSpec::counts(self.ranked.ranking()))
+    fn weights(&self) -> Option<WeightSpec> {
+        let (ranking, is_total) = (self.ranked.ranking(), self.totals.is_total());
+        (!self.with.is_empty()).then(|| WeightSpec {
+            weights: self.with.clone(),
+            ranking,
+            is_total,
+        })
     }
+
+    fn spec(&self) -> AggregateSpec {
+        let plain = || GroupSpec::counts(self.ranked.ranking());
+        let groups = self.weights().map_or_else(plain, |weights| weights.groups());
+        self.totals.spec(Some(self.by.concat()), groups)
+    }
+}
+
+fn has_file(input: &Shape) -> bool {
+    input.fields.as_ref().is_some_and(|fields| fields.has(FILE))
 }
 
 impl Stage for Count {
@@ -65,7 +86,19 @@ impl Stage for Count {
     }
 
     fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
-        self.totals.output(&self.spec(), input, setting)
+        let Some(weights) = self.weights() else {
+            return self.totals.output(&self.spec(), input, setting);
+        };
+        let names_files = weights.counts_files() && !has_file(input);
+        if names_files && input.units != Units::Files {
+            return Err(Error::usage(
+                "`files` needs input that comes as files, or has a `file` field",
+            ));
+        }
+        let input = if names_files { &Adapter::NameFile.output(input) } else { input };
+        // One count that changes moves every share, so running totals are always whole.
+        let setting = Setting { redrawn: true, ..setting.clone() };
+        weights.output(self.totals.output(&self.spec(), input, &setting)?)
     }
 
     fn reads(&self, _: &Wanted) -> Wanted {
@@ -83,8 +116,22 @@ impl Stage for Count {
                 .note(format_args!("{stage}: these are lines; `measure` gives each file's words"));
         }
 
-        let stage = format!("count{}", self.words.describe());
-        self.totals.build(&stage, self.spec(), &self.reading, builder, setting)
+        let mut stage = format!("count{}", self.words.describe());
+        if self.weights().is_some_and(|weights| weights.counts_files()) {
+            stage += " --with files";
+            if !has_file(builder.input) {
+                Adapter::NameFile.build(builder, &self.reading);
+            }
+        }
+        self.totals.build(&stage, self.spec(), &self.reading, builder, setting)?;
+        if let Some(weights) = self.weights() {
+            weights.build(builder);
+        }
+        Ok(())
+    }
+
+    fn needs_every_file(&self) -> bool {
+        self.weights().is_some_and(|weights| weights.needs_every_file())
     }
 
     fn is_total(&self) -> bool {

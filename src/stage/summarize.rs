@@ -10,6 +10,7 @@ use crate::source::OwnOutput;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::number::Decimal;
 use crate::tuple::{Batch, Error, FILE, Fault, NameList, Result, Shape, Unit, Wanted, name_list};
+use crate::weights::warn_of_weights;
 use crate::write::Aligner;
 
 #[derive(clap::Args)]
@@ -93,8 +94,11 @@ impl Stage for Summarize {
             let columns: Vec<_> =
                 self.figures.0.iter().map(|figure| figure.column().name).collect();
             stage += &format!(" ({})", columns.join(", "));
-        } else if self.by.is_none() && builder.input.fields.is_none() {
-            builder.prepare(Work::ordered(Align::default()));
+        } else if self.by.is_none() {
+            warn_of_weights(builder);
+            if builder.input.fields.is_none() {
+                builder.prepare(Work::ordered(Align::default()));
+            }
         }
         self.totals.build(&stage, self.spec(), &self.reading, builder, setting)
     }

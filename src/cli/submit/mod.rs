@@ -18,6 +18,7 @@ use crate::cli::{self, InputStage, Job, Outcome, OutputStage, ParsedStage, Proce
 use crate::frame;
 use crate::source::Paths;
 
+use crate::stage::Role;
 use crate::tuple::{Error, Result, Shown};
 use shard::remote_part;
 use spool::JobFolder;
@@ -113,6 +114,19 @@ fn refuse_what_cannot_run(steps: &[ParsedStage]) -> Result<()> {
         if step.role.is_source() {
             let problem = format!("`{}` is a source, and a cluster reads only PATHs", step.name);
             return Err(Error::Usage(problem));
+        }
+        if step.role == Role::Sink {
+            return Err(Error::Usage(format!(
+                "`{0}` cannot take back what a task that is run again has sent; pipe the result \
+                 to it, as in `tuplekit submit ... | tuplekit {0}`",
+                step.name
+            )));
+        }
+        if index < remote && step.stage.needs_every_file() {
+            return Err(Error::usage(
+                "`files` and `tfidf` for each file need every file in one process, and a cluster \
+                 spreads them over many; run it without `submit`",
+            ));
         }
         let remote_file = step.stage.outputs().into_iter().next().filter(|_| index < remote);
         let option = remote_file

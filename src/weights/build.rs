@@ -1,0 +1,19 @@
+//! The nodes that follow a count with weights.
+
+use super::WeightSpec;
+use super::corpus::Corpus;
+use super::gather::Gather;
+use super::weigh::Weigh;
+use crate::topology::{StageBuilder, Work};
+
+impl WeightSpec {
+    pub fn build(self, builder: &mut StageBuilder) {
+        let gather = Gather::new(self.clone());
+        if self.needs_every_file() {
+            builder.conclude(Work::actor(Corpus::new(gather)));
+        } else {
+            builder.prepare(Work::ordered(gather));
+        }
+        builder.prepare(Work::parallel(Weigh(self)));
+    }
+}
