@@ -8,6 +8,8 @@ mod cli;
 mod command;
 mod expression;
 mod frame;
+#[cfg(feature = "kafka")]
+mod kafka;
 mod plan;
 mod read;
 mod sink;

@@ -20,6 +20,7 @@ from harness.cases import (
     spilling,
     tail,
     watcher,
+    weights,
     words,
 )
 from harness.measure import Bench
@@ -55,13 +56,14 @@ GROUPS: dict[str, list[Case]] = {
         languages.stems_and_lists,
         languages.jieba,
         expressions.other_expressions,
+        weights.tfidf,
         tail.tail_once,
     ],
     "large": [groups.groupby_all, spilling.spill, spilling.sort, spilling.spill_tenfold],
     "release": [released.released],
     "documents": [documents.docx_files, documents.pdf_files, documents.gzip_files],
     "scale": [watcher.file_count, watcher.long_watch],
-    "kafka": [kafka.kafka_once],
+    "kafka": [kafka.kafka_once, kafka.produce],
     "soak": [kafka.kafka_soak, tail.tail_soak],
     "spark": [spark.spark_count, spark.spark_driver],
 }

@@ -4,6 +4,8 @@ mod appended;
 mod archives;
 mod collector;
 mod delivery;
+#[cfg(feature = "kafka")]
+pub mod kafka;
 mod negotiated;
 mod page;
 mod plain;

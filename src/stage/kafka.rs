@@ -1,17 +1,17 @@
 //! `kafka`: topics as a source.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::shared::{Adapter, rejects};
 use super::{Setting, Stage};
+use crate::kafka::ConnectionOptions;
 use crate::read::table::Reading;
 use crate::read::{Decoding, OnBadRow};
 use crate::source::OwnOutput;
-use crate::source::kafka::{self, Extra, Settings};
+use crate::source::kafka::{ConsumerSpec, Extra, FirstOffset, KafkaSource};
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{
-    Content, Error, Field, Fields, Flow, LINE, Result, Shape, Shown, Units, quantity,
-};
+use crate::tuple::{Content, Error, Field, Fields, Flow, LINE, Result, Shape, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -25,21 +25,20 @@ use crate::tuple::{
 pub struct Kafka {
     /// The topics to read
     #[arg(value_name = "TOPIC", required = true)]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     topics: Vec<String>,
 
-    /// The brokers to start from
-    #[arg(short, long, value_name = "HOST:PORT,...")]
-    brokers: String,
+    #[command(flatten)]
+    connection: ConnectionOptions,
 
     /// The consumer group
     #[arg(long, value_name = "NAME", default_value = "tuplekit")]
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     group: String,
 
-    /// Where a group with no offsets begins
+    /// Where a partition with nothing committed begins
     #[arg(long, value_name = "WHERE", default_value = "earliest")]
-    #[arg(value_parser = ["earliest", "latest"])]
-    start: String,
+    start: FirstOffset,
 
     /// Read up to the end offsets seen at the start, then exit
     #[arg(long)]
@@ -48,14 +47,6 @@ pub struct Kafka {
     /// Add these fields after `line`
     #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
     with: Vec<Extra>,
-
-    /// Set a property of librdkafka; may be repeated
-    #[arg(short = 'X', value_name = "KEY=VALUE")]
-    property: Vec<String>,
-
-    /// Read such properties from a file, one on each line
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
 
     /// What a message that is not text does [default: as the first stage that reads it says]
     #[arg(long, value_name = "WHAT")]
@@ -67,10 +58,6 @@ pub struct Kafka {
 
     #[command(flatten)]
     decoding: Decoding,
-
-    /// librdkafka's properties, from every option that gives any.
-    #[arg(skip)]
-    properties: Vec<(String, String)>,
 }
 
 impl Kafka {
@@ -78,37 +65,18 @@ impl Kafka {
         Reading { bad_rows: self.bad_rows, rejects: self.rejects.clone(), ..Reading::default() }
     }
 
-    /// A malformed property may be a secret, so messages give its place and never its text.
-    fn read_properties(&self, run: &Run) -> Result<Vec<(String, String)>> {
-        let mut properties = vec![
-            ("group.id".into(), self.group.clone()),
-            ("auto.offset.reset".into(), self.start.clone()),
-        ];
-        let mut add = |text: &str, place: String| {
-            let (key, value) = quantity::setting(text)
-                .map_err(|_| Error::usage(format!("{place} is not KEY=VALUE")))?;
-            properties.push((key, value.trim().to_owned()));
-            Ok(())
-        };
-        if let Some(path) = &self.config {
-            let text = Decoding::read_option_file(path, run)?;
-            let mut lines = text
-                .lines()
-                .map(str::trim)
-                .zip(1..)
-                .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-            lines.try_for_each(|(line, number)| {
-                add(line, format!("line {number} of {}", Shown::path(path)))
-            })?;
-        }
-        self.property.iter().try_for_each(|text| add(text, "a value of -X".to_owned()))?;
-        Ok(properties)
-    }
-
-    fn settings(&self) -> Settings {
-        let topics = std::collections::BTreeSet::from_iter(self.topics.iter().cloned());
-        let (brokers, properties) = (self.brokers.clone(), self.properties.clone());
-        Settings { topics: Vec::from_iter(topics), brokers, properties }
+    fn source(&self, setting: &Setting) -> Result<KafkaSource> {
+        KafkaSource::new(ConsumerSpec {
+            settings: self.connection.settings(),
+            topics: Vec::from_iter(BTreeSet::from_iter(self.topics.iter().cloned())),
+            group: self.group.clone(),
+            start: self.start,
+            once: self.once,
+            commits: !setting.preview,
+            fields: self.fields()?,
+            extras: self.with.clone(),
+            decoding: self.decoding,
+        })
     }
 
     fn fields(&self) -> Result<Fields> {
@@ -125,12 +93,11 @@ impl Kafka {
 
 impl Stage for Kafka {
     fn load(&mut self, run: &Run) -> Result<()> {
-        self.properties = self.read_properties(run)?;
-        Ok(())
+        self.connection.load(run)
     }
 
     fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
-        self.settings().config()?;
+        self.source(setting)?;
         Ok(Shape {
             content: if self.checks_messages() { Content::Rows } else { Content::Raw },
             fields: Some(self.fields()?),
@@ -142,14 +109,7 @@ impl Stage for Kafka {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
-        builder.source(kafka::KafkaSource {
-            settings: self.settings(),
-            fields: self.fields()?,
-            extras: self.with.clone(),
-            decoding: self.decoding,
-            once: self.once,
-            commits: !setting.preview,
-        })?;
+        builder.source(self.source(setting)?)?;
         if self.checks_messages() {
             Adapter::CheckMessages.build(builder, &self.reading());
         }

@@ -11,6 +11,8 @@ mod kafka;
 mod map;
 mod measure;
 mod pipe;
+#[cfg(feature = "kafka")]
+mod produce;
 mod scheme;
 mod shared;
 mod sort;
@@ -79,4 +81,6 @@ pub const STAGES: &[Registration] = &[
     register::<sort::SortRows>("sort", Role::Transform),
     register::<pipe::Pipe>("pipe", Role::Transform),
     register::<exec::Exec>("exec", Role::Transform),
+    #[cfg(feature = "kafka")]
+    register::<produce::Produce>("produce", Role::Sink),
 ];

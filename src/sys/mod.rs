@@ -3,6 +3,8 @@
 pub mod dir;
 pub mod files;
 pub mod generation;
+#[cfg(feature = "kafka")]
+pub mod kafka;
 pub mod limits;
 pub mod locked_dir;
 pub mod marks;

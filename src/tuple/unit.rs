@@ -17,7 +17,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use crossbeam_channel::{Receiver, Sender};
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Remedy, Shown};
+use super::{Cause, Lineage, Remedy, Shown};
 use crate::sys::lock;
 
 /// Names one attempt at one unit.
@@ -40,6 +40,8 @@ pub enum Identity {
         partition: String,
         start: u64,
         end: u64,
+        #[serde(default, skip_serializing_if = "Lineage::is_unknown")]
+        log: Lineage,
     },
 }
 

@@ -1,53 +1,91 @@
-"""Reading a topic from a real broker: once for speed, and for minutes to watch memory."""
+"""Reading and writing a topic on Apache Kafka: once for speed, and for minutes to watch memory."""
 
-import csv
+import json
+import subprocess
 import time
 from collections import Counter
 from pathlib import Path
 from random import Random
 
-from harness.answers import counts_are
-from harness.broker import TOPIC, Broker, running_broker
+from harness.answers import Check, counts_are
+from harness.broker import Broker, running_broker
 from harness.cases.records import SCHEME
 from harness.inputs import text
 from harness.inputs.generated import sensor_line
 from harness.measure import Bench, Command
 from harness.places import CACHE, install
-from harness.processes import resident_mib, started, stop
-from harness.results import LEVEL, Failure, Row, Timing, memory_ratio, time_ratio
+from harness.processes import Argv, resident_mib, started, stop
+from harness.results import LEVEL, Failure, Row, Timing, beside_peer, memory_ratio
 
-_TOPIC_COPIES = 2
-# A large fetch can keep the broker's debug build from answering heartbeats. Once it has dropped a
-# group's leader for that, it never completes another rebalance.
-_PATIENT = "-X session.timeout.ms=240000"
+_KCAT = CACHE / "kafkacat" / "bin" / "kcat"
+_TOPIC = "lines"
+_COPIES = 40
 _SOAK_RATE = 1000
 _DRAIN_SECONDS = 10
+
+
+def _write_lines(bench: Bench) -> tuple[Path, list[str]]:
+    """A file of copies of the bible's lines, and one copy. kcat would skip an empty line."""
+    bible = text.one_copy(text.bible(), text.BIBLE_COPIES).decode()
+    lines = [line for line in bible.splitlines() if line]
+    path = bench.scratch / "lines.txt"
+    path.write_text("".join(f"{line}\n" for line in lines) * _COPIES)
+    return path, lines
+
+
+def _kcat_reading(broker: Broker, topic: str, spelling: str) -> Argv:
+    # Left at their defaults, these two would have it sleep for most of the run.
+    eager = ["-X", "fetch.queue.backoff.ms=5", "-X", "fetch.wait.max.ms=10"]
+    return [_KCAT, "-C", "-b", broker.address, "-t", topic, *eager, "-e", "-q", "-f", spelling]
 
 
 def kafka_once(bench: Bench) -> list[Row]:
     """Counting a topic's words, against kcat's reading it and keeping nothing"""
     install("kcat")
-    bible = text.one_copy(text.bible(), text.BIBLE_COPIES).decode()
-    lines = [line for line in bible.splitlines() if line] * _TOPIC_COPIES
+    path, lines = _write_lines(bench)
     with running_broker(bench.scratch) as broker:
-        broker.produce(lines)
+        broker.create(_TOPIC)
+        subprocess.run([_KCAT, "-P", "-b", broker.address, "-t", _TOPIC, "-l", path], check=True)
 
         # A group that has read the topic would read nothing, so each run names its own.
-        source = f"kafka {TOPIC} -b {broker.address} --group run-$$ --once {_PATIENT}"
+        source = f"kafka {_TOPIC} -b {broker.address} --group run-$$ --once"
         script = f'exec "$0" {source} then count --words whitespace'
         ours = Command("`kafka --once then count`", [["sh", "-c", script, bench.binary]])
 
         # One byte a message shows that kcat read them all.
-        consume = ["-C", "-b", broker.address, "-t", TOPIC, "-o", "beginning", "-e", "-q", "-f."]
-        kcat = Command("kcat", [[CACHE / "kafkacat" / "bin" / "kcat", *consume]])
+        kcat = Command("kcat", [_kcat_reading(broker, _TOPIC, ".")])
 
         def read_all(answers: dict[str, Path]) -> None:
-            if (read := answers[kcat.label].stat().st_size) != len(lines):
-                raise Failure(f"kcat read {read} messages of {len(lines)}")
+            if (read := answers[kcat.label].stat().st_size) != len(lines) * _COPIES:
+                raise Failure(f"kcat read {read} messages of {len(lines) * _COPIES}")
 
-        words = counts_are(Counter(bible.split()), _TOPIC_COPIES)
+        words = counts_are(Counter(" ".join(lines).split()), _COPIES)
         took = bench.race((words, [ours]), (read_all, [kcat]))
-    return [Row(took[ours], [time_ratio(took[ours], took[kcat], 1.5)], took[kcat], is_peer=True)]
+    return [beside_peer(took[ours], took[kcat], 0.8)]
+
+
+def produce(bench: Bench) -> list[Row]:
+    """Writing a file's lines to a topic, against kcat with the same guarantees"""
+    install("kcat")
+    path, lines = _write_lines(bench)
+    expected = Counter({line: times * _COPIES for line, times in Counter(lines).items()})
+    with running_broker(bench.scratch) as broker:
+
+        def holds_the_lines(topic: str) -> Check:
+            def check(_: dict[str, Path]) -> None:
+                read = subprocess.check_output(_kcat_reading(broker, topic, "%s\n"), text=True)
+                if Counter(read.splitlines()) != expected:
+                    raise Failure(f"the topic `{topic}` does not hold the file's lines")
+
+            return check
+
+        broker.create("ours")
+        broker.create("theirs")
+        ours = bench.tuplekit("`produce`", f"produce ours -b {broker.address} {path}")
+        theirs = ["-b", broker.address, "-t", "theirs", "-X", "enable.idempotence=true"]
+        kcat = Command("kcat", [[_KCAT, "-P", *theirs, "-l", path]])
+        took = bench.race((holds_the_lines("ours"), [ours]), (holds_the_lines("theirs"), [kcat]))
+    return [beside_peer(took[ours], took[kcat], 0.8)]
 
 
 def _feed(broker: Broker, seconds: int, pid: int) -> list[float]:
@@ -57,28 +95,31 @@ def _feed(broker: Broker, seconds: int, pid: int) -> list[float]:
     resident = []
     for second in range(seconds):
         moments = (second + number / _SOAK_RATE for number in range(_SOAK_RATE))
-        broker.produce(sensor_line(random, moment).rstrip() for moment in moments)
+        broker.produce(_TOPIC, (sensor_line(random, moment).rstrip() for moment in moments))
         resident.append(resident_mib(pid))
         time.sleep(max(0, start + second + 1 - time.monotonic()))
     return resident
 
 
 def kafka_soak(bench: Bench) -> list[Row]:
-    """Memory over minutes of windowed statistics from a topic"""
+    """Memory over minutes of windowed statistics from topic to topic"""
+    install("kcat")
     seconds = round(bench.soak_minutes * 60)
-    report = bench.scratch / "windows.csv"
-    with running_broker(bench.scratch) as broker, report.open("wb") as stdout:
+    with running_broker(bench.scratch) as broker:
+        broker.create(_TOPIC)
+        broker.create("windows")
         pipeline = bench.pipeline(
-            f"kafka {TOPIC} -b {broker.address} then {SCHEME} then summarize --by uwb_id"
+            f"kafka {_TOPIC} -b {broker.address} then {SCHEME} then summarize --by uwb_id"
             " --mean heart_rate --count --window 5s --lag 10s --time server_accept_time_s"
+            f" then produce windows -b {broker.address} --key uwb_id"
         )
-        with started(pipeline, stdout=stdout) as [reader]:
+        with started(pipeline, stdout=subprocess.DEVNULL) as [reader]:
             resident = _feed(broker, seconds, reader.pid)
-            # The last windows print only at the stop, so nothing shows that all has been read.
+            # The last windows go only at the stop, so nothing shows that all has been read.
             time.sleep(_DRAIN_SECONDS)
             stop([reader])
-    with report.open(newline="") as rows:
-        counted = sum(int(row["count"]) for row in csv.DictReader(rows))
+        windows = subprocess.check_output(_kcat_reading(broker, "windows", "%s\n"))
+    counted = sum(json.loads(window)["count"] for window in windows.splitlines())
     if counted != seconds * _SOAK_RATE:
         raise Failure(f"the windows hold {counted} readings of {seconds * _SOAK_RATE}")
     fifth = seconds // 5

@@ -16,11 +16,7 @@ _LIBRARIES = {
     "polars": "polars",
     "pystorm": "pystorm",
     "PySpark": "pyspark",
-}
-# conda-forge's kcat gives a commit for itself, and a version only for its library.
-_KAFKA_PROGRAMS = {
-    "kcat on librdkafka": ("kafkacat/bin/kcat", "-V"),
-    "tansu": ("tansu/bin/tansu", "--version"),
+    "scikit-learn": "scikit-learn",
 }
 
 
@@ -43,7 +39,9 @@ def describe(binary: Path, rounds: int) -> str:
     versions = [f"tuplekit {_version(binary, '--version')}"]
     versions += [f"{name} {version(package)}" for name, package in _LIBRARIES.items()]
     versions.append(f"mawk {_version('mawk', '-W', 'version')}")
-    for name, (program, flag) in _KAFKA_PROGRAMS.items():
-        if (CACHE / program).exists():
-            versions.append(f"{name} {_version(CACHE / program, flag)}")
+    # conda-forge's kcat gives a commit for itself, and a version only for its library.
+    if (kcat := CACHE / "kafkacat" / "bin" / "kcat").exists():
+        versions.append(f"kcat on librdkafka {_version(kcat, '-V')}")
+    brokers = (CACHE / "kafka" / "libs").glob("kafka_*.jar")
+    versions += [f"Apache Kafka {jar.stem.partition('-')[2]}" for jar in brokers]
     return f"{date.today()}, `--rounds {rounds}`, on {_hardware()}, with {', '.join(versions)}"

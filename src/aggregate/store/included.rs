@@ -66,6 +66,11 @@ impl IncludedUnits {
         }
     }
 
+    /// Where the last included range of a partition ends.
+    pub fn end_of(&self, partition: &str) -> u64 {
+        self.ranges.get(partition).and_then(|ranges| ranges.last()).map_or(0, |(_, end)| *end)
+    }
+
     /// Notes a new unit for the next save.
     pub fn record(&mut self, identity: &Identity) {
         match identity {

@@ -2,6 +2,7 @@
 
 mod folder;
 mod included;
+mod logs;
 mod saved_figures;
 mod saved_words;
 pub mod shuffle;

@@ -11,12 +11,13 @@ use serde::de::DeserializeOwned;
 
 use super::folder::StateFolder;
 use super::included::{IncludedUnits, Inclusion};
+use super::logs::KnownTopics;
 use super::saved_figures::{self, malformed};
 use crate::aggregate::spec::AggregateSpec;
 use crate::aggregate::subtotal::Subtotal;
 use crate::tuple::{Error, Identity, Result, Unit};
 
-/// `heading`, and `closed` for the end of the last window that is written and gone; as JSON.
+/// `heading`, `logs`, and `closed` for the end of the last window that is written and gone; as JSON.
 const NOTES: TableDefinition<&str, &str> = TableDefinition::new("notes");
 
 /// The windows that a state need keep no longer.
@@ -33,11 +34,17 @@ pub struct State {
     database: Option<Database>,
     folder: StateFolder,
     included: IncludedUnits,
+    logs: KnownTopics,
 }
 
 impl State {
     pub fn new(folder: StateFolder) -> Self {
-        Self { database: None, folder, included: IncludedUnits::default() }
+        Self {
+            database: None,
+            folder,
+            included: IncludedUnits::default(),
+            logs: KnownTopics::default(),
+        }
     }
 
     /// Opens or creates the state. It gives the totals, and how far windows have closed.
@@ -53,6 +60,7 @@ impl State {
         let mut load = || -> Result<_, redb::Error> {
             let read = database.begin_read()?;
             self.included = IncludedUnits::load(&read)?;
+            self.logs = read_note(&read, "logs")?.unwrap_or_default();
             let total = saved_figures::load(&read, spec)?;
             Ok((
                 Subtotal { heading: read_note(&read, "heading")?, ..total },
@@ -66,6 +74,10 @@ impl State {
         let (identity, Some(database)) = (identity(unit)?, &self.database) else {
             return Ok(Inclusion::New);
         };
+        if let Identity::Range { partition, log, .. } = identity {
+            let checked = self.logs.check(partition, log, self.included.end_of(partition));
+            checked.map_err(|problem| Error::Stopped(self.folder.refusal(problem)))?;
+        }
         let look_up = || self.included.inclusion(&database.begin_read()?, identity);
         look_up().map_err(|error| self.folder.damaged(error))
     }
@@ -76,6 +88,7 @@ impl State {
             Inclusion::Included => Ok(false),
             Inclusion::New => {
                 self.included.record(identity(unit)?);
+                self.logs.record(identity(unit)?);
                 Ok(true)
             }
             Inclusion::Overlaps(_) => {
@@ -104,6 +117,7 @@ impl State {
                 write_note(&write, "closed", &closed)?;
             }
             write_note(&write, "heading", &total.heading)?;
+            write_note(&write, "logs", &self.logs)?;
             self.included.save(&write)?;
             Ok(write.commit()?)
         };

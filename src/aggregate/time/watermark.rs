@@ -61,7 +61,12 @@ mod tests {
     use crate::tuple::Label;
 
     fn deliver(watermark: &mut Watermark, partition: &str, time: i64) {
-        let identity = Some(Identity::Range { partition: partition.into(), start: 0, end: 1 });
+        let identity = Some(Identity::Range {
+            partition: partition.into(),
+            start: 0,
+            end: 1,
+            log: Default::default(),
+        });
         let receipt = Unit::open(Label { identity, ..Label::default() }, 0, |_, _| {});
         watermark.observe(Some(receipt.unit()), time);
         receipt.ack();

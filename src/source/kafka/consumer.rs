@@ -1,385 +1,264 @@
-//! The consumer's loop: it gathers messages into ranges, and commits as they are acked.
+//! The consumer's thread: it stays in the group, gathers messages into ranges, and commits them as
+//! they are acked. It never waits long for the sender, and pauses its partitions instead.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use rdkafka::consumer::{CommitMode, Consumer};
-use rdkafka::error::{KafkaError, RDKafkaErrorCode};
-use rdkafka::{Message, Offset, TopicPartitionList};
+use crossbeam_channel::{Receiver, SendTimeoutError, Sender};
+use rdkafka::error::RDKafkaErrorCode as Code;
 
-use super::client::{Client, PATIENCE, Partition, Settings};
-use super::offsets::Offsets;
-use super::range::{self, Extra, Range};
-use crate::read::Decoding;
-use crate::sys::lock;
-use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{
-    AckId, Answer, Batch, Error, Fields, Identity, Label, Remedy, Result, RowsBuilder,
-};
+use super::assignment::HeldPartitions;
+use super::commits::Committer;
+use super::member::Member;
+use super::progress::Partitions;
+use super::range::{self, OffsetRange, Range};
+use super::spec::ConsumerSpec;
+use super::topics::{self, TopicWatch};
+use crate::sys::kafka::{Message, Notice};
+use crate::topology::Context;
+use crate::tuple::Result;
 
-/// The bytes at which a range is sent, and the longest that its first message waits for others.
+/// The bytes at which a range is sent.
 const RANGE_BYTES: usize = 512 << 10;
-const LINGER: Duration = Duration::from_millis(20);
-const MOST_IN_FLIGHT: usize = 32;
-const COMMIT_PERIOD: Duration = Duration::from_millis(250);
-const RETRIES: u32 = 3;
-/// A rebalance that takes longer than this is reported.
-const LONG_REBALANCE: Duration = Duration::from_secs(60);
+/// The longest wait for anything, and so the longest until an ack or a stop is seen.
+const GLANCE: Duration = Duration::from_millis(10);
+/// The longest that a message waits for others to join its range.
+const LINGER: Duration = Duration::from_millis(100);
+/// How long the sender may refuse ranges before the partitions are paused.
+const STALL: Duration = Duration::from_millis(500);
+/// The pause before joining again, so that a cluster which contradicts itself is not hammered.
+const REJOIN_PAUSE: Duration = Duration::from_millis(500);
 
-pub struct KafkaSource {
-    pub settings: Settings,
-    pub fields: Fields,
-    pub extras: Vec<Extra>,
-    pub decoding: Decoding,
-    pub once: bool,
-    pub commits: bool,
+/// What the other threads tell the consumer.
+pub enum Report {
+    Acked(OffsetRange),
+    /// No more will be acked. The last commit may take until then.
+    Leave(Instant),
 }
 
-struct ConsumerLoop<'a> {
-    kafka: &'a KafkaSource,
+/// Why a membership ends.
+enum Parting {
+    Done,
+    /// A position is no longer valid. Positions are worked out when partitions are assigned.
+    Rejoin,
+}
+
+pub struct Consumer<'a> {
+    spec: &'a ConsumerSpec,
     cx: &'a Context,
-    client: &'a Client,
-    feed: &'a mut Feed,
-    /// Each partition's end when the run began.
-    ends: HashMap<Partition, i64>,
-    offsets: foldhash::HashMap<Partition, Offsets>,
-    /// Whether the group has settled which partitions are ours.
-    has_assignment: bool,
-    gathering: foldhash::HashMap<Partition, RowsBuilder>,
-    sent: HashMap<AckId, Range>,
-    retries: Vec<(Instant, Range)>,
-    last_commit: Instant,
+    reports: Receiver<Report>,
+    /// Dropped when there is no more to read, which tells the sender so.
+    ranges: Option<Sender<Range>>,
+    wake_sender: &'a dyn Fn(),
+    partitions: Partitions,
+    committer: Committer<'a>,
+    /// Ranges that the sender has had no room for.
+    ready: VecDeque<Range>,
+    last_handover: Instant,
+    leave_by: Option<Instant>,
 }
 
-impl Source for KafkaSource {
-    fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
-        let (client, ends) = self.settings.connect()?;
-        let (offsets, gathering, sent, retries) = Default::default();
-        let last_commit = Instant::now();
-        let mut running = ConsumerLoop {
-            kafka: self,
+impl<'a> Consumer<'a> {
+    pub fn new(
+        spec: &'a ConsumerSpec,
+        cx: &'a Context,
+        (ranges, reports): (Sender<Range>, Receiver<Report>),
+        wake_sender: &'a dyn Fn(),
+    ) -> Self {
+        Self {
+            spec,
             cx,
-            client: &client,
-            feed,
-            ends,
-            offsets,
-            has_assignment: false,
-            gathering,
-            sent,
-            retries,
-            last_commit,
-        };
-        let outcome = running.run();
-        // What was acked before a failure need not be read again.
-        let committed = running.commit(CommitMode::Sync);
-        outcome.and(committed)
+            reports,
+            ranges: Some(ranges),
+            wake_sender,
+            partitions: Partitions::default(),
+            committer: Committer::new(spec, cx),
+            ready: VecDeque::new(),
+            last_handover: Instant::now(),
+            leave_by: None,
+        }
     }
-}
 
-impl ConsumerLoop<'_> {
-    fn run(&mut self) -> Result<()> {
-        let mut last_settled = Instant::now();
-        while !self.cx.run.is_stopping() && !self.is_read() {
-            self.gather()?;
-            if self.has_assignment {
-                last_settled = Instant::now();
-            } else if last_settled.elapsed() > LONG_REBALANCE {
-                self.cx.run.warn(format_args!(
-                    "{}: still waiting for the group to assign partitions; a member that died \
-                     holds them until its session times out",
-                    self.cx.stage_name()
-                ));
-                last_settled = Instant::now();
+    pub fn run(&mut self) -> Result<()> {
+        let mut member = Member::connect(self.spec, self.cx)?;
+        self.partitions = topics::first_look(&member)?;
+        loop {
+            member.join()?;
+            let parting = self.take_part(&member);
+            self.committer.send(&member, &mut self.partitions);
+            self.partitions.values_mut().for_each(|progress| progress.is_assigned = false);
+            match parting? {
+                Parting::Done => return Ok(()),
+                Parting::Rejoin => drop(member),
             }
-            self.poll_answers(if self.feed.in_flight() < MOST_IN_FLIGHT {
-                Duration::ZERO
-            } else {
-                LINGER
-            })?;
+            std::thread::sleep(REJOIN_PAUSE);
+            member = Member::connect(self.spec, self.cx)?;
         }
-        while self.feed.in_flight() > 0 || !self.retries.is_empty() {
-            self.poll_answers(LINGER)?;
-        }
-        self.feed.end()?;
-        while self.feed.is_owed() {
-            self.poll_answers(LINGER)?;
-        }
-        Ok(())
     }
 
-    /// Whether `--once` has read all that it is to.
-    fn is_read(&self) -> bool {
-        let has_more = |(partition, offsets): (&Partition, &Offsets)| {
-            offsets.is_assigned
-                && self.ends.get(partition).is_some_and(|&end| offsets.read.unwrap_or(0) < end)
-        };
-        self.kafka.once && self.has_assignment && !self.offsets.iter().any(has_more)
+    fn take_part(&mut self, member: &Member) -> Result<Parting> {
+        let (mut assignment, mut watch) = (HeldPartitions::new(member), TopicWatch::new());
+        loop {
+            self.hear_reports(member);
+            match self.leave_by {
+                Some(_) if !self.committer.is_owed(&self.partitions) => return Ok(Parting::Done),
+                Some(deadline) if deadline < Instant::now() => {
+                    return Err(self.committer.failure());
+                }
+                _ if !self.committer.is_due() => {}
+                Some(_) => self.committer.send_last(member, &mut self.partitions),
+                None => self.committer.send(member, &mut self.partitions),
+            }
+            assignment.take_offer(&mut self.partitions)?;
+            self.hand_over();
+            let is_blocked = !self.ready.is_empty();
+            let is_read = self.spec.once && !is_blocked && assignment.is_read(&self.partitions);
+            if is_read || self.cx.run.is_stopping() || self.leave_by.is_some() {
+                self.stop_reading();
+            } else if is_blocked && !assignment.is_paused() && self.last_handover.elapsed() < STALL
+            {
+                continue;
+            }
+            assignment.set_paused(is_blocked || self.ranges.is_none())?;
+            let parting = self.poll(member, &mut assignment)?;
+            self.close_ranges();
+            if let Some(parting) = parting {
+                return Ok(parting);
+            }
+            assignment.report_long_wait();
+            if self.ranges.is_some() && watch.sees_a_change(member, &self.partitions)? {
+                return Ok(Parting::Rejoin);
+            }
+        }
     }
 
-    /// Reads for a moment, and sends what came.
-    fn gather(&mut self) -> Result<()> {
-        let (started, mut wait) = (Instant::now(), LINGER);
-        while self.feed.in_flight() < MOST_IN_FLIGHT {
-            let polled = self.client.poll(std::mem::take(&mut wait));
-            match polled {
-                Some(Ok(message)) => {
-                    if self.add(&message)? && started.elapsed() > 5 * LINGER {
+    /// Ranges that were never sent stay unacked, and so uncommitted.
+    fn stop_reading(&mut self) {
+        self.ready.clear();
+        if self.ranges.take().is_some() {
+            (self.wake_sender)();
+        }
+    }
+
+    fn hear_reports(&mut self, member: &Member) {
+        while let Ok(report) = self.reports.try_recv() {
+            match report {
+                Report::Acked(OffsetRange { partition, generation, offsets }) => {
+                    let progress = self.partitions.entry(partition).or_default();
+                    if progress.generation == generation {
+                        progress.ack(offsets);
+                    }
+                }
+                Report::Leave(deadline) => {
+                    self.leave_by = Some(deadline);
+                    self.committer.send_last(member, &mut self.partitions);
+                }
+            }
+        }
+    }
+
+    /// Gives the sender what it has room for, waiting a moment for that.
+    fn hand_over(&mut self) {
+        let Some(ranges) = &self.ranges else { return };
+        while let Some(range) = self.ready.pop_front() {
+            if let Err(SendTimeoutError::Timeout(range)) = ranges.send_timeout(range, GLANCE) {
+                return self.ready.push_front(range);
+            }
+            (self.wake_sender)();
+            self.last_handover = Instant::now();
+        }
+    }
+
+    /// Reads events until there are none, a range is full, or the first message has lingered.
+    fn poll(
+        &mut self,
+        member: &Member,
+        assignment: &mut HeldPartitions,
+    ) -> Result<Option<Parting>> {
+        let (started, mut wait) = (Instant::now(), GLANCE);
+        let mut events = 0_u32;
+        while let Some(mut event) = member.connection.queue.poll(std::mem::take(&mut wait)) {
+            match event.notice() {
+                Notice::Fetched(message) => {
+                    if self.add(&message) {
                         break;
                     }
                 }
-                Some(Err(KafkaError::PartitionEOF(number))) => self.reach_end(number),
-                Some(Err(error)) => self.classify_error(error)?,
-                None => break,
-            }
-        }
-        self.rebalance();
-        for partition in Vec::from_iter(self.gathering.keys().copied()) {
-            self.send_gathered(partition)?;
-        }
-        self.feed.out.flush()
-    }
-
-    /// Takes a message, and says whether that completed a range.
-    fn add(&mut self, message: &impl Message) -> Result<bool> {
-        let settings = &self.kafka.settings;
-        let topic = if settings.topics.len() == 1 { 0 } else { settings.position(message.topic()) };
-        let (partition, offset) = ((topic, message.partition()), message.offset());
-        let end = if self.kafka.once {
-            self.ends.get(&partition).copied().unwrap_or(0)
-        } else {
-            i64::MAX
-        };
-        let offsets = self.offsets.entry(partition).or_default();
-        if offset >= end || offsets.read > Some(offset) {
-            offsets.read = offsets.read.max(Some(offset.min(end)));
-            return Ok(offset >= end);
-        }
-        offsets.read = Some(offset + 1);
-        let rows = self.gathering.entry(partition).or_default();
-        range::push(rows, message, &self.kafka.extras, self.kafka.decoding);
-        let is_full = rows.data.len() + rows.cells.len() >= RANGE_BYTES;
-        if is_full {
-            self.send_gathered(partition)?;
-        }
-        Ok(is_full)
-    }
-
-    /// The last offsets of a partition may hold no message. The event does not name its topic, so
-    /// with several the client's positions decide.
-    fn reach_end(&mut self, number: i32) {
-        self.rebalance();
-        let positions = self.client.position().unwrap_or_default();
-        for (topic, name) in self.kafka.settings.topics.iter().enumerate() {
-            let (Some(offsets), Some(&end)) =
-                (self.offsets.get_mut(&(topic, number)), self.ends.get(&(topic, number)))
-            else {
-                continue;
-            };
-            let position =
-                positions.find_partition(name, number).and_then(|entry| entry.offset().to_raw());
-            let is_empty = || {
-                self.client
-                    .fetch_watermarks(name, number, PATIENCE)
-                    .is_ok_and(|(low, _)| low >= end)
-            };
-            let skips_backlog = || {
-                position.is_none_or(|at| at < 0)
-                    && offsets.committed.is_none()
-                    && self.kafka.settings.starts_at_latest()
-            };
-            if offsets.read < Some(end)
-                && (self.kafka.settings.topics.len() == 1
-                    || position >= Some(end)
-                    || skips_backlog()
-                    || is_empty())
-            {
-                offsets.read = Some(end);
-            }
-        }
-    }
-
-    /// An outage is waited out. Only what cannot pass stops the run.
-    fn classify_error(&self, error: KafkaError) -> Result<()> {
-        use RDKafkaErrorCode::{
-            Authentication, AutoOffsetReset, BadCompression, BadMessage, GroupAuthorizationFailed,
-            NotImplemented, TopicAuthorizationFailed,
-        };
-        let is_final = matches!(
-            error.rdkafka_error_code(),
-            Some(
-                Authentication
-                    | AutoOffsetReset
-                    | BadCompression
-                    | BadMessage
-                    | GroupAuthorizationFailed
-                    | NotImplemented
-                    | TopicAuthorizationFailed
-            )
-        );
-        if is_final || matches!(error, KafkaError::MessageConsumptionFatal(_)) {
-            return Err(Error::stopped(format!(
-                "{error} {}",
-                lock(&self.client.context().last_error)
-            )));
-        }
-        self.cx.run.trace(format_args!("{}: {error}; waiting", self.cx.stage_name()));
-        Ok(())
-    }
-
-    fn rebalance(&mut self) {
-        for (is_assigned, partitions) in
-            std::mem::take(&mut *lock(&self.client.context().rebalances))
-        {
-            self.has_assignment = is_assigned;
-            for (topic, number) in partitions {
-                let partition = (self.kafka.settings.position(&topic), number);
-                let offsets = self.offsets.entry(partition).or_default();
-                (offsets.is_assigned, offsets.sent) = (is_assigned, None);
-            }
-            // Another consumer may have got further meanwhile, and a commit must not go back.
-            let known = if is_assigned { self.committed(PATIENCE) } else { Vec::new() };
-            for (partition, committed) in known {
-                let Some(offsets) = self.offsets.get_mut(&partition) else { continue };
-                offsets.committed = Some(committed);
-                let is_within = self.ends.get(&partition).is_some_and(|&end| committed <= end);
-                offsets.read = offsets.read.max(Some(committed).filter(|_| is_within));
-            }
-        }
-    }
-
-    fn send_gathered(&mut self, partition: Partition) -> Result<()> {
-        let rows = self.gathering.remove(&partition).unwrap_or_default().finish(&self.kafka.fields);
-        let (Some(&first), Some(&last)) = (rows.places.first(), rows.places.last()) else {
-            return Ok(());
-        };
-        self.cx
-            .run
-            .bytes_read
-            .fetch_add(rows.data.len() as u64, std::sync::atomic::Ordering::Relaxed);
-        let end = last as i64 + 1;
-        let before = self.offsets.entry(partition).or_default().sent.replace(end);
-        let start = before.unwrap_or(first as i64);
-        self.send(Range { partition, start, end, rows: Some(rows), tries: 0 })
-    }
-
-    fn send(&mut self, range: Range) -> Result<()> {
-        let partition = self.name(range.partition);
-        let label = Label::named(&partition);
-        let identity =
-            Some(Identity::Range { partition, start: range.start as u64, end: range.end as u64 });
-        let receipt = self.feed.open(Label { identity, ..label })?;
-        self.offsets.entry(range.partition).or_default().unacked.insert(range.start);
-        range
-            .rows
-            .clone()
-            .map_or(Ok(()), |rows| self.feed.send(receipt.unit(), Batch::Rows(rows)))?;
-        self.sent.insert(receipt.unit().id(), range);
-        self.feed.close(receipt)
-    }
-
-    fn poll_answers(&mut self, mut timeout: Duration) -> Result<()> {
-        while let Some(event) = self.feed.next(std::mem::take(&mut timeout))? {
-            let Event::Answer(unit, answer) = event else { continue };
-            let Some(range) = self.sent.remove(&unit.id()) else { continue };
-            match answer {
-                Answer::Held => drop(self.sent.insert(unit.id(), Range { rows: None, ..range })),
-                Answer::Ack => drop(
-                    self.offsets.entry(range.partition).or_default().unacked.remove(&range.start),
-                ),
-                Answer::Fail(cause) => {
-                    match (cause.remedy, range.tries + u32::from(cause.remedy == Remedy::Retry)) {
-                        (Remedy::Cut(at), _)
-                            if (range.start + 1..range.end).contains(&(at as i64)) =>
-                        {
-                            range
-                                .cut(at as i64)
-                                .into_iter()
-                                .try_for_each(|half| self.send(half))?;
-                        }
-                        (Remedy::Retry | Remedy::Resend, tries @ ..=RETRIES) => {
-                            self.feed.note_replay(&unit, &cause);
-                            self.retries.push((
-                                Instant::now() + Feed::retry_pause(tries),
-                                Range { tries, ..range },
-                            ));
-                        }
-                        _ => {
-                            return Err(Error::stopped(format!(
-                                "offsets from {} on stay uncommitted: {}",
-                                range.start,
-                                unit.describe(&cause)
-                            )));
-                        }
+                Notice::End { topic, partition, offset } => {
+                    let partition = self.spec.partition(&topic, partition);
+                    let progress = self.partitions.entry(partition).or_default();
+                    let limit = if self.spec.once { progress.end } else { Some(offset) };
+                    if self.ranges.is_some() && progress.is_assigned {
+                        progress.reach(offset.min(limit.unwrap_or(0)));
                     }
                 }
+                Notice::Assign(offsets) => {
+                    assignment.offer = Some(member.partitions(&offsets));
+                    break;
+                }
+                Notice::Revoke(offsets) => {
+                    self.committer.send(member, &mut self.partitions);
+                    assignment.give_back(&member.partitions(&offsets), &mut self.partitions)?;
+                }
+                Notice::Committed(offsets, code) => {
+                    self.committer.hear(offsets, code, &mut self.partitions)?;
+                }
+                Notice::Trouble { code: Code::AutoOffsetReset | Code::LogTruncation, .. }
+                    if self.ranges.is_none() => {}
+                Notice::Trouble { code: Code::AutoOffsetReset, .. } => {
+                    return Ok(Some(Parting::Rejoin));
+                }
+                Notice::Trouble { code: Code::LogTruncation, reason, .. } => {
+                    member.report_loss(format_args!("messages may be lost: {reason}"));
+                    return Ok(Some(Parting::Rejoin));
+                }
+                notice => member.connection.hear(notice)?,
+            }
+            events += 1;
+            if events.is_multiple_of(256) && started.elapsed() > LINGER {
+                break;
             }
         }
-        for (_, range) in
-            Vec::from_iter(self.retries.extract_if(.., |(time, _)| *time <= Instant::now()))
+        Ok(None)
+    }
+
+    /// Takes a message, and says whether its partition's range is now full.
+    #[inline]
+    fn add(&mut self, message: &Message) -> bool {
+        let ConsumerSpec { topics, extras, decoding, once, .. } = self.spec;
+        let partition = match topics.len() {
+            1 => (0, message.partition()),
+            _ => self.spec.partition(&message.topic(), message.partition()),
+        };
+        let progress = self.partitions.entry(partition).or_default();
+        let end = if *once { progress.end.unwrap_or(0) } else { i64::MAX };
+        if self.ranges.is_none() || !progress.is_assigned || progress.read > Some(message.offset())
         {
-            self.send(range)?;
+            return false;
         }
-        if self.last_commit.elapsed() >= COMMIT_PERIOD {
-            self.commit(CommitMode::Async)?;
+        if message.offset() < end {
+            range::push(&mut progress.rows, message, extras, *decoding);
         }
-        Ok(())
+        progress.reach(end.min(message.offset() + 1));
+        progress.rows.data.len() + progress.rows.cells.len() >= RANGE_BYTES
     }
 
-    /// Asks which commits have arrived, so that a stop during a later outage has none to wait for.
-    fn confirm(&mut self) {
-        for (partition, committed) in self.committed(COMMIT_PERIOD) {
-            let offsets = self.offsets.entry(partition).or_default();
-            if offsets.committed < Some(committed) {
-                offsets.committed = Some(committed);
-                let (stage, name) = (self.cx.stage_name(), self.name(partition));
-                self.cx.run.trace(format_args!("{stage}: {name}: committed up to {committed}"));
-            }
+    fn close_ranges(&mut self) {
+        if self.ready.is_empty() {
+            self.last_handover = Instant::now();
         }
-    }
-
-    /// The group's offsets in our partitions, or none if the broker does not answer in time.
-    fn committed(&self, timeout: Duration) -> Vec<(Partition, i64)> {
-        let list = self.client.committed(timeout).unwrap_or_default();
-        let entries = list.elements().into_iter().filter_map(|entry| {
-            let Offset::Offset(offset) = entry.offset() else { return None };
-            Some(((self.kafka.settings.position(entry.topic()), entry.partition()), offset))
-        });
-        entries.collect()
-    }
-
-    fn name(&self, (topic, number): Partition) -> String {
-        format!("{} partition {number}", self.kafka.settings.topics[topic])
-    }
-
-    /// A commit in the background may be lost. The next one covers it, and the last one waits.
-    fn commit(&mut self, mode: CommitMode) -> Result<()> {
-        self.last_commit = Instant::now();
-        let is_last = matches!(mode, CommitMode::Sync);
-        let mut list = TopicPartitionList::new();
-        for (&(topic, number), offsets) in
-            self.offsets.iter_mut().filter(|(partition, _)| !self.gathering.contains_key(partition))
-        {
-            if let Some(offset) = offsets
-                .to_commit()
-                .filter(|&offset| self.kafka.commits && (is_last || offsets.is_due(offset)))
-            {
-                list.add_partition_offset(
-                    &self.kafka.settings.topics[topic],
-                    number,
-                    Offset::Offset(offset),
-                )
-                .map_err(Error::stopped)?;
-                offsets.offered = Some((offset, Instant::now()));
-            }
-        }
-        if list.count() == 0 && !is_last && self.offsets.values().any(Offsets::is_unconfirmed) {
-            self.confirm();
-        }
-        match (list.count() > 0).then(|| self.client.commit(&list, mode)) {
-            Some(Err(error)) if is_last => Err(Error::stopped(format!(
-                "cannot commit, so the last messages will be read again: {error}"
-            ))),
-            _ => Ok(()),
+        for (&partition, progress) in &mut self.partitions {
+            let Some((offsets, mut rows)) = progress.take_range() else { continue };
+            self.cx.run.bytes_read.fetch_add(rows.data.len() as u64, Ordering::Relaxed);
+            let mut log = progress.log.clone();
+            // Beyond the old position, a state's own new ranges would look like the old log's.
+            log.rewound_from.take_if(|position| offsets.start as u64 >= *position);
+            self.ready.push_back(Range {
+                extent: OffsetRange { partition, generation: progress.generation, offsets },
+                log,
+                rows: rows.finish(&self.spec.fields),
+            });
         }
     }
 }

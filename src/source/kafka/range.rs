@@ -1,10 +1,11 @@
 //! Messages as rows: a range of one partition.
 
-use rdkafka::Message;
-
-use super::client::Partition;
 use crate::read::Decoding;
-use crate::tuple::{Field, Kind, Rows, RowsBuilder};
+use crate::sys::kafka::Message;
+use crate::tuple::{Field, Kind, Lineage, Rows, RowsBuilder};
+
+/// A topic's position among those asked for, and a partition of it.
+pub type Partition = (usize, i32);
 
 /// What a message has beside its value.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -29,8 +30,8 @@ impl Extra {
 }
 
 /// Adds a message's row. A tombstone has none.
-pub fn push(rows: &mut RowsBuilder, message: &impl Message, extras: &[Extra], decoding: Decoding) {
-    let Some(value) = message.payload() else { return };
+pub fn push(rows: &mut RowsBuilder, message: &Message, extras: &[Extra], decoding: Decoding) {
+    let Some(value) = message.value() else { return };
     let value = decoding.message(value);
     let line =
         value.strip_suffix(b"\n").map_or(&*value, |line| line.strip_suffix(b"\r").unwrap_or(line));
@@ -45,8 +46,7 @@ pub fn push(rows: &mut RowsBuilder, message: &impl Message, extras: &[Extra], de
             Extra::Offset => rows.push(itoa::Buffer::new().format(message.offset()).as_bytes()),
             Extra::Timestamp => {
                 let seconds = message
-                    .timestamp()
-                    .to_millis()
+                    .epoch_millis()
                     .map(|time| format!("{}.{:03}", time / 1000, time % 1000));
                 rows.push(seconds.unwrap_or_default().as_bytes());
             }
@@ -55,26 +55,31 @@ pub fn push(rows: &mut RowsBuilder, message: &impl Message, extras: &[Extra], de
     rows.places.push(message.offset() as u64);
 }
 
-/// The offsets `start..end`, with their rows for as long as they may have to be sent again.
-pub struct Range {
+/// Some offsets of one partition.
+#[derive(Clone)]
+pub struct OffsetRange {
     pub partition: Partition,
-    pub start: i64,
-    pub end: i64,
-    pub rows: Option<Rows>,
-    pub tries: u32,
+    /// The partition's [generation](super::progress::PartitionProgress::generation) when they were read.
+    pub generation: u32,
+    pub offsets: std::ops::Range<i64>,
+}
+
+/// What becomes one unit.
+pub struct Range {
+    pub extent: OffsetRange,
+    pub log: Lineage,
+    pub rows: Rows,
 }
 
 impl Range {
     /// The two ranges on either side of `offset`.
     pub fn cut(self, offset: i64) -> [Self; 2] {
-        [(self.start, offset), (offset, self.end)].map(|(start, end)| {
-            let rows = self.rows.as_ref().map(|rows| {
-                rows.pick(&Vec::from_iter(
-                    (0..rows.len())
-                        .filter(|&row| (start..end).contains(&(rows.places[row] as i64))),
-                ))
-            });
-            Self { start, end, rows, ..self }
+        let Self { extent, log, rows } = self;
+        [extent.offsets.start..offset, offset..extent.offsets.end].map(|offsets| {
+            let within =
+                (0..rows.len()).filter(|&row| offsets.contains(&(rows.places[row] as i64)));
+            let rows = rows.pick(&Vec::from_iter(within));
+            Self { extent: OffsetRange { offsets, ..extent }, log: log.clone(), rows }
         })
     }
 }

@@ -244,8 +244,12 @@ impl FollowLoop<'_> {
 
     fn send(&mut self, attempt: Attempt<LineRange>) -> Result<()> {
         let LineRange { log, file, start, end, batches } = &attempt.input;
-        let identity =
-            Identity::Range { partition: format!("log {log}"), start: *start, end: *end };
+        let identity = Identity::Range {
+            partition: format!("log {log}"),
+            start: *start,
+            end: *end,
+            log: Default::default(),
+        };
         let name = file.as_os_str().as_bytes().to_vec();
         let receipt =
             self.feed.open(Label { name, identity: Some(identity), ..Label::named(log) })?;
