@@ -162,7 +162,7 @@ impl AllTasks {
         for (scope, rows) in scopes {
             let parts = subtotal.parts.len().max(1);
             let part = subtotal.part(&self.spec, scope, rows.place(0).unwrap_or(0));
-            bad.extend(part.add(&rows, &binding.keys, &binding.inputs));
+            bad.extend(part.add(&rows, &binding.keys, &binding.inputs)?);
             part.relieve(parts)?;
         }
         self.left_out.bad.judge(unit, count - bad.len(), bad)

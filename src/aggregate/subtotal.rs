@@ -8,7 +8,7 @@ use super::spec::AggregateSpec;
 use super::tables::{Part, RowOutput, composite};
 use super::time::WindowHold;
 use crate::topology::Emit;
-use crate::tuple::{Batch, Cause, Fault, Fields, Result, RowsBuilder};
+use crate::tuple::{Batch, Cause, Fault, Fields, Result, RowsBuilder, Span};
 
 /// What a part is for, within a unit or a total.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,6 +130,22 @@ impl RowWriter<'_, '_> {
         Ok(writer.flush()?)
     }
 
+    #[inline(always)]
+    fn begin_row(&mut self) {
+        if self.rows.cells.is_empty() {
+            self.rows.data.reserve(8 << 10);
+            self.rows.cells.reserve(1 << 10);
+        }
+        if let Some(lead) = &self.lead {
+            self.rows.push(lead);
+        }
+    }
+
+    #[inline(always)]
+    fn end_row(&mut self) -> Result<()> {
+        if self.rows.is_full() { self.flush() } else { Ok(()) }
+    }
+
     fn flush(&mut self) -> Result<()> {
         let room = (self.rows.data.len(), self.rows.cells.len());
         let is_full = self.rows.is_full();
@@ -145,19 +161,32 @@ impl RowWriter<'_, '_> {
 impl RowOutput for RowWriter<'_, '_> {
     #[inline(always)]
     fn write<'a>(&mut self, key: &[u8], figures: impl Iterator<Item = &'a [u8]>) -> Result<()> {
-        if self.rows.cells.is_empty() {
-            self.rows.data.reserve(4 << 10);
-            self.rows.cells.reserve(1 << 10);
-        }
-        if let Some(lead) = &self.lead {
-            self.rows.push(lead);
-        }
+        self.begin_row();
         if self.key_width == 1 {
             self.rows.push(key);
         } else {
-            composite::values(key, self.key_width).for_each(|value| self.rows.push(&value));
+            composite::push_values(key, self.key_width, &mut self.rows);
         }
         figures.for_each(|figure| self.rows.push(figure));
-        if self.rows.is_full() { self.flush() } else { Ok(()) }
+        self.end_row()
+    }
+
+    /// Most words are short and most counts small, and copies of a fixed length need no call.
+    #[inline(always)]
+    fn write_count(&mut self, (key, length): ([u8; 16], usize), count: u64) -> Result<()> {
+        if self.key_width != 1 || count > 9 {
+            return self.write(
+                &key[..length],
+                std::iter::once(itoa::Buffer::new().format(count).as_bytes()),
+            );
+        }
+        self.begin_row();
+        let RowsBuilder { data, cells, .. } = &mut self.rows;
+        let (start, end) = (data.len(), data.len() + length);
+        data.extend_from_slice(&key);
+        data[end] = b'0' + count as u8;
+        data.truncate(end + 1);
+        cells.extend([Span::new(start, end), Span::new(end, end + 1)]);
+        self.end_row()
     }
 }

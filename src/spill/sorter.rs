@@ -18,6 +18,8 @@ pub struct Sorter {
     full: usize,
     memory: Reservation,
     runs: Runs,
+    /// The latest run, and its last key. Input that is in order already makes one long run.
+    run: Option<(Spool, Vec<u8>)>,
     /// How many of the first records are wanted.
     top: usize,
     /// A key that `top` records are known not to exceed.
@@ -33,6 +35,7 @@ impl Sorter {
                 .clamp(if cfg!(test) { 1 } else { 1 << 18 }, 8 << 20),
             memory: budget.reserve(),
             runs: Runs::new(budget),
+            run: None,
             top: usize::MAX,
             bound: None,
         }
@@ -60,7 +63,7 @@ impl Sorter {
         self.memory
             .set(self.buffer.capacity() + self.starts.capacity() * size_of::<(u64, usize)>());
         if self.buffer.len() + size_of_val(&self.starts[..]) >= self.full {
-            self.close_run()?;
+            self.empty_buffer()?;
         } else if self.starts.len() / 2 > self.top.max(1024) {
             self.drop_the_rest();
         }
@@ -86,12 +89,18 @@ impl Sorter {
         }
     }
 
-    fn close_run(&mut self) -> Result<()> {
+    fn empty_buffer(&mut self) -> Result<()> {
+        self.sort();
         if self.starts.is_empty() {
             return Ok(());
         }
-        self.sort();
-        let mut run = Spool::new(self.memory.budget());
+        let key_at = |index: usize| record_at(&self.buffer, self.starts[index].1).0;
+        if let Some((ended, _)) = self.run.take_if(|(_, last)| key_at(0) < &last[..]) {
+            self.runs.push(ended)?;
+        }
+        let (run, last) =
+            self.run.get_or_insert_with(|| (Spool::new(self.memory.budget()), Vec::new()));
+        key_at(self.starts.len() - 1).clone_into(last);
         for (index, &(_, start)) in self.starts.iter().enumerate() {
             if let Some(&(_, later)) = self.starts.get(index + 8) {
                 simd::prefetch(&self.buffer[later]);
@@ -101,12 +110,13 @@ impl Sorter {
         }
         self.starts.clear();
         self.buffer.clear();
-        self.runs.push(run)
+        Ok(())
     }
 
     /// Sorts the last of its records, on the calling thread.
     pub fn into_runs(mut self) -> Result<Runs> {
-        self.close_run()?;
+        self.empty_buffer()?;
+        self.run.into_iter().try_for_each(|(run, _)| self.runs.push(run))?;
         Ok(self.runs)
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::sys::simd::{Block, Edges, Lanes, WIDTH, find_runs, ones};
+use crate::sys::simd::{Block, Lanes, WIDTH, ones};
+use crate::sys::vector::{Edges, find_runs};
 use crate::tuple::Span;
 
 /// Unicode white space, and any further characters.
@@ -45,18 +46,25 @@ impl Separators {
     ) {
         // The bits of a wide separator that lie in the next block.
         let mut spilled = 0;
-        find_runs(range, words, edges, Span::new, |at| {
-            let block = Block::load(text, at, b' ');
-            let mut bits = block.mask(ascii_space) | std::mem::take(&mut spilled);
-            for &delimiter in &self.ascii {
-                bits |= block.mask(|lanes| lanes.is(delimiter));
-            }
-            if block.non_ascii() != 0 {
-                let wide = self.wide_separators(&block, &text[at..]);
-                (bits, spilled) = (bits | wide as u64, (wide >> WIDTH) as u64);
-            }
-            !bits
-        });
+        find_runs(
+            range,
+            words,
+            edges,
+            Span::new,
+            #[inline(always)]
+            |at| {
+                let block = Block::load(text, at, b' ');
+                let mut bits = block.mask(ascii_space) | std::mem::take(&mut spilled);
+                for &delimiter in &self.ascii {
+                    bits |= block.mask(|lanes| lanes.is(delimiter));
+                }
+                if block.non_ascii() != 0 {
+                    let wide = self.wide_separators(&block, &text[at..]);
+                    (bits, spilled) = (bits | wide as u64, (wide >> WIDTH) as u64);
+                }
+                !bits
+            },
+        );
     }
 
     /// The bytes of the separators beyond ASCII that begin in `block`.

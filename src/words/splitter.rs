@@ -10,7 +10,7 @@ use super::sieve::Sieve;
 use super::spelling;
 use super::terms::Terms;
 use super::unicode::Segmenter;
-use crate::sys::simd::Edges;
+use crate::sys::vector::Edges;
 use crate::tuple::Span;
 
 /// Cuts text into words, by the [`Rules`](super::Rules) that made it. Each task has its own clone, because it

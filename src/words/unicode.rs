@@ -13,7 +13,8 @@ use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use super::chinese;
 use super::memo::Memo;
 use super::spelling::normalise;
-use crate::sys::simd::{Block, Edges, WIDTH, find_runs};
+use crate::sys::simd::{Block, WIDTH};
+use crate::sys::vector::{Edges, find_runs};
 use crate::tuple::Span;
 
 static ICU: LazyLock<WordSegmenterBorrowed> =
@@ -96,29 +97,37 @@ fn find_in_ascii(text: &[u8], range: Range<usize>, words: &mut Vec<Span>, edges:
     let (first, mut any_underscore) = (words.len(), false);
     let (mut letter_before, mut digit_before) = (0, 0);
     let end = range.end;
-    find_runs(range, words, edges, Span::new, |at| {
-        let block = Block::load(text, at, b' ');
-        let inside = if end - at < WIDTH { (1 << (end - at)) - 1 } else { !0 };
-        let letters =
-            inside & block.mask(|lanes| lanes.between(b'a', b'z').or(lanes.between(b'A', b'Z')));
-        let digits = inside & block.mask(|lanes| lanes.between(b'0', b'9'));
-        let underscores = block.mask(|lanes| lanes.is(b'_'));
-        let points = block.mask(|lanes| lanes.is(b'.').or(lanes.is(b'\'')));
-        let next = text[..end].get(at + WIDTH).unwrap_or(&b' ');
-        let between = |class: u64, before: u64, after: bool| {
-            (class << 1 | before) & (class >> 1 | u64::from(after) << 63)
-        };
-        let colons = block.mask(|lanes| lanes.is(b':'));
-        let mut joiners =
-            (points | colons) & between(letters, letter_before, next.is_ascii_alphabetic());
-        let in_number = between(digits, digit_before, next.is_ascii_digit());
-        if in_number & !digits != 0 {
-            joiners |= in_number & (points | block.mask(|lanes| lanes.is(b',').or(lanes.is(b';'))));
-        }
-        (letter_before, digit_before) = (letters >> 63, digits >> 63);
-        any_underscore |= underscores != 0;
-        letters | digits | underscores | joiners
-    });
+    find_runs(
+        range,
+        words,
+        edges,
+        Span::new,
+        #[inline(always)]
+        |at| {
+            let block = Block::load(text, at, b' ');
+            let inside = if end - at < WIDTH { (1 << (end - at)) - 1 } else { !0 };
+            let letters = inside
+                & block.mask(|lanes| lanes.between(b'a', b'z').or(lanes.between(b'A', b'Z')));
+            let digits = inside & block.mask(|lanes| lanes.between(b'0', b'9'));
+            let underscores = block.mask(|lanes| lanes.is(b'_'));
+            let points = block.mask(|lanes| lanes.is(b'.').or(lanes.is(b'\'')));
+            let next = text[..end].get(at + WIDTH).unwrap_or(&b' ');
+            let between = |class: u64, before: u64, after: bool| {
+                (class << 1 | before) & (class >> 1 | u64::from(after) << 63)
+            };
+            let colons = block.mask(|lanes| lanes.is(b':'));
+            let mut joiners =
+                (points | colons) & between(letters, letter_before, next.is_ascii_alphabetic());
+            let in_number = between(digits, digit_before, next.is_ascii_digit());
+            if in_number & !digits != 0 {
+                joiners |=
+                    in_number & (points | block.mask(|lanes| lanes.is(b',').or(lanes.is(b';'))));
+            }
+            (letter_before, digit_before) = (letters >> 63, digits >> 63);
+            any_underscore |= underscores != 0;
+            letters | digits | underscores | joiners
+        },
+    );
     if any_underscore {
         let has_no_letter = |word: &mut Span| word.of(text).iter().all(|&byte| byte == b'_');
         words.extract_if(first.., has_no_letter).for_each(drop);

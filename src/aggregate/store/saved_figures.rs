@@ -38,12 +38,15 @@ pub fn load(read: &ReadTransaction, spec: &AggregateSpec) -> Result<Subtotal, re
     let mut total = Subtotal::default();
     let mut import = |pane, key: &[u8], record: GroupRecord| {
         let scope = if pane == WHOLE { Scope::Whole } else { Scope::Pane(pane) };
-        total.part(spec, scope, 0).import(key, record);
+        total
+            .part(spec, scope, 0)
+            .import(key, record)
+            .map_err(|error| io::Error::other(error.to_string()))
     };
     for entry in read.open_table(TOTALS)?.iter()? {
         let (row, figures) = entry?;
         let (rows, summaries) = decode(&spec.groups, figures.value()).ok_or_else(malformed)?;
-        import(row.value().0, row.value().1, GroupRecord::Figures { rows, summaries: &summaries });
+        import(row.value().0, row.value().1, GroupRecord::Figures { rows, summaries: &summaries })?;
     }
     if !spec.groups.keeps_values() {
         return Ok(total);
@@ -59,12 +62,12 @@ pub fn load(read: &ReadTransaction, spec: &AggregateSpec) -> Result<Subtotal, re
             pane,
             key,
             GroupRecord::Number { field: known(field)?, number, times: times.value() },
-        );
+        )?;
     }
     for entry in read.open_table(DISTINCT)?.iter()? {
         let (row, _) = entry?;
         let (pane, key, field, value) = row.value();
-        import(pane, key, GroupRecord::Distinct { field: known(field)?, value });
+        import(pane, key, GroupRecord::Distinct { field: known(field)?, value })?;
     }
     Ok(total)
 }
@@ -99,7 +102,7 @@ impl ChangedRows {
             match record {
                 GroupRecord::Figures { .. } => total.with_figures(key, |count, summaries| {
                     rows.figures.push((key.into(), encode(spec, count, summaries)));
-                }),
+                })?,
                 GroupRecord::Number { field, number, times } => {
                     rows.numbers.push((key.into(), field as u64, number.to_string().into(), times));
                 }

@@ -104,7 +104,7 @@ pub fn reduce(spec: &AggregateSpec, from: &Path, to: &Path) -> Result<()> {
     let ((preface, files), mut part) = (open_all(from)?, Part::new(spec.groups.clone()));
     for mut file in files {
         while file.advance()? {
-            GroupRecord::decode(file.payload(), |record| part.import(file.key(), record))?;
+            GroupRecord::decode(file.payload(), |record| part.import(file.key(), record))??;
             part.relieve(1)?;
         }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::spill::rank::push_text;
 use crate::tuple::number::is_number;
-use crate::tuple::{Rows, Span};
+use crate::tuple::{Rows, RowsBuilder, Span};
 
 /// The key of each row, and the buffer that they are in.
 pub fn keys_of<'a>(rows: &'a Rows, columns: &[usize]) -> (Cow<'a, [Span]>, Cow<'a, [u8]>) {
@@ -75,7 +75,8 @@ impl KeyKinds {
     pub fn observe(&mut self, key: &[u8]) {
         for (column, value) in encoded_values(key).enumerate() {
             self.0.resize(self.0.len().max(column + 1), true);
-            self.0[column] = self.0[column] && (value.is_empty() || is_number(value));
+            self.0[column] = self.0[column]
+                && ((value.len() < 20 && value.iter().all(u8::is_ascii_digit)) || is_number(value));
         }
     }
 
@@ -95,8 +96,19 @@ impl KeyKinds {
     }
 }
 
-/// The values in a key that was made of `width` of them.
-pub fn values(key: &[u8], width: usize) -> impl Iterator<Item = Cow<'_, [u8]>> {
+/// Adds the values of a key that was made of `width` of them, as cells.
+pub fn push_values(key: &[u8], width: usize, rows: &mut RowsBuilder) {
+    if memchr::memchr(1, key).is_some() {
+        return values(key, width).for_each(|value| rows.push(&value));
+    }
+    let mut start = Span::append(&mut rows.data, key).range().start;
+    for value in encoded_values(key).take(width) {
+        rows.cells.push(Span::new(start, start + value.len()));
+        start += value.len() + 1;
+    }
+}
+
+fn values(key: &[u8], width: usize) -> impl Iterator<Item = Cow<'_, [u8]>> {
     key.splitn(width, |&byte| byte == 0).map(move |value| {
         if width == 1 || !value.contains(&1) {
             return value.into();

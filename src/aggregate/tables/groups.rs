@@ -1,5 +1,6 @@
 //! A table of groups in memory, for one thread at a time.
 
+use super::cells::Cells;
 use super::columns::Columns;
 use super::group::{Group, Values};
 use super::keys::{Entry, Key, KeyTable};
@@ -20,20 +21,30 @@ pub struct GroupTable {
 
 #[derive(Clone, Default)]
 pub struct GroupFigures {
-    rows: Vec<u64>,
+    /// Each group's first is its rows.
+    cells: Cells,
     /// One for each field of the spec.
     columns: Vec<Columns>,
 }
 
 impl GroupTable {
     pub fn new(spec: &GroupSpec) -> Self {
-        let columns = spec.needs().map(Columns::new).collect();
-        Self { keys: KeyTable::default(), figures: GroupFigures { rows: Vec::new(), columns } }
+        let mut cells = Cells::default();
+        if !spec.fields.is_empty() {
+            cells.add_column(&[0]);
+        }
+        let columns = spec.needs().map(|needs| Columns::new(needs, &mut cells)).collect();
+        Self { keys: KeyTable::default(), figures: GroupFigures { cells, columns } }
     }
 
     pub fn bytes(&self) -> usize {
-        let GroupFigures { rows, columns } = &self.figures;
-        self.keys.bytes() + 8 * rows.capacity() + columns.iter().map(Columns::bytes).sum::<usize>()
+        let GroupFigures { cells, columns } = &self.figures;
+        self.keys.bytes() + cells.bytes() + columns.iter().map(Columns::bytes).sum::<usize>()
+    }
+
+    /// Must come between adding rows and visiting groups.
+    pub fn deal_values(&mut self) {
+        self.figures.columns.iter_mut().for_each(|columns| columns.values.deal());
     }
 
     /// The group of each item, made if it is new.
@@ -46,16 +57,22 @@ impl GroupTable {
     ) -> Vec<u32> {
         let (mut groups, mut known) = (vec![0; items.len()], self.keys.len() as u64);
         let mut unfilled = groups.iter_mut();
-        self.keys.update(items, buffers, key_of, |_, number| {
-            if *number == 0 {
-                known += 1;
-                *number = known;
-            }
-            if let Some(group) = unfilled.next() {
-                *group = *number as u32 - 1;
-            }
-        });
-        self.figures.rows.resize(known as usize, 0);
+        self.keys.update(
+            items,
+            buffers,
+            key_of,
+            #[inline(always)]
+            |_, number| {
+                if *number == 0 {
+                    known += 1;
+                    *number = known;
+                }
+                if let Some(group) = unfilled.next() {
+                    *group = *number as u32 - 1;
+                }
+            },
+        );
+        self.figures.cells.grow(known as usize);
         self.figures.columns.iter_mut().for_each(|columns| columns.grow(known as usize));
         groups
     }
@@ -64,32 +81,52 @@ impl GroupTable {
         self.groups_of(&[Key::of(key)], &[key], |key| *key)[0] as usize
     }
 
-    /// Adds a row for each key. `cells` has the numbers of each field, where it needs any.
-    pub fn add_rows(&mut self, keys: &[Span], buffer: &[u8], cells: &[Option<NumberColumn>]) {
+    /// Adds a row for each key. `numbers` has those of each field, where it needs any.
+    pub fn add_rows(&mut self, keys: &[Span], buffer: &[u8], numbers: &[Option<NumberColumn>]) {
+        if self.figures.columns.is_empty() {
+            return simd::with_best_instructions(
+                #[inline(always)]
+                || {
+                    let add = |_: &Span, count: &mut u64| *count = count.saturating_add(1);
+                    self.keys.update(
+                        keys,
+                        &[buffer],
+                        #[inline(always)]
+                        |span| Key::new(buffer, *span),
+                        add,
+                    );
+                },
+            );
+        }
+        let groups = self.groups_at(keys, buffer);
+        let GroupFigures { cells, columns } = &mut self.figures;
+        cells.update(0, groups.iter().map(|&group| (group as usize, ())), |_, [rows], ()| {
+            *rows += 1
+        });
+        for (columns, numbers) in columns.iter_mut().zip(numbers) {
+            if let Some(numbers) = numbers {
+                columns.add(cells, &groups, numbers);
+            }
+        }
+    }
+
+    fn groups_at(&mut self, keys: &[Span], buffer: &[u8]) -> Vec<u32> {
         simd::with_best_instructions(
             #[inline(always)]
             || {
-                let key_of = |span: &Span| Key::new(buffer, *span);
-                if self.figures.columns.is_empty() {
-                    return self.keys.update(keys, &[buffer], key_of, |_, count| {
-                        *count = count.saturating_add(1)
-                    });
-                }
-                let groups = self.groups_of(keys, &[buffer], key_of);
-                let rows = &mut self.figures.rows[..];
-                groups.iter().for_each(|&group| rows[group as usize] += 1);
-                for (columns, cells) in self.figures.columns.iter_mut().zip(cells) {
-                    if let Some(cells) = cells {
-                        columns.add(&groups, cells);
-                    }
-                }
+                self.groups_of(
+                    keys,
+                    &[buffer],
+                    #[inline(always)]
+                    |span| Key::new(buffer, *span),
+                )
             },
-        );
+        )
     }
 
     /// Adds one to the different values that `field` has in the group of each key.
     pub fn add_distinct(&mut self, field: usize, keys: &[Span], buffer: &[u8]) {
-        for group in self.groups_of(keys, &[buffer], |span| Key::new(buffer, *span)) {
+        for group in self.groups_at(keys, buffer) {
             self.figures.columns[field].add_distinct(group as usize, 1);
         }
     }
@@ -108,9 +145,12 @@ impl GroupTable {
         let groups = self.groups_of(entries, buffers, |entry| entry.key);
         let pair = |(&group, entry): (&u32, &Entry)| (group as usize, entry.value as usize - 1);
         let pairs: Vec<_> = groups.iter().zip(entries).map(pair).collect();
-        pairs.iter().for_each(|&(to, source)| self.figures.rows[to] += from.rows[source]);
-        for (own, other) in self.figures.columns.iter_mut().zip(&mut from.columns) {
-            own.absorb(&pairs, other);
+        let GroupFigures { cells, columns } = &mut self.figures;
+        cells.update(0, pairs.iter().copied(), |_, [rows], at| {
+            *rows += from.cells.get::<1>(0, at)[0]
+        });
+        for (own, other) in columns.iter_mut().zip(&mut from.columns) {
+            own.absorb(cells, &pairs, (other, &mut from.cells));
         }
     }
 
@@ -130,29 +170,41 @@ impl GroupTable {
             return self.absorb(&[entry], &[key], &mut GroupFigures::default());
         }
         let group = self.group_of(key);
-        self.figures.rows[group] += rows;
-        for (columns, summary) in self.figures.columns.iter_mut().zip(summaries) {
-            columns.add_summary(group, rows, summary);
+        let GroupFigures { cells, columns } = &mut self.figures;
+        cells.update(0, std::iter::once((group, rows)), |_, [own], rows| *own += i128::from(rows));
+        for (columns, summary) in columns.iter_mut().zip(summaries) {
+            columns.add_summary(cells, group, rows, summary);
         }
     }
 
     pub fn add_value(&mut self, key: &[u8], field: usize, number: &Decimal, times: u64) {
         let group = self.group_of(key);
-        self.figures.columns[field].add_value(group, number, times);
+        self.figures.columns[field].values.add(group, number, times);
     }
 
     /// Visits every group, in no order.
     pub fn each<E>(&self, mut visit: impl FnMut(Group) -> Result<(), E>) -> Result<(), E> {
         let mut summaries = Vec::new();
-        self.keys.entries().try_for_each(|entry| {
-            entry.key.with_bytes(&self.keys.buffers, |key| {
-                self.figures.visit(key, entry.value, &mut summaries, &mut visit)
+        self.keys.entries().try_for_each(|mut entries| {
+            entries.clone().for_each(|entry| self.figures.prefetch(entry.value));
+            entries.try_for_each(|entry| {
+                entry.key.with_bytes(&self.keys.buffers, |key| {
+                    self.figures.visit(key, entry.value, &mut summaries, &mut visit)
+                })
             })
         })
     }
 }
 
 impl GroupFigures {
+    /// Starts loading the figures that [`GroupFigures::visit`] will need.
+    #[inline]
+    pub fn prefetch(&self, number: u64) {
+        if !self.columns.is_empty() {
+            self.cells.prefetch(number as usize - 1);
+        }
+    }
+
     /// Visits the group whose key has this `number` in the table. `summaries` is scratch space.
     #[inline]
     pub fn visit<T>(
@@ -163,9 +215,11 @@ impl GroupFigures {
         visit: impl FnOnce(Group) -> T,
     ) -> T {
         let group = (number as usize).wrapping_sub(1);
-        let rows = if self.columns.is_empty() { number } else { self.rows[group] };
+        let rows =
+            if self.columns.is_empty() { number } else { self.cells.get::<1>(0, group)[0] as u64 };
         summaries.clear();
-        summaries.extend(self.columns.iter().map(|columns| columns.summary(group, rows)));
+        summaries
+            .extend(self.columns.iter().map(|columns| columns.summary(&self.cells, group, rows)));
         visit(Group { key, rows, summaries, values: &mut ListedValues(&self.columns, group) })
     }
 }
@@ -179,10 +233,10 @@ impl Values for ListedValues<'_> {
         _: u64,
         visit: &mut dyn FnMut(&Decimal, u64) -> Result<()>,
     ) -> Result<()> {
-        self.0[field].values(self.1).each(visit)
+        self.0[field].values.of(self.1).each(visit)
     }
 
     fn at(&mut self, field: usize, _: u64, ranks: &[u64]) -> Result<Vec<Decimal>> {
-        Ok(self.0[field].values(self.1).at(ranks))
+        Ok(self.0[field].values.of(self.1).at(ranks))
     }
 }

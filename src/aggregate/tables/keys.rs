@@ -30,7 +30,7 @@ pub struct Entry {
 }
 
 const LONG: u64 = 0xFF << 56;
-const BATCH: usize = 256;
+const BATCH: usize = 64;
 
 /// Unknown to whoever writes the input, so that it cannot be made to collide.
 static SEEDS: LazyLock<[u64; 2]> = LazyLock::new(|| [random(), random()]);
@@ -121,11 +121,17 @@ impl Key {
     }
 }
 
-/// Undoes [`Key::sortable`].
+/// Undoes [`Key::sortable`]: sixteen bytes, and how many of them are the key.
 #[inline]
-pub fn with_sortable_key<T>([first, second]: [u64; 2], visit: impl FnOnce(&[u8]) -> T) -> T {
+pub fn short_bytes([first, second]: [u64; 2]) -> ([u8; 16], usize) {
     let bytes = (u128::from(first) << 64 | u128::from(second)).to_be_bytes();
-    visit(&bytes[..usize::from(bytes[15]) - 1])
+    (bytes, usize::from(bytes[15]) - 1)
+}
+
+#[inline]
+pub fn with_sortable_key<T>(key: [u64; 2], visit: impl FnOnce(&[u8]) -> T) -> T {
+    let (bytes, length) = short_bytes(key);
+    visit(&bytes[..length])
 }
 
 /// A number for each key.
@@ -134,6 +140,7 @@ pub struct KeyTable {
     /// None, or a power of two of them, of which some are always vacant.
     slots: Vec<Entry>,
     len: usize,
+    long_keys: usize,
     /// The keys that have been looked for, new or not.
     pub lookups: usize,
     /// The bytes of the long keys. A full buffer is left where it is, and a new one begun.
@@ -148,12 +155,23 @@ impl KeyTable {
         self.len
     }
 
+    pub fn long_keys(&self) -> usize {
+        self.long_keys
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.slots[..]) + self.buffers.iter().map(Vec::capacity).sum::<usize>()
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.slots.iter().filter(|slot| !slot.key.is_vacant())
+    /// The entries, a few at a time, with their long keys on the way into the cache.
+    pub fn entries(&self) -> impl Iterator<Item = impl Iterator<Item = &Entry> + Clone> {
+        self.slots.chunks(BATCH).map(|slots| {
+            let entries = slots.iter().filter(|slot| !slot.key.is_vacant());
+            for entry in entries.clone().filter(|entry| entry.key.is_long()) {
+                simd::prefetch_all(entry.key.in_buffers(&self.buffers));
+            }
+            entries
+        })
     }
 
     /// The entries, and the buffers of the long ones.
@@ -171,60 +189,61 @@ impl KeyTable {
         key_of: impl Fn(&T) -> Key,
         mut change: impl FnMut(&T, &mut u64),
     ) {
-        let (mut keys, mut places, mut misses) =
-            ([Key::default(); BATCH], [0; BATCH], [0u8; BATCH]);
+        if self.slots.is_empty() {
+            self.grow(items.len().next_power_of_two().clamp(4, 1 << 12));
+        }
+        let mut batch = [(Key::default(), 0); BATCH];
         for items in items.chunks(BATCH) {
             self.reserve(items.len());
             let (seeds, shift, slots) = (self.seeds, self.shift(), &self.slots[..]);
-            for ((key, place), item) in keys.iter_mut().zip(&mut places).zip(items) {
-                *key = key_of(item);
-                *place = (key.hash(seeds) >> shift) as usize;
-                simd::prefetch_at(slots, *place);
+            for (found, item) in batch.iter_mut().zip(items) {
+                let key = key_of(item);
+                *found = (key, (key.hash(seeds) >> shift) as usize);
+                simd::prefetch_at(slots, found.1);
             }
-            // Whether a key is in its first slot cannot be predicted, so no branch depends on it.
-            let mut missed = 0;
-            for (index, (key, &place)) in keys.iter().zip(&places).take(items.len()).enumerate() {
-                let found = slots[place].key;
-                misses[missed % BATCH] = index as u8;
-                missed +=
-                    usize::from((found.low ^ key.low) | (found.high.min(LONG - 1) ^ key.high) != 0);
+            let batch = &batch[..items.len()];
+            if self.slots.len() > 1 << 14 && self.long_keys > self.len / 8 {
+                self.prefetch_long_keys(batch);
             }
-            self.resolve(&misses[..missed], &keys, &mut places, buffers);
-            for (item, &place) in items.iter().zip(&places) {
-                change(item, &mut self.slots[place].value);
+            for (&(key, place), item) in batch.iter().zip(items) {
+                let slot = &mut self.slots[place];
+                // A long key's position means nothing in another buffer, so it never matches here.
+                if (slot.key.low ^ key.low) | (slot.key.high.min(LONG - 1) ^ key.high) == 0 {
+                    change(item, &mut slot.value);
+                } else {
+                    change(item, self.find_or_insert(place, key, buffers));
+                }
             }
         }
     }
 
-    /// Finds or makes the slots of the keys that are not in their first, and of all long keys.
-    fn resolve(
+    #[inline(never)]
+    fn prefetch_long_keys(&self, batch: &[(Key, usize)]) {
+        for &(key, place) in batch {
+            let mut nearby = self.slots[place..].iter().take(3).map(|slot| slot.key);
+            if let Some(found) = nearby.find(|found| found.is_long() && found.low == key.low) {
+                simd::prefetch_all(found.in_buffers(&self.buffers));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_or_insert(
         &mut self,
-        misses: &[u8],
-        keys: &[Key; BATCH],
-        places: &mut [usize; BATCH],
+        home: usize,
+        mut key: Key,
         buffers: &[impl AsRef<[u8]>],
-    ) {
-        let misses = misses.iter().map(|&index| usize::from(index));
-        if self.slots.len() > 1 << 15 {
-            for index in misses.clone() {
-                simd::prefetch_at(&self.slots, places[index] + 3);
-                let found = self.slots[places[index]].key;
-                if found.is_long() && found.low == keys[index].low {
-                    simd::prefetch_all(found.in_buffers(&self.buffers));
-                }
+    ) -> &mut u64 {
+        let place = self.find(home, key, buffers);
+        if self.slots[place].key.is_vacant() {
+            if key.is_long() {
+                key.high = LONG | self.store(key.in_buffers(buffers));
+                self.long_keys += 1;
             }
+            self.slots[place].key = key;
+            self.len += 1;
         }
-        for index in misses {
-            let mut key = keys[index];
-            places[index] = self.find(places[index], key, buffers);
-            if self.slots[places[index]].key.is_vacant() {
-                if key.is_long() {
-                    key.high = LONG | self.store(key.in_buffers(buffers));
-                }
-                self.slots[places[index]].key = key;
-                self.len += 1;
-            }
-        }
+        &mut self.slots[place].value
     }
 
     pub fn get(&self, bytes: &[u8]) -> Option<u64> {
@@ -273,26 +292,50 @@ impl KeyTable {
         (key.hash(self.seeds) >> self.shift()) as usize
     }
 
-    /// A small table whose keys repeat is kept sparse, so that a key is nearly always in its first
-    /// slot. Others are bound by memory instead.
+    /// The slots that it will need with `more` keys.
+    ///
+    /// A table whose keys repeat is kept sparse, so that a key is nearly always in its first slot.
+    /// Others are bound by memory instead.
     #[inline]
-    fn reserve(&mut self, more: usize) {
-        self.lookups += more;
-        let repeats = self.lookups > 4 * self.len;
+    fn slots_for(&self, more: usize) -> usize {
         let sixteenths = match self.slots.len() {
-            ..0x4000 if repeats && self.lookups > 1 << 16 => 1,
-            ..0x40000 if repeats => 6,
+            _ if self.lookups <= 4 * self.len => 12,
+            ..0x4000 if self.lookups > 1 << 16 => 1,
+            ..0x20000 => 4,
+            0x20000..0x100000 => 8,
             _ => 12,
         };
-        if (self.len + more) * 16 > self.slots.len() * sixteenths {
-            self.grow((2 * self.slots.len()).max(4 * more.next_power_of_two()));
+        let needed = (self.len + more) * 16;
+        if needed <= self.slots.len() * sixteenths {
+            return self.slots.len();
         }
+        (2 * self.slots.len()).max((needed / 12 + 1).next_power_of_two())
+    }
+
+    /// The bytes that `more` keys could make it ask for.
+    pub fn growth(&self, more: usize) -> usize {
+        Some(self.slots_for(more)).filter(|&slots| slots > self.slots.len()).unwrap_or(0)
+            * size_of::<Entry>()
+    }
+
+    /// Makes an empty table as large as it will need to be for this many keys.
+    pub fn expect(&mut self, keys: usize) {
+        self.grow((keys * 16 / 12).next_power_of_two().max(4));
+    }
+
+    #[inline]
+    fn reserve(&mut self, more: usize) {
+        let slots = self.slots_for(more);
+        if slots > self.slots.len() {
+            self.grow(slots);
+        }
+        self.lookups += more;
     }
 
     #[inline(never)]
     fn grow(&mut self, size: usize) {
         let mut old = std::mem::replace(&mut self.slots, vec![Entry::default(); size]);
-        if old.is_empty() {
+        if self.len == 0 {
             self.seeds = [random(), random()];
         }
         compact(&mut old);

@@ -5,6 +5,7 @@
 //!         (threads, spilling)         └─▶ Columns    for each field, figures by group number
 //! ```
 
+mod cells;
 mod columns;
 pub mod composite;
 mod group;

@@ -1,9 +1,10 @@
 //! One column of a batch, read as numbers.
 
 use crate::spill::record::padded;
-use crate::tuple::Rows;
+use crate::sys::simd::{self, DigitReader};
 pub use crate::tuple::number::MOST_PLACES;
 use crate::tuple::number::{Decimal, read_plain};
+use crate::tuple::{Rows, Span};
 
 /// The cells of a column. Those that fit are `digits / 10^places`.
 #[derive(Default)]
@@ -19,13 +20,23 @@ pub struct NumberColumn {
 }
 
 impl NumberColumn {
-    #[inline(always)]
     pub fn read(rows: &Rows, column: usize) -> Self {
+        simd::with_best_instructions(
+            #[inline(always)]
+            || Self::read_with(DigitReader::detect(), rows, column),
+        )
+    }
+
+    #[inline(always)]
+    fn read_with(reader: Option<DigitReader>, rows: &Rows, column: usize) -> Self {
         let (mut digits, mut places) = (vec![0; rows.len()], vec![0; rows.len()]);
         let (mut read, mut count, data) = (Self::default(), 0, &rows.data[..]);
-        for (row, cell) in rows.cells.iter().skip(column).step_by(rows.width()).enumerate() {
-            let window = data.get(cell.range().start..).and_then(<[u8]>::first_chunk);
-            let number = window.and_then(|window| read_plain(window, cell.len()));
+        for (row, cells) in rows.iter().enumerate() {
+            let cell = cells[column];
+            let number = match (reader, data.get(..cell.range().end).and_then(<[u8]>::last_chunk)) {
+                (Some(reader), Some(window)) if cell.len() <= 16 => reader.read(window, cell.len()),
+                _ => read_long(data, cell),
+            };
             if let Some(number) = number.or_else(|| read.other(row, cell.of(data))) {
                 (digits[count], places[count]) = number;
                 count += 1;
@@ -50,6 +61,11 @@ impl NumberColumn {
         self.gaps.push(row);
         None
     }
+}
+
+#[inline(never)]
+fn read_long(data: &[u8], cell: Span) -> Option<(i64, u8)> {
+    read_plain(data[cell.range().start..].first_chunk()?, cell.len())
 }
 
 fn read_with_exponent(text: &[u8]) -> Option<(i64, u8)> {
@@ -78,7 +94,7 @@ mod tests {
         #[test]
         fn a_column_holds_what_the_general_parser_reads(
             cells in prop::collection::vec(
-                "[-+]?[0-9]{0,21}\\.?[0-9]{0,18}([eE][-+]?[0-9]{1,2})?|[-0-9./:é]{0,9}|-?[0-9]{1,3}",
+                "[-+]?[0-9]{0,21}\\.?[0-9]{0,18}([eE][-+]?[0-9]{1,2})?|[-0-9./:é]{0,9}|-?[0-9]{0,9}\\.?[0-9]{0,8}",
                 0..12,
             ),
         ) {

@@ -13,19 +13,29 @@ use crate::tuple::{Cause, Fault, Result};
 /// Takes the rows of a result.
 pub trait RowOutput {
     fn write<'a>(&mut self, key: &[u8], figures: impl Iterator<Item = &'a [u8]>) -> Result<()>;
+
+    /// The same, for a count whose key is the first so many of sixteen bytes.
+    fn write_count(&mut self, (key, length): ([u8; 16], usize), count: u64) -> Result<()> {
+        self.write(&key[..length], std::iter::once(itoa::Buffer::new().format(count).as_bytes()))
+    }
 }
 
 pub(super) fn overflow() -> Fault {
     Cause::bad("a count does not fit in 64 bits").into()
 }
 
-/// Takes groups in any order. Each becomes a record: its rank, and its key followed by its figures.
+/// Takes groups in any order, and makes each a record.
+///
+/// Its rank is its key with some bytes put in, such as the count before it. Its payload says where
+/// those are, as lengths to keep and to skip in turn, and goes on with its figures.
 pub struct ResultSorter<'a> {
     spec: &'a GroupSpec,
     /// For each column of the key, whether it goes by value. Empty if none does.
     by_value: Vec<bool>,
     sorter: Sorter,
     rank: Vec<u8>,
+    /// The lengths to keep and to skip.
+    lengths: Vec<u8>,
     row: Vec<u8>,
     cell: Vec<u8>,
     /// The numbers that the percentiles of the group in hand lie between, by field and rank.
@@ -39,8 +49,8 @@ impl<'a> ResultSorter<'a> {
             by_value.clear();
         }
         let sorter = Sorter::new(spec.budget).keeping(spec.ranking.and_then(|ranking| ranking.top));
-        let (rank, row, cell, picked) = Default::default();
-        Self { spec, by_value, sorter, rank, row, cell, picked }
+        let (rank, lengths, row, cell, picked) = Default::default();
+        Self { spec, by_value, sorter, rank, lengths, row, cell, picked }
     }
 
     pub fn push(&mut self, mut group: Group) -> Result<(), Fault> {
@@ -62,7 +72,7 @@ impl<'a> ResultSorter<'a> {
         }
         self.pick(&mut group)?;
         self.row.clear();
-        record::put(&mut self.row, group.key);
+        record::put(&mut self.row, &self.lengths);
         for figure in &self.spec.figures {
             self.cell.clear();
             match figure {
@@ -84,17 +94,28 @@ impl<'a> ResultSorter<'a> {
     }
 
     fn rank_key(&mut self, key: &[u8]) {
-        if self.by_value.is_empty() {
-            return self.rank.extend_from_slice(key);
+        let (rank, lengths) = (&mut self.rank, &mut self.lengths);
+        lengths.clear();
+        let mut note = |kept: usize, skipped: usize| {
+            record::put_number(lengths, kept as u64);
+            record::put_number(lengths, skipped as u64);
+        };
+        if !rank.is_empty() {
+            note(0, rank.len());
         }
+        // A missing value has no number, and so comes first. Equal numbers go by their text.
+        let (mut copied, mut start) = (0, 0);
         for (value, &by_value) in composite::encoded_values(key).zip(&self.by_value) {
-            // A missing value has no number, and so its zero comes first. Equal numbers go by text.
             if by_value {
-                rank::push_number(value, &mut self.rank);
+                rank.extend_from_slice(&key[copied..start]);
+                let before = rank.len();
+                rank::push_number(value, rank);
+                note(start - copied, rank.len() - before);
+                copied = start;
             }
-            self.rank.extend_from_slice(value);
-            self.rank.push(0);
+            start += value.len() + 1;
         }
+        rank.extend_from_slice(&key[copied..]);
     }
 
     fn pick(&mut self, group: &mut Group) -> Result<()> {
@@ -128,16 +149,37 @@ pub fn write_sorted(
     out: &mut impl RowOutput,
 ) -> Result<(), Fault> {
     let Ranking { top, sort, .. } = spec.ranking.unwrap_or_default();
-    let mut wanted = top.unwrap_or(usize::MAX);
+    let (mut wanted, mut key) = (top.unwrap_or(usize::MAX), Vec::new());
     if top.is_some() && sort == Sort::Key {
-        let mut by_key = Sorter::new(spec.budget);
-        rows.take(wanted, |_, row| {
-            by_key.push(record::strings(row).next().unwrap_or_default(), row)
+        let (mut by_key, mut row) = (Sorter::new(spec.budget), Vec::new());
+        rows.take(wanted, |rank, mut figures| {
+            let key = key_in(rank, &mut figures, &mut key);
+            row.clear();
+            record::put(&mut row, &[]);
+            row.extend_from_slice(figures);
+            by_key.push(key, &row)
         })?;
         (rows, wanted) = (by_key.into_runs()?.merge()?, usize::MAX);
     }
-    Ok(rows.take(wanted, |_, row| {
-        let mut cells = record::strings(row);
-        out.write(cells.next().unwrap_or_default(), cells)
+    Ok(rows.take(wanted, |rank, mut figures| {
+        out.write(key_in(rank, &mut figures, &mut key), record::strings(figures))
     })?)
+}
+
+/// Takes the lengths off the front of `payload`, and gives the key that they find in `rank`.
+#[inline]
+fn key_in<'a>(mut rank: &'a [u8], payload: &mut &[u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
+    let mut lengths = record::take(payload).unwrap_or_default();
+    scratch.clear();
+    while let Some((kept, skipped)) =
+        record::take_number(&mut lengths).zip(record::take_number(&mut lengths))
+    {
+        scratch.extend_from_slice(rank.split_off(..kept as usize).unwrap_or_default());
+        rank = rank.get(skipped as usize..).unwrap_or_default();
+    }
+    if scratch.is_empty() {
+        return rank;
+    }
+    scratch.extend_from_slice(rank);
+    scratch
 }

@@ -16,7 +16,7 @@ use super::sharded::ShardedTable;
 use super::spec::GroupSpec;
 use super::summary::Summary;
 use crate::spill::{MergedRuns, Runs, record};
-use crate::sys::simd;
+
 use crate::tuple::number::complaint;
 use crate::tuple::{BadRow, COUNT, Error, Fault, Result, Rows, Span};
 
@@ -45,17 +45,17 @@ impl Part {
     }
 
     /// Adds rows, all but the bad ones. `inputs` is what [`GroupSpec::inputs`] gave.
-    pub fn add(&mut self, rows: &Rows, key_columns: &[usize], inputs: &[usize]) -> Vec<BadRow> {
+    pub fn add(
+        &mut self,
+        rows: &Rows,
+        key_columns: &[usize],
+        inputs: &[usize],
+    ) -> Result<Vec<BadRow>> {
         if let (true, &[weights]) = (self.spec.merges_counts, inputs) {
             return self.add_weighted(rows, key_columns, weights);
         }
         let fields = self.spec.fields.iter().zip(inputs);
-        let read = |column| {
-            simd::with_best_instructions(
-                #[inline(always)]
-                || NumberColumn::read(rows, column),
-            )
-        };
+        let read = |column| NumberColumn::read(rows, column);
         let cells: Vec<_> = fields
             .clone()
             .map(|((_, needs), &column)| needs.numbers().then(|| read(column)))
@@ -74,12 +74,12 @@ impl Part {
             };
             let gone: Vec<_> = bad.iter().map(|(row, ..)| *row).collect();
             let bad = bad.iter().map(blame).collect();
-            self.add(&rows.clone().without(&gone), key_columns, inputs);
-            return bad;
+            self.add(&rows.clone().without(&gone), key_columns, inputs)?;
+            return Ok(bad);
         }
 
         let (keys, buffer) = composite::keys_of(rows, key_columns);
-        self.groups.add_rows(&keys, &buffer, &cells);
+        self.groups.add_rows(&keys, &buffer, &cells)?;
         if let Some(distinct) = &mut self.distinct {
             let (mut spans, mut joined) = (Vec::with_capacity(keys.len()), Vec::new());
             for (field, _) in self.spec.needs().enumerate().filter(|(_, needs)| needs.distinct) {
@@ -90,12 +90,17 @@ impl Part {
                     }
                 }
             }
-            distinct.add_rows(&spans, &joined, &[]);
+            distinct.add_rows(&spans, &joined, &[])?;
         }
-        Vec::new()
+        Ok(Vec::new())
     }
 
-    fn add_weighted(&mut self, rows: &Rows, key_columns: &[usize], weights: usize) -> Vec<BadRow> {
+    fn add_weighted(
+        &mut self,
+        rows: &Rows,
+        key_columns: &[usize],
+        weights: usize,
+    ) -> Result<Vec<BadRow>> {
         let (keys, buffer) = composite::keys_of(rows, key_columns);
         let (mut entries, mut bad) = (Vec::with_capacity(keys.len()), Vec::new());
         for (row, &key) in keys.iter().enumerate() {
@@ -107,26 +112,26 @@ impl Part {
             }
         }
         self.groups
-            .change(|table| table.absorb(&entries, &[&*buffer], &mut GroupFigures::default()));
-        bad
+            .change(|table| table.absorb(&entries, &[&*buffer], &mut GroupFigures::default()))?;
+        Ok(bad)
     }
 
     /// Adds a record that a part of the same spec has exported.
-    pub fn import(&mut self, key: &[u8], record: GroupRecord) {
+    pub fn import(&mut self, key: &[u8], record: GroupRecord) -> Result<()> {
         match record {
             GroupRecord::Figures { rows, summaries } => {
-                self.groups.change(|table| table.add_figures(key, rows, summaries));
+                self.groups.change(|table| table.add_figures(key, rows, summaries))
             }
 
             GroupRecord::Number { field, number, times } => {
-                self.groups.change(|table| table.add_value(key, field, number, times));
+                self.groups.change(|table| table.add_value(key, field, number, times))
             }
             GroupRecord::Distinct { field, value } => {
                 let mut joined = Vec::new();
                 let span = join(field, key, value, &mut joined);
-                if let Some(distinct) = &mut self.distinct {
-                    distinct.change(|table| table.add_rows(&[span], &joined, &[]));
-                }
+                self.distinct.iter_mut().try_for_each(|distinct| {
+                    distinct.change(|table| table.add_rows(&[span], &joined, &[]))
+                })
             }
         }
     }
@@ -140,7 +145,7 @@ impl Part {
 
     /// Spills if the budget is exceeded, or stops the run if it cannot. It is one of `parts` that are filled side by side.
     pub fn relieve(&mut self, parts: usize) -> Result<()> {
-        let allowance = self.spec.budget.limit() / 16 / parts;
+        let allowance = self.spec.allowance() / parts;
         self.distinct.iter_mut().try_for_each(|distinct| distinct.relieve(allowance))?;
         self.groups.relieve(allowance)?;
         self.spec.check_memory()
@@ -154,13 +159,10 @@ impl Part {
 
     /// A copy of the groups that `changed` has too. Neither may have spilled.
     pub fn copy_of(&mut self, changed: &mut Self) -> Result<Self> {
-        self.groups.settle();
-        changed.groups.settle();
+        self.groups.settle()?;
+        changed.groups.settle()?;
         let mut copy = Self::new(self.spec.clone());
-        let mut import = |key: &[u8], record: GroupRecord| {
-            copy.import(key, record);
-            Ok(())
-        };
+        let mut import = |key: &[u8], record: GroupRecord| copy.import(key, record);
         changed.groups.each(|group| {
             self.groups.find(group.key, |own| own.export(&self.spec, &mut import)).unwrap_or(Ok(()))
         })?;
@@ -174,9 +176,10 @@ impl Part {
     }
 
     /// Gives the rows and the summaries of one group of a part that cannot spill.
-    pub fn with_figures(&mut self, key: &[u8], visit: impl FnOnce(u64, &[Summary])) {
-        self.groups.settle();
+    pub fn with_figures(&mut self, key: &[u8], visit: impl FnOnce(u64, &[Summary])) -> Result<()> {
+        self.groups.settle()?;
         self.groups.find(key, |group| visit(group.rows, group.summaries));
+        Ok(())
     }
 
     /// Takes it apart into records. Each group has one of figures.
@@ -191,7 +194,7 @@ impl Part {
         if let Some(distinct) = self.distinct.take() {
             let mut keys = vec![(Vec::new(), Vec::new()); self.spec.fields.len()];
             let mut add = |field, (spans, buffer): &mut (Vec<Span>, Vec<u8>)| {
-                self.groups.change(|table| table.add_distinct(field, spans, buffer));
+                self.groups.change(|table| table.add_distinct(field, spans, buffer))?;
                 spans.clear();
                 buffer.clear();
                 self.relieve(1)
@@ -208,7 +211,7 @@ impl Part {
             })?;
             keys.iter_mut().enumerate().try_for_each(|(field, keys)| add(field, keys))?;
         }
-        Ok(self.groups.into_shards(divided))
+        self.groups.into_shards(divided)
     }
 
     /// Writes the result, in its order. Keys are made of `width` values.

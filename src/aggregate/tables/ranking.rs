@@ -8,7 +8,7 @@ use std::iter::once;
 
 use rayon::prelude::*;
 
-use super::keys::with_sortable_key;
+use super::keys::{KeyTable, short_bytes, with_sortable_key};
 use super::order::{RowOutput, overflow};
 use super::shard::Shard;
 use super::spec::{Ranking, Sort};
@@ -24,12 +24,14 @@ type ShortCount = (u64, [u64; 2]);
 type LongCount<'a> = (u64, u64, &'a [u8]);
 
 pub fn write(ranking: Ranking, shards: Vec<Shard>, out: &mut impl RowOutput) -> Result<(), Fault> {
-    let keys = shards.iter().map(|shard| shard.table.keys.len()).sum();
+    let total = |of: fn(&KeyTable) -> usize| {
+        shards.iter().map(|shard| of(&shard.table.keys)).sum::<usize>()
+    };
+    let (keys, longs) = (total(KeyTable::len), total(KeyTable::long_keys));
     let (entries, buffers): (Vec<_>, Vec<_>) =
         shards.into_iter().map(|shard| shard.table.keys.into_entries()).unzip();
-    let longs = entries.iter().flatten().filter(|entry| entry.key.is_long()).count();
     let (mut short, mut long): (Vec<ShortCount>, Vec<LongCount>) =
-        (Vec::with_capacity(usize::saturating_sub(keys, longs)), Vec::with_capacity(longs));
+        (Vec::with_capacity(keys - longs), Vec::with_capacity(longs));
     for (entries, buffers) in entries.into_iter().zip(&buffers) {
         for entry in entries.iter().filter(|entry| entry.value >= ranking.min_count) {
             match entry.value {
@@ -73,9 +75,7 @@ pub fn write(ranking: Ranking, shards: Vec<Shard>, out: &mut impl RowOutput) -> 
     let mut ahead = long.iter().skip(8);
     for next in interleave(&short, &long, ranking.sort) {
         match next {
-            RankedCount::Short(&(count, key)) => with_sortable_key(key, |key| {
-                out.write(key, once(digits.format(!count).as_bytes()))
-            })?,
+            RankedCount::Short(&(count, key)) => out.write_count(short_bytes(key), !count)?,
             RankedCount::Long(&(count, _, key)) => {
                 if let Some((.., later)) = ahead.next() {
                     prefetch_all(later);

@@ -6,6 +6,7 @@ use super::groups::GroupTable;
 use super::spec::GroupSpec;
 use super::summary::Summary;
 use crate::spill::{MergedRuns, Reservation, Runs, Spool, rank, sort_by_bytes, word_at};
+use crate::sys::simd;
 use crate::tuple::number::Decimal;
 use crate::tuple::{Error, Result};
 
@@ -50,7 +51,7 @@ impl Shard {
 
     pub fn key_kinds(&self) -> KeyKinds {
         let (mut kinds, keys) = (self.spilled_keys.clone(), &self.table.keys);
-        for entry in keys.entries() {
+        for entry in keys.entries().flatten() {
             if kinds.is_settled() {
                 break;
             }
@@ -59,15 +60,29 @@ impl Shard {
         kinds
     }
 
+    /// Spills now if `more` keys would make its table grow past the budget. All shards fill alike,
+    /// so by the next check they would all have doubled.
+    pub fn make_room(&mut self, spec: &GroupSpec, more: usize, allowance: usize) -> Result<()> {
+        let (keys, growth) = (self.table.keys.len(), self.table.keys.growth(more));
+        if spec.may_spill && growth > 0 && self.bytes() > allowance && !spec.budget.has_room(growth)
+        {
+            self.spill(spec)?;
+            self.change(|table| table.keys.expect(keys));
+        }
+        Ok(())
+    }
+
     /// Empties the table into sorted runs.
     pub fn spill(&mut self, spec: &GroupSpec) -> Result<()> {
         if self.table.keys.len() == 0 {
+            self.change(|table| *table = GroupTable::new(spec));
             return Ok(());
         }
         self.spilled_keys = self.key_kinds();
-        let table = std::mem::replace(&mut self.table, GroupTable::new(spec));
+        let mut table = std::mem::replace(&mut self.table, GroupTable::new(spec));
+        table.deal_values();
         let (entries, buffers) = table.keys.into_entries();
-        let mut order: Vec<_> = entries.iter().map(|entry| (0, entry)).collect();
+        let mut order: Vec<_> = entries.into_iter().map(|entry| (0, entry)).collect();
         sort_by_bytes(&mut order, |entry, depth| {
             entry.key.with_bytes(&buffers, |key| word_at(key, depth))
         });
@@ -86,7 +101,11 @@ impl Shard {
             rank::push_decimal(number, &mut position);
             numbers.push(&position, &payload)
         };
-        for (_, entry) in order {
+        for (index, (_, entry)) in order.iter().enumerate() {
+            if let Some((_, later)) = order.get(index + 8) {
+                later.key.with_bytes(&buffers, simd::prefetch_all);
+                table.figures.prefetch(later.value);
+            }
             entry.key.with_bytes(&buffers, |key| {
                 let export = |group: Group| group.export(spec, &mut write);
                 table.figures.visit(key, entry.value, &mut summaries, export)
@@ -105,6 +124,7 @@ impl Shard {
         mut visit: impl FnMut(Group) -> Result<(), E>,
     ) -> Result<(), E> {
         if !self.has_spilled() {
+            self.table.deal_values();
             return self.table.each(visit);
         }
         self.spill(spec)?;

@@ -53,16 +53,21 @@ impl ShardedTable {
         self.shards.get().map_or(&[], |shards| shards)
     }
 
-    pub fn add_rows(&mut self, keys: &[Span], buffer: &[u8], cells: &[Option<NumberColumn>]) {
+    pub fn add_rows(
+        &mut self,
+        keys: &[Span],
+        buffer: &[u8],
+        numbers: &[Option<NumberColumn>],
+    ) -> Result<()> {
         if self.seldom_repeats && self.spec.fields.is_empty() {
             let entries = keys.iter().map(|&span| Entry { key: Key::new(buffer, span), value: 1 });
             return self.distribute(entries, &[buffer], &mut GroupFigures::default());
         }
-        self.change(|table| table.add_rows(keys, buffer, cells));
+        self.change(|table| table.add_rows(keys, buffer, numbers))
     }
 
     /// Changes its own table, and flushes that if it has become too large.
-    pub fn change(&mut self, change: impl FnOnce(&mut GroupTable)) {
+    pub fn change(&mut self, change: impl FnOnce(&mut GroupTable)) -> Result<()> {
         self.own.change(change);
         let (keys, lookups) = (self.own.table.keys.len(), self.own.table.keys.lookups);
         // After the first time, a table that stays in the cache is enough to tell.
@@ -71,17 +76,19 @@ impl ShardedTable {
         let most_bytes = MOST_OWN_BYTES.min(self.spec.budget.limit() / 4) / cores();
         if seldom_repeats || keys > MOST_OWN_KEYS || self.own.bytes() > most_bytes {
             self.seldom_repeats = seldom_repeats || lookups < keys + keys / 4;
-            self.flush();
+            self.flush()?;
         }
+        Ok(())
     }
 
-    fn flush(&mut self) {
+    fn flush(&mut self) -> Result<()> {
         let empty = self.empty_shard();
         let GroupTable { keys, mut figures } = std::mem::replace(&mut self.own, empty).table;
         let (entries, buffers) = keys.into_entries();
         for entries in entries.chunks(1 << 15) {
-            self.distribute(entries.iter().copied(), &buffers, &mut figures);
+            self.distribute(entries.iter().copied(), &buffers, &mut figures)?;
         }
+        Ok(())
     }
 
     /// Moves entries, with their figures, into the shards.
@@ -90,32 +97,33 @@ impl ShardedTable {
         entries: impl ExactSizeIterator<Item = Entry>,
         buffers: &[impl AsRef<[u8]>],
         figures: &mut GroupFigures,
-    ) {
+    ) -> Result<()> {
         let new = || (0..shard_count()).map(|_| Mutex::new(self.empty_shard())).collect();
         let shards = self.shards.get_or_init(new);
         let room = entries.len() / shards.len() * 9 / 8;
         let mut piles: Vec<_> = shards.iter().map(|_| Vec::with_capacity(room)).collect();
         entries.for_each(|entry| piles[entry.key.shard(shards.len())].push(entry));
         let mut add = |shard: &mut Shard, pile: &[Entry]| {
+            shard.make_room(&self.spec, pile.len(), self.spec.allowance() / shards.len())?;
             shard.change(|table| table.absorb(pile, buffers, figures));
+            Ok(())
         };
         // A shard that a sibling is using is put off, so that they do not queue behind each other.
         let mut busy = Vec::new();
         for (shard, pile) in shards.iter().zip(&piles).filter(|(_, pile)| !pile.is_empty()) {
             match shard.try_lock() {
-                Ok(mut shard) => add(&mut shard, pile),
+                Ok(mut shard) => add(&mut shard, pile)?,
                 Err(_) => busy.push((shard, pile)),
             }
         }
-        busy.into_iter().for_each(|(shard, pile)| add(&mut lock(shard), pile));
+        busy.into_iter().try_for_each(|(shard, pile)| add(&mut lock(shard), pile))
     }
 
     /// Spills its largest shards while the budget is exceeded and it holds more than `allowance`.
-    /// Without an allowance, a table beside a larger one would spill at every batch.
     pub fn relieve(&mut self, allowance: usize) -> Result<()> {
         let is_pressed = |table: &Self| table.spec.may_spill && table.spec.budget.is_exceeded();
         if is_pressed(self) && self.shards().is_empty() && self.own.bytes() > allowance {
-            self.flush();
+            self.flush()?;
         }
         while is_pressed(self) {
             let free = self
@@ -140,35 +148,35 @@ impl ShardedTable {
                 lock(own).absorb(std::mem::replace(&mut lock(other), self.empty_shard()))
             })?;
         }
-        self.change(|table| table.absorb_all(other.own.table));
-        Ok(())
+        self.change(|table| table.absorb_all(other.own.table))
     }
 
-    /// Sees to it that no key is in two of its tables.
-    pub fn settle(&mut self) {
+    /// Sees to it that no key is in two of its tables, and that groups can be visited.
+    pub fn settle(&mut self) -> Result<()> {
         if !self.shards().is_empty() && self.own.table.keys.len() > 0 {
-            self.flush();
+            self.flush()?;
         }
+        self.own.table.deal_values();
+        Ok(())
     }
 
     /// Its groups, as shards with no key in common. With `divided`, there are several if there is
     /// work enough for several threads.
-    pub fn into_shards(mut self, divided: bool) -> Vec<Shard> {
-        if divided && self.own.bytes() > 256 << 10 {
-            self.flush();
+    pub fn into_shards(mut self, divided: bool) -> Result<Vec<Shard>> {
+        if !self.shards().is_empty() || (divided && self.own.bytes() > 256 << 10) {
+            self.flush()?;
         }
         if self.shards().is_empty() {
-            return vec![self.own];
+            return Ok(vec![self.own]);
         }
-        self.flush();
         let take = |shard| std::mem::replace(&mut *lock(shard), self.empty_shard());
-        self.shards().iter().map(take).collect()
+        Ok(self.shards().iter().map(take).collect())
     }
 
     /// Visits every group once, and frees it.
     pub fn drain(self, mut visit: impl FnMut(Group) -> Result<()>) -> Result<()> {
         let spec = self.spec.clone();
-        self.into_shards(false).into_iter().try_for_each(|shard| shard.drain(&spec, &mut visit))
+        self.into_shards(false)?.into_iter().try_for_each(|shard| shard.drain(&spec, &mut visit))
     }
 
     /// A copy of a table that cannot spill.

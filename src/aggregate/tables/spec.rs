@@ -169,6 +169,12 @@ impl GroupSpec {
         }
     }
 
+    /// What a part may hold even when the budget is exceeded. With none, a part beside a larger one
+    /// would spill at every batch.
+    pub fn allowance(&self) -> usize {
+        self.budget.limit() / 16
+    }
+
     pub fn reserve(&self) -> Reservation {
         if self.may_spill { self.budget.reserve() } else { self.budget.reserve_resident() }
     }

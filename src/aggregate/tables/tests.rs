@@ -35,7 +35,11 @@ fn result(
             .flat_map(|(key, cell)| [key, cell])
             .for_each(|cell| batch.push(cell.as_bytes()));
         let part = &mut parts[index % 3];
-        assert!(part.add(&batch.finish(&fields), &[0], &spec.inputs(&fields).unwrap()).is_empty());
+        assert!(
+            part.add(&batch.finish(&fields), &[0], &spec.inputs(&fields).unwrap())
+                .unwrap()
+                .is_empty()
+        );
         part.relieve(1).unwrap();
     }
     let [mut whole, stranger, sibling] = parts;
@@ -46,7 +50,7 @@ fn result(
         let mut import = |key: &[u8], record: GroupRecord| {
             let mut bytes = Vec::new();
             record.encode(&mut bytes);
-            GroupRecord::decode(&bytes, |record| whole.import(key, record))?;
+            GroupRecord::decode(&bytes, |record| whole.import(key, record))??;
             whole.relieve(1)
         };
         exported.export(&mut import).unwrap();

@@ -1,8 +1,8 @@
-//! Every number of one field of one group, as a median or a percentile needs.
+//! Every number of one field, as a median or a percentile needs.
 
 use crate::tuple::number::Decimal;
 
-/// The numbers, in no order.
+/// The numbers of one group, in no order.
 #[derive(Clone, Default)]
 pub struct ValueList {
     /// Up to 17 digits, above their decimal places in the low bits.
@@ -13,32 +13,96 @@ pub struct ValueList {
 
 const PLACE_BITS: u32 = 5;
 
-impl ValueList {
-    /// What a number costs, with the room that it needs while it is put in order.
-    pub const BYTES_EACH: usize = 32;
+#[inline(always)]
+fn pack(digits: i64, places: u32) -> Option<i64> {
+    let fits = digits << PLACE_BITS >> PLACE_BITS == digits && places < 1 << PLACE_BITS;
+    fits.then_some(digits << PLACE_BITS | i64::from(places))
+}
 
-    pub fn len(&self) -> usize {
+/// The numbers of all the groups of a table.
+#[derive(Clone, Default)]
+pub struct ValueLists {
+    lists: Vec<ValueList>,
+    /// Numbers in the order in which they came, each with its group. Dealing them out in one go
+    /// misses the cache far less often.
+    undealt: Vec<(u32, i64)>,
+    count: usize,
+}
+
+impl ValueLists {
+    pub fn bytes(&self) -> usize {
+        /// What a number costs, with the room that it needs while it is put in order.
+        const EACH: usize = 32;
+        self.lists.capacity() * size_of::<ValueList>() + self.count * EACH
+    }
+
+    pub fn grow(&mut self, groups: usize) {
+        self.lists.resize_with(groups, ValueList::default);
+    }
+
+    /// Adds numbers. [`ValueLists::deal`] must come before any is read.
+    pub fn extend(&mut self, groups: &[u32], digits: &[i64], places: &[u8]) {
+        self.count += groups.len();
+        self.undealt.reserve(groups.len());
+        for ((&group, &digits), &places) in groups.iter().zip(digits).zip(places) {
+            match pack(digits, places.into()) {
+                Some(packed) => self.undealt.push((group, packed)),
+                None => {
+                    self.lists[group as usize].push_long(Decimal::new(digits.into(), places.into()))
+                }
+            }
+        }
+    }
+
+    pub fn deal(&mut self) {
+        let undealt = std::mem::take(&mut self.undealt);
+        if undealt.len() > self.lists.len() {
+            let mut counts = vec![0u32; self.lists.len()];
+            undealt.iter().for_each(|&(group, _)| counts[group as usize] += 1);
+            self.lists
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(list, count)| list.packed.reserve(count as usize));
+        }
+        undealt
+            .into_iter()
+            .for_each(|(group, packed)| self.lists[group as usize].packed.push(packed));
+    }
+
+    pub fn add(&mut self, group: usize, number: &Decimal, times: u64) {
+        let (list, times) = (&mut self.lists[group], times as usize);
+        match number.parts().and_then(|(digits, places)| pack(digits.try_into().ok()?, places)) {
+            Some(packed) => list.packed.extend(std::iter::repeat_n(packed, times)),
+            None => (0..times).for_each(|_| list.push_long(number.clone())),
+        }
+        self.count += times;
+    }
+
+    /// Moves in numbers from `other`. Each pair is a group here and its counterpart there.
+    pub fn absorb(&mut self, pairs: &[(usize, usize)], other: &mut Self) {
+        other.deal();
+        for &(to, from) in pairs {
+            self.count += other.lists[from].len();
+            self.lists[to].append(std::mem::take(&mut other.lists[from]));
+        }
+    }
+
+    pub fn of(&self, group: usize) -> &ValueList {
+        assert!(self.undealt.is_empty(), "numbers are dealt before they are read");
+        &self.lists[group]
+    }
+}
+
+impl ValueList {
+    fn len(&self) -> usize {
         self.packed.len() + self.long.as_ref().map_or(0, |long| long.len())
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, digits: i64, places: u8) {
-        if digits << PLACE_BITS >> PLACE_BITS == digits {
-            self.packed.push(digits << PLACE_BITS | i64::from(places));
-        } else {
-            self.long.get_or_insert_default().push(Decimal::new(digits.into(), places.into()));
-        }
+    fn push_long(&mut self, number: Decimal) {
+        self.long.get_or_insert_default().push(number);
     }
 
-    pub fn push_decimal(&mut self, number: &Decimal) {
-        let parts = number.parts().filter(|&(_, places)| places < 1 << PLACE_BITS);
-        match parts.and_then(|(digits, places)| Some((digits.try_into().ok()?, places as u8))) {
-            Some((digits, places)) => self.push(digits, places),
-            None => self.long.get_or_insert_default().push(number.clone()),
-        }
-    }
-
-    pub fn append(&mut self, mut other: Self) {
+    fn append(&mut self, mut other: Self) {
         if self.packed.len() < other.packed.len() {
             std::mem::swap(&mut self.packed, &mut other.packed);
         }

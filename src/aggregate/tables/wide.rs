@@ -23,6 +23,16 @@ impl Wide {
         Some(Self { high: self.high.checked_add(other.high)?.checked_add(carry.into())?, low })
     }
 
+    #[inline(always)]
+    pub fn from_cells([low, high]: [i128; 2]) -> Self {
+        Self { high: high.cast_unsigned(), low: low.cast_unsigned() }
+    }
+
+    #[inline(always)]
+    pub fn to_cells(self) -> [i128; 2] {
+        [self.low.cast_signed(), self.high.cast_signed()]
+    }
+
     pub fn checked_mul(self, factor: u128) -> Option<Self> {
         Self::product(self.low, factor)
             .checked_add(Self { high: self.high.checked_mul(factor)?, low: 0 })

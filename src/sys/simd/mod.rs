@@ -4,6 +4,7 @@
 //! them. Others use the plain version, which is also what the property test holds those to.
 #![allow(unsafe_code)]
 
+mod digits;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
@@ -11,6 +12,7 @@ mod plain;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 
+pub use digits::DigitReader;
 #[cfg(target_arch = "aarch64")]
 pub use neon::NeonLanes as Lanes;
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -69,67 +71,6 @@ pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Writes `base` plus the position of each set bit into `out`, and returns how many there were.
-///
-/// It writes eight at a time whatever their number, which spares a branch that cannot be predicted.
-#[inline(always)]
-fn write_ones(mut mask: u64, base: u32, out: &mut [u32; WIDTH]) -> usize {
-    let count = mask.count_ones() as usize;
-    for group in out.as_chunks_mut::<8>().0 {
-        for slot in group {
-            // The top bit spares a test for zero, and changes only slots that do not count.
-            *slot = base + (mask | 1 << 63).trailing_zeros();
-            mask &= mask.wrapping_sub(1);
-        }
-        if mask == 0 {
-            break;
-        }
-    }
-    count
-}
-
-/// Adds the start and the end of each run of set bits, over `range`, to `runs`.
-/// `mask` gives the bits for the 64 bytes from a position.
-#[inline(always)]
-pub fn find_runs<T>(
-    range: std::ops::Range<usize>,
-    runs: &mut Vec<T>,
-    edges: &mut Edges,
-    make: impl Fn(usize, usize) -> T,
-    mut mask: impl FnMut(usize) -> u64,
-) {
-    let (mut count, mut before) = (0, 0);
-    let mut drain = |edges: &[u32]| {
-        let pairs = edges.as_chunks().0.iter();
-        runs.extend(pairs.map(|&[start, end]| make(start as usize, end as usize)));
-    };
-    // Inclusive, so that a run which reaches the end is closed.
-    for at in (range.start..=range.end).step_by(WIDTH) {
-        let left = range.end - at;
-        let bits = mask(at) & if left < WIDTH { (1 << left) - 1 } else { !0 };
-        if let Some(room) = edges.0[count..].first_chunk_mut() {
-            count += write_ones(bits ^ (bits << 1 | before), at as u32, room);
-        }
-        before = bits >> 63;
-        if count > edges.0.len() - WIDTH {
-            drain(&edges.0[..count]);
-            edges.0[0] = edges.0[count - 1];
-            count %= 2;
-        }
-    }
-    drain(&edges.0[..count]);
-}
-
-/// Scratch space for [`find_runs`].
-#[derive(Clone)]
-pub struct Edges([u32; 1024]);
-
-impl Default for Edges {
-    fn default() -> Self {
-        Self([0; 1024])
-    }
-}
-
 /// Runs `work` with AVX2 and BMI if this processor has them. Only what is inlined into it gains, so
 /// the closure and all that matters in it must be `#[inline(always)]`.
 #[inline(always)]
@@ -184,39 +125,38 @@ pub fn prefetch_all(bytes: &[u8]) {
 
 #[cfg(test)]
 mod tests {
+    use super::plain::PlainLanes;
     use super::*;
     use proptest::prelude::*;
 
     proptest! {
-            #![proptest_config(crate::seeded(2000))]
+        #![proptest_config(crate::seeded(2000))]
 
-            #[test]
-            fn lanes_agree_with_the_plain_version(bytes: [[u8; 16]; 4], a: u8, b: u8, pick in 0..16usize) {
-                let (low, high, byte) = (a.min(b), a.max(b), bytes[0][pick]);
-                let (fast, slow) = (bytes.each_ref().map(Lanes::load), bytes.each_ref().map(plain::PlainLanes::load));
-                prefetch_at(&bytes, pick);
-    prop_assert_eq!(fast[0].bits(), slow[0].bits());
-                prop_assert_eq!(
-                    Lanes::all_bits(fast.map(Lanes::non_ascii)),
-                    plain::PlainLanes::all_bits(slow.map(plain::PlainLanes::non_ascii))
-                );
-                prop_assert_eq!(
-                    with_best_instructions(|| Lanes::all_bits(fast.map(|lanes| lanes.between(low, high).or(lanes.is(byte))))),
-                    plain::PlainLanes::all_bits(slow.map(|lanes| lanes.between(low, high).or(lanes.is(byte))))
-                );
-            }
-
-            #[test]
-            fn a_mask_gives_the_positions_that_a_loop_gives(
-                bytes in prop::collection::vec(0..4u8, 0..100),
-                at in 0..100usize,
-            ) {
-                let expected = Vec::from_iter((0..WIDTH).filter(|i| bytes.get(at + i) == Some(&1)));
-                let mask = Block::load(&bytes, at, 9).mask(|lanes| lanes.is(1));
-                prop_assert_eq!(&ones(mask).collect::<Vec<_>>(), &expected);
-                let mut written = [0; WIDTH];
-                let count = write_ones(mask, 0, &mut written);
-                prop_assert!(written[..count].iter().map(|&bit| bit as usize).eq(expected));
-            }
+        #[test]
+        fn lanes_agree_with_the_plain_version(bytes: [[u8; 16]; 4], a: u8, b: u8, at in 0..16usize) {
+            let (low, high, byte) = (a.min(b), a.max(b), bytes[0][at]);
+            let fast = bytes.each_ref().map(Lanes::load);
+            let slow = bytes.each_ref().map(PlainLanes::load);
+            prefetch_at(&bytes, at);
+            prop_assert_eq!(fast[0].bits(), slow[0].bits());
+            prop_assert_eq!(
+                Lanes::all_bits(fast.map(Lanes::non_ascii)),
+                PlainLanes::all_bits(slow.map(PlainLanes::non_ascii))
+            );
+            let fast = fast.map(|lanes| lanes.between(low, high).or(lanes.is(byte)));
+            let slow = slow.map(|lanes| lanes.between(low, high).or(lanes.is(byte)));
+            let found = with_best_instructions(|| Lanes::all_bits(fast));
+            prop_assert_eq!(found, PlainLanes::all_bits(slow));
         }
+
+        #[test]
+        fn a_mask_gives_the_positions_that_a_loop_gives(
+            bytes in prop::collection::vec(0..4u8, 0..100),
+            at in 0..100usize,
+        ) {
+            let expected = Vec::from_iter((0..WIDTH).filter(|i| bytes.get(at + i) == Some(&1)));
+            let mask = Block::load(&bytes, at, 9).mask(|lanes| lanes.is(1));
+            prop_assert_eq!(ones(mask).collect::<Vec<_>>(), expected);
+        }
+    }
 }

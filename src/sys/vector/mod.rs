@@ -6,6 +6,7 @@
 
 mod dispatch;
 mod kernel;
+mod runs;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -13,3 +14,4 @@ pub use dispatch::run;
 #[cfg(test)]
 pub use dispatch::run_each;
 pub use kernel::{Baseline, Kernel, Vector};
+pub use runs::{Edges, find_runs};
