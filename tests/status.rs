@@ -151,7 +151,7 @@ fn retry_moves_only_the_files_that_are_selected_and_their_markers() {
 #[test]
 fn it_accepts_every_option_of_watch() {
     let dir = with_file("a.txt", "w");
-    let help = dir.ok("tuplekit watch -h");
+    let help = dir.ok("tuplekit watch --help");
     let options = regex::Regex::new(r"(?m)^ +(?:-\w, )?(--[a-z-]+)").unwrap();
     let options: Vec<_> = options.captures_iter(&help).map(|found| found[1].to_owned()).collect();
     assert!(options.len() > 20, "{help}");

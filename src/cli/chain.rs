@@ -11,7 +11,7 @@ use crate::stage::{Registration, Role, STAGES, Stage};
 use crate::topology::Grouping;
 
 /// The word between two stages.
-const THEN: &str = "then";
+pub(super) const THEN: &str = "then";
 
 /// One stage of a chain, with the common options that were written on it.
 pub struct ParsedStage {

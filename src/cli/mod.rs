@@ -11,6 +11,7 @@ mod process;
 mod program;
 mod root;
 mod run;
+mod short_help;
 mod status;
 mod submit;
 

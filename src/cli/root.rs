@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Command, FromArgMatches, Subcommand};
 
 use super::program::{program, stages};
-use super::{generate, process, run, status, submit};
+use super::{generate, process, run, short_help, status, submit};
 use crate::cli::{self, Job, Outcome};
 
 #[derive(Subcommand)]
@@ -36,7 +36,10 @@ pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
     } else {
         root()
     };
-    if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
+    if arguments.iter().any(|word| word == "-h") {
+root = root.mut_subcommands(short_help::shorten);
+}
+if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
         return Ok(Job::run_chain(cli::parse_chain(&mut root, arguments)?));
     }
     let matches = root

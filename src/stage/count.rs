@@ -22,6 +22,7 @@ use crate::weights::{WeightColumn, WeightSpec};
   tuplekit count --total --ignore-case --top 20 books/
   tuplekit count --by city people.csv
   tuplekit count --with tfidf books/ then sort -r --by tfidf --top 10
+  tuplekit watch ./source --once then count --out reports
   tuplekit watch ./source --once then count --total --state totals"
 )]
 pub struct Count {

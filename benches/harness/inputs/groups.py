@@ -15,7 +15,7 @@ def _draw(salt: int, count: int) -> str:
 
 def _write(path: Path, rows: int, columns: str, options: str = "HEADER") -> None:
     query = f"SELECT {columns} FROM range({rows}) t(i)"
-    script = [sys.executable, PROGRAMS / "write_table.py", query, path, options]
+    script: list[str | Path] = [sys.executable, PROGRAMS / "write_table.py", query, path, options]
     subprocess.run(script, check=True)
 
 
