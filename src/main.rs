@@ -14,7 +14,6 @@ mod plan;
 mod read;
 mod sink;
 mod source;
-#[allow(unused_imports)]
 mod spill;
 mod stage;
 mod sys;
