@@ -15,7 +15,10 @@ fn every_short_help_fits_a_screen_and_begins_with_examples() {
     for name in names {
         let help = dir.ok(&format!("tuplekit {name} -h"));
         assert!(help.lines().count() <= 40, "{help}");
-        assert!(help.find("Examples:").is_some_and(|at| Some(at) < help.find("Options:")), "{help}");
+        assert!(
+            help.find("Examples:").is_some_and(|at| Some(at) < help.find("Options:")),
+            "{help}"
+        );
     }
 }
 

@@ -37,9 +37,9 @@ pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
         root()
     };
     if arguments.iter().any(|word| word == "-h") {
-root = root.mut_subcommands(short_help::shorten);
-}
-if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
+        root = root.mut_subcommands(short_help::shorten);
+    }
+    if !arguments.first().and_then(|name| name.to_str()).is_some_and(Other::has_subcommand) {
         return Ok(Job::run_chain(cli::parse_chain(&mut root, arguments)?));
     }
     let matches = root

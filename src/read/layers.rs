@@ -52,22 +52,26 @@ fn read(
     converter: Option<&Converter>,
     out: &mut Extraction,
 ) -> Result<(), Fault> {
-    let Some(converter) = converter else { return unpack(stream, Origin::AsNamed, out) };
+    let Some(converter) = converter else { return unpack(stream, Conversion::None, out) };
     let output = converter.run(out.run, out.name(), stream.into_file()?)?;
     let stream = ByteStream::of_file(&output)?;
     if out.is_in_an_archive() {
         out.allowance.spend(stream.size.unwrap_or_default())?;
     }
-    unpack(stream, Origin::Converted, out)
+    unpack(stream, Conversion::Done, out)
 }
 
-enum Origin {
-    AsNamed,
+enum Conversion {
+    None,
     /// The file's extension and `--encoding` no longer describe the bytes.
-    Converted,
+    Done,
 }
 
-fn unpack(mut stream: ByteStream, origin: Origin, out: &mut Extraction) -> Result<(), Fault> {
+fn unpack(
+    mut stream: ByteStream,
+    conversion: Conversion,
+    out: &mut Extraction,
+) -> Result<(), Fault> {
     if let Some(compression) = Compression::of(stream.head()) {
         let size = stream.size.map(|size| size.saturating_mul(4));
         stream = ByteStream::new(compression.decoder(stream)?, size)?;
@@ -79,9 +83,9 @@ fn unpack(mut stream: ByteStream, origin: Origin, out: &mut Extraction) -> Resul
     if let Some(format) = format_of(&stream) {
         return format.read(stream, out);
     }
-    let (markup, decoding) = match origin {
-        Origin::AsNamed => (Markup::of(out.name(), stream.head()), out.rules.decoding),
-        Origin::Converted => (None, Decoding { encoding: None, ..out.rules.decoding }),
+    let (markup, decoding) = match conversion {
+        Conversion::None => (Markup::of(out.name(), stream.head()), out.rules.decoding),
+        Conversion::Done => (None, Decoding { encoding: None, ..out.rules.decoding }),
     };
     match (markup, out.rules.markup) {
         (Some(markup), Some(MarkupChoice::Strip)) if markup.can_be_stripped() => {

@@ -171,7 +171,7 @@ impl Generator<'_> {
     /// An operation, unless the one that is drawn does not suit the input.
     fn operation(&mut self, input: &Stream) -> Option<Operation> {
         let is_text = input.form != Form::Rows;
-        match self.rng.u8(..if self.is_first_release { 12 } else { 16 }) {
+        match self.rng.u8(..if self.is_first_release { 12 } else { 18 }) {
             0..2 => is_text.then_some(Operation::Scheme),
             2 => (input.form == Form::SourceText).then_some(Operation::Split),
             3..5 => Some(Operation::KeepAtLeast {
