@@ -10,14 +10,13 @@
 //! is one more of the archive's, so they fail, get their verdict and are acked as one.
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use crossbeam_channel::{Receiver, Sender};
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Lineage, Remedy, Shown};
+use super::{Cause, Identity, Label, Remedy, Shown};
 use crate::sys::lock;
 
 /// Names one attempt at one unit.
@@ -27,36 +26,6 @@ pub struct AckId(pub u64);
 impl Display for AckId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// What stays the same when a unit is replayed, even by another run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Identity {
-    File(String),
-    /// The offsets `start..end` of a partition.
-    Range {
-        partition: String,
-        start: u64,
-        end: u64,
-        #[serde(default, skip_serializing_if = "Lineage::is_unknown")]
-        log: Lineage,
-    },
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Label {
-    /// For the `file` column and for messages.
-    pub name: Vec<u8>,
-    /// Where its report goes below `--out`, without the extension.
-    pub report: PathBuf,
-    pub identity: Option<Identity>,
-}
-
-impl Label {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.into(), report: name.into(), identity: None }
     }
 }
 

@@ -34,6 +34,17 @@ fn other_rules_on_an_earlier_split_are_refused_or_noted() {
 }
 
 #[test]
+fn stored_rules_open_and_still_bind() {
+    let dir = Sandbox::new();
+    dir.copy_in("testdata/formats/state-1/stems", "totals");
+    count(&dir, "--language en", "then").expect_code(2).expect_stderr(&["--stem"]);
+    dir.run("rm source/a.txt");
+    count(&dir, "--language en --stem", "then")
+        .expect_silence()
+        .expect_stdout("word,count\ncat,2\n");
+}
+
+#[test]
 fn a_list_counts_by_its_words_and_not_by_its_name_or_order() {
     let dir = Sandbox::new();
     dir.write("a", "cats\ndogs\n");

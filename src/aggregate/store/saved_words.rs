@@ -7,7 +7,6 @@ use std::path::Path;
 use std::{fs, io};
 
 use crate::sys::files;
-
 use crate::tuple::{Error, OrStop, Result, Shown, WordRules};
 
 const RULES: &str = "words.json";
