@@ -3058,7 +3058,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__status)
-            opts="-r -q -v -h --finished --failed --settle --done-marker --include --exclude --recursive --retries --retry --check --max-wait --to --encoding --lossy --markup --sheet --convert --convert-time-limit --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --once --log --keep --help"
+            opts="-r -q -v -h --finished --failed --settle --done-marker --include --exclude --recursive --retry --check --max-wait --to --encoding --lossy --markup --sheet --convert --convert-time-limit --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --once --log --retries --keep --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3100,13 +3100,6 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --retries)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -3203,6 +3196,13 @@ _tuplekit() {
                     ;;
                 --log)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --retries)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)

@@ -59,7 +59,7 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l failed -d 'W
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l settle -d 'How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l done-marker -d 'Take a file only once one with its name and this suffix exists' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l include -d 'Take only the files that match; may be repeated' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l exclude -d 'Pass over the files and folders that match; may be repeated' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l exclude -d 'Pass over the files, folders and members of archives that match; may be repeated' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l retries -d 'Further attempts after a failure that could pass' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l log -d 'Append a CSV row to this file for each file that is finished or failed' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
@@ -68,7 +68,7 @@ keep\t'Read the source as it is'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l sheet -d 'Read only this sheet of a workbook' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l convert -d 'Read matching files through a command, as in \'*.doc=antiword {}\'; may be repeated' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l convert-time-limit -d 'Fail a file whose converter runs for longer [default: 10m]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand watch" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -108,7 +108,7 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l bad-rows -d 
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l rejects -d 'Append the messages that are left out to this CSV file' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l encoding -d 'The input\'s encoding, such as gbk or windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand kafka" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -140,7 +140,7 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand tail" -l bad-rows -d '
 skip\t'Leave the row out, and report it'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand tail" -l rejects -d 'Append the lines that are left out to this CSV file' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand tail" -l encoding -d 'The logs\' encoding, such as gbk or windows-1252 [default: UTF-8]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand tail" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand tail" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand tail" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand tail" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -171,7 +171,7 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l max-pending 
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l limit -d 'End after N messages, replays aside' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -s j -l parallelism -d 'The stage\'s threads [default: the cores; 1 for a child program]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l tasks -d 'The stage\'s instances [default: one for each thread]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand spout" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -241,7 +241,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -302,7 +302,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -360,7 +360,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -422,7 +422,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -502,7 +502,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -583,7 +583,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -630,7 +630,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand measure" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand measure" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand measure" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand measure" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -690,7 +690,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -736,7 +736,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand pipe" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand pipe" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand pipe" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand pipe" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -777,7 +777,7 @@ jsonl\t'One JSON object on each line'
 lines\t'The values alone: no file, header or quoting'
 html\t'One page for a browser or a mail, with bars or a chart'
 frames\t'For another tuplekit, with ack ids'"
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand exec" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -857,8 +857,7 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l failed -d '
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l settle -d 'How long a file must have been unchanged [default: 500ms; 10s where its writers cannot be seen]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l done-marker -d 'Take a file only once one with its name and this suffix exists' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l include -d 'Take only the files that match; may be repeated' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l exclude -d 'Pass over the files and folders that match; may be repeated' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l retries -d 'Further attempts after a failure that could pass' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l exclude -d 'Pass over the files, folders and members of archives that match; may be repeated' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l max-wait -d 'How long a file may be waiting or in progress before it is overdue' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l to -d 'The format [default: table on a terminal, else csv]' -r -f -a "table\t'Aligned columns, with a bar beside each count'
 csv\t'Comma-separated, with a header'
@@ -872,7 +871,7 @@ keep\t'Read the source as it is'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l sheet -d 'Read only this sheet of a workbook' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l convert -d 'Read matching files through a command, as in \'*.doc=antiword {}\'; may be repeated' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l convert-time-limit -d 'Fail a file whose converter runs for longer [default: 10m]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l out -d 'Write in this folder: a report for each file, or total.csv, or for messages one growing file' -r -f -a "(__fish_complete_directories)"
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l out -d 'Write reports in this folder: one for each file or window, or one for the whole run' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l acks -d 'How many readers of the frames must ack each unit; with 0, written is done [default: 1]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l explain -d 'Print the plan, and run nothing' -r -f -a "table\t'One row for each stage'
 dot\t'For Graphviz'"
@@ -880,6 +879,7 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l stats-file 
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l memory -d 'What tables and sorts may hold before they go to disk [default: half of what there is]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l max-record -d 'The longest word, record, frame or message [default: 16M]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l log -d 'Accepted as for `watch`, with no effect here' -r -F
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l retries -d 'Further attempts after a failure that could pass' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -s r -l recursive -d 'Take files from the folders below DIR too'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l retry -d 'First move the failed files back into DIR: those that --include and --exclude select'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand status" -l check -d 'Print one line for a monitor, and exit 1 if a file has failed or is overdue'

@@ -154,3 +154,32 @@ fn the_reader_may_be_another_user() {
         .ok(&format!("{WATCH} | setpriv --reuid 65534 --regid 65534 --clear-groups ./copy count"));
     assert_eq!(counts, "file,word,count\na.txt,the,2\na.txt,cat,1\n");
 }
+
+#[test]
+fn graphs_that_would_lose_a_report_are_refused() {
+    let dir = sandbox();
+    let words = r#"stages.w = { run = "split source" }"#;
+    let weighed_and_not = r#"stages.a = { run = "count --with files", from = "w" }
+        stages.b = { run = "count", from = "w" }
+        stages.c = { run = "summarize --by word --out o", from = ["a", "b"] }"#;
+    let one_folder = r#"stages.a = { run = "count --out o", from = "w" }
+        stages.b = { run = "count --top 1 --out ./o", from = "w" }"#;
+    for (stages, cause) in [(weighed_and_not, "cannot be joined"), (one_folder, "its own --out")] {
+        dir.write("g.toml", format!("{words}\n{stages}"));
+        dir.run("tuplekit run g.toml").expect_code(2).expect_stderr(&[cause]);
+    }
+}
+
+#[test]
+fn a_namesake_from_another_source_is_no_replay() {
+    let dir = sandbox();
+    dir.write("other/a.txt", "dog\n");
+    dir.write(
+        "g.toml",
+        r#"stages.a = { run = "watch source --once --keep --settle 0s" }
+           stages.b = { run = "watch other --once --keep --settle 0s" }
+           stages.c = { run = "count --out o", from = ["a", "b"] }
+           stages.d = { run = "count --total", from = ["a", "b"] }"#,
+    );
+    dir.run("tuplekit run g.toml").expect_code(1).expect_stderr(&["would replace"]);
+}

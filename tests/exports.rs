@@ -95,6 +95,70 @@ fn amounts_are_numbers_in_one_currency() {
 }
 
 #[test]
+fn a_code_that_begins_like_a_currency_stays_a_key() {
+    let stages = "map --money --set 'r = p * 2' then summarize --by k --sum r";
+    let table = "printf 'k,p\\nCAD100,$1\\nPEN200,USD 2\\n'";
+    assert_eq!(
+        Sandbox::new().ok(&format!("{table} | tuplekit {stages}")),
+        "k,r_sum\nCAD100,2\nPEN200,4\n"
+    );
+}
+
+#[test]
+fn a_grouped_number_that_was_passed_on_unread_is_not_misread() {
+    let dir = Sandbox::new();
+    dir.write("a", "q;v;n\n1,125;1.200;3\n2;3.400;4\n");
+    for first in ["filter --where 'q > 0'", "sort --by q"] {
+        for joint in ["then", "| tuplekit"] {
+            let run =
+                |last| dir.run(&format!("< a tuplekit {first} --decimal-comma {joint} {last}"));
+            for last in ["summarize --sum v", "map --set 'w = v + 1'", "filter --if 'v > 5'"] {
+                run(last).expect_code(1).expect_stderr(&["1.200", "`scheme`"]);
+            }
+            run("map --set 'h = n / 8 + 1' then summarize --sum q,n,h")
+                .expect_stdout("q_sum,n_sum,h_sum\n3.125,7,2.875\n");
+            let advised = format!(
+                "< a tuplekit scheme --decimal-comma then {first} {joint} summarize --sum v"
+            );
+            assert_eq!(dir.ok(&advised), "v_sum\n4600\n");
+        }
+    }
+}
+
+#[test]
+fn stray_quotes_are_noticed_among_comments_and_short_rows() {
+    refuse(
+        "a\tb\n1\t\"Untitled\n#c\n2\tx\n3\t24\"\n",
+        "summarize --count --comment '#'",
+        "--quotes",
+    );
+    refuse("a\tb\tc\n1\t\"Untitled\tz\n2\tx\n3\t24\"\tz\n", "summarize --count --pad", "--quotes");
+}
+
+#[test]
+fn commas_are_ambiguous_beside_tabs_and_bars_too() {
+    for (separator, option) in [("\t", "--delimiter tab"), ("|", "--delimiter '|'")] {
+        let text = format!("a, b{separator}c, d\n1,5{separator}19,90\n");
+        refuse(&text, "scheme", option);
+        expect(
+            &text,
+            &format!("{option} --decimal-comma"),
+            "summarize --sum '\"c, d\"'",
+            "\"c, d_sum\"\n19.9\n",
+        );
+    }
+}
+
+#[test]
+fn a_spreadsheets_day_number_is_not_taken_for_seconds() {
+    let day =
+        |time| format!("printf 't\\n46052\\n' | tuplekit map --set \"t = strftime({time}, '%F')\"");
+    let (dir, advised) = (Sandbox::new(), "(t - 25569) * 86400");
+    dir.run(&day("t")).expect_code(1).expect_stderr(&[advised]);
+    assert_eq!(dir.ok(&day(advised)), "t\n2026-01-30\n");
+}
+
+#[test]
 fn a_name_with_a_comma_is_quoted() {
     let text = "\"x, y\",v\na,4\n";
     expect(text, "", "summarize --by '\"x, y\"' --sum v", "\"x, y\",v_sum\na,4\n");

@@ -13,7 +13,7 @@ fn every_short_help_fits_a_screen_and_begins_with_examples() {
     let names: Vec<_> = names.filter(|name| *name != "help").collect();
     assert!(names.contains(&"count"), "{all}");
     for name in names {
-        let help = dir.ok(&format!("tuplekit {name} -h"));
+        let help = dir.ok(&format!("COLUMNS=80 tuplekit {name} -h"));
         assert!(help.lines().count() <= 40, "{help}");
         assert!(
             help.find("Examples:").is_some_and(|at| Some(at) < help.find("Options:")),

@@ -153,3 +153,13 @@ fn a_page_that_would_never_be_written_is_a_usage_error() {
     dir.run("tuplekit watch source then count --to html").expect_code(2).expect_stderr(&["--out"]);
     assert_eq!(dir.tree("."), ["source/a.txt"]);
 }
+
+#[test]
+fn measures_are_one_table_and_counts_have_bars_beside_later_columns() {
+    let dir = Sandbox::new();
+    (0..60).for_each(|number| dir.write(format!("in/{number}"), "a a b"));
+    let html = dir.ok("tuplekit measure in --to html");
+    assert_eq!((html.matches("<table>").count(), html.matches("<tr><td").count()), (1, 60));
+    let html = dir.ok("tuplekit count in/0 --with share --to html");
+    assert!(html.contains("width:100.0%") && html.contains("width:50.0%"), "{html}");
+}

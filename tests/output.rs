@@ -264,3 +264,17 @@ mod on_a_terminal {
         assert_eq!(dir.tree("."), ["source/a.txt"]);
     }
 }
+
+#[test]
+fn no_output_may_be_a_file_that_an_option_reads() {
+    let dir = Sandbox::new();
+    dir.write("a.csv", "k,v\na,zz\n");
+    dir.write("list", "k\na\n");
+    for stages in [
+        "count a.csv --stop-words list --stats-file ./list",
+        "map a.csv --lookup list --on k then summarize --sum v --rejects list",
+    ] {
+        dir.run(&format!("tuplekit {stages}")).expect_code(2).expect_stderr(&["also the input"]);
+        assert_eq!(dir.read("list"), "k\na\n");
+    }
+}

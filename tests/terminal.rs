@@ -85,3 +85,11 @@ fn a_table_in_a_file_is_aligned_whatever_the_pauses_between_files() {
     assert_eq!(ends_of_counts(&Vec::from_iter(table.lines())), [25; 2], "{table}");
     assert_eq!(dir.list("finished").len(), 2);
 }
+
+#[test]
+fn the_time_of_a_window_is_not_cut() {
+    let dir = Sandbox::new();
+    dir.write("a.csv", format!("time,host\n2026-03-28T12:00:00Z,{}\n", "h".repeat(40)));
+    let lines = shown(&dir, 50, "count a.csv --by host --window 1d --tz Europe/Berlin --time time");
+    assert!(lines[1].starts_with("2026-03-28T00:00:00+01:00  hh"), "{lines:#?}");
+}

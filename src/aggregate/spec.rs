@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::heading::Heading;
 use super::tables::GroupSpec;
 use super::time::Windows;
-use crate::tuple::{COUNT, Error, FILE, Field, Fields, Result, ResultMode, Shape, Units};
+use crate::tuple::{COUNT, Error, FILE, Field, Fields, Result, ResultMode, Shape, Units, WINDOW};
 
 /// When results are emitted.
 #[derive(Clone, Debug)]
@@ -82,7 +82,7 @@ impl AggregateSpec {
     }
 
     pub(super) fn output_fields(&self, heading: &Heading) -> Vec<Field> {
-        let window = self.windows().map(|_| Field::text("window"));
+        let window = self.windows().map(|_| Field::text(WINDOW));
         let file = (heading.has_file && self.keeps_files_apart()).then(|| Field::text(FILE));
         let keys = heading.keys.iter().cloned();
         window.into_iter().chain(file).chain(keys).chain(self.groups.columns()).collect()

@@ -1,6 +1,7 @@
 //! One stage as it is written, and chains of them.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
@@ -23,6 +24,8 @@ pub struct ParsedStage {
     pub grouping: Option<Grouping>,
     pub output: OutputOptions,
     pub process: ProcessOptions,
+    /// Each path that an option names, after the name of that option.
+    pub option_paths: Vec<(String, PathBuf)>,
 }
 
 /// Whether `words` are a chain in which every link begins with a stage's name.
@@ -78,8 +81,18 @@ impl ParsedStage {
             grouping: given_if::<GroupingOption>(stage.role == Role::Transform, matches)?.grouping,
             output: given_if(stage.role != Role::Sink, matches)?,
             process: ProcessOptions::from_arg_matches(matches)?,
+            option_paths: option_paths(matches),
         })
     }
+}
+
+fn option_paths(matches: &ArgMatches) -> Vec<(String, PathBuf)> {
+    let options = matches.ids().map(clap::Id::as_str).filter(|&id| id != "paths");
+    let named = options.flat_map(|id| {
+        let paths = matches.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten();
+        paths.map(move |path| (format!("--{}", id.replace('_', "-")), path.clone()))
+    });
+    named.collect()
 }
 
 /// Parses `STAGE [OPTIONS] [then STAGE [OPTIONS]]...` against `root`, which has the stages among

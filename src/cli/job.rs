@@ -57,13 +57,18 @@ impl Job {
         let reports = |path| OwnOutput::new("--out", OutputKind::Reports, path);
         let mut outputs =
             Vec::from_iter(options.stats_file.clone().map(|path| file("--stats-file", path)));
-        for step in steps {
+        for step in steps.clone() {
             outputs.extend(step.stage.outputs());
             outputs.extend(step.output.out.clone().map(reports));
         }
         if pipe::is_file(io::stdout()) {
             let path = std::fs::read_link("/proc/self/fd/1");
             outputs.extend(path.map(|path| file("standard output", path)));
+        }
+        for (option, path) in steps.flat_map(|step| &step.option_paths) {
+            if outputs.iter().all(|output| output.option != option) {
+                OwnOutput::check_unwritten(&outputs, path)?;
+            }
         }
         Ok(Self {
             run: options.new_run()?,

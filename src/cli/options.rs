@@ -91,7 +91,7 @@ pub struct OutputOptions {
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<Format>,
 
-    /// Write in this folder: a report for each file, or total.csv, or for messages one growing file
+    /// Write reports in this folder: one for each file or window, or one for the whole run
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 

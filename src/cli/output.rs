@@ -6,12 +6,13 @@ use std::path::Path;
 use super::ParsedStage;
 use super::options::OutputOptions;
 use crate::frame::Writer;
+use crate::read::{Cutter, LineEnds};
 use crate::sink::{Appended, Handshake, Plain, Reports, ResultCollector, WholeArchives, WholePage};
 use crate::stage::{Description, Setting, Stage, Takes};
 use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Sink, StageBuilder, Work};
-use crate::tuple::{Error, Flow, Result, ResultMode, Shape, Shown, Units};
+use crate::tuple::{Content, Error, Flow, Result, ResultMode, Shape, Shown, Units};
 use crate::write::{Encoder, Format};
 
 /// The sink that ends a branch, unless the user names one.
@@ -55,14 +56,15 @@ impl OutputStage {
 
     fn sink(&self, shape: &Shape, encoder: &Encoder) -> Box<dyn Sink> {
         let OutputOptions { out, acks, .. } = &self.options;
+        let rows = shape.with_rows(shape.visible_fields());
         let usual =
-            if out.is_some() { Format::Csv } else { Format::plain_for(shape.fields.as_ref()) };
+            if out.is_some() { Format::Csv } else { Format::plain_for(rows.fields.as_ref()) };
         let style = self.options.style(usual, shape.units == Units::Files);
         let frames = || Writer::new(shape, *acks, encoder.clone());
         match self.mode {
             OutputMode::Frames => WholeArchives::passing_members(frames()),
             OutputMode::Negotiated => WholeArchives::keeping_members(Handshake::new(
-                Plain::new(style, shape),
+                Plain::new(style, &rows),
                 frames(),
                 encoder.clone(),
             )),
@@ -87,7 +89,12 @@ impl OutputStage {
 
 impl Stage for OutputStage {
     fn describe(&self) -> Description {
-        let takes = if self.mode == OutputMode::Frames { Takes::Anything } else { Takes::Lines };
+        let takes = match self.mode {
+            OutputMode::Frames => Takes::Anything,
+            // Text must reach another tuplekit as text, which that may read as a table.
+            OutputMode::Negotiated => Takes::Records,
+            OutputMode::Plain => Takes::Lines,
+        };
         Description { takes, ..Description::default() }
     }
 
@@ -142,9 +149,10 @@ impl Stage for OutputStage {
             builder.run.note(format_args!("{}: {doubt}", self.name));
         }
         let (encoder, input) = (Encoder::default(), builder.input);
-        let is_listed = self.options.out.is_some() && input.units == Units::Files;
+        let is_one_document = self.options.out.is_some() || self.options.to == Some(Format::Html);
+        let is_listed = is_one_document && input.units == Units::Files;
         if let Some(name) = input.one_report.as_ref().filter(|_| is_listed) {
-            if input.flow == Flow::Endless && !setting.dry {
+            if input.flow == Flow::Endless && self.options.out.is_some() && !setting.dry {
                 builder.run.note(format_args!(
                     "{name}: its report is written, and files are finished, when the source stops; \
                      without --out, rows are printed as they come"
@@ -156,6 +164,10 @@ impl Stage for OutputStage {
             return builder.sink(self.sink(&listing, &encoder));
         }
         let sink = self.sink(input, &encoder);
+        if self.is_negotiated() && input.content == Content::Text {
+            builder.prepare(Work::ordered(Cutter::new(LineEnds, builder.run.limits.record)));
+            return builder.sink(sink);
+        }
         // Rows whose fields only the data tells may have to be put in the first table's order, and
         // only the sink knows which was first.
         if builder.follows_parallel_work() && builder.input.fields.is_some() {

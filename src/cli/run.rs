@@ -12,6 +12,7 @@ use toml::{Spanned, Value};
 use crate::cli::{self, Job, Outcome, ParsedStage, ProcessOptions};
 use crate::plan::{Link, Plan, StepId};
 use crate::read::Decoding;
+use crate::sys::files::resolve;
 use crate::topology::{Grouping, Stream};
 use crate::tuple::{Error, OrStop, Result, Shown, Units};
 
@@ -221,7 +222,7 @@ impl TopologyFile {
             match out {
                 // Messages go to a file that is called after the stage.
                 Some(_) if job.plan.link(step).shape.units == Units::Messages => {}
-                Some(folder) => reserve(Exclusive::Reports(folder))?,
+                Some(folder) => reserve(Exclusive::Reports(resolve(&folder)))?,
                 None if is_leaf && job.plan.link(step).shape.has_output() => {
                     reserve(Exclusive::Stdout)?;
                 }

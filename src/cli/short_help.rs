@@ -22,14 +22,15 @@ pub fn shorten(command: Command) -> Command {
          `tuplekit {name} --help` has every option.\n"
     );
     command.help_template(template).mut_args(|arg| {
-        let is_shown = arg.get_help_heading().is_none() || is_used(&arg);
+        let is_own = arg.get_help_heading().is_none() && !arg.is_hide_short_help_set();
+        let is_shown = is_own || is_used(&arg);
         arg.hide_short_help(!is_shown).help_heading(None)
     })
 }
 
 /// The words that the examples give to the command called `name`.
 fn options_in<'a>(examples: &'a str, name: &str) -> Vec<&'a str> {
-    let words: Vec<_> = examples.split_whitespace().collect();
+    let words: Vec<_> = examples.split([' ', '\n', '=']).filter(|word| !word.is_empty()).collect();
     let commands = words.split(|word| ["tuplekit", THEN].contains(word));
     commands.filter(|words| words.first() == Some(&name)).flatten().copied().collect()
 }

@@ -22,8 +22,9 @@ use crate::write::{Format, Printer, Stdout};
   tuplekit status ./source --include '*.csv' --to jsonl
   tuplekit status ./source --retry
   tuplekit status ./source --check --max-wait 1h",
-    mut_arg("once", |once| once.help("Accepted as for `watch`, with no effect here")),
-    mut_arg("log", |log| log.help("Accepted as for `watch`, with no effect here")),
+    mut_arg("once", |once| once.help("Accepted as for `watch`, with no effect here").hide_short_help(true)),
+    mut_arg("log", |log| log.help("Accepted as for `watch`, with no effect here").hide_short_help(true)),
+    mut_arg("retries", |retries| retries.hide_short_help(true)),
     mut_arg("keep", |keep| keep.help("The watcher has --keep, and moves nothing"))
 )]
 pub struct Status {

@@ -15,9 +15,20 @@ pub fn joined(plan: &Plan, links: &[Link]) -> Result<Shape> {
     }
     // Two copies of one unit's blocks would be cut into lines as one text.
     let mut seen = BTreeSet::new();
-    let mut origins = links.iter().flat_map(|link| origins(plan, link.from));
+    let origins_of = |link: &Link| origins(plan, link.from);
+    let mut origins = links.iter().flat_map(origins_of);
     if first.shape.content == Content::Text && origins.any(|origin| !seen.insert(origin)) {
         return Err(Error::usage("it subscribes to the same text twice"));
+    }
+    let cannot_join = |a: &Link, b: &Link| {
+        !origins_of(a).is_disjoint(&origins_of(b))
+            && weighers(plan, a.from) != weighers(plan, b.from)
+    };
+    if links.iter().any(|a| links.iter().any(|b| cannot_join(a, b))) {
+        return Err(Error::usage(
+            "`--with files` and `tfidf` give their rows after the last file, so those cannot be \
+             joined with other rows of the same files",
+        ));
     }
     Ok(others.iter().fold(first.shape.clone(), |all, link| all.merged(&link.shape)))
 }
@@ -29,6 +40,13 @@ fn origins(plan: &Plan, id: StepId) -> BTreeSet<StepId> {
         return BTreeSet::from([id]);
     }
     step.links().flat_map(|link| origins(plan, link.from)).collect()
+}
+
+/// The steps up to this one that hold every file to the end, and send each on as a new unit.
+fn weighers(plan: &Plan, id: StepId) -> BTreeSet<StepId> {
+    let step = plan.step(id);
+    let earlier = step.links().flat_map(|link| weighers(plan, link.from));
+    earlier.chain(step.stage.needs_every_file().then_some(id)).collect()
 }
 
 /// Checks that an intake has the fields that its stage and its groupings name, as far as its

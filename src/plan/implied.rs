@@ -1,7 +1,7 @@
 //! What must come before a stage, for its input to be as it describes.
 
 use super::step::{Link, grouping_fields};
-use crate::stage::{Adapter, Description, Takes, Words};
+use crate::stage::{Adapter, CheckDots, Description, Takes, Words};
 use crate::tuple::{Content, Error, FILE, Fields, LINE, Result, Shape, Units, WORD};
 
 /// A stage that another implies by the fields that it names.
@@ -62,10 +62,16 @@ pub fn adapters(stage: &Description, input: &Shape, links: &[Link]) -> Vec<Adapt
         }
     };
     let has_file = input.fields.as_ref().is_some_and(|fields| fields.has(FILE));
+    let numbers = stage.numbers();
+    let dots = input
+        .dotted_except
+        .clone()
+        .filter(|plain| numbers.iter().any(|name| !plain.contains(name)));
     let needed = [
         (input.content == Content::Raw).then_some(Adapter::CheckMessages),
         (input.content == Content::Text && cuts_lines).then_some(Adapter::CutLines),
         (names_file && !has_file).then_some(Adapter::NameFile),
+        dots.map(|plain| Adapter::CheckDots(CheckDots { numbers: numbers.to_vec(), plain })),
     ];
     needed.into_iter().flatten().collect()
 }

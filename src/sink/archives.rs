@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::frame::RowSpool;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Batch, Receipt, Result, Unit};
+use crate::tuple::{AckId, Batch, Fields, LINE, Receipt, Result, Text, Unit};
 
 pub struct WholeArchives {
     sink: Box<dyn Sink>,
@@ -29,6 +29,8 @@ enum KeptMessage {
     Open(Unit),
     /// The next batch in the spool.
     Rows(Unit),
+    /// The same, for text that is kept as its lines.
+    Text(Unit),
     Close(Receipt),
 }
 
@@ -38,7 +40,7 @@ impl WholeArchives {
         Box::new(Self { sink: Box::new(sink), keeps_members: false, archives: HashMap::new() })
     }
 
-    /// For a sink that prints. Its members' batches must be rows.
+    /// For a sink that prints. Its members' batches must be rows, or text that ends with a line.
     pub fn keeping_members(sink: impl Sink + 'static) -> Box<dyn Sink> {
         Box::new(Self { sink: Box::new(sink), keeps_members: true, archives: HashMap::new() })
     }
@@ -47,7 +49,12 @@ impl WholeArchives {
         for kept in archive.kept {
             let msg = match kept {
                 KeptMessage::Open(unit) => Msg::Open(unit),
-                KeptMessage::Rows(unit) if unit.is_failed() => continue,
+                KeptMessage::Rows(unit) | KeptMessage::Text(unit) if unit.is_failed() => continue,
+                KeptMessage::Text(unit) => {
+                    let lines = archive.rows.pop()?;
+                    let text = Text::new(lines.to_lines(), lines.place(0).unwrap_or(1));
+                    Msg::Data(unit, Batch::Text(text))
+                }
                 KeptMessage::Rows(unit) => Msg::Data(unit, Batch::Rows(archive.rows.pop()?)),
                 KeptMessage::Close(receipt) => Msg::close(receipt),
             };
@@ -99,6 +106,10 @@ impl OpenArchive {
     fn keep(&mut self, msg: Msg) -> Result<()> {
         match msg {
             Msg::Open(unit) => self.kept.push(KeptMessage::Open(unit)),
+            Msg::Data(unit, Batch::Text(text)) => {
+                let batches = self.rows.push(&unit, &text.into_lines(&Fields::single(LINE)))?;
+                self.kept.extend((0..batches).map(|_| KeptMessage::Text(unit.clone())));
+            }
             Msg::Data(unit, batch) => {
                 let batches = self.rows.push(&unit, &batch.into_rows()?)?;
                 self.kept.extend((0..batches).map(|_| KeptMessage::Rows(unit.clone())));

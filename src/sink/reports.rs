@@ -15,8 +15,8 @@ use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{
-    AckId, Cause, Error, Fault, Fields, OrStop, Receipt, Result, ResultMode, Shape, Shown, Unit,
-    Units,
+    AckId, Cause, Error, Fault, Fields, Identity, Label, OrStop, Receipt, Result, ResultMode,
+    Shape, Shown, Unit, Units,
 };
 use crate::write::{Printer, Style};
 
@@ -37,7 +37,22 @@ pub struct Reports {
     /// The running totals that this run has placed, and so may replace.
     own: HashSet<PathBuf>,
     /// The unit behind each report that this run has placed and that nothing would set aside.
-    authors: HashMap<PathBuf, Vec<u8>>,
+    authors: HashMap<PathBuf, Author>,
+}
+
+/// What two attempts at one unit have in common.
+#[derive(PartialEq)]
+struct Author {
+    name: Vec<u8>,
+    identity: Option<Identity>,
+    origin: usize,
+}
+
+impl Author {
+    fn of(unit: &Unit) -> Self {
+        let Label { name, identity, .. } = unit.label().clone();
+        Self { name, identity, origin: unit.origin() }
+    }
 }
 
 impl Reports {
@@ -174,7 +189,7 @@ impl Reports {
                 if self.shape.running == ResultMode::Snapshots {
                     self.own.insert(path.clone());
                 } else if !self.shape.consumes && self.shape.saved_since.is_none() {
-                    self.authors.insert(path.clone(), unit.label().name.clone());
+                    self.authors.insert(path.clone(), Author::of(unit));
                 }
                 Ok(path)
             }
@@ -184,7 +199,7 @@ impl Reports {
     /// Names that come in frames, or from inside an archive, cannot be checked before the run.
     fn check_clash(&self, unit: &Unit, path: &Path) -> Result<(), Cause> {
         let Some(author) = self.authors.get(path) else { return Ok(()) };
-        let is_replay = self.shape.branched && *author == unit.label().name;
+        let is_replay = self.shape.branched && *author == Author::of(unit);
         if is_replay || files::same_content(&self.draft(unit), path).unwrap_or(false) {
             return Ok(());
         }
@@ -192,7 +207,7 @@ impl Reports {
             "its report would replace {}, which is that of {}; name a folder that holds both \
              instead",
             Shown::path(path),
-            Shown(author)
+            Shown(&author.name)
         )))
     }
 

@@ -1,6 +1,9 @@
 //! What a process writes, which its sources must not take as input.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use crate::sys::files::resolve;
+use crate::tuple::{Error, Result, Shown};
 
 /// A file or folder that this process writes.
 #[derive(Clone, Debug)]
@@ -23,5 +26,17 @@ pub enum OutputKind {
 impl OwnOutput {
     pub fn new(option: &'static str, kind: OutputKind, path: impl Into<PathBuf>) -> Self {
         Self { option, kind, path: path.into() }
+    }
+
+    /// Checks that none of `outputs` is the file `input`.
+    pub fn check_unwritten(outputs: &[Self], input: &Path) -> Result<()> {
+        let is_input = |output: &Path| output.is_file() && resolve(output) == resolve(input);
+        match outputs.iter().find(|output| is_input(&output.path)) {
+            Some(Self { option, .. }) => Err(Error::usage(format!(
+                "{option} is also the input {}; choose another file",
+                Shown::path(input)
+            ))),
+            None => Ok(()),
+        }
     }
 }

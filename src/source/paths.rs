@@ -77,7 +77,7 @@ impl Paths {
             } else if is_stdin(argument)
                 || (choice.includes(argument) && !choice.excludes(argument))
             {
-                check_unwritten(argument, &outputs)?;
+                OwnOutput::check_unwritten(&outputs, argument)?;
                 let report = if is_stdin(argument) {
                     "stdin".as_ref()
                 } else {
@@ -210,17 +210,6 @@ impl<T> OpenPaths<T> {
 
 fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-fn check_unwritten(input: &Path, outputs: &[OwnOutput]) -> Result<()> {
-    let is_input = |output: &Path| output.is_file() && output == resolve(input);
-    match outputs.iter().find(|output| is_input(&output.path)) {
-        Some(OwnOutput { option, .. }) => Err(Error::usage(format!(
-            "{option} is also the input {}; choose another file",
-            Shown::path(input)
-        ))),
-        None => Ok(()),
-    }
 }
 
 fn walk_folder(

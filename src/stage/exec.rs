@@ -63,7 +63,8 @@ impl Stage for Exec {
     }
 
     fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
-        Ok(input.with_rows(self.program.streams(&[])?.remove(0).fields))
+        let rows = input.with_rows(self.program.streams(&[])?.remove(0).fields);
+        Ok(Shape { dotted_except: None, ..rows })
     }
 
     fn streams(&self) -> Result<Vec<Stream>> {

@@ -7,13 +7,13 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::shared::Words;
 use super::{Description, Setting, Stage, Takes};
-use crate::read::{Cutter, LineEnds};
+use crate::read::prepare_prose;
 use crate::sink::{CollectedRows, ResultCollector};
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
-    AckId, Batch, Content, Error, Fault, Field, Fields, Flow, Kind, LINE, Picker, Result, Rows,
-    RowsBuilder, Shape, TOTAL, Unit, Units,
+    AckId, Batch, Error, Fault, Field, Fields, Flow, Kind, LINE, Picker, Result, Rows, RowsBuilder,
+    Shape, TOTAL, Unit, Units,
 };
 use crate::words::Splitter;
 
@@ -57,7 +57,8 @@ impl Stage for Measure {
                  --total --sum words,characters,nonspace,lines`",
             ));
         }
-        let rows = input.with_rows(fields());
+        let words = Some(input.words.clone().unwrap_or_default().and(&self.words.describe()));
+        let rows = Shape { words, ..input.with_rows(fields()) };
         Ok(if self.total || input.units != Units::Files {
             Shape { units: Units::Totals, identified: false, ..rows }
         } else {
@@ -66,13 +67,8 @@ impl Stage for Measure {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
-        let (splitter, limit) = (self.words.splitter()?, builder.run.limits.record);
-        if builder.input.content == Content::Text {
-            builder.prepare(match splitter.separators() {
-                Some(separators) => Work::ordered(Cutter::new(separators, limit)),
-                None => Work::ordered(Cutter::new(LineEnds, limit)),
-            });
-        }
+        let splitter = self.words.splitter()?;
+        prepare_prose(builder, splitter.separators());
         let (line, sums) = (Picker::new(vec![LINE.to_owned()]), Arc::default());
         builder.main(Work::parallel(Measuring { splitter, line, fields: fields(), sums }))?;
         if builder.output.units == Units::Totals {

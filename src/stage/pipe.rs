@@ -24,7 +24,7 @@ use crate::write::{Format, Style};
     after_help = "Examples:
   tuplekit watch in then pipe -- awk -F, -f clean.awk then summarize --by sku --sum revenue
   tuplekit watch in then count then pipe --on-error stop -- psql -f load.sql
-  tuplekit pipe --ok-exit 1 logs/ -- grep -i error then count --total"
+  tuplekit pipe -j 4 --ok-exit 1 logs/ -- grep -i error then count --total"
 )]
 pub struct Pipe {
     /// How the command gets rows [default: csv; lines for text, lines and words]

@@ -50,7 +50,8 @@ impl Stage for Scheme {
     }
 
     fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
-        Ok(input.with_rows(TableReader::new(&self.reading, input)?.fields))
+        let rows = input.with_rows(TableReader::new(&self.reading, input)?.fields);
+        Ok(Shape { dotted_except: self.reading.dotted_except(), ..rows })
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {

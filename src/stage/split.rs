@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::shared::{Words, rejects};
 use super::{Description, Setting, Stage, Takes};
+use crate::read::prepare_prose;
 use crate::read::table::Reading;
-use crate::read::{Cutter, LineEnds};
 use crate::source::OwnOutput;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
-    Batch, Cause, Content, Error, Fault, Field, Fields, LINE, Picker, Result, Rows, RowsBuilder,
-    Shape, Span, Unit, WORD,
+    Batch, Cause, Error, Fault, Field, Fields, LINE, Picker, Result, Rows, RowsBuilder, Shape,
+    Span, Unit, WORD,
 };
 use crate::words::Splitter;
 
@@ -70,13 +70,8 @@ impl Stage for Split {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
-        let (splitter, limit) = (self.words.splitter()?, builder.run.limits.record);
-        if builder.input.content == Content::Text {
-            builder.prepare(match splitter.separators() {
-                Some(separators) => Work::ordered(Cutter::new(separators, limit)),
-                None => Work::ordered(Cutter::new(LineEnds, limit)),
-            });
-        }
+        let splitter = self.words.splitter()?;
+        prepare_prose(builder, splitter.separators());
         let (field, only_word) = (Picker::new(vec![self.field]), Fields::single(WORD));
         builder.main(Work::parallel(Splitting { splitter, field, only_word }))
     }

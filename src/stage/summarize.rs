@@ -22,7 +22,7 @@ use crate::write::Aligner;
     after_help = "Examples:
   tuplekit split books/ then count then summarize --total
   tuplekit summarize --total --top 100 reports/
-  tuplekit summarize --by city --count --mean age --percentile 95:age people.csv"
+  tuplekit summarize --by city --count --sum price --mean price orders.csv"
 )]
 pub struct Summarize {
     /// The fields of the key [default: all but count; with statistics, none]

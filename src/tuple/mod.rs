@@ -26,7 +26,7 @@ pub use glob::NameGlob;
 pub use label::{Identity, Label};
 pub use log::Lineage;
 pub use name_list::{FieldList, NameList, field_list, name_list};
-pub use names::{COUNT, FILE, LINE, TOTAL, WORD};
+pub use names::{COUNT, FILE, LINE, TOTAL, WINDOW, WORD};
 pub use panic::catch_panic;
 pub use rows::{Hop, Rows, RowsBuilder, Span};
 pub use shape::{Content, Flow, ResultMode, Shape, Units, Watched};

@@ -10,3 +10,5 @@ pub const FILE: &str = "file";
 pub const COUNT: &str = "count";
 /// The name of a total, and so of its report.
 pub const TOTAL: &str = "total";
+/// The start of the window that a row is for.
+pub const WINDOW: &str = "window";

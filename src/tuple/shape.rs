@@ -51,6 +51,9 @@ pub struct Shape {
     /// Whether the text is what a command printed, so that a workbook's is no longer its cells.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub printed: bool,
+    /// If dots group the digits of a table whose numbers were not all rewritten: the fields that were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dotted_except: Option<Vec<String>>,
     /// Whether a source is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
@@ -146,6 +149,7 @@ impl Shape {
             one_report: None,
             ordered: false,
             printed: false,
+            dotted_except: None,
             acked: false,
         }
     }
@@ -174,6 +178,7 @@ impl Shape {
             identified: self.identified && other.identified,
             acked: self.acked || other.acked,
             branched: self.branched || other.branched,
+            dotted_except: self.dotted_except.or_else(|| other.dotted_except.clone()),
             words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
             ordered: false,
             running: if other.running == ResultMode::Final { self.running } else { other.running },

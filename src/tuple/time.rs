@@ -172,6 +172,12 @@ pub fn is_compact_date(value: &[u8]) -> bool {
         && Date::strptime("%Y%m%d", value).is_ok_and(|date| (1900..=2099).contains(&date.year()))
 }
 
+/// Whether a value is both a spreadsheet's number for a day of 1954 to 2064, and a count of seconds.
+pub fn is_day_number(value: &[u8]) -> bool {
+    let number = str::from_utf8(value).ok().and_then(|text| text.parse::<f64>().ok());
+    number.is_some_and(|number| (20_000.0..60_000.0).contains(&number))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

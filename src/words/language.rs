@@ -82,6 +82,10 @@ impl Display for Language {
 }
 
 impl Language {
+    pub fn code(self) -> &'static str {
+        self.0
+    }
+
     pub fn is_chinese(self) -> bool {
         self.0 == "zh"
     }

@@ -8,6 +8,7 @@
 //! copied, to the end of that text. A step that no option asks for costs nothing, and loads nothing.
 
 mod chinese;
+mod common;
 mod language;
 mod lists;
 mod memo;

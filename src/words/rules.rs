@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use snowball_stemmers_rs::Algorithm;
 
+use super::common::CommonWords;
 use super::language::{Casing, Language};
 use super::sieve::{Choices, Sieve};
 use super::terms::Terms;
@@ -34,8 +35,8 @@ impl Rules<'_> {
         self.common_words().and(self.stemmer()).map(drop)
     }
 
-    fn common_words(&self) -> Result<&'static [&'static str], String> {
-        self.language.filter(|_| self.skip_common).map_or(Ok(&[]), Language::stop_words)
+    fn common_words(&self) -> Result<Option<CommonWords>, String> {
+        self.language.filter(|_| self.skip_common).map(CommonWords::new).transpose()
     }
 
     fn stemmer(&self) -> Result<Option<Algorithm>, String> {
@@ -64,13 +65,10 @@ impl Rules<'_> {
         let finder = (!terms.is_empty())
             .then(|| Terms::new(&terms, self.delimiters.map(Separators::new)))
             .transpose()?;
-        let common =
-            self.common_words()?.iter().map(|word| casing.lower(&spelling::normalise(word.trim())));
         let list = |list| HashSet::from_iter(lists::entries(list).map(spelt));
         let sieve = Sieve::new(Choices {
             stop_words: list(self.stop_words),
-            common: common.collect(),
-            casing: casing.clone(),
+            common: self.common_words()?,
             only: self.only_words.map(list),
             min_length: self.min_length,
             needs_letter: self.no_numbers,

@@ -11,16 +11,14 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use snowball_stemmers_rs::{Algorithm, Stemmer};
 
-use super::language::Casing;
+use super::common::CommonWords;
 use super::memo::Memo;
 use crate::tuple::Span;
 
 /// The options that drop or change words. The lists are spelt as the text will be.
 pub struct Choices {
     pub stop_words: HashSet<String>,
-    /// The language's stop words in lower case. They are dropped in any case.
-    pub common: HashSet<String>,
-    pub casing: Casing,
+    pub common: Option<CommonWords>,
     pub only: Option<HashSet<String>>,
     pub min_length: usize,
     pub needs_letter: bool,
@@ -31,15 +29,14 @@ pub struct Choices {
 
 impl Choices {
     fn change_nothing(&self) -> bool {
-        let lists_none =
-            self.stop_words.is_empty() && self.common.is_empty() && self.only.is_none();
+        let lists_none = self.stop_words.is_empty() && self.common.is_none() && self.only.is_none();
         lists_none && self.min_length <= 1 && !self.needs_letter && self.stemmer.is_none()
     }
 
     /// What is counted for `word`. It is empty if the word is dropped.
     fn outcome(&self, word: &str) -> String {
         let is_dropped = self.stop_words.contains(word)
-            || (!self.common.is_empty() && self.common.contains(&self.casing.lower(word)))
+            || self.common.as_ref().is_some_and(|common| common.contains(word))
             || self.only.as_ref().is_some_and(|only| !only.contains(word))
             || word.chars().count() < self.min_length
             || (self.needs_letter && !word.contains(char::is_alphabetic));
@@ -172,8 +169,7 @@ mod tests {
         ) {
             let mut sieve = Sieve::new(Choices {
                 stop_words: ["aa".to_owned()].into_iter().collect(),
-                common: HashSet::default(),
-                casing: Casing::Unicode,
+                common: None,
                 only: None,
                 min_length: 2,
                 needs_letter: true,

@@ -1,6 +1,6 @@
 //! Fitting a table's columns, and the values in them, to a terminal's width.
 //!
-//! A number is never cut. Text gives way first, and then whole columns.
+//! A number or a window's time is never cut. Text gives way first, and then whole columns.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -16,6 +16,7 @@ const NARROWEST: usize = 8;
 pub struct ColumnNeed {
     pub width: usize,
     pub is_numeric: bool,
+    pub may_be_cut: bool,
 }
 
 /// The width of each column within `room`, or `None` for one that is left out. Those are the ones
@@ -24,7 +25,7 @@ pub fn fit_columns(needs: &[ColumnNeed], room: usize) -> Vec<Option<usize>> {
     let last = needs.len().saturating_sub(1);
     let widths = |leading: usize, cap: usize| {
         needs.iter().enumerate().map(move |(column, need)| {
-            let width = if need.is_numeric { need.width } else { need.width.min(cap) };
+            let width = if need.may_be_cut { need.width.min(cap) } else { need.width };
             (column < leading || column == last).then_some(width)
         })
     };

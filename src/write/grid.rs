@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Style;
 use super::fit::{ColumnNeed, ELLIPSIS, GAP, elide, fit_columns, wrap};
-use crate::tuple::{COUNT, Fields, Kind, Rows, Shown};
+use crate::tuple::{COUNT, Fields, Kind, Rows, Shown, WINDOW};
 
 const WIDEST_BAR: usize = 24;
 /// Off a terminal, a value that is wider than this pushes its own row out of line, not every row.
@@ -54,7 +54,11 @@ impl Grid {
         Self {
             style,
             needs: needs
-                .map(|(name, is_numeric)| ColumnNeed { width: name.width(), is_numeric })
+                .map(|(name, is_numeric)| ColumnNeed {
+                    width: name.width(),
+                    is_numeric,
+                    may_be_cut: !is_numeric && name != WINDOW,
+                })
                 .collect(),
             has_bars: fields.last().is_some_and(|field| field.name == COUNT),
             header,
@@ -122,7 +126,7 @@ impl Grid {
     fn has_room_for_numbers(&self, layout: &GridLayout) -> bool {
         let mut columns = self.needs.iter().zip(&layout.widths);
         columns
-            .all(|(need, width)| !need.is_numeric || width.is_none_or(|width| need.width <= width))
+            .all(|(need, width)| need.may_be_cut || width.is_none_or(|width| need.width <= width))
     }
 
     fn lay_out(&self, screen: usize, is_last: bool) -> GridLayout {

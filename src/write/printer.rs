@@ -3,7 +3,7 @@
 use super::encode::Encoded;
 use super::grid::Grid;
 use super::{Aligner, Format, Page, Style};
-use crate::tuple::{Batch, Cause, Fault, Fields, Rows};
+use crate::tuple::{Batch, Cause, Fault, Fields, LINE, Rows};
 
 /// The rows that a table gathers to size its columns before it prints any.
 const GRID_ROWS: usize = 10_000;
@@ -58,8 +58,12 @@ impl Printer {
         self.fields.as_ref()
     }
 
-    /// Adds a batch of the unit called `name`.
+    /// Adds a batch of the unit called `name`. Text must end with a line.
     pub fn push(&mut self, name: &[u8], batch: Batch) -> Result<(), Fault> {
+        let batch = match batch {
+            Batch::Text(text) => Batch::Rows(text.into_lines(&Fields::single(LINE))),
+            other => other,
+        };
         if let Batch::Rows(rows) = batch {
             let rows = self.aligner.align(rows);
             self.admit(&rows.fields, rows.is_empty())?;

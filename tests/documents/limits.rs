@@ -53,7 +53,7 @@ fn an_archive_has_at_most_a_hundred_thousand_members() {
 fn the_size_that_a_sheet_claims_costs_nothing() {
     let corners =
         r#"<row><c><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>2</v></c></row>"#;
-    assert_eq!(under_a_cap(xlsx(&[(r#"name="S""#, corners)], "")), "in/a,2,32768,2,1048576");
+    assert_eq!(under_a_cap(xlsx(&[(r#"name="S""#, corners)], "")), "in/a,2,2,2,2");
     let repeated = |cell: &str| {
         let table = format!(
             r#"<table><table-row number-rows-repeated="1000000">

@@ -20,6 +20,23 @@ fn cells_are_their_stored_values() {
 }
 
 #[test]
+fn words_and_characters_are_those_that_were_typed() {
+    let dir = Sandbox::new();
+    let sheet = rows("say \"hi\",,\"\n,,,a\tb_x000A_c\n\n7");
+    dir.write("book", xlsx(&[(r#"name="S""#, &sheet)], ""));
+    dir.write("typed", "say \"hi\"\n\"\na\tb\nc\n7\n");
+    for stages in ["measure --total {}", "split --words whitespace {} | tuplekit count --total"] {
+        let run = |file| format!("tuplekit {}", stages.replace("{}", file));
+        for block in [1, 7, 4096] {
+            let of_book = dir.ok(&format!("TUPLEKIT_BLOCK_SIZE={block} {}", run("book")));
+            assert_eq!(of_book, dir.ok(&run("typed")));
+        }
+    }
+    let printed = dir.ok("tuplekit pipe book -- echo '\"a\"' then measure --total --no-header");
+    assert_eq!(printed, "1,3,3,1\n");
+}
+
+#[test]
 fn open_document_cells_repeat_and_leave_out_their_comments() {
     let table = r#"<table><table-row number-rows-repeated="2">
         <table-cell value-type="float" value="1"><p>TRUE</p></table-cell><covered-table-cell/>

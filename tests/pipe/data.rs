@@ -102,3 +102,14 @@ fn it_works_in_a_run_file_beside_another_branch() {
     );
     assert_eq!(dir.ok("tuplekit run job.toml"), "word,count\nX,2\nx,2\nY,1\ny,1\n");
 }
+
+#[test]
+fn a_table_that_a_program_prints_is_a_table_in_the_next_process_too() {
+    let dir = with_files(&[("a.csv", "word,count\nx,5\nx,2\n")]);
+    for joint in JOINTS {
+        let after = |stage| dir.ok(&format!("tuplekit pipe in -- cat {joint} {stage}"));
+        assert_eq!(after("summarize --total"), "word,count\nx,7\n");
+        assert_eq!(after("summarize --total --count"), "count\n2\n");
+    }
+    assert_eq!(dir.ok("tuplekit pipe in -- cat | cat"), dir.read("in/a.csv"));
+}

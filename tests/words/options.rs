@@ -53,6 +53,20 @@ fn words_are_dropped_before_they_are_stemmed() {
 }
 
 #[test]
+fn common_words_are_dropped_as_texts_spell_them() {
+    for (language, text, kept) in [
+        ("el", "της από τους σπίτι", "σπίτι"),
+        ("hu", "ő őket előtt ház", "ház"),
+        ("ro", "și şi ești casă", "casă"),
+        ("fr", "C’est qu'il d'un l'eau", "l'eau"),
+        ("it", "c'è l'anno", "l'anno"),
+    ] {
+        let options = format!("--language {language} --skip-common");
+        assert_eq!(words(&Sandbox::new(), &options, text), kept);
+    }
+}
+
+#[test]
 fn lists_may_be_repeated_and_have_comments() {
     let dir = Sandbox::new();
     dir.write("a.txt", "\u{FEFF}# languages\r\nC#\r\ngo # a verb too");

@@ -78,3 +78,17 @@ fn the_rules_of_count_itself_are_part_of_the_state() {
     );
     dir.run(&format!("{count} --min-length 2")).expect_code(2).expect_stderr(&["--min-length 2"]);
 }
+
+#[test]
+fn the_rules_of_measure_are_part_of_a_state_after_it() {
+    let dir = Sandbox::new();
+    dir.write("source/a.txt", "the cats\n");
+    let run = |options| {
+        let watch = "tuplekit watch source --once --settle 0s";
+        dir.run(&format!(
+            "{watch} then measure {options} then summarize --sum words --state totals"
+        ))
+    };
+    run("--language en --skip-common").expect_stdout("words_sum\n1\n");
+    run("").expect_code(2).expect_stderr(&["--skip-common"]);
+}

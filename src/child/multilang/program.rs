@@ -18,7 +18,7 @@ pub struct Program {
     streams: Vec<(String, Vec<Field>)>,
 
     /// Put this in the handshake's configuration, as JSON if it is that; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = quantity::setting)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = quantity::setting, hide_short_help = true)]
     pub(super) conf: Vec<(String, String)>,
 
     /// Restart a child that has been silent for this long

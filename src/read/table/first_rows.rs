@@ -97,34 +97,46 @@ pub fn check_commas(
     quotes: Quotes,
     spec: &TableSpec,
 ) -> Result<bool, Cause> {
+    let mut is_settled = true;
+    for (delimiter, name, spelling) in
+        [(b';', "semicolons", "';'"), (b'\t', "tabs", "tab"), (b'|', "bars", "'|'")]
+    {
+        match also_fits(ahead, length, Dialect { delimiter, quotes }, spec) {
+            Some(false) => {}
+            Some(true) => {
+                return Err(ahead.bad(format!(
+                    "either commas or {name} could separate these cells; give --delimiter {spelling} \
+                     or --delimiter ,"
+                )));
+            }
+            None => is_settled = false,
+        }
+    }
+    Ok(is_settled)
+}
+
+/// Whether the header and the first rows fit `dialect`, once enough of them have come.
+fn also_fits(ahead: Ahead, length: usize, dialect: Dialect, spec: &TableSpec) -> Option<bool> {
     const ENOUGH: usize = 100;
-    let dialect = Dialect { delimiter: b';', quotes };
-    let semicolons = |record| {
+    let cells_in = |record| {
         let cells = Quoting::new(dialect).stops(record, &[]).count() + 1;
         let is_well_quoted =
             || !record.contains(&b'"') || names_in(record, Separator::Delimiter(dialect)).is_ok();
         (cells > 1 && is_well_quoted()).then_some(cells)
     };
     let header = &ahead.text[..length - 1];
-    let is_outside_quotes = |at| header[at] == b';';
+    let is_outside_quotes = |at| header[at] == dialect.delimiter;
     let mut with_commas = Quoting::new(dialect);
     let is_shown = with_commas.stops(header, b",").any(is_outside_quotes);
-    let Some(cells) = semicolons(header).filter(|_| is_shown) else { return Ok(true) };
+    let Some(cells) = cells_in(header).filter(|_| is_shown) else { return Some(false) };
     let mut fitting = 0;
     for (_, row) in rows(ahead.after(length), Separator::Delimiter(dialect), spec).take(ENOUGH) {
-        if semicolons(row) != Some(cells) {
-            return Ok(true);
+        if cells_in(row) != Some(cells) {
+            return Some(false);
         }
         fitting += 1;
     }
-    match fitting {
-        ..ENOUGH if !ahead.is_all => Ok(false),
-        0 => Ok(true),
-        _ => Err(ahead.bad(
-            "either commas or semicolons could separate these cells; give --delimiter ';' or \
-             --delimiter ,",
-        )),
-    }
+    (fitting == ENOUGH || ahead.is_all).then_some(fitting > 0)
 }
 
 /// How many columns a table has whose header has `cells`, of which the first `named` end with a

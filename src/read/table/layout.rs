@@ -28,6 +28,8 @@ pub struct Layout {
     pub header: Option<Header>,
     /// Whether a short row has empty cells for the rest.
     pub pads: bool,
+    /// What begins a line that is no row.
+    pub comment: Option<String>,
     /// For the first few cells, where those lie between separators.
     pub probes: Vec<Probe>,
     /// For records that name their own values.
@@ -84,6 +86,7 @@ impl Layout {
             is_checked: cut.iter().any(is_checked),
             header: None,
             pads: spec.pads,
+            comment: spec.comment.clone(),
             probes,
             keys: Keys::default(),
             tabs_in_unquoted_row: None,

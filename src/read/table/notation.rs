@@ -47,6 +47,13 @@ impl Notation {
         !self.is_plain() && (field.kind != Kind::Text || self.numbers.as_ref().is_none_or(is_named))
     }
 
+    /// Whether a value such as `CAD100` is a name, as nothing says that its field holds numbers.
+    pub fn is_code(&self, field: &Field, value: &[u8]) -> bool {
+        self.numbers.is_none()
+            && field.kind == Kind::Text
+            && value.iter().all(u8::is_ascii_alphanumeric)
+    }
+
     /// Whether it is not plain, and yet no field is a number. `declared` are those of `--fields`.
     pub fn is_idle(&self, declared: &[Field]) -> bool {
         !self.is_plain()

@@ -198,6 +198,12 @@ impl Reading {
         Self { bad_rows: None, rejects: None, numbers: None, ..self.clone() } != Self::default()
     }
 
+    /// For [`crate::tuple::Shape::dotted_except`]. With `--fields`, the user has said what is text.
+    pub fn dotted_except(&self) -> Option<Vec<String>> {
+        let has_dots = self.thousands.map_or(self.decimal_comma, |mark| mark == '.');
+        self.numbers.clone().filter(|_| has_dots && self.fields.is_empty())
+    }
+
     pub fn bad_rows(&self, builder: &StageBuilder) -> Arc<BadRows> {
         let default = if self.rejects.is_some() { OnBadRow::Skip } else { OnBadRow::Fail };
         Arc::new(BadRows::new(builder, self.bad_rows.unwrap_or(default), self.rejects.clone()))

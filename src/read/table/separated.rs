@@ -187,8 +187,12 @@ impl IndexedRecord<'_> {
     fn could_be_lines(&self, found: &Collector) -> bool {
         found.layout.tabs_in_unquoted_row.is_some_and(|tabs| {
             let lines = self.text[self.range()].split(|&byte| byte == b'\n');
-            let mut filled = lines.filter(|line| !line.is_empty());
-            filled.all(|line| memchr::memchr_iter(b'\t', line).count() == tabs)
+            let comment = found.layout.comment.as_ref();
+            let is_comment =
+                |line: &[u8]| comment.is_some_and(|mark| line.starts_with(mark.as_bytes()));
+            let least = if found.layout.pads { 0 } else { tabs };
+            let mut rows = lines.filter(|line| !line.is_empty() && !is_comment(line));
+            rows.all(|line| (least..=tabs).contains(&memchr::memchr_iter(b'\t', line).count()))
         })
     }
 

@@ -71,6 +71,9 @@ fn number(
     if is_plain && (layout.is_sheet || notation.has_point() || !value.contains(&b'.')) {
         return Ok(None);
     }
+    if notation.is_code(&layout.fields[column], value) {
+        return Ok(None);
+    }
     match notation.read(value) {
         None if is_plain => Err("which has a decimal point in spite of --decimal-comma \
                                  (--fields can declare it text)"
@@ -84,7 +87,7 @@ fn number(
                 return Ok(Some(plain));
             }
             Err(format!(
-                "and an earlier amount is in {first} (`filter` can keep one currency first)"
+                "and an earlier amount is in {first} (to keep one, pipe from `filter --to csv`)"
             ))
         }
     }

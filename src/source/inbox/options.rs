@@ -42,7 +42,7 @@ pub struct Options {
     #[arg(long, value_name = "GLOB")]
     pub include: Vec<String>,
 
-    /// Pass over the files and folders that match; may be repeated
+    /// Pass over the files, folders and members of archives that match; may be repeated
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<String>,
 

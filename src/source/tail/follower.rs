@@ -112,7 +112,7 @@ impl FollowLoop<'_> {
     }
 
     fn run(&mut self) -> Result<()> {
-        let mut is_first = true;
+        let (mut is_first, mut has_read_all) = (true, false);
         while !self.cx.run.is_stopping() {
             let started = Instant::now();
             let matching = self.known.refresh(true);
@@ -130,6 +130,7 @@ impl FollowLoop<'_> {
             self.is_resuming &= self.feed.in_flight() > 0;
             if self.follower.once && matching == Matching::Complete {
                 self.note_open_lines();
+                has_read_all = true;
                 break;
             }
             // However many files there are, looking at them takes a small share of the time.
@@ -140,6 +141,12 @@ impl FollowLoop<'_> {
         }
         while self.feed.in_flight() > 0 || !self.retries.is_empty() {
             self.poll_answers(POLL_PERIOD)?;
+        }
+        // An end would close windows that the logs not yet read have rows for.
+        if self.follower.once && !has_read_all && self.known.logs.len() > 1 {
+            return Err(Error::stopped(
+                "stopped before the ends of the logs; the next run goes on",
+            ));
         }
         self.feed.end()?;
         while self.feed.is_owed() {

@@ -110,7 +110,13 @@ impl Stage for Map {
         let given = input.fields.clone();
         let given = given.unwrap_or_else(|| self.inputs().into_iter().map(Field::text).collect());
         let output = self.changes().bind(&given).map_err(Error::Usage)?.output;
-        Ok(input.with_rows((input.fields.is_some() || !self.select.is_empty()).then_some(output)))
+        let mut shape =
+            input.with_rows((input.fields.is_some() || !self.select.is_empty()).then_some(output));
+        if let Some(plain) = &mut shape.dotted_except {
+            plain.extend(self.looked_up().iter().map(|field| field.name.clone()));
+            plain.extend(self.set.iter().map(|set| set.name.clone()));
+        }
+        Ok(shape)
     }
 
     fn reads(&self, wanted: &Wanted) -> Wanted {

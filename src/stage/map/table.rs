@@ -51,7 +51,7 @@ pub fn read<S: RowStore>(path: &Path, reading: &Reading, run: &Run, store: S) ->
     stored.unwrap_or_else(|| {
         Err(Error::usage(
             "it cannot be read as it is; options for it go to a `scheme` of its own, as in \
-             --lookup <(tuplekit scheme OPTIONS FILE --to csv)",
+             --lookup <(tuplekit scheme OPTIONS --to csv < FILE)",
         ))
     })
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::dots::CheckDots;
 use crate::read::table::Reading;
 use crate::read::{BadRows, Cutter, LineEnds, not_text};
 use crate::topology::{Emit, StageBuilder, Task, Work};
 use crate::tuple::{Batch, FILE, Fault, Field, Fields, LINE, Result, Rows, Shape, Span, Unit};
 
 /// A step that runs as part of the stage that needs it, and that `--explain` does not list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Adapter {
     /// Makes bad rows of the messages that are not text. It is left to the first stage that reads
     /// them, so that its `--bad-rows` covers those too.
@@ -17,12 +18,14 @@ pub enum Adapter {
     CutLines,
     /// Puts the unit's name in front of rows that have no `file`.
     NameFile,
+    /// Looks for digits that are grouped by a dot in the fields that are to be numbers.
+    CheckDots(CheckDots),
 }
 
 impl Adapter {
-    pub fn output(self, input: &Shape) -> Shape {
+    pub fn output(&self, input: &Shape) -> Shape {
         input.with_rows(match self {
-            Self::CheckMessages | Self::CutLines => input.visible_fields(),
+            Self::CheckMessages | Self::CutLines | Self::CheckDots(_) => input.visible_fields(),
             Self::NameFile => input.fields.as_ref().map(with_file),
         })
     }
@@ -38,6 +41,7 @@ impl Adapter {
                 builder.prepare(Work::parallel(IntoLines(Fields::single(LINE))));
             }
             Self::NameFile => builder.prepare(Work::parallel(NameFile)),
+            Self::CheckDots(check) => builder.prepare(Work::parallel(check)),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Refuses a file whose times begin with one like 20240301.
 //!
-//! That is a date, and as epoch seconds it is also a moment in 1970. Only a unit's first time is
+//! That is a date, and as epoch seconds it is also a moment in 1970. In an expression, so is a
+//! spreadsheet's day number, such as 46052. Only a unit's first time is
 //! held against it, since seconds that count from zero pass through such values honestly.
 
 use std::collections::{BTreeMap, HashMap};
@@ -19,13 +20,20 @@ pub struct FirstTimes(Arc<Mutex<HashMap<AckId, BTreeMap<String, FirstTime>>>>);
 struct FirstTime {
     place: Option<u64>,
     /// The value, if it is ambiguous.
-    doubtful: Option<String>,
+    doubtful: Option<Vec<u8>>,
 }
 
 impl FirstTimes {
     /// Takes the first time that a batch has in `field`.
-    pub fn note(&self, unit: &Unit, field: &str, place: Option<u64>, value: &[u8]) {
-        let doubtful = is_compact_date(value).then(|| excerpt(value));
+    pub fn note(
+        &self,
+        unit: &Unit,
+        field: &str,
+        place: Option<u64>,
+        value: &[u8],
+        is_doubtful: bool,
+    ) {
+        let doubtful = is_doubtful.then(|| value.to_vec());
         let mut units = lock(&self.0);
         let fields = units.entry(unit.id()).or_default();
         // Among rows that have no place, any batch may be the first.
@@ -42,7 +50,12 @@ impl FirstTimes {
             lock(&self.0).remove(&unit.id()).unwrap_or_default()
         {
             if let Some(value) = doubtful {
-                let (date, seconds) = (remedy(&field, "%Y%m%d"), remedy(&field, "%s"));
+                let date = if is_compact_date(&value) {
+                    remedy(&field, "%Y%m%d")
+                } else {
+                    format!("({field} - 25569) * 86400")
+                };
+                let (value, seconds) = (excerpt(&value), remedy(&field, "%s"));
                 let problem = format!(
                     "`{field}` is {value}, which may be a date or epoch seconds; give {date} for a \
                      date, or {seconds} for seconds"
@@ -77,7 +90,8 @@ impl Task for CheckFirstTime {
         if let Ok(Some(column)) = rows.fields.look_up(&self.field)
             && let Some(row) = (0..rows.len()).find(|&row| !rows.value(row, column).is_empty())
         {
-            self.times.note(unit, &self.field, rows.place(row), rows.value(row, column));
+            let value = rows.value(row, column);
+            self.times.note(unit, &self.field, rows.place(row), value, is_compact_date(value));
         }
         Ok(emit(Batch::Rows(rows))?)
     }

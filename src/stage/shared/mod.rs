@@ -2,6 +2,7 @@
 
 mod adapters;
 mod aggregating;
+mod dots;
 mod first_times;
 mod rejects;
 mod row_checks;
@@ -9,6 +10,7 @@ mod words;
 
 pub use adapters::Adapter;
 pub use aggregating::{Ranked, Totals};
+pub use dots::CheckDots;
 pub use rejects::rejects;
 pub use row_checks::RowChecks;
 pub use words::Words;

@@ -7,6 +7,7 @@ use crate::expression::Findings;
 use crate::read::BadRows;
 use crate::read::table::Reading;
 use crate::topology::StageBuilder;
+use crate::tuple::time::{is_compact_date, is_day_number};
 use crate::tuple::{Fault, Rows, Unit};
 
 /// A stage that evaluates expressions calls this from each method of its task.
@@ -24,7 +25,9 @@ impl RowChecks {
     /// Gives the rows to leave out, in ascending order, unless they fail the unit.
     pub fn judge(&self, unit: &Unit, rows: &Rows, found: Findings) -> Result<Vec<usize>, Fault> {
         for (field, row, value) in &found.first_times {
-            self.first_times.note(unit, field, rows.place(*row), value.of(&rows.data));
+            let value = value.of(&rows.data);
+            let is_doubtful = is_compact_date(value) || is_day_number(value);
+            self.first_times.note(unit, field, rows.place(*row), value, is_doubtful);
         }
         let bad = found.bad.into_iter().map(|(row, cause)| (row, rows.bad(row, cause)));
         let (gone, bad): (Vec<_>, Vec<_>) = bad.unzip();

@@ -7,10 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::markup::{escaped, is_figure, note};
-use crate::tuple::{Fields, Rows};
-
-/// The column that makes rows a series in time.
-pub const WINDOW: &str = "window";
+use crate::tuple::{Fields, Rows, WINDOW};
 
 const MOST_ROWS: usize = 100_000;
 const MOST_FIGURES: usize = 4;
@@ -140,11 +137,10 @@ fn drawing(name: &str, axis: &TimeAxis, leaders: &[Series]) -> String {
         "<svg width=\"100%\" height=\"{}\" role=\"img\" aria-label=\"{name} over time\">\n",
         HEIGHT + 2.0 * MARGIN
     );
-    let mut labels = String::new();
     for (value, label) in marks.ticks() {
         let y = MARGIN + marks.y(value);
         svg += &format!("<line x2=\"100%\" y1=\"{y:.0}\" y2=\"{y:.0}\" stroke=\"#d9dee3\"/>");
-        labels += &format!("<text y=\"{:.0}\">{label}</text>", y - 4.0);
+        svg += &format!("<text y=\"{:.0}\">{label}</text>", y - 4.0);
     }
     svg += &format!(
         "\n<svg y=\"{MARGIN}\" width=\"100%\" height=\"{HEIGHT}\" viewBox=\"0 0 {WIDTH} {HEIGHT}\" \
@@ -159,9 +155,12 @@ fn drawing(name: &str, axis: &TimeAxis, leaders: &[Series]) -> String {
             );
         }
     }
-    let ([(_, first), (_, last)], y) = (axis.ends, HEIGHT + 2.0 * MARGIN - 3.0);
+    // With their offsets, the two would meet on a narrow screen.
+    let [first, last] =
+        axis.ends.map(|(_, time)| time.get(.."2026-01-01T00:00:00".len()).unwrap_or(time));
+    let y = HEIGHT + 2.0 * MARGIN - 3.0;
     svg + &format!(
-        "</svg>\n{labels}<text y=\"{y}\">{first}</text>\
+        "</svg>\n<text y=\"{y}\">{first}</text>\
          <text x=\"100%\" y=\"{y}\" text-anchor=\"end\">{last}</text>\n</svg>\n"
     )
 }

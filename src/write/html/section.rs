@@ -1,8 +1,8 @@
 //! One table of a page, with a bar beside each count and a chart above windows.
 
-use super::chart::{self, Chart};
+use super::chart::Chart;
 use super::markup::{escaped, is_figure, note};
-use crate::tuple::{COUNT, Field, Fields, Rows, plural};
+use crate::tuple::{COUNT, Field, Fields, Rows, WINDOW, plural};
 
 /// With this many a page stays near what a mail program shows, about 100 kB, unless values are long.
 pub const MOST_ROWS: usize = 500;
@@ -63,9 +63,10 @@ impl Section {
     }
 
     fn table(&self, rows: &[Vec<String>], has_header: bool) -> String {
-        let has_bars = self.fields.last().is_some_and(|field| field.name == COUNT);
+        let counts = self.fields.iter().position(|field| field.name == COUNT);
+        let has_bars = counts.is_some();
         let count = |row: &[String]| {
-            let count = row.last().and_then(|count| count.parse::<f64>().ok());
+            let count = counts.and_then(|column| row[column].parse::<f64>().ok());
             count.filter(|count| count.is_finite() && *count > 0.0)
         };
         let highest = rows.iter().filter_map(|row| count(row)).fold(0.0, f64::max);
@@ -103,7 +104,7 @@ fn bar(share: f64) -> String {
 fn class(field: &Field, value: &str) -> &'static str {
     if is_figure(field) {
         " class=\"number\""
-    } else if field.name == chart::WINDOW {
+    } else if field.name == WINDOW {
         " class=\"time\""
     } else if value.len() > LONG {
         " class=\"long\""
