@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::emit::{AtEnd, Barrier, Policy, Running, Total, Windowed};
-use super::partial::{Handover, LeftOut, PartialAggregate};
+use super::partial::{LeftOut, PartialAggregate, TaskOutput};
 use super::spec::{AggregateSpec, Timing};
 use super::store::{ClusterRole, State};
 use super::time::Frontier;
@@ -21,19 +21,19 @@ impl AggregateSpec {
         let (spec, input) = (Arc::new(self), builder.input);
         let heading = spec.default_heading(input)?;
         let handover = if spec.is_per_unit(input) {
-            Handover::Result(heading.clone())
+            TaskOutput::Result(heading.clone())
         } else if spec.reports_as_it_goes() && input.units == Units::Stream {
-            Handover::EachBatch
+            TaskOutput::EachBatch
         } else {
-            Handover::EachUnit
+            TaskOutput::EachUnit
         };
         let frontier = Arc::<Frontier>::default();
         let partial =
             PartialAggregate::new(spec.clone(), left_out, handover.clone(), frontier.clone());
         builder.main(Work::parallel(partial))?;
 
-        fn barrier(policy: impl Policy + 'static, handover: &Handover) -> Work {
-            Work::actor(Barrier::new(policy, matches!(handover, Handover::EachBatch)))
+        fn barrier(policy: impl Policy + 'static, handover: &TaskOutput) -> Work {
+            Work::actor(Barrier::new(policy, matches!(handover, TaskOutput::EachBatch)))
         }
         let total = Total::new(spec.clone(), heading, state);
         let work = match &spec.timing {

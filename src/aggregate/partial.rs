@@ -24,7 +24,7 @@ pub struct LeftOut {
 
 /// What the tasks pass on.
 #[derive(Clone)]
-pub enum Handover {
+pub enum TaskOutput {
     /// Each unit's result, under this heading if it has no rows.
     Result(Option<Heading>),
     /// Each unit's subtotal, for the barrier.
@@ -37,14 +37,14 @@ pub enum Handover {
 #[derive(Clone)]
 pub struct PartialAggregate {
     common: Arc<AllTasks>,
-    binding: Option<Arc<Binding>>,
+    binding: Option<Arc<ColumnPlaces>>,
 }
 
 /// What the tasks of one aggregate have in common.
 struct AllTasks {
     spec: Arc<AggregateSpec>,
     left_out: LeftOut,
-    handover: Handover,
+    handover: TaskOutput,
     frontier: Arc<Frontier>,
     units: Mutex<HashMap<AckId, UnitSubtotals>>,
     returned: Condvar,
@@ -58,7 +58,7 @@ struct UnitSubtotals {
 }
 
 /// Where the fields that the aggregate needs are, in batches with these fields.
-struct Binding {
+struct ColumnPlaces {
     fields: Fields,
     heading: Heading,
     keys: Vec<usize>,
@@ -67,7 +67,7 @@ struct Binding {
     time: Option<usize>,
 }
 
-impl Binding {
+impl ColumnPlaces {
     fn new(spec: &AggregateSpec, fields: &Fields) -> Result<Self, String> {
         let (heading, keys) = spec.heading(fields)?;
         let file = fields.look_up(FILE)?.filter(|_| spec.keeps_files_apart());
@@ -82,7 +82,7 @@ impl PartialAggregate {
     pub fn new(
         spec: Arc<AggregateSpec>,
         left_out: LeftOut,
-        handover: Handover,
+        handover: TaskOutput,
         frontier: Arc<Frontier>,
     ) -> Self {
         let (units, returned) = Default::default();
@@ -90,11 +90,11 @@ impl PartialAggregate {
         Self { common, binding: None }
     }
 
-    fn bind(&mut self, fields: &Fields) -> Result<Arc<Binding>, Cause> {
+    fn bind(&mut self, fields: &Fields) -> Result<Arc<ColumnPlaces>, Cause> {
         if let Some(binding) = self.binding.as_ref().filter(|binding| binding.fields == *fields) {
             return Ok(binding.clone());
         }
-        let binding = Binding::new(&self.common.spec, fields).map_err(|problem| {
+        let binding = ColumnPlaces::new(&self.common.spec, fields).map_err(|problem| {
             Cause::bad(
                 problem
                     + " (--skip-lines N passes over a table's title, and --from jsonl --fields \
@@ -138,7 +138,7 @@ impl AllTasks {
         unit: &Unit,
         subtotal: &mut Subtotal,
         rows: Rows,
-        binding: &Binding,
+        binding: &ColumnPlaces,
     ) -> Result<(), Fault> {
         subtotal.admit(Some(&binding.heading))?;
         subtotal.heading.get_or_insert_with(|| binding.heading.clone());
@@ -192,7 +192,7 @@ impl Task for PartialAggregate {
         let rows = batch.into_rows()?;
         let binding = self.bind(&rows.fields)?;
         let common = &self.common;
-        if let Handover::EachBatch = common.handover {
+        if let TaskOutput::EachBatch = common.handover {
             let mut subtotal = Subtotal::default();
             common.add(unit, &mut subtotal, rows, &binding)?;
             return Ok(emit(handed_on(subtotal))?);
@@ -211,7 +211,7 @@ impl Task for PartialAggregate {
         left_out.late.seal(unit)?;
         let mut whole = Subtotal::default();
         subtotals.into_iter().flatten().try_for_each(|subtotal| whole.merge(subtotal))?;
-        let Handover::Result(default_heading) = handover else {
+        let TaskOutput::Result(default_heading) = handover else {
             return Ok(emit(handed_on(whole))?);
         };
         let heading = whole.heading.take().or_else(|| default_heading.clone());

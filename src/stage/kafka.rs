@@ -9,7 +9,7 @@ use crate::kafka::ConnectionOptions;
 use crate::read::table::Reading;
 use crate::read::{Decoding, OnBadRow};
 use crate::source::OwnOutput;
-use crate::source::kafka::{ConsumerSpec, Extra, FirstOffset, KafkaSource};
+use crate::source::kafka::{ConsumerSpec, FirstOffset, KafkaSource, MessageField};
 use crate::topology::{Run, StageBuilder};
 use crate::tuple::{Content, Error, Field, Fields, Flow, LINE, Result, Shape, Units};
 
@@ -46,7 +46,7 @@ pub struct Kafka {
 
     /// Add these fields after `line`
     #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
-    with: Vec<Extra>,
+    with: Vec<MessageField>,
 
     /// What a message that is not text does [default: as the first stage that reads it says]
     #[arg(long, value_name = "WHAT")]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Description, Setting, Stage, Takes, Workers};
-use crate::child::pipe::{OnError, PipeCommand, Piper};
+use crate::child::pipe::{OnError, PipeActor, PipeCommand};
 use crate::command::{Runner, TimeLimit, require_program};
 use crate::read::{Cutter, LineEnds};
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
@@ -122,7 +122,7 @@ impl Stage for Pipe {
             style,
             groups_messages,
         };
-        builder.main(Work::actor(Piper(Arc::new(command))))?;
+        builder.main(Work::actor(PipeActor(Arc::new(command))))?;
         if builder.input.units == Units::Messages {
             builder.prepare(Work::ordered(Cutter::new(LineEnds, builder.run.limits.record)));
             builder.prepare(Work::ordered(LinesAsMessages));

@@ -1,7 +1,7 @@
 //! `spout`: a source in any language.
 
 use super::{Setting, Stage};
-use crate::child::multilang::{self, Bounds, Program};
+use crate::child::multilang::{self, Program, SpoutLimits};
 use crate::topology::{StageBuilder, Stream};
 use crate::tuple::{Fields, Flow, LINE, Result, Shape, Units};
 
@@ -20,7 +20,7 @@ pub struct Spout {
     program: Program,
 
     #[command(flatten)]
-    bounds: Bounds,
+    bounds: SpoutLimits,
 }
 
 impl Stage for Spout {

@@ -11,7 +11,7 @@ use super::barrier::Contribution;
 use super::results::Results;
 use crate::aggregate::heading::Heading;
 use crate::aggregate::spec::AggregateSpec;
-use crate::aggregate::store::{Forget, Inclusion, State};
+use crate::aggregate::store::{ClosedWindows, Inclusion, State};
 use crate::aggregate::subtotal::{RowWriter, Scope, Subtotal};
 use crate::topology::Context;
 use crate::tuple::{Cause, Fault, Identity, Receipt, Remedy, Result, TOTAL, Unit};
@@ -137,7 +137,7 @@ impl Total {
     }
 
     /// With a state, saves what has changed and acks the units that changed it.
-    pub(super) fn save(&mut self, forget: Option<Forget>) -> Result<()> {
+    pub(super) fn save(&mut self, forget: Option<ClosedWindows>) -> Result<()> {
         if let Some((state, unsaved)) = &mut self.state
             && (!self.receipts.is_empty() || forget.is_some())
         {

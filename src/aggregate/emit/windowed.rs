@@ -8,7 +8,7 @@ use super::barrier::Policy;
 use super::results::Results;
 use super::sliding::SlidingWindow;
 use super::total::{NO_PANE, TICK, Total};
-use crate::aggregate::store::Forget;
+use crate::aggregate::store::ClosedWindows;
 use crate::aggregate::subtotal::{RowWriter, Scope, Subtotal};
 use crate::aggregate::tables::Part;
 use crate::aggregate::time::{Clock, Frontier, Lag, Watermark, Windows};
@@ -55,7 +55,10 @@ impl Windowed {
     fn save(&mut self) -> Result<()> {
         let mut forget = None;
         while let Some((_, end)) = self.awaiting_ack.pop_front_if(|(window, _)| window.is_acked()) {
-            forget = Some(Forget { closed: end, first_kept: self.windows.first_ending_after(end) });
+            forget = Some(ClosedWindows {
+                closed: end,
+                first_kept: self.windows.first_ending_after(end),
+            });
         }
         self.total.save(forget)
     }

@@ -2,7 +2,7 @@
 
 mod folder;
 mod included;
-mod logs;
+mod known_topics;
 mod saved_figures;
 mod saved_words;
 pub mod shuffle;
@@ -11,4 +11,4 @@ mod state;
 pub use folder::StateFolder;
 pub use included::Inclusion;
 pub use shuffle::ClusterRole;
-pub use state::{Forget, State};
+pub use state::{ClosedWindows, State};

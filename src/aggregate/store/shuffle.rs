@@ -36,14 +36,14 @@ pub enum ClusterRole {
 
 /// The first line of each file.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Preface {
+pub struct BucketHeader {
     pub heading: Option<Heading>,
     pub has_input: bool,
     /// Of all buckets: one alone may hold only numbers where the whole does not.
     kinds: KeyKinds,
 }
 
-fn write(path: &Path, preface: &Preface, records: Spool) -> Result<()> {
+fn write(path: &Path, preface: &BucketHeader, records: Spool) -> Result<()> {
     let write = || {
         let mut file = File::create(path)?;
         writeln!(file, "{}", serde_json::to_string(preface)?)?;
@@ -53,15 +53,15 @@ fn write(path: &Path, preface: &Preface, records: Spool) -> Result<()> {
 }
 
 /// Opens every file in `folder`, and merges their prefaces.
-pub fn open_all(folder: &Path) -> Result<(Preface, Vec<Records>)> {
-    let (mut all, mut files) = (Preface::default(), Vec::new());
+pub fn open_all(folder: &Path) -> Result<(BucketHeader, Vec<Records>)> {
+    let (mut all, mut files) = (BucketHeader::default(), Vec::new());
     for entry in fs::read_dir(folder).or_stop("list", folder)? {
-        let open = || -> io::Result<(Preface, _)> {
+        let open = || -> io::Result<(BucketHeader, _)> {
             let (mut file, mut line) = (BufReader::new(File::open(entry?.path())?), String::new());
             file.read_line(&mut line)?;
             Ok((serde_json::from_str(&line)?, file))
         };
-        let (Preface { heading, has_input, kinds }, file) = open().or_stop("read", folder)?;
+        let (BucketHeader { heading, has_input, kinds }, file) = open().or_stop("read", folder)?;
         if let Some((own, other)) = all.heading.as_ref().zip(heading.as_ref()) {
             own.admit(other).map_err(|cause| {
                 Error::stopped(format!("a file does not fit the total: {}", cause.message))
@@ -82,7 +82,8 @@ pub fn scatter(
     folder: &Path,
     buckets: usize,
 ) -> Result<()> {
-    let mut preface = Preface { heading: total.heading, has_input, kinds: KeyKinds::default() };
+    let mut preface =
+        BucketHeader { heading: total.heading, has_input, kinds: KeyKinds::default() };
     let mut spools: Vec<_> = (0..buckets).map(|_| Spool::new(spec.groups.budget)).collect();
     let mut payload = Vec::new();
     for (_, part) in total.parts.into_values() {

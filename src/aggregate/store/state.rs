@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::folder::StateFolder;
 use super::included::{IncludedUnits, Inclusion};
-use super::logs::KnownTopics;
+use super::known_topics::KnownTopics;
 use super::saved_figures::{self, malformed};
 use crate::aggregate::spec::AggregateSpec;
 use crate::aggregate::subtotal::Subtotal;
@@ -22,7 +22,7 @@ const NOTES: TableDefinition<&str, &str> = TableDefinition::new("notes");
 
 /// The windows that a state need keep no longer.
 #[derive(Clone, Copy)]
-pub struct Forget {
+pub struct ClosedWindows {
     /// The end of the last of them.
     pub closed: i64,
     /// The first pane that a later window needs.
@@ -103,7 +103,7 @@ impl State {
         spec: &AggregateSpec,
         total: &mut Subtotal,
         changes: Subtotal,
-        forget: Option<Forget>,
+        forget: Option<ClosedWindows>,
     ) -> Result<()> {
         let Some(database) = &self.database else { return Ok(()) };
         let save = || -> Result<(), redb::Error> {
@@ -112,7 +112,7 @@ impl State {
             // rolled back.
             write.set_two_phase_commit(true);
             saved_figures::save(&write, &spec.groups, total, changes)?;
-            if let Some(Forget { closed, first_kept }) = forget {
+            if let Some(ClosedWindows { closed, first_kept }) = forget {
                 saved_figures::forget_before(&write, &spec.groups, first_kept)?;
                 write_note(&write, "closed", &closed)?;
             }

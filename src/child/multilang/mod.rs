@@ -11,4 +11,4 @@ mod supervisor;
 
 pub use bolt::Bolt;
 pub use program::Program;
-pub use spout::{Bounds, SpoutSource};
+pub use spout::{SpoutLimits, SpoutSource};

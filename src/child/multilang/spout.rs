@@ -20,7 +20,7 @@ use crate::tuple::{AckId, Answer, Cause, Label, Remedy, Result, Unit, plural, qu
 const IDLE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, clap::Args)]
-pub struct Bounds {
+pub struct SpoutLimits {
     /// The most messages in flight; those held for a total do not count
     #[arg(long, value_name = "N", value_parser = quantity::positive, default_value_t = 1000)]
     max_pending: usize,
@@ -34,7 +34,7 @@ pub struct Bounds {
     once: bool,
 }
 
-impl Bounds {
+impl SpoutLimits {
     pub fn is_endless(&self) -> bool {
         self.limit.is_none() && !self.once
     }
@@ -42,7 +42,7 @@ impl Bounds {
 
 pub struct SpoutSource {
     pub program: Program,
-    pub bounds: Bounds,
+    pub bounds: SpoutLimits,
     /// Whether the child must be told nothing that would make it let go.
     pub preview: bool,
 }

@@ -19,7 +19,7 @@ use super::stream;
 const LOOK_AHEAD: usize = 4;
 
 /// The actor of a `pipe` stage.
-pub struct Piper(pub Arc<PipeCommand>);
+pub struct PipeActor(pub Arc<PipeCommand>);
 
 /// What is to go on next, in the order in which the units ended.
 enum Waiting {
@@ -43,7 +43,7 @@ struct PipeLoop<'a> {
     waiting: VecDeque<Waiting>,
 }
 
-impl Actor for Piper {
+impl Actor for PipeActor {
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
         let mut gatherer = Gatherer::new(&self.0, cx);
         if (self.0.input.units, self.0.input.flow) == (Units::Stream, Flow::Live) {
@@ -55,7 +55,7 @@ impl Actor for Piper {
     }
 }
 
-impl Piper {
+impl PipeActor {
     fn start_workers(&self, cx: &Context) -> Result<(Sender<ChildInput>, Receiver<Finished>)> {
         let (inputs, queue) = crossbeam_channel::unbounded::<ChildInput>();
         let (done, finished) = crossbeam_channel::unbounded();

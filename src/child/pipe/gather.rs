@@ -26,14 +26,14 @@ pub enum Gathered {
 }
 
 /// One child's input in the making.
-struct Draft {
+struct PendingInput {
     writer: InputWriter,
     blocks: Blocks,
 }
 
 #[derive(Default)]
 struct OpenUnit {
-    draft: Option<Draft>,
+    draft: Option<PendingInput>,
     /// Of messages, which join their group only once they are sealed.
     batches: Vec<Batch>,
     /// Of an archive.
@@ -41,7 +41,7 @@ struct OpenUnit {
 }
 
 struct MessageGroup {
-    draft: Draft,
+    draft: PendingInput,
     first: Receipt,
     others: Vec<Receipt>,
 }
@@ -74,7 +74,8 @@ impl<'a> Gatherer<'a> {
                 if self.command.groups_messages {
                     open.batches.push(batch);
                 } else {
-                    let draft = open.draft.get_or_insert_with(|| Draft::new(self.command, &unit));
+                    let draft =
+                        open.draft.get_or_insert_with(|| PendingInput::new(self.command, &unit));
                     draft.add(self.cx, &unit, [batch])?;
                 }
             }
@@ -95,7 +96,7 @@ impl<'a> Gatherer<'a> {
         } else if self.command.groups_messages {
             return self.add_to_group(receipt, open.batches);
         } else {
-            let mut draft = open.draft.unwrap_or_else(|| Draft::new(self.command, &unit));
+            let mut draft = open.draft.unwrap_or_else(|| PendingInput::new(self.command, &unit));
             draft.blocks.push(&draft.writer.finish(self.command.input.fields.as_ref()))?;
             vec![Gathered::Input { first: receipt, others: Vec::new(), blocks: draft.blocks }]
         };
@@ -116,7 +117,7 @@ impl<'a> Gatherer<'a> {
             Some(Identity::Range { partition, .. }) => partition.clone(),
             _ => String::new(),
         };
-        let mut fresh = Draft::new(self.command, &unit);
+        let mut fresh = PendingInput::new(self.command, &unit);
         let group = self.groups.get_mut(&partition);
         if !group.map_or(&mut fresh, |group| &mut group.draft).add(self.cx, &unit, batches)? {
             self.ready.extend(passing(receipt, Vec::new()));
@@ -166,7 +167,7 @@ fn passing(receipt: Receipt, members: Vec<Gathered>) -> Vec<Gathered> {
     all
 }
 
-impl Draft {
+impl PendingInput {
     fn new(command: &PipeCommand, unit: &Unit) -> Self {
         Self { writer: InputWriter::new(command.style), blocks: Blocks::for_unit(unit) }
     }

@@ -14,5 +14,5 @@ mod invoke;
 mod stream;
 mod text;
 
-pub use actor::Piper;
+pub use actor::PipeActor;
 pub use invoke::{OnError, PipeCommand};

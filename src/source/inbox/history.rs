@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::Folder;
 use super::destination::Destination;
-use super::taken::{Ending, FileOutcome};
+use super::taken::{DecidedFile, FileOutcome};
 use crate::tuple::{Field, Fields, OrStop, Result, RowsBuilder};
 use crate::write::{Format, Style};
 
@@ -32,7 +32,7 @@ impl HistoryLog {
         log.append(&[]).map(|()| log)
     }
 
-    pub fn append(&self, endings: &[Ending]) -> Result<()> {
+    pub fn append(&self, endings: &[DecidedFile]) -> Result<()> {
         self.write(endings).or_stop("append to", &self.path)
     }
 
@@ -43,7 +43,7 @@ impl HistoryLog {
         }
     }
 
-    fn write(&self, endings: &[Ending]) -> io::Result<()> {
+    fn write(&self, endings: &[DecidedFile]) -> io::Result<()> {
         let mut file = self.file()?;
         // Watchers may share a log. Whoever holds its lock for long can cost it a second header,
         // but cannot hold up the work.
@@ -78,7 +78,7 @@ impl HistoryLog {
     }
 }
 
-fn push_row(rows: &mut RowsBuilder, Ending { file, bytes, outcome }: &Ending) {
+fn push_row(rows: &mut RowsBuilder, DecidedFile { file, bytes, outcome }: &DecidedFile) {
     let (outcome, cause) = match outcome {
         FileOutcome::Finished => ("finished", ""),
         FileOutcome::Failed(cause) => ("failed", &**cause),

@@ -8,7 +8,7 @@ use super::failed::PARTLY_COUNTED;
 use super::history::HistoryLog;
 use super::journal::FileNotes;
 use super::readiness::FileStamp;
-use super::taken::{Ending, FileOutcome, SentFile, TakenFile};
+use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
 use crate::topology::Context;
 use crate::tuple::{AckId, Result, Shown};
 
@@ -19,7 +19,7 @@ pub struct InFlightFiles {
     pub claims: Option<Claims>,
     pub log: Option<HistoryLog>,
     pub sent: HashMap<AckId, SentFile>,
-    pub endings: Vec<Ending>,
+    pub endings: Vec<DecidedFile>,
     /// The file that is being read alone, with its notes as they are if the watcher survives it.
     alone: Option<(PathBuf, FileNotes)>,
 }
@@ -63,7 +63,7 @@ impl InFlightFiles {
             self.claims.as_ref().map_or(stamp, |claims| FileStamp::at(&claims.files, &file.name));
         let bytes = now.map_or(0, |stamp| stamp.size);
         if now == stamp {
-            self.endings.push(Ending { file, bytes, outcome: FileOutcome::Finished });
+            self.endings.push(DecidedFile { file, bytes, outcome: FileOutcome::Finished });
         } else {
             self.fail_unsent(file, bytes, PARTLY_COUNTED.to_owned());
         }
@@ -74,7 +74,7 @@ impl InFlightFiles {
         let (stage, name) = (self.cx.stage_name(), Shown::path(&file.name));
         self.cx.run.warn(format_args!("{stage}: {name}: {cause}"));
         self.cx.run.add_failures(1);
-        self.endings.push(Ending { file, bytes, outcome: FileOutcome::Failed(cause) });
+        self.endings.push(DecidedFile { file, bytes, outcome: FileOutcome::Failed(cause) });
     }
 
     /// Logs the files that have ended, with one sync, and moves them. One that cannot be moved
@@ -87,7 +87,7 @@ impl InFlightFiles {
         endings.into_iter().map(|ending| self.move_one(ending)).fold(Ok(()), Result::and)
     }
 
-    fn move_one(&mut self, Ending { mut file, outcome, .. }: Ending) -> Result<()> {
+    fn move_one(&mut self, DecidedFile { mut file, outcome, .. }: DecidedFile) -> Result<()> {
         let claimed = self.claims.as_mut().zip(file.claim.take());
         if let FileOutcome::Failed(cause) = outcome {
             return claimed.map_or(Ok(()), |(claims, claim)| claims.fail(claim, &cause));

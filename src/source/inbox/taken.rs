@@ -42,7 +42,7 @@ pub enum FileOutcome {
 }
 
 /// A file whose outcome is known, and which has yet to be logged and moved.
-pub struct Ending {
+pub struct DecidedFile {
     pub file: TakenFile,
     pub bytes: u64,
     pub outcome: FileOutcome,

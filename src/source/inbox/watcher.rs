@@ -15,7 +15,7 @@ use super::history::HistoryLog;
 use super::in_flight::InFlightFiles;
 use super::readiness::{FileStamp, ReadyFile};
 use super::scanner::Scanner;
-use super::taken::{Ending, FileOutcome, SentFile, TakenFile};
+use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
 use crate::read::{FileReader, ReadAhead, WaitingFile, read_failure};
 use crate::source::retries::{Attempt, Retries};
 use crate::sys::dir::Dir;
@@ -334,7 +334,7 @@ impl WatchLoop<'_> {
         {
             self.feed.give_up(&unit, cause);
             let outcome = FileOutcome::Failed(unit.describe(cause));
-            in_flight.endings.push(Ending { file, bytes: stamp.size, outcome });
+            in_flight.endings.push(DecidedFile { file, bytes: stamp.size, outcome });
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rdkafka::error::RDKafkaErrorCode as Code;
 
 use super::member::Member;
-use super::progress::{Break, Partitions};
+use super::progress::{Discontinuity, Partitions};
 use super::range::Partition;
 use super::spec::FirstOffset;
 use crate::tuple::{Error, Result};
@@ -51,8 +51,10 @@ impl<'a> HeldPartitions<'a> {
                 }
                 let message = format!("{name}: {found}; going on from the earliest message");
                 match found {
-                    Break::Deleted(_) => member.report_loss(message),
-                    Break::MadeAgain | Break::PastTheEnd { .. } => member.warn(message),
+                    Discontinuity::Deleted(_) => member.report_loss(message),
+                    Discontinuity::MadeAgain | Discontinuity::PastTheEnd { .. } => {
+                        member.warn(message)
+                    }
                 }
             }
             starts.push((partition, progress.read));

@@ -31,14 +31,14 @@ const STALL: Duration = Duration::from_millis(500);
 const REJOIN_PAUSE: Duration = Duration::from_millis(500);
 
 /// What the other threads tell the consumer.
-pub enum Report {
+pub enum SenderNews {
     Acked(OffsetRange),
     /// No more will be acked. The last commit may take until then.
     Leave(Instant),
 }
 
 /// Why a membership ends.
-enum Parting {
+enum LeaveReason {
     Done,
     /// A position is no longer valid. Positions are worked out when partitions are assigned.
     Rejoin,
@@ -47,7 +47,7 @@ enum Parting {
 pub struct Consumer<'a> {
     spec: &'a ConsumerSpec,
     cx: &'a Context,
-    reports: Receiver<Report>,
+    reports: Receiver<SenderNews>,
     /// Dropped when there is no more to read, which tells the sender so.
     ranges: Option<Sender<Range>>,
     wake_sender: &'a dyn Fn(),
@@ -63,7 +63,7 @@ impl<'a> Consumer<'a> {
     pub fn new(
         spec: &'a ConsumerSpec,
         cx: &'a Context,
-        (ranges, reports): (Sender<Range>, Receiver<Report>),
+        (ranges, reports): (Sender<Range>, Receiver<SenderNews>),
         wake_sender: &'a dyn Fn(),
     ) -> Self {
         Self {
@@ -85,24 +85,26 @@ impl<'a> Consumer<'a> {
         self.partitions = topics::first_look(&member)?;
         loop {
             member.join()?;
-            let parting = self.take_part(&member);
+            let reason = self.take_part(&member);
             self.committer.send(&member, &mut self.partitions);
             self.partitions.values_mut().for_each(|progress| progress.is_assigned = false);
-            match parting? {
-                Parting::Done => return Ok(()),
-                Parting::Rejoin => drop(member),
+            match reason? {
+                LeaveReason::Done => return Ok(()),
+                LeaveReason::Rejoin => drop(member),
             }
             std::thread::sleep(REJOIN_PAUSE);
             member = Member::connect(self.spec, self.cx)?;
         }
     }
 
-    fn take_part(&mut self, member: &Member) -> Result<Parting> {
+    fn take_part(&mut self, member: &Member) -> Result<LeaveReason> {
         let (mut assignment, mut watch) = (HeldPartitions::new(member), TopicWatch::new());
         loop {
             self.hear_reports(member);
             match self.leave_by {
-                Some(_) if !self.committer.is_owed(&self.partitions) => return Ok(Parting::Done),
+                Some(_) if !self.committer.is_owed(&self.partitions) => {
+                    return Ok(LeaveReason::Done);
+                }
                 Some(deadline) if deadline < Instant::now() => {
                     return Err(self.committer.failure());
                 }
@@ -121,14 +123,14 @@ impl<'a> Consumer<'a> {
                 continue;
             }
             assignment.set_paused(is_blocked || self.ranges.is_none())?;
-            let parting = self.poll(member, &mut assignment)?;
+            let reason = self.poll(member, &mut assignment)?;
             self.close_ranges();
-            if let Some(parting) = parting {
-                return Ok(parting);
+            if let Some(reason) = reason {
+                return Ok(reason);
             }
             assignment.report_long_wait();
             if self.ranges.is_some() && watch.sees_a_change(member, &self.partitions)? {
-                return Ok(Parting::Rejoin);
+                return Ok(LeaveReason::Rejoin);
             }
         }
     }
@@ -144,13 +146,13 @@ impl<'a> Consumer<'a> {
     fn hear_reports(&mut self, member: &Member) {
         while let Ok(report) = self.reports.try_recv() {
             match report {
-                Report::Acked(OffsetRange { partition, generation, offsets }) => {
+                SenderNews::Acked(OffsetRange { partition, generation, offsets }) => {
                     let progress = self.partitions.entry(partition).or_default();
                     if progress.generation == generation {
                         progress.ack(offsets);
                     }
                 }
-                Report::Leave(deadline) => {
+                SenderNews::Leave(deadline) => {
                     self.leave_by = Some(deadline);
                     self.committer.send_last(member, &mut self.partitions);
                 }
@@ -175,7 +177,7 @@ impl<'a> Consumer<'a> {
         &mut self,
         member: &Member,
         assignment: &mut HeldPartitions,
-    ) -> Result<Option<Parting>> {
+    ) -> Result<Option<LeaveReason>> {
         let (started, mut wait) = (Instant::now(), GLANCE);
         let mut events = 0_u32;
         while let Some(mut event) = member.connection.queue.poll(std::mem::take(&mut wait)) {
@@ -207,11 +209,11 @@ impl<'a> Consumer<'a> {
                 Notice::Trouble { code: Code::AutoOffsetReset | Code::LogTruncation, .. }
                     if self.ranges.is_none() => {}
                 Notice::Trouble { code: Code::AutoOffsetReset, .. } => {
-                    return Ok(Some(Parting::Rejoin));
+                    return Ok(Some(LeaveReason::Rejoin));
                 }
                 Notice::Trouble { code: Code::LogTruncation, reason, .. } => {
                     member.report_loss(format_args!("messages may be lost: {reason}"));
-                    return Ok(Some(Parting::Rejoin));
+                    return Ok(Some(LeaveReason::Rejoin));
                 }
                 notice => member.connection.hear(notice)?,
             }

@@ -19,6 +19,6 @@ mod sender;
 mod spec;
 mod topics;
 
-pub use range::Extra;
+pub use range::MessageField;
 pub use sender::KafkaSource;
 pub use spec::{ConsumerSpec, FirstOffset};

@@ -1,6 +1,6 @@
 //! One partition's progress: where reading begins, how far it has got, and what may be committed.
 //!
-//! PartitionProgress is kept by ranges, not by counting messages, so offsets that hold no message
+//! Progress is kept by ranges, not by counting messages, so offsets that hold no message
 //! (compaction, transaction markers) cannot leave a hole that stalls a commit.
 
 use std::collections::BTreeMap;
@@ -22,13 +22,13 @@ pub struct PartitionFacts {
 
 /// Why reading cannot go on from where it had got to.
 #[derive(Debug, PartialEq)]
-pub enum Break {
+pub enum Discontinuity {
     Deleted(std::ops::Range<i64>),
     MadeAgain,
     PastTheEnd { position: i64, end: i64 },
 }
 
-impl fmt::Display for Break {
+impl fmt::Display for Discontinuity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Deleted(gone) => write!(
@@ -80,7 +80,7 @@ impl PartitionProgress {
     }
 
     /// Takes the partition on, and sets `read` to where fetching must begin.
-    pub fn assign(&mut self, survey: PartitionFacts, start: FirstOffset) -> Option<Break> {
+    pub fn assign(&mut self, survey: PartitionFacts, start: FirstOffset) -> Option<Discontinuity> {
         let PartitionFacts { topic_id, commit, held } = survey;
         let is_other = |id: &Option<String>| id.is_some() && topic_id.is_some() && *id != topic_id;
         let (low, end) = (held.as_ref().map(|held| held.start), held.map(|held| held.end));
@@ -90,16 +90,16 @@ impl PartitionProgress {
         // While this run has a position of its own, a stale commit is one that it has yet to replace.
         let position = self.read.or(committed);
         let mut found = if is_other(&self.log.id) || (commit.is_some() && position.is_none()) {
-            Some(Break::MadeAgain)
+            Some(Discontinuity::MadeAgain)
         } else {
             position
                 .filter(is_past)
                 .zip(end)
-                .map(|(position, end)| Break::PastTheEnd { position, end })
+                .map(|(position, end)| Discontinuity::PastTheEnd { position, end })
         };
         if let Some(found) = &found {
             *self = Self { generation: self.generation + 1, ..Self::new(None, end) };
-            if let Break::PastTheEnd { position, .. } = found {
+            if let Discontinuity::PastTheEnd { position, .. } = found {
                 self.log.rewound_from = Some(*position as u64);
             }
         }
@@ -107,7 +107,7 @@ impl PartitionProgress {
         self.read = self.read.max(self.committed);
         match (self.read, low) {
             (Some(read), Some(low)) if read < low => {
-                found.get_or_insert(Break::Deleted(read..low));
+                found.get_or_insert(Discontinuity::Deleted(read..low));
                 self.read = Some(low);
             }
             (Some(_), _) => {}
@@ -178,9 +178,9 @@ mod tests {
             (None, 20, None),
             (Some((15, "new")), 15, None),
             (Some((20, "new")), 20, None),
-            (Some((4, "new")), 10, Some(Break::Deleted(4..10))),
-            (Some((15, "old")), 10, Some(Break::MadeAgain)),
-            (Some((21, "new")), 10, Some(Break::PastTheEnd { position: 21, end: 20 })),
+            (Some((4, "new")), 10, Some(Discontinuity::Deleted(4..10))),
+            (Some((15, "old")), 10, Some(Discontinuity::MadeAgain)),
+            (Some((21, "new")), 10, Some(Discontinuity::PastTheEnd { position: 21, end: 20 })),
         ] {
             let mut progress = PartitionProgress::new(Some("new".into()), Some(20));
             assert_eq!(progress.assign(survey(commit, 10..20), FirstOffset::Latest), found);

@@ -9,7 +9,7 @@ pub type Partition = (usize, i32);
 
 /// What a message has beside its value.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Extra {
+pub enum MessageField {
     Key,
     Topic,
     Partition,
@@ -18,7 +18,7 @@ pub enum Extra {
     Timestamp,
 }
 
-impl Extra {
+impl MessageField {
     pub fn field(self) -> Field {
         let kind = match self {
             Self::Key | Self::Topic => Kind::Text,
@@ -30,7 +30,12 @@ impl Extra {
 }
 
 /// Adds a message's row. A tombstone has none.
-pub fn push(rows: &mut RowsBuilder, message: &Message, extras: &[Extra], decoding: Decoding) {
+pub fn push(
+    rows: &mut RowsBuilder,
+    message: &Message,
+    extras: &[MessageField],
+    decoding: Decoding,
+) {
     let Some(value) = message.value() else { return };
     let value = decoding.message(value);
     let line =
@@ -38,13 +43,15 @@ pub fn push(rows: &mut RowsBuilder, message: &Message, extras: &[Extra], decodin
     rows.push(line);
     for extra in extras {
         match extra {
-            Extra::Key => rows.push(&decoding.message(message.key().unwrap_or_default())),
-            Extra::Topic => rows.push(message.topic().as_bytes()),
-            Extra::Partition => {
+            MessageField::Key => rows.push(&decoding.message(message.key().unwrap_or_default())),
+            MessageField::Topic => rows.push(message.topic().as_bytes()),
+            MessageField::Partition => {
                 rows.push(itoa::Buffer::new().format(message.partition()).as_bytes())
             }
-            Extra::Offset => rows.push(itoa::Buffer::new().format(message.offset()).as_bytes()),
-            Extra::Timestamp => {
+            MessageField::Offset => {
+                rows.push(itoa::Buffer::new().format(message.offset()).as_bytes())
+            }
+            MessageField::Timestamp => {
                 let seconds = message
                     .epoch_millis()
                     .map(|time| format!("{}.{:03}", time / 1000, time % 1000));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
 use super::ConsumerSpec;
-use super::consumer::{Consumer, Report};
+use super::consumer::{Consumer, SenderNews};
 use super::range::Range;
 use crate::source::retries::{Attempt, Retries};
 use crate::topology::{Context, Event, Feed, Source};
@@ -46,7 +46,7 @@ impl Source for KafkaSource {
         // Whichever stage fails, what was acked before need not be read again.
         let (last_report, last_outcome) = (reports.clone(), outcome.clone());
         cx.run.on_exit(move |_| {
-            let _ = last_report.send(Report::Leave(Instant::now() + HASTY_COMMIT));
+            let _ = last_report.send(SenderNews::Leave(Instant::now() + HASTY_COMMIT));
             let _ = last_outcome.recv_timeout(2 * HASTY_COMMIT);
         });
 
@@ -58,7 +58,7 @@ impl Source for KafkaSource {
 struct RangeSender<'a> {
     spec: &'a ConsumerSpec,
     feed: &'a mut Feed,
-    reports: Sender<Report>,
+    reports: Sender<SenderNews>,
     /// How the consumer ended. Before it is told to leave, that can only be an error.
     outcome: Receiver<Result<()>>,
     /// The ranges that may have to be sent again.
@@ -87,7 +87,7 @@ impl RangeSender<'_> {
         while self.feed.is_owed() {
             self.poll_answers(Duration::MAX)?;
         }
-        let _ = self.reports.send(Report::Leave(Instant::now() + LAST_COMMIT));
+        let _ = self.reports.send(SenderNews::Leave(Instant::now() + LAST_COMMIT));
         self.outcome.recv().unwrap_or_else(|_| Err(Self::vanished()))
     }
 
@@ -105,7 +105,7 @@ impl RangeSender<'_> {
         let (reports, extent) = (self.reports.clone(), extent.clone());
         let receipt = self.feed.open_with(Label { identity, ..label }, move |answer| {
             if matches!(answer, Answer::Ack) {
-                let _ = reports.send(Report::Acked(extent.clone()));
+                let _ = reports.send(SenderNews::Acked(extent.clone()));
             }
         })?;
         self.feed.send(receipt.unit(), Batch::Rows(rows.clone()))?;

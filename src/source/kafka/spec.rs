@@ -1,6 +1,6 @@
 //! What is to be read, and the properties that the consumer needs for it.
 
-use super::range::{Extra, Partition};
+use super::range::{MessageField, Partition};
 use crate::kafka::ClientSettings;
 use crate::read::Decoding;
 use crate::tuple::{Error, Fields, Result};
@@ -26,7 +26,7 @@ pub struct ConsumerSpec {
     pub once: bool,
     pub commits: bool,
     pub fields: Fields,
-    pub extras: Vec<Extra>,
+    pub extras: Vec<MessageField>,
     pub decoding: Decoding,
 }
 

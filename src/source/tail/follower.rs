@@ -11,7 +11,7 @@ use super::lines::{LineFormat, LineRange};
 use super::listing::PathGlob;
 use super::log::{Log, NextLines};
 use super::offsets::{self, OffsetsFolder};
-use super::rotation::{KnownLogs, Matching};
+use super::rotation::{KnownLogs, RotationState};
 use crate::source::retries::{Attempt, Retries};
 use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{
@@ -96,7 +96,7 @@ impl FollowLoop<'_> {
     /// The files are read all the same, for their fingerprints.
     fn skip_to_the_ends(&mut self) -> Result<()> {
         'listing: loop {
-            while self.known.refresh(false) == Matching::Interrupted {}
+            while self.known.refresh(false) == RotationState::Interrupted {}
             for index in 0..self.known.logs.len() {
                 let mut next = self.next_lines(index)?;
                 while let NextLines::Block(_) = next {
@@ -117,7 +117,7 @@ impl FollowLoop<'_> {
             let started = Instant::now();
             let matching = self.known.refresh(true);
             let cost = started.elapsed();
-            if matching == Matching::Interrupted || !self.send_round()? {
+            if matching == RotationState::Interrupted || !self.send_round()? {
                 self.poll_answers(cost)?;
                 continue;
             }
@@ -128,7 +128,7 @@ impl FollowLoop<'_> {
                 self.cx.run.note(format_args!("{stage}: no file matches {globs} yet"));
             }
             self.is_resuming &= self.feed.in_flight() > 0;
-            if self.follower.once && matching == Matching::Complete {
+            if self.follower.once && matching == RotationState::Complete {
                 self.note_open_lines();
                 has_read_all = true;
                 break;

@@ -112,7 +112,7 @@ pub struct FileKey {
 
 /// What a write changes.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Extent {
+pub struct SizeAndTime {
     pub size: u64,
     pub modified: u64,
 }
@@ -121,7 +121,7 @@ pub struct Extent {
 pub struct FoundFile {
     pub path: PathBuf,
     pub key: FileKey,
-    pub extent: Extent,
+    pub extent: SizeAndTime,
     changed: SystemTime,
 }
 
@@ -132,7 +132,7 @@ impl FoundFile {
             since.unwrap_or_default().as_nanos() as u64
         };
         let key = FileKey { device: about.dev(), inode: about.ino(), born: nanos(about.created()) };
-        let extent = Extent { size: about.len(), modified: nanos(about.modified()) };
+        let extent = SizeAndTime { size: about.len(), modified: nanos(about.modified()) };
         Self { path, key, extent, changed: changed(about) }
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::content::{CHUNK, LogContent};
 use super::fingerprint::{ENDING, Fingerprint};
 use super::lines::LineBlock;
-use super::listing::{Extent, FoundFile};
+use super::listing::{FoundFile, SizeAndTime};
 use super::offsets::{LogForm, LogPosition};
 use crate::sys::writers::{Writers, writers};
 use crate::topology::Limits;
@@ -29,7 +29,7 @@ pub struct Log {
     /// How much of it `--offsets` knows it by.
     pub saved_length: u64,
     /// The file's extent when it last had no line to give.
-    exhausted: Option<Extent>,
+    exhausted: Option<SizeAndTime>,
 }
 
 pub enum Whereabouts {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
-use super::listing::{Extent, FileKey};
+use super::listing::{FileKey, SizeAndTime};
 use crate::sys::files;
 use crate::tuple::{Error, OrStop, Result, Shown};
 
@@ -25,7 +25,7 @@ pub struct LogPosition {
     /// Its file as it was last seen. It has no key once that file has lost the content.
     pub path: String,
     pub key: Option<FileKey>,
-    pub extent: Extent,
+    pub extent: SizeAndTime,
     pub form: LogForm,
     /// Whether it has been rotated away, so that a last line needs no end.
     pub rotated: bool,

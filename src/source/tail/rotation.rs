@@ -29,7 +29,7 @@ const ABANDONED: Duration = Duration::from_secs(60);
 
 /// Whether the logs are as the files say.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Matching {
+pub enum RotationState {
     Complete,
     /// A file is too new to tell. The logs can be read meanwhile.
     Pending,
@@ -75,17 +75,17 @@ impl<'a> KnownLogs<'a> {
     }
 
     /// Looks at the files. Unless `is_patient`, none is too new to tell.
-    pub fn refresh(&mut self, is_patient: bool) -> Matching {
+    pub fn refresh(&mut self, is_patient: bool) -> RotationState {
         if !self.locate() {
-            return Matching::Interrupted;
+            return RotationState::Interrupted;
         }
         let started = Instant::now();
         if !self.once && self.next_comparison.is_some_and(|time| started < time) {
-            return Matching::Pending;
+            return RotationState::Pending;
         }
-        let matching = self.match_unknown(is_patient).unwrap_or(Matching::Interrupted);
+        let matching = self.match_unknown(is_patient).unwrap_or(RotationState::Interrupted);
         let pause = started.elapsed() * 20;
-        self.next_comparison = (matching != Matching::Interrupted).then(|| started + pause);
+        self.next_comparison = (matching != RotationState::Interrupted).then(|| started + pause);
         matching
     }
 
@@ -123,7 +123,7 @@ impl<'a> KnownLogs<'a> {
 
     /// Gives the files that no log has to the logs that have no file, and new ids to the rest. It
     /// gives up if a rotation comes between.
-    fn match_unknown(&mut self, is_patient: bool) -> Option<Matching> {
+    fn match_unknown(&mut self, is_patient: bool) -> Option<RotationState> {
         let (mut unknown, mut is_all_seen) = self.unknown_files(is_patient)?;
         // A file may have looked like no copy because its original had just been truncated.
         if !unknown.is_empty() && !self.locate() {
@@ -143,15 +143,15 @@ impl<'a> KnownLogs<'a> {
                 Reverse(file.rotation_number().filter(|_| *is_rotation)),
             )
         });
-        let mut matching = Matching::Complete;
+        let mut matching = RotationState::Complete;
         for UnknownFile { file, originality, is_rotation, is_spoken_for } in unknown {
             match originality {
                 Originality::Original if !is_spoken_for => self.begin_log(&file, is_rotation)?,
-                Originality::TooNewToTell => matching = Matching::Pending,
+                Originality::TooNewToTell => matching = RotationState::Pending,
                 _ => {}
             }
         }
-        if is_all_seen && matching == Matching::Complete && self.listing.unlisted.is_empty() {
+        if is_all_seen && matching == RotationState::Complete && self.listing.unlisted.is_empty() {
             self.forget_missing();
         }
         Some(matching)
