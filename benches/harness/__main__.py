@@ -71,10 +71,12 @@ def main() -> int:
                 results[name] = case(bench)
             except (Failure, subprocess.CalledProcessError) as failure:
                 print(f"{name} FAILED: {failure}", file=sys.stderr)
+                continue
+        # At once, so that a run which is cut short keeps what it has measured.
+        if options.publish:
+            publish({name: results[name]}, binary, options.rounds)
 
     print(table.as_text(results))
-    if options.publish and results:
-        publish(results, binary, options.rounds)
     return 0 if len(results) == len(cases) else 1
 
 

@@ -67,6 +67,19 @@ def counts_are(expected: Counter[str], copies: int = 1) -> Check:
     return lambda files: _compare("the plain count", lambda: rows, files)
 
 
+def each_once(keys: int) -> Check:
+    """Every file holds this many `line,count` rows, each with a count of 1."""
+
+    def check(files: dict[str, Path]) -> None:
+        count = polars.col("count")
+        for label, path in files.items():
+            figures = polars.scan_csv(path).select(rows=polars.len(), ones=(count == 1).sum())
+            if (found := figures.collect(engine="streaming").row(0)) != (keys, keys):
+                raise Failure(f"{label} has {found[0]} rows, and {found[1]} count 1")
+
+    return check
+
+
 def same_statistics(files: dict[str, Path]) -> None:
     """Every file holds the same numbers, to within the rounding of the peers' binary sums."""
     tables = {

@@ -76,11 +76,16 @@ class Query:
         return f"{source}.group_by({keys}).agg({columns}).sort({keys})"
 
 
-def _race(bench: Bench, table: Table, query: Query, clickhouse_settings: str = "") -> Row:
+def _race(bench: Bench, table: Table, query: Query, delimiter: str = ",") -> Row:
     ours = query.ours(bench, table)
+    clickhouse = query.sql(0, table.clickhouse)
+    if delimiter != ",":
+        # ClickHouse has one setting for both input and output.
+        setting = "SETTINGS format_csv_delimiter ="
+        clickhouse = f"SELECT * FROM ({clickhouse} {setting} '{delimiter}') {setting} ','"
     duckdb = peers.query(bench, "DuckDB", query.sql(1, table.duckdb))
     others = [
-        peers.query(bench, "ClickHouse", query.sql(0, table.clickhouse) + clickhouse_settings),
+        peers.query(bench, "ClickHouse", clickhouse),
         duckdb,
         peers.query(bench, "polars", query.polars(table.polars)),
     ]
@@ -120,7 +125,7 @@ def stations(bench: Bench) -> list[Row]:
         f"pl.scan_csv('{name}', separator=';', has_header=False, new_columns=['name', 't'])",
     )
     query = Query("min, mean, max", "name", "min:t mean:t max:t")
-    return [_race(bench, table, query, " SETTINGS format_csv_delimiter = ';'")]
+    return [_race(bench, table, query, delimiter=";")]
 
 
 def awkward_groups(bench: Bench) -> list[Row]:

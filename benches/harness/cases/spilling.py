@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from harness import peers
-from harness.answers import same_bytes, same_tables
+from harness.answers import each_once, same_bytes, same_tables
 from harness.inputs import groups
 from harness.measure import Bench, Command
 from harness.results import LEVEL, Row, beside_peer, memory_ratio, memory_under
@@ -36,7 +36,7 @@ def spill_tenfold(bench: Bench) -> list[Row]:
 
     few = count("30 million keys", groups.distinct_lines())
     many = count("300 million keys", groups.tenfold_distinct_lines())
-    took = bench.race((None, [few, many]))
+    took = bench.race((each_once(30_000_000), [few]), (each_once(300_000_000), [many]))
     return [Row(took[many], [memory_ratio(took[many], took[few], LEVEL)], took[few])]
 
 
