@@ -142,11 +142,19 @@ impl TextFunction {
             ),
             Self::Substr => put(out, substr(text, integers[0], integers.get(1).copied())),
             Self::Replace if texts[1].is_empty() => put(out, text),
-            Self::Replace => {
-                let joints = once(&b""[..]).chain(repeat(texts[2]));
-                let mut parts = joints.zip(text.split_str(texts[1]));
-                parts.try_for_each(|(joint, part)| put(out, joint).and_then(|()| put(out, part)))
-            }
+            Self::Replace => match (texts[1], texts[2]) {
+                // Values are short, so a search costs more to set up than a look at each byte.
+                (&[old], new @ ([] | [_])) => {
+                    let start = out.len();
+                    put(out, text)?;
+                    swap_byte(out, start, old, new.first().copied());
+                    Ok(())
+                }
+                (old, new) => once(&b""[..])
+                    .chain(repeat(new))
+                    .zip(text.split_str(old))
+                    .try_for_each(|(joint, part)| put(out, joint).and_then(|()| put(out, part))),
+            },
             Self::SplitPart => {
                 put(out, split_part(text, texts[1], integers[0]).unwrap_or_default())
             }
@@ -160,6 +168,17 @@ impl TextFunction {
             Self::Rewrite(replacement) => replacement.write(text, out),
         }
     }
+}
+
+/// Replaces each `old` from `start` on with `new`, or with nothing.
+fn swap_byte(text: &mut Vec<u8>, start: usize, old: u8, new: Option<u8>) {
+    let mut end = start;
+    for index in start..text.len() {
+        let byte = text[index];
+        text[end] = if byte == old { new.unwrap_or(old) } else { byte };
+        end += usize::from(byte != old || new.is_some());
+    }
+    text.truncate(end);
 }
 
 /// A negative `start` counts from the end, and a negative `length` takes what is before it.

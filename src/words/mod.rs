@@ -14,6 +14,7 @@ mod lists;
 mod memo;
 mod rules;
 mod separators;
+mod short_words;
 mod sieve;
 mod spelling;
 mod splitter;

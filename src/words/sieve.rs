@@ -3,16 +3,14 @@
 //! [`Choices::outcome`] is the definition. Text repeats its words, so a [`Sieve`] works each out
 //! once, and after that a word costs one lookup.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 use snowball_stemmers_rs::{Algorithm, Stemmer};
 
 use super::common::CommonWords;
 use super::memo::Memo;
+use super::short_words::{ShortWord, ShortWords};
 use crate::tuple::Span;
 
 /// The options that drop or change words. The lists are spelt as the text will be.
@@ -52,56 +50,21 @@ impl Choices {
     }
 }
 
-/// A word of up to 15 bytes whose outcome is a start of it: all of it, its stem, or nothing. After
-/// the word come zeros, then four bits for its length and four for that of the outcome.
-#[derive(Clone, Copy)]
-struct ShortWord(u128);
-
-impl ShortWord {
-    const LONGEST: usize = 15;
-
-    /// The word that is the first `length` of `bytes`, with no outcome yet.
-    #[inline(always)]
-    fn new(bytes: [u8; 16], length: usize) -> Self {
-        Self(u128::from_le_bytes(bytes) & ((1 << (8 * length)) - 1) | (length as u128) << 120)
-    }
-
-    fn keeping(self, length: usize) -> Self {
-        Self(self.0 | (length as u128) << 124)
-    }
-
-    #[inline(always)]
-    fn kept(self) -> usize {
-        (self.0 >> 124) as usize
-    }
-
-    #[inline(always)]
-    fn word(self) -> u128 {
-        self.0 & u128::MAX >> 4
-    }
-}
-
 #[derive(Clone)]
 pub struct Sieve {
     choices: Arc<Choices>,
-    short: HashTable<ShortWord>,
-    hasher: RandomState,
+    short: ShortWords,
     /// Longer words, and those whose stems end in other letters.
     others: Memo,
 }
 
 impl Sieve {
-    /// What a table of 17 MiB holds.
-    const MOST: usize = 7 << 17;
-
     /// There is none if every word would pass unchanged.
     pub fn new(choices: Choices) -> Option<Self> {
-        let (short, hasher, others) = Default::default();
         (!choices.change_nothing()).then(|| Self {
             choices: Arc::new(choices),
-            short,
-            hasher,
-            others,
+            short: ShortWords::default(),
+            others: Memo::default(),
         })
     }
 
@@ -109,50 +72,35 @@ impl Sieve {
     pub fn sift(&mut self, text: &mut Vec<u8>, words: &mut [Span]) {
         // Any word can now be read as sixteen bytes, with no branch on its length.
         text.extend([0; 16]);
-        let mut rest = words;
-        loop {
-            let known = self.sift_known(text, rest);
-            let Some((word, after)) = rest[known..].split_first_mut() else { return };
-            *word = self.sift_other(text, *word);
-            rest = after;
+        // The slots of a batch are all asked for before any is read, so their cache misses overlap.
+        let mut batch = [(ShortWord::default(), 0); 64];
+        for words in words.chunks_mut(batch.len()) {
+            for (sought, &word) in batch.iter_mut().zip(&*words) {
+                // A long word is sought as the empty one, which is never known.
+                let short = ShortWord::at(text, word).unwrap_or_default();
+                *sought = (short, self.short.prefetch(short));
+            }
+            for (&(short, hash), word) in batch.iter().zip(words) {
+                *word = match self.short.kept(short, hash) {
+                    Some(kept) => Span::new(word.range().start, word.range().start + kept),
+                    None => self.sift_other(text, *word),
+                };
+            }
         }
     }
 
-    /// Sifts words for as long as they are in the table, and says how many were.
-    fn sift_known(&self, text: &[u8], words: &mut [Span]) -> usize {
-        for (index, word) in words.iter_mut().enumerate() {
-            let known = short(text, *word).and_then(|ShortWord(key)| {
-                self.short.find(self.hasher.hash_one(key), |known| known.word() == key)
-            });
-            let Some(known) = known else { return index };
-            *word = Span::new(word.range().start, word.range().start + known.kept());
-        }
-        words.len()
-    }
-
+    #[inline(never)]
     fn sift_other(&mut self, text: &mut Vec<u8>, word: Span) -> Span {
         if let Some(outcome) = self.others.known(word.of(text)) {
             return Span::append(text, outcome);
         }
         let outcome = self.choices.outcome(&String::from_utf8_lossy(word.of(text)));
-        match short(text, word).filter(|_| word.of(text).starts_with(outcome.as_bytes())) {
-            Some(short) => {
-                if self.short.len() == Self::MOST {
-                    self.short.clear();
-                }
-                let hash = |known: &ShortWord| self.hasher.hash_one(known.word());
-                self.short.insert_unique(hash(&short), short.keeping(outcome.len()), hash);
-            }
+        match ShortWord::at(text, word).filter(|_| word.of(text).starts_with(outcome.as_bytes())) {
+            Some(short) => self.short.insert(short, outcome.len()),
             None => _ = self.others.recall(word.of(text), |_| outcome.clone()),
         }
         Span::append(text, outcome.as_bytes())
     }
-}
-
-#[inline(always)]
-fn short(text: &[u8], word: Span) -> Option<ShortWord> {
-    let bytes = text.get(word.range().start..)?.first_chunk()?;
-    (word.len() <= ShortWord::LONGEST).then(|| ShortWord::new(*bytes, word.len()))
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ pub struct Entry {
 }
 
 const LONG: u64 = 0xFF << 56;
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 
 /// Unknown to whoever writes the input, so that it cannot be made to collide.
 static SEEDS: LazyLock<[u64; 2]> = LazyLock::new(|| [random(), random()]);
@@ -200,6 +200,8 @@ impl KeyTable {
                 let key = key_of(item);
                 *found = (key, (key.hash(seeds) >> shift) as usize);
                 simd::prefetch_at(slots, found.1);
+                // The slot may end in the next cache line, and so may the search.
+                simd::prefetch_at(slots, found.1 + 2);
             }
             let batch = &batch[..items.len()];
             if self.slots.len() > 1 << 14 && self.long_keys > self.len / 8 {
