@@ -53,6 +53,18 @@ fn quotients_are_the_nearest_double_and_round_as_they_are_written() {
 }
 
 #[test]
+fn replace_takes_text_of_any_length_on_either_side() {
+    expect_values(&[
+        ("replace(date, '-', '')", "20260301"),
+        ("replace(date, '-', '/')", "2026/03/01"),
+        ("replace(user, 'n', 'né')", "anéné"),
+        ("replace(text, 'ß', 's')", "Strase"),
+        ("user || replace(user, 'n', '') || replace(user, 'a', 'n')", "annannn"),
+        ("replace(user, '', 'x')", "ann"),
+    ]);
+}
+
+#[test]
 fn values_are_numbers_or_text_by_what_they_meet() {
     expect_values(&[
         ("a", "007"),
