@@ -19,8 +19,9 @@ def _clickhouse() -> Run:
     from chdb.session import Session
 
     session = Session()
-    # Otherwise a column with `1e-5` in it is taken for text.
+    # Otherwise a column with `1e-5` or `"12"` in it is taken for text.
     session.query("SET input_format_try_infer_exponent_floats = 1")
+    session.query("SET input_format_csv_try_infer_numbers_from_strings = 1")
     session.query("SELECT 1")
     return lambda query, output: session.query(
         f"INSERT INTO FUNCTION file({_quoted(output)}, CSVWithNames) {query}"
