@@ -24,6 +24,20 @@ fn each_member_gets_a_command_and_an_id_of_its_own() {
 }
 
 #[test]
+fn members_that_a_bolt_finishes_after_their_archive_are_reported() {
+    let bolt = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/graph_child.py");
+    for joint in JOINTS {
+        let dir = with_archive(&[("a.csv", b"k\nx\n"), ("b.csv", b"k\ny\n")]);
+        dir.ok(&format!(
+            "{WATCH} then scheme --select k then exec --fields k -- python3 '{bolt}' echo 1 Slow \
+             then pipe -- cut -d, -f2 {joint} count --by k --out out"
+        ));
+        let report = "file,k,count\nbatch.tar/a.csv,x,1\nbatch.tar/b.csv,y,1\n";
+        assert_eq!(dir.ok("head -1 out/batch.tar.csv; grep ^b out/* | sort"), report);
+    }
+}
+
+#[test]
 fn no_command_starts_for_an_archive_with_a_bad_member() {
     let dir = with_archive(&[("a.txt", b"x\n"), ("b.txt", b"\xff\n")]);
     dir.run(&format!("{WATCH} then pipe -- touch started")).expect_code(1);

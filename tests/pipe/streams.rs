@@ -57,6 +57,24 @@ fn each_window_gets_a_command() {
 }
 
 #[test]
+fn a_file_stays_if_an_earlier_window_of_its_rows_fails() {
+    let bolt = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/graph_child.py");
+    let windows = "summarize --by k --window 10s --time n";
+    for joint in JOINTS {
+        let dir = crate::with_files(&[("a.csv", "k,n\nx,1\nx,11\nx,21\n")]);
+        let job = format!(
+            "{} {joint} {windows} then exec --fields window,k,count --out out -- \
+             python3 '{bolt}' echo 1 FailsOnce",
+            crate::WATCH
+        );
+        dir.run(&job).expect_stderr(&["the child failed a tuple"]);
+        assert!(dir.exists("in/a.csv"));
+        dir.ok(&job);
+        assert!(dir.exists("out/19700101T000000Z.csv") && dir.exists("finished/a.csv"));
+    }
+}
+
+#[test]
 fn messages_share_a_command_and_a_failure_replays_them_all() {
     for joint in JOINTS {
         let dir = sandbox();

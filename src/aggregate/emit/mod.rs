@@ -1,6 +1,7 @@
 //! From units to results: a [`Barrier`] admits units whole, and a [`Policy`] decides when what they
 //! add up to is emitted.
 
+mod ack_order;
 mod at_end;
 mod barrier;
 mod results;

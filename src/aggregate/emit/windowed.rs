@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::ack_order::AckOrder;
 use super::barrier::Policy;
 use super::results::Results;
 use super::sliding::SlidingWindow;
@@ -31,6 +32,7 @@ pub struct Windowed {
     emitted: i64,
     /// Closed windows that are emitted and still saved, with the end of each.
     awaiting_ack: VecDeque<(Unit, i64)>,
+    ack_order: AckOrder,
     /// For windows of many panes: those that have been in a window, and have left the total.
     sliding: Option<SlidingWindow>,
 }
@@ -49,6 +51,7 @@ impl Windowed {
             next_tick: Instant::now() + TICK,
             emitted: -Frontier::FOREVER,
             awaiting_ack: VecDeque::new(),
+            ack_order: AckOrder::default(),
         }
     }
 
@@ -147,8 +150,9 @@ impl Windowed {
                 None => merged.write(writer.key_width, writer),
             }
         };
-        let (heading, receipts) =
-            (self.total.figures.heading.clone(), self.total.take_receipts_before(next));
+        let heading = self.total.figures.heading.clone();
+        let receipts = self.total.take_receipts_before(next);
+        let receipts = self.ack_order.next_window(results.cx.origin, receipts);
         let window = self.total.send(results, (&label, heading), receipts, write)?;
         if let Some(sliding) = &mut self.sliding {
             sliding.leave_before(next);

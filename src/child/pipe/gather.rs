@@ -36,8 +36,11 @@ struct OpenUnit {
     draft: Option<PendingInput>,
     /// Of messages, which join their group only once they are sealed.
     batches: Vec<Batch>,
-    /// Of an archive.
+    /// Of an archive: its members that have ended, and how many have not.
     members: Vec<Gathered>,
+    open_members: usize,
+    /// An archive's own, if a bolt has let it pass before its last member.
+    receipt: Option<Receipt>,
 }
 
 struct MessageGroup {
@@ -67,7 +70,12 @@ impl<'a> Gatherer<'a> {
 
     pub fn take(&mut self, msg: Msg) -> Result<()> {
         match msg {
-            Msg::Open(unit) => drop(self.open.insert(unit.id(), OpenUnit::default())),
+            Msg::Open(unit) => {
+                if let Some(archive) = self.open.get_mut(&unit.whole().id()) {
+                    archive.open_members += 1;
+                }
+                self.open.insert(unit.id(), OpenUnit::default());
+            }
             Msg::Data(unit, _) if unit.is_failed() => {}
             Msg::Data(unit, batch) => {
                 let open = self.open.entry(unit.id()).or_default();
@@ -90,6 +98,10 @@ impl<'a> Gatherer<'a> {
 
     fn close(&mut self, receipt: Receipt) -> Result<()> {
         let unit = receipt.unit().clone();
+        if let Some(archive) = self.open.get_mut(&unit.id()).filter(|open| open.open_members > 0) {
+            archive.receipt = Some(receipt);
+            return Ok(());
+        }
         let open = self.open.remove(&unit.id()).unwrap_or_default();
         let gathered = if unit.is_failed() || unit.has_members() {
             passing(receipt, open.members)
@@ -100,11 +112,13 @@ impl<'a> Gatherer<'a> {
             draft.blocks.push(&draft.writer.finish(self.command.input.fields.as_ref()))?;
             vec![Gathered::Input { first: receipt, others: Vec::new(), blocks: draft.blocks }]
         };
-        match self.open.get_mut(&unit.whole().id()) {
-            Some(archive) => archive.members.extend(gathered),
-            None => self.ready.extend(gathered),
-        }
-        Ok(())
+        let Some(archive) = self.open.get_mut(&unit.whole().id()) else {
+            self.ready.extend(gathered);
+            return Ok(());
+        };
+        archive.members.extend(gathered);
+        archive.open_members -= 1;
+        archive.receipt.take().map_or(Ok(()), |receipt| self.close(receipt))
     }
 
     fn add_to_group(&mut self, receipt: Receipt, batches: Vec<Batch>) -> Result<()> {

@@ -77,6 +77,9 @@ impl Claims {
     /// Takes the file `dropped`, under a name that no other file has had.
     pub fn take(&mut self, dropped: &Path, notes: FileNotes, _: &NamingGuard) -> io::Result<Claim> {
         self.check().map_err(|_| io::Error::other("the folder was replaced"))?;
+        // If another watcher has it and puts it back just now, it would get a number for being in
+        // its own way. Once it is seen here, the lock keeps it here.
+        self.drop_folder.metadata(dropped)?;
         let claim = self.choose_name(dropped)?;
         self.journal.set(&claim.name, notes);
         if let Err(error) = self.move_in(dropped, &claim.name) {
