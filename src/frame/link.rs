@@ -42,12 +42,16 @@ impl Undecided {
 impl AckLink {
     /// Connects, unless the socket is not there: it then belongs to saved frames or to another
     /// machine, and a writer that is waiting for acks says so itself.
-    pub fn connect(cx: &Context, address: &Address, branched: bool) -> Result<Option<Arc<Self>>> {
+    pub fn connect(
+        cx: &Context,
+        address: &Address,
+        wants_verdicts: bool,
+    ) -> Result<Option<Arc<Self>>> {
         let Ok(stream) = UnixStream::connect(&address.socket) else { return Ok(None) };
-        let undecided = branched.then(Mutex::default);
+        let undecided = wants_verdicts.then(Mutex::default);
         let link = Arc::new(Self { stream, writing: Mutex::default(), undecided, cx: cx.clone() });
         link.say(&Line::Hello(address.token.clone()));
-        if branched {
+        if wants_verdicts {
             link.say(&Line::WantsVerdicts);
             let link = link.clone();
             cx.run.background("verdicts", move || link.read_verdicts())?;

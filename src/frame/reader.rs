@@ -52,6 +52,7 @@ impl Reader {
         let address = address.filter(|_| !is_saved);
         shape.acked = address.is_some();
         shape.branched &= shape.acked;
+        shape.pooled &= shape.acked;
         shape.watches = shape.watches.filter(|_| shape.acked);
         shape.flow = if is_saved { Flow::Finite } else { shape.flow };
         let (fields, open) = (shape.fields.clone(), HashMap::new());
@@ -283,7 +284,7 @@ impl IncomingUnit {
 impl Source for Reader {
     fn start(&mut self, cx: &Context) -> Result<()> {
         if let Some(address) = &self.address {
-            self.link = AckLink::connect(cx, address, self.shape.branched)?;
+            self.link = AckLink::connect(cx, address, self.shape.branched || self.shape.pooled)?;
         }
         Ok(())
     }

@@ -90,11 +90,12 @@ impl Stage for Pipe {
     }
 
     fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
-        let identified = input.identified && !groups_messages(input, setting);
+        let is_pooling = groups_messages(input, setting);
         let text = Shape {
             content: Content::Text,
             fields: None,
-            identified,
+            identified: input.identified && !is_pooling,
+            pooled: input.pooled || is_pooling,
             printed: true,
             ..input.clone()
         };

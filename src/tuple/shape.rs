@@ -39,6 +39,10 @@ pub struct Shape {
     /// Whether a unit also goes down another branch, which may fail it after its seal has passed here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub branched: bool,
+    /// Whether messages went to one command together, so that each may fail after its seal here,
+    /// with the one that has their output.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pooled: bool,
     /// How its words were cut, if a `split` made them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub words: Option<WordRules>,
@@ -145,6 +149,7 @@ impl Shape {
             watches: None,
             moves_to: Vec::new(),
             branched: false,
+            pooled: false,
             words: None,
             one_report: None,
             ordered: false,
@@ -178,6 +183,7 @@ impl Shape {
             identified: self.identified && other.identified,
             acked: self.acked || other.acked,
             branched: self.branched || other.branched,
+            pooled: self.pooled || other.pooled,
             dotted_except: self.dotted_except.or_else(|| other.dotted_except.clone()),
             words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
             ordered: false,

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use crate::common::{Sandbox, Signal, count_words, random_text, wait_for};
+use crate::common::{DEADLINE, Sandbox, Signal, count_words, random_text, wait_for};
 use crate::postgres::Postgres;
 
 const TABLE: &str = "CREATE TABLE counts (unit text, file text, word text, count bigint)";
@@ -13,8 +13,9 @@ const TABLE: &str = "CREATE TABLE counts (unit text, file text, word text, count
 #[ignore = "needs PostgreSQL"]
 fn every_row_is_loaded_once_across_kills_and_a_restart_of_the_database() {
     let kills = std::env::var("TUPLEKIT_KILLS").map_or(16, |kills| kills.parse().unwrap());
-    let (mut postgres, dir, mut rng) =
-        (Postgres::new(), Sandbox::new(), fastrand::Rng::with_seed(4));
+    // The last run loads all that the killed ones have left.
+    let dir = Sandbox::new().with_deadline(DEADLINE + Duration::from_secs(2) * kills as u32);
+    let (mut postgres, mut rng) = (Postgres::new(), fastrand::Rng::with_seed(4));
     dir.copy_in("examples/load/postgres.sql", "counts.sql");
     dir.mkdir("in");
     postgres.query(TABLE);

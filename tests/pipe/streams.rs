@@ -75,6 +75,17 @@ fn a_file_stays_if_an_earlier_window_of_its_rows_fails() {
 }
 
 #[test]
+fn messages_that_fail_together_after_some_are_held_are_replayed_together() {
+    let dir = sandbox();
+    dir.run(&format!(
+        "tuplekit spout --limit 8 -- {SPOUT} --endless then pipe -- cat | tuplekit pipe -- \
+         sh -c 'cat; ! mkdir failed-once 2>/dev/null' then summarize --fields n --count --sum n"
+    ))
+    .expect_code(0)
+    .expect_stdout("count,n_sum\n8,28\n");
+}
+
+#[test]
 fn messages_share_a_command_and_a_failure_replays_them_all() {
     for joint in JOINTS {
         let dir = sandbox();
