@@ -3,9 +3,10 @@
 //! `docs/architecture.md` is the map of the source.
 
 mod aggregate;
+mod base;
+mod check;
 mod child;
 mod cli;
-mod command;
 mod expression;
 mod frame;
 #[cfg(feature = "kafka")]
@@ -17,17 +18,18 @@ mod source;
 mod spill;
 mod stage;
 mod sys;
+mod table;
 mod topology;
 mod tuple;
-mod weights;
+mod value;
 mod words;
 mod write;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use base::{Error, Shown, catch_panic};
 use cli::Outcome;
-use tuple::{Error, Shown, catch_panic};
 
 fn main() -> ExitCode {
     sys::memory::keep_freed_buffers();

@@ -7,8 +7,9 @@ use super::partial::{LeftOut, PartialAggregate, TaskOutput};
 use super::spec::{AggregateSpec, Timing};
 use super::store::{ClusterRole, State};
 use super::time::Frontier;
+use crate::base::Result;
 use crate::topology::{StageBuilder, Work};
-use crate::tuple::{Result, Units};
+use crate::tuple::Units;
 
 impl AggregateSpec {
     pub fn build(

@@ -15,6 +15,7 @@
 //! | `time/` | Which window a row is in, and when a window closes |
 //! | `emit/` | The barrier, and when results are emitted |
 //! | `store/` | Subtotals outside the process: `--state`, and a cluster's shuffle |
+//! | `weights/` | Shares and tf-idf, from counts |
 
 mod build;
 mod emit;
@@ -26,6 +27,7 @@ mod store;
 mod subtotal;
 mod tables;
 mod time;
+pub mod weights;
 
 pub use partial::LeftOut;
 pub use sort::SortSpec;

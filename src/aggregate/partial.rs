@@ -11,10 +11,11 @@ use super::spec::AggregateSpec;
 use super::subtotal::{RowWriter, Scope, Subtotal};
 use super::tables::Part;
 use super::time::{Frontier, WindowHold};
-use crate::read::BadRows;
+use crate::base::{Cause, Fault, catch_panic};
+use crate::check::BadRows;
 use crate::sys::{cores, lock};
 use crate::topology::{Emit, Task};
-use crate::tuple::{AckId, Batch, Cause, FILE, Fault, Fields, Rows, Unit, catch_panic};
+use crate::tuple::{AckId, Batch, FILE, Fields, Rows, Unit};
 
 /// What becomes of the rows that an aggregate cannot add.
 pub struct LeftOut {

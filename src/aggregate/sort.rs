@@ -9,12 +9,13 @@ use std::collections::HashMap;
 
 use super::emit::{Barrier, Contribution, Policy, Results};
 use super::spec::refuse_running_totals;
-use crate::spill::{Budget, Runs, Sorter, rank, record};
+use crate::base::{Cause, Error, Fault, Result};
+use crate::spill::{Budget, Runs, Sorter, record};
 use crate::topology::{Context, Emit, StageBuilder, Task, Work};
 use crate::tuple::{
-    AckId, Batch, Cause, Error, Fault, Fields, Picker, Receipt, Result, ResultMode, RowsBuilder,
-    Shape, Span, TOTAL, Unit, Units,
+    AckId, Batch, Fields, Picker, Receipt, ResultMode, RowsBuilder, Shape, Span, TOTAL, Unit, Units,
 };
+use crate::value::rank;
 
 #[derive(Clone)]
 pub struct SortSpec {

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::heading::Heading;
 use super::tables::GroupSpec;
 use super::time::Windows;
-use crate::tuple::{COUNT, Error, FILE, Field, Fields, Result, ResultMode, Shape, Units, WINDOW};
+use crate::base::{Error, Result};
+use crate::tuple::{COUNT, FILE, Field, Fields, ResultMode, Shape, Units, WINDOW};
 
 /// When results are emitted.
 #[derive(Clone, Debug)]

@@ -7,8 +7,9 @@ use super::heading::Heading;
 use super::spec::AggregateSpec;
 use super::tables::{Part, RowOutput, composite};
 use super::time::WindowHold;
+use crate::base::{Cause, Fault, Result};
 use crate::topology::Emit;
-use crate::tuple::{Batch, Cause, Fault, Fields, Result, RowsBuilder, Span};
+use crate::tuple::{Batch, Fields, RowsBuilder, Span};
 
 /// What a part is for, within a unit or a total.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,4 +1,5 @@
-//! Other programs as stages.
+//! Other programs: how one is run, and the stages that are one.
 
 pub mod multilang;
 pub mod pipe;
+pub mod process;

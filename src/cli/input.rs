@@ -6,11 +6,12 @@ use std::path::Path;
 use super::options::{InputOptions, OutputOptions};
 use crate::frame::{self, Reader, Sniffed};
 
+use crate::base::{Error, Result};
 use crate::source::{Paths, StandardInput};
-use crate::stage::{Setting, Stage};
+use crate::stage::{Stage, Surroundings};
 use crate::sys::pipe;
 use crate::topology::{Run, Source, StageBuilder, Work};
-use crate::tuple::{Error, Result, Shape};
+use crate::tuple::Shape;
 use crate::write::Format;
 
 /// The source that begins a branch, unless the user names one.
@@ -31,9 +32,9 @@ impl InputStage {
         input: &InputOptions,
         output: &OutputOptions,
         one_report: Option<&str>,
-        setting: &Setting,
+        around: &Surroundings,
     ) -> Result<Self> {
-        let paths = input.walk(&setting.outputs)?;
+        let paths = input.walk(&around.outputs)?;
         if let Some(folder) = &output.out {
             let reports = match one_report {
                 Some(name) => vec![Path::new(name)],
@@ -45,8 +46,8 @@ impl InputStage {
     }
 
     /// Reads just enough to learn the shape of standard input.
-    pub fn stdin(input: &InputOptions, run: &Run, setting: &Setting) -> Result<Self> {
-        let is_worth_reading = !setting.dry || pipe::is_file(io::stdin());
+    pub fn stdin(input: &InputOptions, run: &Run, around: &Surroundings) -> Result<Self> {
+        let is_worth_reading = !around.dry || pipe::is_file(io::stdin());
         match if is_worth_reading { frame::sniff(run)? } else { Sniffed::Plain(Vec::new()) } {
             Sniffed::Plain(_) if !input.choice.include.is_empty() => {
                 Err(Error::usage("--include chooses among PATHs, and none is given"))
@@ -71,11 +72,11 @@ impl InputStage {
 }
 
 impl Stage for InputStage {
-    fn output(&self, _: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, _: &Shape, _: &Surroundings) -> Result<Shape> {
         Ok(self.shape.clone())
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         builder.main(Work::Source(self.source))
     }
 }

@@ -10,13 +10,14 @@ use super::places::check_places;
 use super::process::Process;
 use super::{InputStage, ParsedStage};
 use crate::aggregate::ClusterRole;
+use crate::base::{Error, Result};
 use crate::frame;
 use crate::plan::{Link, Parallelism, Plan, StepId, StepRequest};
 use crate::source::{OutputKind, OwnOutput};
-use crate::stage::{Setting, Stage};
+use crate::stage::{Stage, Surroundings};
 use crate::sys::pipe;
-use crate::topology::{Run, Standing};
-use crate::tuple::{Error, Flow, Result, Units};
+use crate::topology::{Run, StageOrigin};
+use crate::tuple::{Flow, Units};
 use crate::write::{Format, Printer, Stdout, Style};
 
 /// How a run went.
@@ -91,11 +92,11 @@ impl Job {
     }
 
     /// What holds for every stage.
-    pub fn setting(&self) -> Setting {
-        Setting {
+    pub fn surroundings(&self) -> Surroundings {
+        Surroundings {
             dry: self.options.explain.is_some(),
             outputs: self.outputs.clone(),
-            ..Setting::default()
+            ..Surroundings::default()
         }
     }
 
@@ -119,10 +120,10 @@ impl Job {
         }
         if inputs.is_empty() && !first.role.is_source() {
             let input = if first.input.is_stdin() {
-                InputStage::stdin(&first.input, &self.run, &self.setting())
+                InputStage::stdin(&first.input, &self.run, &self.surroundings())
             } else {
                 let one_report = steps.iter().rev().find_map(|step| step.stage.one_report());
-                InputStage::paths(&first.input, &last.output, one_report, &self.setting())
+                InputStage::paths(&first.input, &last.output, one_report, &self.surroundings())
             };
             let input = input.map_err(|error| error.within(first.name))?;
             inputs.push(self.add_input(first.name, input)?);
@@ -138,7 +139,7 @@ impl Job {
     /// Adds the input of the stage `first`.
     pub fn add_input(&mut self, first: &str, input: InputStage) -> Result<Link> {
         self.reads_frames |= input.reads_frames;
-        let step = self.plan.add(self.request(first, Standing::Input, Box::new(input)))?;
+        let step = self.plan.add(self.request(first, StageOrigin::Input, Box::new(input)))?;
         Ok(self.plan.link(step))
     }
 
@@ -154,15 +155,15 @@ impl Job {
         while let Some(mut step) = steps.next() {
             let is_last = steps.peek().is_none();
             let name = name.filter(|_| is_last).unwrap_or(step.name);
-            let setting = self.setting_of(&step, is_last && is_leaf);
+            let around = self.surroundings_of(&step, is_last && is_leaf);
             step.stage.load(&self.run).map_err(|error| error.within(name))?;
             for link in &mut links {
                 link.grouping = link.grouping.take().or_else(|| step.grouping.clone());
             }
-            let request = self.request(name, Standing::Named, step.stage);
+            let request = self.request(name, StageOrigin::Named, step.stage);
             let added = self.plan.add(StepRequest {
                 parallelism: step.parallelism,
-                setting,
+                around,
                 links,
                 ..request
             })?;
@@ -177,27 +178,27 @@ impl Job {
     /// Adds the output of the stage `last`, if that has any.
     pub fn add_output(&mut self, last: &str, output: OutputStage, link: Link) -> Result<()> {
         if link.shape.has_output() {
-            let request = self.request(last, Standing::Output, Box::new(output));
+            let request = self.request(last, StageOrigin::Output, Box::new(output));
             self.plan.add(StepRequest { links: vec![link], ..request })?;
         } else if output.is_negotiated() {
-            frame::withdraw_output();
+            frame::cancel_output();
         }
         Ok(())
     }
 
-    fn request(&self, written_as: &str, standing: Standing, stage: Box<dyn Stage>) -> StepRequest {
+    fn request(&self, written_as: &str, origin: StageOrigin, stage: Box<dyn Stage>) -> StepRequest {
         StepRequest {
             stage,
-            standing,
+            origin,
             written_as: written_as.to_owned(),
             place: self.place.clone(),
             parallelism: Parallelism::default(),
-            setting: self.setting(),
+            around: self.surroundings(),
             links: Vec::new(),
         }
     }
 
-    fn setting_of(&mut self, step: &ParsedStage, last: bool) -> Setting {
+    fn surroundings_of(&mut self, step: &ParsedStage, last: bool) -> Surroundings {
         let preview = last
             && step.role.is_source()
             && step.output.first_given().is_none()
@@ -211,7 +212,7 @@ impl Job {
         }
         let cluster_role = self.cluster_role.take_if(|_| step.stage.is_total());
         let redrawn = last && step.output.redraws();
-        Setting { last, preview, redrawn, cluster_role, ..self.setting() }
+        Surroundings { last, preview, redrawn, cluster_role, ..self.surroundings() }
     }
 
     /// Has `plan` add the stages, then explains or runs them, and cleans up.

@@ -8,10 +8,11 @@ use crate::plan::Parallelism;
 use crate::read::{FileOptions, FileReader};
 use crate::source::{OwnOutput, PathChoice, Paths};
 
+use crate::base::{Error, Result};
 use crate::spill::Budget;
 use crate::sys::pipe;
 use crate::topology::{Grouping, Limits, Run, Verbosity};
-use crate::tuple::{Error, Result, quantity};
+use crate::value::quantity;
 use crate::write::{Format, Stdout, Style};
 
 #[derive(Clone, Default, clap::Args)]

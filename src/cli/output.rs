@@ -5,14 +5,15 @@ use std::path::Path;
 
 use super::ParsedStage;
 use super::options::OutputOptions;
+use crate::base::{Error, Result, Shown};
 use crate::frame::Writer;
 use crate::read::{Cutter, LineEnds};
 use crate::sink::{Appended, Handshake, Plain, Reports, ResultCollector, WholeArchives, WholePage};
-use crate::stage::{Description, Setting, Stage, Takes};
+use crate::stage::{Description, InputForm, Stage, Surroundings};
 use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Sink, StageBuilder, Work};
-use crate::tuple::{Content, Error, Flow, Result, ResultMode, Shape, Shown, Units};
+use crate::tuple::{Content, Flow, ResultMode, Shape, Units};
 use crate::write::{Encoder, Format};
 
 /// The sink that ends a branch, unless the user names one.
@@ -90,15 +91,15 @@ impl OutputStage {
 impl Stage for OutputStage {
     fn describe(&self) -> Description {
         let takes = match self.mode {
-            OutputMode::Frames => Takes::Anything,
+            OutputMode::Frames => InputForm::Anything,
             // Text must reach another tuplekit as text, which that may read as a table.
-            OutputMode::Negotiated => Takes::Records,
-            OutputMode::Plain => Takes::Lines,
+            OutputMode::Negotiated => InputForm::Records,
+            OutputMode::Plain => InputForm::Lines,
         };
         Description { takes, ..Description::default() }
     }
 
-    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         let OutputOptions { to, out, bom, acks, .. } = &self.options;
         let is_frames = self.mode == OutputMode::Frames;
         let is_page = *to == Some(Format::Html);
@@ -143,7 +144,7 @@ impl Stage for OutputStage {
         }
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let folder = self.options.out.as_ref().filter(|_| io::stderr().is_terminal());
         if let Some(doubt) = folder.and_then(|folder| likely_mistake(folder, builder.input)) {
             builder.run.note(format_args!("{}: {doubt}", self.name));
@@ -152,7 +153,7 @@ impl Stage for OutputStage {
         let is_one_document = self.options.out.is_some() || self.options.to == Some(Format::Html);
         let is_listed = is_one_document && input.units == Units::Files;
         if let Some(name) = input.one_report.as_ref().filter(|_| is_listed) {
-            if input.flow == Flow::Endless && self.options.out.is_some() && !setting.dry {
+            if input.flow == Flow::Endless && self.options.out.is_some() && !around.dry {
                 builder.run.note(format_args!(
                     "{name}: its report is written, and files are finished, when the source stops; \
                      without --out, rows are printed as they come"

@@ -2,8 +2,8 @@
 
 use super::ParsedStage;
 
+use crate::base::{Error, Result};
 use crate::stage::Role;
-use crate::tuple::{Error, Result};
 
 /// Checks that each stage, and each option, is where it can work.
 pub fn check_places(steps: &[ParsedStage], is_root: bool, is_leaf: bool) -> Result<()> {

@@ -11,9 +11,9 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 
 use super::ProcessOptions;
+use crate::base::{Error, OrStop, Result, plural};
 use crate::sys::signals;
 use crate::topology::{ProgressDisplay, Run, Stats, Verbosity};
-use crate::tuple::{Error, OrStop, Result, plural};
 use crate::write::{Format, Printer, Style};
 
 /// `timeout` and terminals often deliver one request as two signals.

@@ -9,12 +9,13 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use crate::base::{Error, OrStop, Result, Shown};
 use crate::cli::{self, Job, Outcome, ParsedStage, ProcessOptions};
 use crate::plan::{Link, Plan, StepId};
 use crate::read::Decoding;
 use crate::sys::files::resolve;
 use crate::topology::{Grouping, Stream};
-use crate::tuple::{Error, OrStop, Result, Shown, Units};
+use crate::tuple::Units;
 
 #[derive(clap::Args)]
 #[command(

@@ -5,9 +5,10 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command, ValueEnum};
 
+use crate::base::Result;
 use crate::cli::{Outcome, OutputOptions, ProcessOptions};
 use crate::source::inbox::{self, Folder, FolderStatus, Options};
-use crate::tuple::{Result, quantity};
+use crate::value::quantity;
 use crate::write::{Format, Printer, Stdout};
 
 #[derive(clap::Args)]

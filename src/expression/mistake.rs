@@ -5,7 +5,7 @@ use std::fmt::Display;
 use sqlparser::tokenizer::Location;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tuple::Shown;
+use crate::base::Shown;
 
 #[derive(Debug)]
 pub struct Mistake {

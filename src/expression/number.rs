@@ -10,7 +10,7 @@ use num_traits::Signed;
 
 use super::scaled::{Rounding, Scaled};
 use crate::tuple::Span;
-use crate::tuple::number::{Decimal, read_plain};
+use crate::value::number::{Decimal, read_plain};
 
 #[derive(Clone, Debug)]
 pub enum Number {

@@ -102,7 +102,7 @@ proptest! {
         prop_assert_eq!(&together, &Vec::from_iter(alone));
         if expression.kind(&[Field::text("a")], &[0, 0]) != Kind::Text {
             for value in together.iter().flatten().filter(|value| !value.is_empty()) {
-                prop_assert!(crate::tuple::number::is_number(value.as_bytes()), "{}", value);
+                prop_assert!(crate::value::number::is_number(value.as_bytes()), "{}", value);
             }
         }
     }

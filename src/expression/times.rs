@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use super::number::Number;
 use crate::tuple::Kind;
-use crate::tuple::time::TimeFormat;
+use crate::value::time::TimeFormat;
 
 /// The zone is that of a time with no offset, and the one in which `strftime` writes.
 #[derive(Clone)]

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use crate::tuple::{AckId, Answer, Cause, Verdict};
+use crate::base::Cause;
+use crate::tuple::{AckId, Answer, Verdict};
 
 /// The longest line. A cause is cut to fit.
 pub const LONGEST: usize = 64 << 10;

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use super::reader::read_stdin;
 use super::wire::{MAGIC, VERSION};
+use crate::base::{Error, Result};
 use crate::sys::{marks, pipe};
 use crate::topology::Run;
-use crate::tuple::{Error, Result};
 use crate::write::Stdout;
 
 /// What standard input turned out to be, with the bytes that were read to tell.
@@ -32,7 +32,7 @@ pub fn sniff(run: &Run) -> Result<Sniffed> {
     if pipe::is_channel(io::stdin()) {
         marks::announce_reader(io::stdin());
         pipe::enlarge(io::stdin());
-        run.on_exit(|_| marks::withdraw_reader(io::stdin()));
+        run.on_exit(|_| marks::clear_reader_mark(io::stdin()));
     }
     // No more is read than it takes to tell. A writer that follows another program's text waits
     // until that is read, and must by then find the announcement gone.
@@ -49,7 +49,7 @@ pub fn sniff(run: &Run) -> Result<Sniffed> {
     } else if is_marked {
         skip_first_line(head)
     } else {
-        marks::withdraw_reader(io::stdin());
+        marks::clear_reader_mark(io::stdin());
         // What looks at the start of the text next should see more of it than two bytes.
         if head.len() > 1 && pipe::is_readable(io::stdin(), Duration::ZERO) {
             let mut more = [0; 64];
@@ -167,7 +167,7 @@ pub fn promise_output() {
 }
 
 /// For a process that turns out to have no output, after [`promise_output`].
-pub fn withdraw_output() {
+pub fn cancel_output() {
     marks::unmark(io::stdout());
 }
 

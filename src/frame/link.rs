@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use super::answers::Line;
 use super::wire::{Address, cut_short};
+use crate::base::{Error, Result};
 use crate::sys::{lock, pipe};
 use crate::topology::Context;
-use crate::tuple::{AckId, Answer, Error, Result, Unit};
+use crate::tuple::{AckId, Answer, Unit};
 
 /// The connection to the writer. If that has gone, the pipe will say so.
 pub struct AckLink {
@@ -69,7 +70,7 @@ impl AckLink {
     /// Notes that the writer's unit `id` has been opened here as `unit`.
     pub fn open(&self, id: AckId, unit: &Unit) {
         if let Some(undecided) = &self.undecided {
-            unit.await_sender();
+            unit.defer_verdict();
             lock(undecided).units.insert(id, unit.clone());
         }
     }
@@ -106,7 +107,7 @@ impl AckLink {
         while lines.read_until(b'\n', &mut line).is_ok_and(|count| count > 0) {
             if let Some(Line::Verdict(id, verdict)) = Line::parse(&line) {
                 let unit = lock(undecided).remove(id);
-                unit.inspect(|unit| unit.hear_sender(verdict));
+                unit.inspect(|unit| unit.set_upstream_verdict(verdict));
             }
             line.clear();
         }

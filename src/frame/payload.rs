@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::wire::{Frame, damaged};
-use crate::tuple::{Batch, Fields, Hop, Result, Rows, Span, Unit};
+use crate::base::Result;
+use crate::tuple::{Batch, Fields, Hop, Rows, Span, Unit};
 use crate::write::Encode;
 
 /// The size at which a batch is divided, so that only a single huge row can make a huge frame.

@@ -11,12 +11,12 @@ use std::time::Duration;
 use super::link::AckLink;
 use super::payload::{self, USUAL_LIMIT};
 use super::wire::{Address, Fill, Frame, Incoming, MAGIC, VERSION, cut_short, damaged, unescape};
-use crate::read::Checker;
+use crate::base::{Cause, Error, Remedy, Result, excerpt, plural};
+use crate::check::Checker;
 use crate::sys::pipe;
 use crate::topology::{Context, Event, Feed, Msg, Source};
 use crate::tuple::{
-    AckId, Answer, Batch, Cause, Content, Error, Fields, Flow, Identity, Label, Receipt, Remedy,
-    Result, Shape, Text, Unit, Units, excerpt, plural,
+    AckId, Answer, Batch, Content, Fields, Flow, Identity, Label, Receipt, Shape, Text, Unit, Units,
 };
 
 /// How often a reader with nothing to read looks at its units and at its writer.

@@ -7,7 +7,8 @@ use tempfile::SpooledTempFile;
 
 use super::payload::{self, Framed};
 use super::wire::{Frame, damaged};
-use crate::tuple::{Error, Fields, Result, Rows, Unit};
+use crate::base::{Error, Result};
+use crate::tuple::{Fields, Rows, Unit};
 
 const IN_MEMORY: usize = 16 << 20;
 

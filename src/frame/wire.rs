@@ -4,7 +4,8 @@ use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
-use crate::tuple::{AckId, Cause, Error, Fields, Identity, Result, Shape, excerpt};
+use crate::base::{Cause, Error, Result, excerpt};
+use crate::tuple::{AckId, Fields, Identity, Shape};
 
 /// 0xF5 is never part of UTF-8. The NUL makes sure that a stream whose first byte is damaged
 /// cannot pass for text either.

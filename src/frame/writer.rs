@@ -6,12 +6,13 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::ledger::{Ledger, reader_gone};
 use super::payload::{self, Framed, Framing};
+use super::readers::{Ledger, reader_gone};
 use super::wire::{Frame, MAGIC, VERSION, escape};
+use crate::base::{Error, Result};
 use crate::sys::pipe;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Batch, Error, Fields, Receipt, Result, Shape, Unit};
+use crate::tuple::{AckId, Batch, Fields, Receipt, Shape, Unit};
 use crate::write::{Encoder, Stdout};
 
 pub struct Writer {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use rdkafka::error::RDKafkaErrorCode as Code;
 
+use super::native::{EventQueue, Notice, TopicDescription};
 use super::{ClientSettings, Inquiry, PATIENCE};
-use crate::sys::kafka::{EventQueue, Notice, TopicDescription};
+use crate::base::{Error, Result};
 use crate::topology::Context;
-use crate::tuple::{Error, Result};
 
 /// How long the first answer may take, if no connection has failed meanwhile.
 const FIRST_PATIENCE: Duration = Duration::from_secs(20);

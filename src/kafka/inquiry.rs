@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::sys::kafka::{EventQueue, TopicDescription, TopicsRequest};
-use crate::tuple::{Error, Result};
+use super::native::{EventQueue, TopicDescription, TopicsRequest};
+use crate::base::{Error, Result};
 
 /// How long a broker has to answer one question.
 pub const PATIENCE: Duration = Duration::from_secs(5);

@@ -6,9 +6,9 @@
 use std::path::PathBuf;
 
 use super::ClientSettings;
+use crate::base::{Error, Result, Shown};
 use crate::read::Decoding;
 use crate::topology::Run;
-use crate::tuple::{Error, Result, Shown};
 
 /// How to reach a cluster. A stage flattens these into its own options.
 #[derive(clap::Args)]

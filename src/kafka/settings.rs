@@ -7,7 +7,7 @@ use rdkafka::config::{FromClientConfigAndContext, RDKafkaLogLevel};
 use rdkafka::error::KafkaError;
 use rdkafka::types::RDKafkaConfRes;
 
-use crate::tuple::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Second names of the properties that tuplekit itself sets or reads, each with its first.
 const ALIASES: [(&str, &str); 5] = [

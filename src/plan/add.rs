@@ -3,21 +3,22 @@
 use super::checks;
 use super::implied::{Implied, adapters, implied};
 use super::step::{Intake, Link, Parallelism, Plan, PlanStep, StepId, Written, grouping_fields};
-use crate::stage::{Description, Scheme, Setting, Split, Stage, Workers};
+use crate::base::Result;
+use crate::stage::{Description, Scheme, Split, Stage, Surroundings, Workers};
 use crate::sys::cores;
-use crate::topology::{Grouping, Standing, Stream};
-use crate::tuple::{Result, Shape};
+use crate::topology::{Grouping, StageOrigin, Stream};
+use crate::tuple::Shape;
 
 /// A stage that is to be added to a plan.
 pub struct StepRequest {
     pub stage: Box<dyn Stage>,
-    pub standing: Standing,
+    pub origin: StageOrigin,
     /// The stage that the user wrote, which this one is or serves.
     pub written_as: String,
     /// The topology file and its line, for mistakes that show only when it is built.
     pub place: Option<String>,
     pub parallelism: Parallelism,
-    pub setting: Setting,
+    pub around: Surroundings,
     /// Empty for a source.
     pub links: Vec<Link>,
 }
@@ -25,10 +26,10 @@ pub struct StepRequest {
 impl Plan {
     /// Adds a stage that has been loaded, and any that it implies.
     pub fn add(&mut self, request: StepRequest) -> Result<StepId> {
-        let name = match request.standing {
-            Standing::Named | Standing::Implied => request.written_as.clone(),
-            Standing::Input => "input".to_owned(),
-            Standing::Output => "output".to_owned(),
+        let name = match request.origin {
+            StageOrigin::Named | StageOrigin::Implied => request.written_as.clone(),
+            StageOrigin::Input => "input".to_owned(),
+            StageOrigin::Output => "output".to_owned(),
         };
         let stage = request.written_as.clone();
         self.add_step(&name, request).map_err(|error| error.within(stage))
@@ -46,31 +47,35 @@ impl Plan {
         let intakes: Vec<Intake> = intakes.collect::<Result<_>>()?;
         let shapes = intakes.iter().map(|intake| intake.shape.clone());
         let input = shapes.reduce(|all, shape| all.merged(&shape)).unwrap_or_else(Shape::nothing);
-        let output = request.stage.output(&input, &request.setting)?;
+        let output = request.stage.output(&input, &request.around)?;
         let mut streams = request.stage.streams()?;
         streams.insert(0, Stream::new(Stream::DEFAULT, output.visible_fields()));
 
         let name = self.unused_name(name);
         let before = intakes.iter().flat_map(|intake| &intake.links).next();
         let before = before.map(|link| self.step(link.from));
-        let (reported_as, (threads, tasks)) = match (request.standing, before) {
+        let (reported_as, (threads, tasks)) = match (request.origin, before) {
             // Formatting takes the threads of the stage before, and so fuses with it.
-            (Standing::Output, Some(before)) => {
+            (StageOrigin::Output, Some(before)) => {
                 (before.reported_as.clone(), (before.threads, before.tasks))
             }
-            (standing, _) => (
-                if standing == Standing::Named { name.clone() } else { request.written_as.clone() },
+            (origin, _) => (
+                if origin == StageOrigin::Named {
+                    name.clone()
+                } else {
+                    request.written_as.clone()
+                },
                 size(request.parallelism, &description, before.is_none()),
             ),
         };
         self.steps.push(PlanStep {
             name,
             reported_as,
-            standing: request.standing,
+            origin: request.origin,
             written: Written { stage: request.written_as, place: request.place },
             stage: request.stage,
             description,
-            setting: request.setting,
+            around: request.around,
             threads,
             tasks,
             intakes,
@@ -126,11 +131,11 @@ impl Plan {
         let grouping = links.iter_mut().filter_map(|link| link.grouping.take()).last();
         let request = StepRequest {
             stage,
-            standing: Standing::Implied,
+            origin: StageOrigin::Implied,
             written_as: implier.written_as.clone(),
             place: implier.place.clone(),
             parallelism: Parallelism { tasks: None, ..implier.parallelism },
-            setting: Setting { last: false, cluster_role: None, ..implier.setting.clone() },
+            around: Surroundings { last: false, cluster_role: None, ..implier.around.clone() },
             links,
         };
         let step = self.add_step(name, request)?;

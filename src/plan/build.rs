@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::step::{Link, Plan, PlanStep};
 use super::wanted::wanted_fields;
-use crate::stage::Setting;
+use crate::base::Result;
+use crate::stage::Surroundings;
 use crate::topology::{Graph, Port, Run, StageBuilder};
-use crate::tuple::{Result, Wanted};
+use crate::tuple::Wanted;
 
 impl Plan {
     pub fn build(self, run: &Arc<Run>) -> Result<Graph> {
@@ -30,7 +31,7 @@ fn build_step(
     run: &Arc<Run>,
 ) -> Result<Port> {
     let (names, size) = ((step.name, step.reported_as), (step.threads, step.tasks));
-    let component = graph.add_component(names, step.standing, size, step.streams);
+    let component = graph.add_component(names, step.origin, size, step.streams);
     let input = if step.intakes.is_empty() { &step.output } else { &step.input };
     let mut builder = StageBuilder::new(graph, run, component, input, &step.output);
     for intake in step.intakes {
@@ -41,6 +42,6 @@ fn build_step(
             }
         });
     }
-    step.stage.build(&mut builder, &Setting { wanted, ..step.setting })?;
+    step.stage.build(&mut builder, &Surroundings { wanted, ..step.around })?;
     builder.finish()
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::step::{Intake, Link, Plan, StepId, grouping_fields};
+use crate::base::{Error, Result};
 use crate::stage::{Description, Workers};
 use crate::topology::Grouping;
-use crate::tuple::{Content, Error, Result, Shape};
+use crate::tuple::{Content, Shape};
 
 /// The stream in which `links` arrive together.
 pub fn joined(plan: &Plan, links: &[Link]) -> Result<Shape> {

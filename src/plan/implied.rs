@@ -1,8 +1,9 @@
 //! What must come before a stage, for its input to be as it describes.
 
 use super::step::{Link, grouping_fields};
-use crate::stage::{Adapter, CheckDots, Description, Takes, Words};
-use crate::tuple::{Content, Error, FILE, Fields, LINE, Result, Shape, Units, WORD};
+use crate::base::{Error, Result};
+use crate::stage::{Adapter, CheckDots, Description, InputForm, Words};
+use crate::tuple::{Content, FILE, Fields, LINE, Shape, Units, WORD};
 
 /// A stage that another implies by the fields that it names.
 #[derive(Debug, PartialEq)]
@@ -14,11 +15,11 @@ pub enum Implied {
 
 /// The stage that gives `input` the described fields, and those that it is `grouped_by`.
 pub fn implied(stage: &Description, input: &Shape, grouped_by: &[String]) -> Result<Implied> {
-    if !matches!(stage.takes, Takes::Fields | Takes::Table) {
+    if !matches!(stage.takes, InputForm::Fields | InputForm::Table) {
         return Ok(Implied::Nothing);
     }
     let names = |field: &str| stage.fields.iter().any(|name| name == field);
-    if stage.takes == Takes::Table && input.content == Content::Text && !names(LINE) {
+    if stage.takes == InputForm::Table && input.content == Content::Text && !names(LINE) {
         return Ok(Implied::Scheme);
     }
     // A grouping does not change what a stage that asks for words reads.
@@ -48,11 +49,11 @@ pub fn implied(stage: &Description, input: &Shape, grouped_by: &[String]) -> Res
 /// What is done to `links`, which arrive together as `input`, once any implied stage is in place.
 pub fn adapters(stage: &Description, input: &Shape, links: &[Link]) -> Vec<Adapter> {
     let (cuts_lines, names_file) = match stage.takes {
-        Takes::Anything => return Vec::new(),
-        Takes::Records => (false, false),
-        Takes::Text => (links.iter().any(|link| link.grouping.is_some()), false),
-        Takes::Lines => (true, false),
-        Takes::Fields | Takes::Table => {
+        InputForm::Anything => return Vec::new(),
+        InputForm::Records => (false, false),
+        InputForm::Text => (links.iter().any(|link| link.grouping.is_some()), false),
+        InputForm::Lines => (true, false),
+        InputForm::Fields | InputForm::Table => {
             let grouped_by = grouping_fields(links);
             let is_named =
                 stage.fields.iter().chain(&grouped_by).any(|name| is_file_name(input, name));

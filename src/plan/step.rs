@@ -1,8 +1,9 @@
 //! A plan as data: steps, and the links between them.
 
-use crate::stage::{Adapter, Description, Setting, Stage};
-use crate::topology::{Grouping, Standing, Stream};
-use crate::tuple::{Error, Shape};
+use crate::base::Error;
+use crate::stage::{Adapter, Description, Stage, Surroundings};
+use crate::topology::{Grouping, StageOrigin, Stream};
+use crate::tuple::Shape;
 
 /// The steps of one process, each after those that it reads.
 #[derive(Default)]
@@ -20,11 +21,11 @@ pub(super) struct PlanStep {
     pub name: String,
     /// The stage that its messages come from as it runs.
     pub reported_as: String,
-    pub standing: Standing,
+    pub origin: StageOrigin,
     pub written: Written,
     pub stage: Box<dyn Stage>,
     pub description: Description,
-    pub setting: Setting,
+    pub around: Surroundings,
     pub threads: usize,
     pub tasks: usize,
     pub intakes: Vec<Intake>,

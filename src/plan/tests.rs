@@ -2,26 +2,27 @@
 
 use super::wanted::wanted_fields;
 use super::*;
-use crate::stage::{STAGES, Setting, Stage};
-use crate::topology::{StageBuilder, Standing};
-use crate::tuple::{Content, Field, Fields, Flow, LINE, Result, Shape, Units, Wanted};
+use crate::base::Result;
+use crate::stage::{STAGES, Stage, Surroundings};
+use crate::topology::{StageBuilder, StageOrigin};
+use crate::tuple::{Content, Field, Fields, Flow, LINE, Shape, Units, Wanted};
 
 struct Emits(Shape);
 
 impl Stage for Emits {
-    fn output(&self, _: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, _: &Shape, _: &Surroundings) -> Result<Shape> {
         Ok(self.0.clone())
     }
 
-    fn build(self: Box<Self>, _: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, _: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         unreachable!("these plans are never built")
     }
 }
 
 fn request(name: &str, stage: Box<dyn Stage>, links: Vec<Link>) -> StepRequest {
-    let (place, parallelism, setting) = Default::default();
-    let (standing, written_as) = (Standing::Named, name.to_owned());
-    StepRequest { stage, standing, written_as, place, parallelism, setting, links }
+    let (place, parallelism, around) = Default::default();
+    let (origin, written_as) = (StageOrigin::Named, name.to_owned());
+    StepRequest { stage, origin, written_as, place, parallelism, around, links }
 }
 
 fn source(plan: &mut Plan, shape: Shape) -> Link {

@@ -21,9 +21,10 @@ use super::pieces::{Piece, PieceSink, UnitWriter};
 use super::rules::ReadingRules;
 
 use super::stream::ByteStream;
+use crate::base::{Cause, Error, Fault, Result};
 use crate::sys::cores;
 use crate::topology::{Feed, Run};
-use crate::tuple::{Cause, Error, Fault, Result, Unit};
+use crate::tuple::Unit;
 
 /// The blocks that a worker may have ready for one file.
 const PIECES_AHEAD: usize = 32;

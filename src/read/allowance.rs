@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io::{self, Read};
 use std::rc::Rc;
 
-use crate::tuple::Cause;
+use crate::base::Cause;
 
 /// Any file may expand to this many bytes, and to [`GROWTH`] more for each byte that it has.
 const LEAST: u64 = 256 << 20;

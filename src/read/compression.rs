@@ -6,7 +6,7 @@ use flate2::bufread::GzDecoder;
 
 use super::read_failure;
 use super::stream::{ByteStream, is_utf8};
-use crate::tuple::Cause;
+use crate::base::Cause;
 
 #[derive(Clone, Copy)]
 pub enum Compression {

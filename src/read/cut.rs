@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::base::{Cause, Fault};
 use crate::topology::{Emit, Task};
-use crate::tuple::{AckId, Batch, Cause, Fault, Text, Unit};
+use crate::tuple::{AckId, Batch, Text, Unit};
 use crate::words::Separators;
 
 /// Knows where one unit's text may be cut.

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::Checker;
 use super::compression::Compression;
 use super::failures::read_failure;
 use super::stream::ByteStream;
 use super::transcode::Transcoder;
+use crate::base::{Cause, Error, Fault, Result, Shown};
+use crate::check::Checker;
 use crate::topology::Run;
-use crate::tuple::{Cause, Error, Fault, Result, Shown, Text};
+use crate::tuple::Text;
 
 // How bytes become text. A doc comment here would become the help of each command that has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]

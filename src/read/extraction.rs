@@ -12,10 +12,11 @@ use super::markup::Markup;
 use super::pieces::{Piece, PieceSink};
 use super::rules::ReadingRules;
 use super::stream::ByteStream;
-use super::{Checker, Decoding, is_passed_over};
-use crate::command::Converter;
+use super::{Decoding, is_passed_over};
+use crate::base::{Cause, Fault};
+use crate::check::Checker;
+use crate::child::process::Converter;
 use crate::topology::Run;
-use crate::tuple::{Cause, Fault};
 
 const DEEPEST_NESTING: usize = 2;
 const MOST_MEMBERS: usize = 100_000;

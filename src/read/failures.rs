@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::tuple::{Cause, Error, Fault, Remedy};
+use crate::base::{Cause, Error, Fault, Remedy};
 
 /// Why a unit could not be read, and whether that might pass.
 pub fn read_failure(error: &io::Error) -> Cause {

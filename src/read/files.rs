@@ -11,9 +11,10 @@ use super::markup::MarkupChoice;
 use super::pieces::UnitWriter;
 use super::rules::ReadingRules;
 use super::stream::ByteStream;
-use crate::command::ConvertOptions;
+use crate::base::{Fault, NameGlob, Result};
+use crate::child::process::ConvertOptions;
 use crate::topology::Feed;
-use crate::tuple::{Fault, NameGlob, Result, Unit};
+use crate::tuple::Unit;
 
 // The options of whichever stage reads files. A doc comment here would become each command's help.
 #[derive(Clone, Default, clap::Args)]

@@ -18,9 +18,9 @@ use super::markup::{Markup, MarkupChoice};
 use super::pieces::PieceSink;
 use super::rules::ReadingRules;
 use super::stream::ByteStream;
-use crate::command::Converter;
+use crate::base::{Cause, Fault, catch_panic};
+use crate::child::process::Converter;
 use crate::topology::Run;
-use crate::tuple::{Cause, Fault, catch_panic};
 
 /// Whether there is nothing to do for this file but to decode it.
 pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules) -> bool {

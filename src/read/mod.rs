@@ -1,11 +1,9 @@
-//! From bytes to tuples: unpacking, decoding, cutting and parsing.
+//! From bytes to text: unpacking, decoding and cutting.
 
 mod ahead;
 mod allowance;
-mod bad_rows;
-mod check;
 mod compression;
-mod cut;
+pub mod cut;
 mod decode;
 mod documents;
 mod extraction;
@@ -16,16 +14,11 @@ mod litter;
 mod markup;
 mod pieces;
 mod prose;
-mod rejects;
 mod rules;
 mod stream;
-mod survey;
-pub mod table;
 mod transcode;
 
 pub use ahead::{ReadAhead, WaitingFile};
-pub use bad_rows::{BadRows, OnBadRow};
-pub use check::{Checker, not_text};
 pub use compression::Compression;
 pub use cut::{Boundary, Cutter, LineEnds};
 pub use decode::Decoding;

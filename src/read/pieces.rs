@@ -2,8 +2,9 @@
 
 use super::markup::Markup;
 use super::rules::ReadingRules;
+use crate::base::{Fault, Result};
 use crate::topology::{Feed, Msg};
-use crate::tuple::{Batch, Fault, Identity, Label, Receipt, Result, Text, Unit};
+use crate::tuple::{Batch, Identity, Label, Receipt, Text, Unit};
 
 /// Each is about the member that was last entered and not left, or else about the file.
 pub enum Piece {

@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 
 use super::{Boundary, Cutter, LineEnds};
+use crate::base::Fault;
 use crate::topology::{Emit, StageBuilder, Task, Work};
-use crate::tuple::{AckId, Batch, Content, Fault, Text, Unit};
+use crate::tuple::{AckId, Batch, Content, Text, Unit};
 use crate::words::Separators;
 
 /// Adds the step before a stage that looks for words. Without separators, it cuts at line ends.

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Decoding;
 use super::markup::{Markup, MarkupChoice};
-use crate::command::Converters;
-use crate::tuple::NameGlob;
+use crate::base::NameGlob;
+use crate::child::process::Converters;
 
 /// The options, checked.
 pub struct ReadingRules {

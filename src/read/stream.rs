@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 
 use super::failures::{read_failure, spool_failure};
 
-use crate::tuple::{Cause, Fault};
+use crate::base::{Cause, Fault};
 
 /// Enough for a tar header.
 const HEAD: usize = 512;

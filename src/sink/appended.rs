@@ -9,9 +9,10 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::base::{Error, Fault, OrStop, Result, Shown};
 use crate::sys::{files, pipe};
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Batch, Error, Fault, Fields, OrStop, Receipt, Result, Shape, Shown};
+use crate::tuple::{AckId, Batch, Fields, Receipt, Shape};
 use crate::write::{Printer, Style};
 
 pub struct Appended {

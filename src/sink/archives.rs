@@ -7,9 +7,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use crate::base::Result;
 use crate::frame::RowSpool;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Batch, Fields, LINE, Receipt, Result, Text, Unit};
+use crate::tuple::{AckId, Batch, Fields, LINE, Receipt, Text, Unit};
 
 pub struct WholeArchives {
     sink: Box<dyn Sink>,

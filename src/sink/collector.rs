@@ -6,10 +6,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use crate::base::{Error, Result};
 use crate::topology::{Actor, Context, Input, Msg, Out};
 use crate::tuple::{
-    AckId, Answer, Batch, Error, FILE, Field, Fields, Label, Receipt, Result, Rows, RowsBuilder,
-    Unit, Verdict,
+    AckId, Answer, Batch, FILE, Field, Fields, Label, Receipt, Rows, RowsBuilder, Unit, Verdict,
 };
 
 /// Each batch of the units that were accepted, in the order of their seals.

@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
+use crate::base::{Error, Result};
 use crate::sys::pipe;
 use crate::topology::Context;
-use crate::tuple::{Error, Receipt, Result, Shape};
+use crate::tuple::{Receipt, Shape};
 use crate::write::Stdout;
 
 pub struct Delivery {

@@ -4,8 +4,6 @@ mod appended;
 mod archives;
 mod collector;
 mod delivery;
-#[cfg(feature = "kafka")]
-pub mod kafka;
 mod negotiated;
 mod page;
 mod plain;

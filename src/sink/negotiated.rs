@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::Plain;
+use crate::base::{Error, Result};
 use crate::frame::{Offer, Reply, Writer};
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{Error, Result};
 use crate::write::{Encoder, Stdout};
 
 /// With no output to probe with, another program cannot be told from a tuplekit that has yet to

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::delivery::Delivery;
+use crate::base::Result;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Receipt, Result, ResultMode, Shape, Units};
+use crate::tuple::{AckId, Receipt, ResultMode, Shape, Units};
 use crate::write::{Page, Stdout, Style};
 
 /// Holds every unit until the page is written, as a total does. One that fails is not on it.

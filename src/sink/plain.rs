@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::delivery::Delivery;
 use super::screen::Screen;
+use crate::base::{Fault, Result};
 use crate::frame::Reply;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{Fault, Fields, Flow, Receipt, Result, ResultMode, Shape, Units};
+use crate::tuple::{Fields, Flow, Receipt, ResultMode, Shape, Units};
 use crate::write::{Format, Printer, Stdout, Style};
 
 /// Writes every unit's rows under one header, and acks each unit once its rows are out.

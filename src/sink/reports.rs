@@ -10,14 +10,12 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
 use crate::sys::files::{self, rename_new, with_parents, with_suffix};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{
-    AckId, Cause, Error, Fault, Fields, Identity, Label, OrStop, Receipt, Result, ResultMode,
-    Shape, Shown, Unit, Units,
-};
+use crate::tuple::{AckId, Fields, Identity, Label, Receipt, ResultMode, Shape, Unit, Units};
 use crate::write::{Printer, Style};
 
 const DRAFTS: &str = ".tuplekit-drafts-";

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::tuple::Result;
+use crate::base::Result;
 use crate::write::Stdout;
 
 #[derive(Default)]

@@ -1,11 +1,9 @@
 //! Where units come from. A source lets go of a unit only on its ack.
 
 pub mod inbox;
-#[cfg(feature = "kafka")]
-pub mod kafka;
 mod own_output;
 mod paths;
-mod retries;
+pub mod retries;
 mod stdin;
 pub mod tail;
 

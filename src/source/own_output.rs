@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::{Error, Result, Shown};
 use crate::sys::files::resolve;
-use crate::tuple::{Error, Result, Shown};
 
 /// A file or folder that this process writes.
 #[derive(Clone, Debug)]

@@ -13,15 +13,13 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use walkdir::WalkDir;
 
-use super::StandardInput;
 use super::retries::{Attempt, Retries};
-use super::{OutputKind, OwnOutput};
+use super::{OutputKind, OwnOutput, StandardInput};
+use crate::base::{Cause, Error, NameGlob, Result, Shown};
 use crate::read::{FileReader, ReadAhead, WaitingFile, is_passed_over, read_failure};
 use crate::sys::files::resolve;
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{
-    AckId, Answer, Cause, Error, Flow, Label, NameGlob, Result, Shape, Shown, Units,
-};
+use crate::tuple::{AckId, Answer, Flow, Label, Shape, Units};
 
 pub struct Paths {
     entries: Vec<InputFile>,

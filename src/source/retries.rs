@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use crate::base::{Cause, Remedy};
 use crate::topology::Feed;
-use crate::tuple::{Cause, Remedy, Unit};
+use crate::tuple::Unit;
 
 /// Whatever a source needs to send a unit, with the attempts at it that have failed.
 pub struct Attempt<T> {

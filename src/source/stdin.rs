@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal, Read};
 use std::time::Duration;
 
+use crate::base::Result;
 use crate::read::FileReader;
 use crate::sys::pipe;
 use crate::topology::{Context, Feed, Source};
-use crate::tuple::{Flow, Label, Result, Shape, Unit, Units};
+use crate::tuple::{Flow, Label, Shape, Unit, Units};
 
 pub struct StandardInput {
     /// What was read while looking for frames. Unless on a terminal, it is empty only if the input

@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::tuple::{Error, Result};
+use crate::base::{Error, Result};
 
 /// A limit, and how much of it is taken. A process has one: [`Budget::process`].
 pub struct Budget {

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, Weak};
 
 use rustix::fs::{FallocateFlags, fallocate};
 
+use crate::base::{Error, Result, Shown};
 use crate::sys::lock;
-use crate::tuple::{Error, Result, Shown};
 
 /// `/tmp` is often memory, which is what has run out.
 fn folder() -> PathBuf {

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::budget::Budget;
 use super::record::padded;
 use super::spool::{Records, Spool};
-use crate::tuple::Result;
+use crate::base::Result;
 
 /// Spools whose records are each in the order of their keys.
 ///

@@ -9,7 +9,6 @@
 mod budget;
 mod disk;
 mod merge;
-pub mod rank;
 pub mod record;
 mod sorter;
 mod spool;

@@ -4,8 +4,8 @@ use super::budget::{Budget, Reservation};
 use super::merge::Runs;
 use super::record::{self, padded};
 use super::spool::Spool;
+use crate::base::Result;
 use crate::sys::{cores, simd};
-use crate::tuple::Result;
 
 /// Takes records in any order, and gives them back in the order of their keys.
 ///

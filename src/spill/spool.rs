@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::budget::{Budget, Reservation};
 use super::disk::DiskRange;
 use super::record;
-use crate::tuple::{Error, Result};
+use crate::base::{Error, Result};
 
 /// A merge holds one chunk of each of its runs.
 const CHUNK: usize = if cfg!(test) { 200 } else { 64 << 10 };

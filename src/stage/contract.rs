@@ -10,10 +10,11 @@
 
 use super::shared::Words;
 use crate::aggregate::ClusterRole;
-use crate::read::table::Reading;
+use crate::base::Result;
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Run, StageBuilder, Stream};
-use crate::tuple::{Result, Shape, TOTAL, Wanted};
+use crate::tuple::{Shape, TOTAL, Wanted};
 
 /// A subcommand's parsed options, and all that follows from them.
 pub trait Stage {
@@ -29,7 +30,7 @@ pub trait Stage {
     /// Makes its usage checks, and gives the shape of its output. It touches nothing.
     ///
     /// A source is given [`Shape::nothing`], and a sink gives [`Shape::without_output`].
-    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape>;
+    fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape>;
 
     /// Its output streams beside the default one.
     fn streams(&self) -> Result<Vec<Stream>> {
@@ -43,7 +44,7 @@ pub trait Stage {
     }
 
     /// Adds its nodes. It may look at files and take locks, but leaves no trace before they run.
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()>;
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()>;
 
     /// Whether it makes one result of all its units. This is asked before `load`.
     fn is_total(&self) -> bool {
@@ -69,11 +70,11 @@ pub trait Stage {
 /// What a stage needs of its input.
 #[derive(Clone, Default)]
 pub struct Description {
-    pub takes: Takes,
+    pub takes: InputForm,
     /// The fields that its options name. The planner checks that the input has them.
     pub fields: Vec<String>,
     /// How an implied `scheme` reads text, and what becomes of messages that are not text.
-    pub reading: Reading,
+    pub reading: TableOptions,
     /// How an implied `split` cuts text. Without it, `word` is a column like any other.
     pub words: Option<Words>,
     /// Whether it emits the rows of several files as one unit, so that each needs its `file`.
@@ -86,7 +87,7 @@ impl Description {
     pub fn numbers(&self) -> &[String] {
         match &self.reading.numbers {
             Some(numbers) => numbers,
-            None if self.takes == Takes::Table => &self.fields,
+            None if self.takes == InputForm::Table => &self.fields,
             None => &[],
         }
     }
@@ -94,7 +95,7 @@ impl Description {
 
 /// The form in which a stage takes its input. Rows stay rows under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Takes {
+pub enum InputForm {
     /// Whatever comes. Under all the others, messages are first checked for being text.
     Anything,
     /// Blocks of text, which it cuts into records itself, even for a grouping.
@@ -126,7 +127,7 @@ pub enum Workers {
 
 /// What a stage may need to know about the rest of its process.
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct Surroundings {
     /// Whether it is the last stage of its branch in this process.
     pub last: bool,
     /// Whether results go where each replaces the one before: to a report, or to a terminal.

@@ -3,13 +3,14 @@
 use std::io::{self, IsTerminal};
 
 use super::shared::{Adapter, Ranked, Totals, Words};
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::aggregate::weights::{WeightColumn, WeightSpec};
 use crate::aggregate::{AggregateSpec, GroupSpec};
-use crate::read::table::Reading;
+use crate::base::{Error, Result};
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{Error, FILE, LINE, NameList, Result, Shape, Units, WORD, Wanted, name_list};
-use crate::weights::{WeightColumn, WeightSpec};
+use crate::tuple::{FILE, LINE, NameList, Shape, Units, WORD, Wanted, name_list};
 
 #[derive(clap::Args)]
 #[command(
@@ -44,7 +45,7 @@ pub struct Count {
     words: Words,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 }
 
 impl Count {
@@ -71,14 +72,14 @@ fn has_file(input: &Shape) -> bool {
 impl Stage for Count {
     fn load(&mut self, run: &Run) -> Result<()> {
         let numbers = Some(self.totals.fields().collect());
-        self.reading = Reading { numbers, ..self.reading.resolve(run)? };
+        self.reading = TableOptions { numbers, ..self.reading.resolve(run)? };
         self.totals.load();
         self.words.load(run)
     }
 
     fn describe(&self) -> Description {
         Description {
-            takes: Takes::Fields,
+            takes: InputForm::Fields,
             fields: self.by.iter().flatten().cloned().chain(self.totals.fields()).collect(),
             reading: self.reading.clone(),
             words: Some(self.words.clone()),
@@ -86,9 +87,9 @@ impl Stage for Count {
         }
     }
 
-    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape> {
         let Some(weights) = self.weights() else {
-            return self.totals.output(&self.spec(), input, setting);
+            return self.totals.output(&self.spec(), input, around);
         };
         let names_files = weights.counts_files() && !has_file(input);
         if names_files && input.units != Units::Files {
@@ -98,15 +99,15 @@ impl Stage for Count {
         }
         let input = if names_files { &Adapter::NameFile.output(input) } else { input };
         // One count that changes moves every share, so running totals are always whole.
-        let setting = Setting { redrawn: true, ..setting.clone() };
-        weights.output(self.totals.output(&self.spec(), input, &setting)?)
+        let around = Surroundings { redrawn: true, ..around.clone() };
+        weights.output(self.totals.output(&self.spec(), input, &around)?)
     }
 
     fn reads(&self, _: &Wanted) -> Wanted {
         Wanted::if_present(&[FILE])
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let is_by_file =
             matches!(&self.by.concat()[..], [field] if field.eq_ignore_ascii_case(FILE));
         let has_lines = builder.input.fields.as_ref().is_some_and(|fields| fields.has(LINE));
@@ -124,7 +125,7 @@ impl Stage for Count {
                 Adapter::NameFile.build(builder, &self.reading);
             }
         }
-        self.totals.build(&stage, self.spec(), &self.reading, builder, setting)?;
+        self.totals.build(&stage, self.spec(), &self.reading, builder, around)?;
         if let Some(weights) = self.weights() {
             weights.build(builder);
         }

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::shared::rejects;
-use super::{Description, Setting, Stage, Takes, Workers};
+use super::{Description, InputForm, Stage, Surroundings, Workers};
+use crate::base::Result;
+use crate::check::OnBadRow;
 use crate::child::multilang::{Bolt, Program};
-use crate::read::OnBadRow;
-use crate::read::table::Reading;
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{StageBuilder, Stream, Work};
-use crate::tuple::{Result, Shape, quantity};
+use crate::tuple::Shape;
+use crate::value::quantity;
 
 #[derive(clap::Args)]
 #[command(
@@ -43,8 +45,12 @@ pub struct Exec {
 
 impl Exec {
     /// The options hold for messages that are not text, and for an implied `scheme`, too.
-    fn reading(&self) -> Reading {
-        Reading { bad_rows: self.bad_rows, rejects: self.rejects.clone(), ..Reading::default() }
+    fn reading(&self) -> TableOptions {
+        TableOptions {
+            bad_rows: self.bad_rows,
+            rejects: self.rejects.clone(),
+            ..TableOptions::default()
+        }
     }
 
     fn skips(&self) -> bool {
@@ -55,14 +61,14 @@ impl Exec {
 impl Stage for Exec {
     fn describe(&self) -> Description {
         Description {
-            takes: Takes::Fields,
+            takes: InputForm::Fields,
             workers: Workers::Multilang,
             reading: self.reading(),
             ..Description::default()
         }
     }
 
-    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         let rows = input.with_rows(self.program.streams(&[])?.remove(0).fields);
         Ok(Shape { dotted_except: None, ..rows })
     }
@@ -71,7 +77,7 @@ impl Stage for Exec {
         Ok(self.program.streams(&[])?.split_off(1))
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         let skipped = self.skips().then(|| self.reading().bad_rows(builder));
         let bolt =
             Bolt { program: self.program, tick: self.tick, input: builder.input.clone(), skipped };

@@ -8,13 +8,14 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::bytes::Regex;
 
 use super::shared::{RowChecks, Words, rejects};
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::base::{Fault, Result};
 use crate::expression::{Expression, Findings};
-use crate::read::table::Reading;
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
-use crate::tuple::number::{Decimal, complaint};
-use crate::tuple::{Batch, Fault, Picker, Result, Shape, Unit, Wanted};
+use crate::tuple::{Batch, Picker, Shape, Unit, Wanted};
+use crate::value::number::{Decimal, complaint};
 
 #[derive(clap::Args)]
 #[command(
@@ -43,7 +44,7 @@ pub struct Filter {
     any: bool,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 }
 
 impl Filter {
@@ -61,14 +62,14 @@ impl Stage for Filter {
         let computed = self.expressions.iter().flat_map(Expression::numbers);
         let numbers =
             Some(compared.map(|condition| &condition.field).chain(computed).cloned().collect());
-        self.reading = Reading { numbers, ..self.reading.resolve(run)? };
+        self.reading = TableOptions { numbers, ..self.reading.resolve(run)? };
         Ok(())
     }
 
     fn describe(&self) -> Description {
         let in_expressions = self.expressions.iter().flat_map(Expression::fields);
         Description {
-            takes: Takes::Fields,
+            takes: InputForm::Fields,
             fields: self.fields().into_iter().chain(in_expressions.cloned()).collect(),
             reading: self.reading.clone(),
             words: Some(Words::default()),
@@ -76,7 +77,7 @@ impl Stage for Filter {
         }
     }
 
-    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         Ok(input.clone())
     }
 
@@ -84,7 +85,7 @@ impl Stage for Filter {
         wanted.clone()
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         let (fields, checks) = (Picker::new(self.fields()), RowChecks::new(&self.reading, builder));
         let Self { conditions, expressions, any, .. } = *self;
         let with_picker =

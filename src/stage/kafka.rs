@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::shared::{Adapter, rejects};
-use super::{Setting, Stage};
+use super::{Stage, Surroundings};
+use crate::base::{Error, Result};
+use crate::check::OnBadRow;
 use crate::kafka::ConnectionOptions;
-use crate::read::table::Reading;
-use crate::read::{Decoding, OnBadRow};
+use crate::kafka::source::{ConsumerSpec, FirstOffset, KafkaSource, MessageField};
+use crate::read::Decoding;
 use crate::source::OwnOutput;
-use crate::source::kafka::{ConsumerSpec, FirstOffset, KafkaSource, MessageField};
+use crate::table::TableOptions;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{Content, Error, Field, Fields, Flow, LINE, Result, Shape, Units};
+use crate::tuple::{Content, Field, Fields, Flow, LINE, Shape, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -61,18 +63,22 @@ pub struct Kafka {
 }
 
 impl Kafka {
-    fn reading(&self) -> Reading {
-        Reading { bad_rows: self.bad_rows, rejects: self.rejects.clone(), ..Reading::default() }
+    fn reading(&self) -> TableOptions {
+        TableOptions {
+            bad_rows: self.bad_rows,
+            rejects: self.rejects.clone(),
+            ..TableOptions::default()
+        }
     }
 
-    fn source(&self, setting: &Setting) -> Result<KafkaSource> {
+    fn source(&self, around: &Surroundings) -> Result<KafkaSource> {
         KafkaSource::new(ConsumerSpec {
             settings: self.connection.settings(),
             topics: Vec::from_iter(BTreeSet::from_iter(self.topics.iter().cloned())),
             group: self.group.clone(),
             start: self.start,
             once: self.once,
-            commits: !setting.preview,
+            commits: !around.preview,
             fields: self.fields()?,
             extras: self.with.clone(),
             decoding: self.decoding,
@@ -87,7 +93,7 @@ impl Kafka {
 
     /// Whether it checks its messages itself, rather than leaving that to their first reader.
     fn checks_messages(&self) -> bool {
-        self.reading() != Reading::default()
+        self.reading() != TableOptions::default()
     }
 }
 
@@ -96,20 +102,20 @@ impl Stage for Kafka {
         self.connection.load(run)
     }
 
-    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
-        self.source(setting)?;
+    fn output(&self, _: &Shape, around: &Surroundings) -> Result<Shape> {
+        self.source(around)?;
         Ok(Shape {
             content: if self.checks_messages() { Content::Rows } else { Content::Raw },
             fields: Some(self.fields()?),
-            consumes: !setting.preview,
+            consumes: !around.preview,
             identified: true,
             acked: true,
             ..Shape::text(Units::Messages, if self.once { Flow::Finite } else { Flow::Endless })
         })
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
-        builder.source(self.source(setting)?)?;
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
+        builder.source(self.source(around)?)?;
         if self.checks_messages() {
             Adapter::CheckMessages.build(builder, &self.reading());
         }

@@ -6,14 +6,15 @@ use std::sync::{Arc, Mutex};
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::shared::Words;
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::base::{Error, Fault, Result};
 use crate::read::prepare_prose;
 use crate::sink::{CollectedRows, ResultCollector};
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
-    AckId, Batch, Error, Fault, Field, Fields, Flow, Kind, LINE, Picker, Result, Rows, RowsBuilder,
-    Shape, TOTAL, Unit, Units,
+    AckId, Batch, Field, Fields, Flow, Kind, LINE, Picker, Rows, RowsBuilder, Shape, TOTAL, Unit,
+    Units,
 };
 use crate::words::Splitter;
 
@@ -46,12 +47,16 @@ impl Stage for Measure {
     }
 
     fn describe(&self) -> Description {
-        Description { takes: Takes::Text, fields: vec![LINE.to_owned()], ..Description::default() }
+        Description {
+            takes: InputForm::Text,
+            fields: vec![LINE.to_owned()],
+            ..Description::default()
+        }
     }
 
-    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape> {
         self.words.check()?;
-        if setting.cluster_role.is_some() {
+        if around.cluster_role.is_some() {
             return Err(Error::usage(
                 "--total is added up in one process; on a cluster, write `measure then summarize \
                  --total --sum words,characters,nonspace,lines`",
@@ -66,13 +71,13 @@ impl Stage for Measure {
         })
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let splitter = self.words.splitter()?;
         prepare_prose(builder, splitter.separators());
         let (line, sums) = (Picker::new(vec![LINE.to_owned()]), Arc::default());
         builder.main(Work::parallel(Measuring { splitter, line, fields: fields(), sums }))?;
         if builder.output.units == Units::Totals {
-            if builder.input.flow == Flow::Endless && !setting.dry {
+            if builder.input.flow == Flow::Endless && !around.dry {
                 let name = builder.stage_name();
                 builder.run.note(format_args!("{name}: the total is given when the source stops"));
             }

@@ -24,7 +24,7 @@ mod watch;
 
 use clap::{ArgMatches, Args, Command};
 
-pub use contract::{Description, Setting, Stage, Takes, Workers};
+pub use contract::{Description, InputForm, Stage, Surroundings, Workers};
 pub use scheme::Scheme;
 pub use shared::{Adapter, CheckDots, Words};
 pub use split::Split;

@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Description, Setting, Stage, Takes, Workers};
+use super::{Description, InputForm, Stage, Surroundings, Workers};
+use crate::base::{Error, Fault, Result};
 use crate::child::pipe::{OnError, PipeActor, PipeCommand};
-use crate::command::{Runner, TimeLimit, require_program};
+use crate::child::process::{Runner, TimeLimit, require_program};
 use crate::read::{Cutter, LineEnds};
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
-use crate::tuple::{
-    Batch, Content, Error, Fault, Fields, LINE, Result, Shape, Unit, Units, quantity,
-};
+use crate::tuple::{Batch, Content, Fields, LINE, Shape, Unit, Units};
+use crate::value::quantity;
 use crate::write::{Format, Style};
 
 #[derive(clap::Args)]
@@ -74,8 +74,8 @@ impl From<RowFormat> for Format {
 /// Whether the messages of several units may go to one command, whose output is then the first
 /// unit's. That output would come twice if one of the others were replayed alone: after a failure
 /// in another branch, or by a later stage's `--state`.
-fn groups_messages(input: &Shape, setting: &Setting) -> bool {
-    input.units == Units::Messages && !input.branched && (setting.last || !input.identified)
+fn groups_messages(input: &Shape, around: &Surroundings) -> bool {
+    input.units == Units::Messages && !input.branched && (around.last || !input.identified)
 }
 
 impl Stage for Pipe {
@@ -85,12 +85,12 @@ impl Stage for Pipe {
 
     fn describe(&self) -> Description {
         let is_text = self.format.is_none_or(|format| format == RowFormat::Lines);
-        let takes = if is_text { Takes::Text } else { Takes::Lines };
+        let takes = if is_text { InputForm::Text } else { InputForm::Lines };
         Description { takes, workers: Workers::Commands, ..Description::default() }
     }
 
-    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
-        let is_pooling = groups_messages(input, setting);
+    fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape> {
+        let is_pooling = groups_messages(input, around);
         let text = Shape {
             content: Content::Text,
             fields: None,
@@ -102,7 +102,7 @@ impl Stage for Pipe {
         Ok(if input.units == Units::Messages { text.with_rows(Fields::single(LINE)) } else { text })
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         if builder.is_grouped() {
             return Err(Error::usage("it takes whole units, so no grouping applies"));
         }
@@ -113,7 +113,7 @@ impl Stage for Pipe {
         let format = self.format.map_or(Format::plain_for(input.fields.as_ref()), Format::from);
         let style =
             Style { per_file: input.units == Units::Files, guard: false, ..Style::new(format) };
-        let groups_messages = groups_messages(&input, setting);
+        let groups_messages = groups_messages(&input, around);
         let command = PipeCommand {
             program: words.next().unwrap_or_default(),
             arguments: words.collect(),

@@ -1,13 +1,14 @@
 //! `produce`: a topic as a sink.
 
 use super::shared::rejects;
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::base::Result;
 use crate::kafka::ConnectionOptions;
-use crate::read::table::Reading;
-use crate::sink::kafka::{KafkaSink, MessageEncoder, MessageFormat, TopicTarget};
+use crate::kafka::sink::{KafkaSink, MessageEncoder, MessageFormat, TopicTarget};
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Run, StageBuilder, Work};
-use crate::tuple::{Result, Shape, Units};
+use crate::tuple::{Shape, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -37,7 +38,7 @@ pub struct Produce {
     format: Option<MessageFormat>,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 }
 
 impl Produce {
@@ -54,19 +55,19 @@ impl Stage for Produce {
 
     fn describe(&self) -> Description {
         Description {
-            takes: Takes::Fields,
+            takes: InputForm::Fields,
             fields: Vec::from_iter(self.key.clone()),
             reading: self.reading.clone(),
             ..Description::default()
         }
     }
 
-    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         self.destination()?;
         Ok(input.without_output())
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         let (destination, input) = (self.destination()?, builder.input.clone());
         let encoder = MessageEncoder {
             format: self.format,

@@ -1,11 +1,12 @@
 //! `scheme`: lines into named fields.
 
 use super::shared::rejects;
-use super::{Description, Setting, Stage, Takes};
-use crate::read::table::{Reading, TableReader};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::base::Result;
 use crate::source::OwnOutput;
+use crate::table::{TableOptions, TableReader};
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{NameList, Result, Shape, name_list};
+use crate::tuple::{NameList, Shape, name_list};
 
 #[derive(clap::Args)]
 #[command(
@@ -26,13 +27,13 @@ pub struct Scheme {
     select: Vec<NameList>,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 }
 
 impl Scheme {
     /// The stage that another implies, with that one's options and the fields that it names.
-    pub fn new(reading: Reading, named: Vec<String>) -> Self {
-        Self { select: Vec::new(), reading: Reading { named, ..reading } }
+    pub fn new(reading: TableOptions, named: Vec<String>) -> Self {
+        Self { select: Vec::new(), reading: TableOptions { named, ..reading } }
     }
 }
 
@@ -46,20 +47,24 @@ impl Stage for Scheme {
     }
 
     fn describe(&self) -> Description {
-        Description { takes: Takes::Records, reading: self.reading.clone(), ..Default::default() }
+        Description {
+            takes: InputForm::Records,
+            reading: self.reading.clone(),
+            ..Default::default()
+        }
     }
 
-    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         let rows = input.with_rows(TableReader::new(&self.reading, input)?.fields);
         Ok(Shape { dotted_except: self.reading.dotted_except(), ..rows })
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
-        builder.emits_only(&setting.wanted);
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
+        builder.emits_only(&around.wanted);
         TableReader::new(&self.reading, builder.input)?.build(
             builder,
             &self.reading,
-            &setting.wanted,
+            &around.wanted,
         )
     }
 

@@ -1,12 +1,14 @@
 //! `sort`: rows in the order of some of their fields.
 
 use super::shared::{Words, rejects};
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
 use crate::aggregate::SortSpec;
-use crate::read::table::Reading;
+use crate::base::{Error, Result};
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{Error, NameList, Result, Shape, Wanted, name_list, quantity};
+use crate::tuple::{NameList, Shape, Wanted, name_list};
+use crate::value::quantity;
 
 #[derive(clap::Args)]
 #[command(
@@ -36,7 +38,7 @@ pub struct SortRows {
     total: bool,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 }
 
 impl SortRows {
@@ -47,13 +49,14 @@ impl SortRows {
 
 impl Stage for SortRows {
     fn load(&mut self, run: &Run) -> Result<()> {
-        self.reading = Reading { numbers: Some(self.by.concat()), ..self.reading.resolve(run)? };
+        self.reading =
+            TableOptions { numbers: Some(self.by.concat()), ..self.reading.resolve(run)? };
         Ok(())
     }
 
     fn describe(&self) -> Description {
         Description {
-            takes: Takes::Fields,
+            takes: InputForm::Fields,
             fields: self.by.concat(),
             reading: self.reading.clone(),
             words: Some(Words::default()),
@@ -62,8 +65,8 @@ impl Stage for SortRows {
         }
     }
 
-    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
-        if setting.cluster_role.is_some() {
+    fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape> {
+        if around.cluster_role.is_some() {
             return Err(Error::usage(
                 "--total would bring every row to one machine, so it cannot be a cluster's first \
                  total; sort each file, or sort after `count --total` or `summarize --total`",
@@ -76,7 +79,7 @@ impl Stage for SortRows {
         wanted.clone()
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         self.spec().build(builder)
     }
 

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::shared::{Words, rejects};
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::base::{Cause, Error, Fault, Result};
 use crate::read::prepare_prose;
-use crate::read::table::Reading;
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
-    Batch, Cause, Error, Fault, Field, Fields, LINE, Picker, Result, Rows, RowsBuilder, Shape,
-    Span, Unit, WORD,
+    Batch, Field, Fields, LINE, Picker, Rows, RowsBuilder, Shape, Span, Unit, WORD,
 };
 use crate::words::Splitter;
 
@@ -35,12 +35,12 @@ pub struct Split {
     words: Words,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 }
 
 impl Split {
     /// The stage that another implies, with that one's options.
-    pub fn new(words: Words, reading: Reading) -> Self {
+    pub fn new(words: Words, reading: TableOptions) -> Self {
         Self { field: LINE.to_owned(), words, reading }
     }
 }
@@ -54,14 +54,14 @@ impl Stage for Split {
     fn describe(&self) -> Description {
         let splits_text = self.field == LINE && !self.reading.describes_a_table();
         Description {
-            takes: if splits_text { Takes::Text } else { Takes::Fields },
+            takes: if splits_text { InputForm::Text } else { InputForm::Fields },
             fields: vec![self.field.clone()],
             reading: self.reading.clone(),
             ..Description::default()
         }
     }
 
-    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         self.words.check()?;
         let renamed = |fields: Fields| with_word(&fields, fields.find(&self.field)?);
         let fields = input.visible_fields().map(renamed).transpose().map_err(Error::Usage)?;
@@ -69,7 +69,7 @@ impl Stage for Split {
         Ok(Shape { words, ..input.with_rows(fields) })
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         let splitter = self.words.splitter()?;
         prepare_prose(builder, splitter.separators());
         let (field, only_word) = (Picker::new(vec![self.field]), Fields::single(WORD));

@@ -1,9 +1,10 @@
 //! `spout`: a source in any language.
 
-use super::{Setting, Stage};
+use super::{Stage, Surroundings};
+use crate::base::Result;
 use crate::child::multilang::{self, Program, SpoutLimits};
 use crate::topology::{StageBuilder, Stream};
-use crate::tuple::{Fields, Flow, LINE, Result, Shape, Units};
+use crate::tuple::{Fields, Flow, LINE, Shape, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -24,19 +25,19 @@ pub struct Spout {
 }
 
 impl Stage for Spout {
-    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
+    fn output(&self, _: &Shape, around: &Surroundings) -> Result<Shape> {
         let fields = self.program.streams(&Fields::single(LINE))?.remove(0).fields;
         let flow = if self.bounds.is_endless() { Flow::Endless } else { Flow::Finite };
         let messages = Shape::text(Units::Messages, flow).with_rows(fields);
-        Ok(Shape { consumes: !setting.preview, acked: true, ..messages })
+        Ok(Shape { consumes: !around.preview, acked: true, ..messages })
     }
 
     fn streams(&self) -> Result<Vec<Stream>> {
         Ok(self.program.streams(&[])?.split_off(1))
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let Self { program, bounds } = *self;
-        builder.source(multilang::SpoutSource { program, bounds, preview: setting.preview })
+        builder.source(multilang::SpoutSource { program, bounds, preview: around.preview })
     }
 }

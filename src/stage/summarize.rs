@@ -3,14 +3,15 @@
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::shared::{Ranked, Totals};
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::aggregate::weights::warn_of_weights;
 use crate::aggregate::{AggregateSpec, Figure, GroupSpec, Statistic};
-use crate::read::table::Reading;
+use crate::base::{Error, Fault, Result};
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
-use crate::tuple::number::Decimal;
-use crate::tuple::{Batch, Error, FILE, Fault, NameList, Result, Shape, Unit, Wanted, name_list};
-use crate::weights::warn_of_weights;
+use crate::tuple::{Batch, FILE, NameList, Shape, Unit, Wanted, name_list};
+use crate::value::number::Decimal;
 use crate::write::Aligner;
 
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ pub struct Summarize {
     totals: Totals,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 }
 
 impl Stage for Summarize {
@@ -51,7 +52,7 @@ impl Stage for Summarize {
             .filter_map(Figure::number)
             .chain(self.merges_counts().then_some(COUNT));
         let numbers = Some(numbers.map(String::from).chain(self.totals.fields()).collect());
-        self.reading = Reading { numbers, ..self.reading.resolve(run)? };
+        self.reading = TableOptions { numbers, ..self.reading.resolve(run)? };
         self.totals.load();
         Ok(())
     }
@@ -63,21 +64,21 @@ impl Stage for Summarize {
         let named = self.by.iter().flatten().flatten().chain(measured).cloned();
         Description {
             // Text is a report or an export here.
-            takes: Takes::Table,
+            takes: InputForm::Table,
             fields: named.chain(self.totals.fields()).collect(),
             reading: self.reading.clone(),
             ..Description::default()
         }
     }
 
-    fn output(&self, input: &Shape, setting: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape> {
         if !self.merges_counts() && self.ranked.needs_counts() {
             return Err(Error::usage(
                 "--top, --min-count and --sort count do not apply to statistics; `then sort -r --by \
                  FIELD --top N` gives the leading groups, and `then filter` chooses among them",
             ));
         }
-        self.totals.output(&self.spec(), input, setting)
+        self.totals.output(&self.spec(), input, around)
     }
 
     fn reads(&self, _: &Wanted) -> Wanted {
@@ -88,7 +89,7 @@ impl Stage for Summarize {
         }
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let mut stage = "summarize".to_owned();
         if !self.merges_counts() {
             let columns: Vec<_> =
@@ -100,7 +101,7 @@ impl Stage for Summarize {
                 builder.prepare(Work::ordered(Align::default()));
             }
         }
-        self.totals.build(&stage, self.spec(), &self.reading, builder, setting)
+        self.totals.build(&stage, self.spec(), &self.reading, builder, around)
     }
 
     fn is_total(&self) -> bool {

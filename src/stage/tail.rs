@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use super::shared::{Adapter, rejects};
-use super::{Setting, Stage};
-use crate::read::table::Reading;
-use crate::read::{Decoding, OnBadRow};
+use super::{Stage, Surroundings};
+use crate::base::{Error, Result, Shown};
+use crate::check::OnBadRow;
+use crate::read::Decoding;
 use crate::source::tail::{Follower, LineField, LineFormat, PathGlob, StartAt};
 use crate::source::{OutputKind, OwnOutput};
+use crate::table::TableOptions;
 use crate::topology::StageBuilder;
-use crate::tuple::{Content, Error, Flow, Result, Shape, Shown, Units};
+use crate::tuple::{Content, Flow, Shape, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -58,13 +60,17 @@ pub struct Tail {
 }
 
 impl Tail {
-    fn reading(&self) -> Reading {
-        Reading { bad_rows: self.bad_rows, rejects: self.rejects.clone(), ..Reading::default() }
+    fn reading(&self) -> TableOptions {
+        TableOptions {
+            bad_rows: self.bad_rows,
+            rejects: self.rejects.clone(),
+            ..TableOptions::default()
+        }
     }
 
     /// Whether it checks its lines itself, rather than leaving that to their first reader.
     fn checks_lines(&self) -> bool {
-        self.reading() != Reading::default()
+        self.reading() != TableOptions::default()
     }
 
     fn format(&self) -> Result<LineFormat> {
@@ -77,7 +83,7 @@ impl Tail {
     }
 
     /// The globs, which must match nothing that the process writes.
-    fn globs(&self, setting: &Setting) -> Result<Vec<PathGlob>> {
+    fn globs(&self, around: &Surroundings) -> Result<Vec<PathGlob>> {
         let globs =
             self.globs.iter().map(|text| PathGlob::new(text)).collect::<Result<Vec<_>>>()?;
         for glob in &globs {
@@ -91,7 +97,7 @@ impl Tail {
                 OutputKind::File => glob.finds(&output.path),
                 OutputKind::Folder | OutputKind::Reports => glob.looks_in(&output.path),
             };
-            if let Some(OwnOutput { option, path, .. }) = setting.outputs.iter().find(is_found) {
+            if let Some(OwnOutput { option, path, .. }) = around.outputs.iter().find(is_found) {
                 return Err(Error::usage(format!(
                     "{option} is {}, where {text} would find it and take it as input; choose another place",
                     Shown::path(path)
@@ -103,11 +109,11 @@ impl Tail {
 }
 
 impl Stage for Tail {
-    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
+    fn output(&self, _: &Shape, around: &Surroundings) -> Result<Shape> {
         Ok(Shape {
             content: if self.checks_lines() { Content::Rows } else { Content::Raw },
             fields: Some(self.format()?.fields),
-            consumes: self.offsets.is_some() && !setting.preview,
+            consumes: self.offsets.is_some() && !around.preview,
             identified: self.offsets.is_some(),
             acked: true,
             ordered: true,
@@ -115,12 +121,12 @@ impl Stage for Tail {
         })
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         builder.source(Follower {
-            globs: self.globs(setting)?,
+            globs: self.globs(around)?,
             format: self.format()?,
             offsets: self.offsets.clone(),
-            saves: !setting.preview,
+            saves: !around.preview,
             start: self.start,
             once: self.once,
         })?;

@@ -1,11 +1,12 @@
 //! `watch`: a drop folder as a source.
 
-use super::{Setting, Stage};
+use super::{Stage, Surroundings};
+use crate::base::Result;
 use crate::read::FileOptions;
 use crate::source::inbox::{Folder, Options, Watcher};
 use crate::source::{OutputKind, OwnOutput};
 use crate::topology::StageBuilder;
-use crate::tuple::{Flow, Result, Shape, Units};
+use crate::tuple::{Flow, Shape, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -27,8 +28,8 @@ pub struct Watch {
 }
 
 impl Stage for Watch {
-    fn output(&self, _: &Shape, setting: &Setting) -> Result<Shape> {
-        let consumes = !self.options.keep && !setting.preview;
+    fn output(&self, _: &Shape, around: &Surroundings) -> Result<Shape> {
+        let consumes = !self.options.keep && !around.preview;
         let flow = if self.options.once { Flow::Finite } else { Flow::Endless };
         Ok(Shape {
             consumes,
@@ -40,11 +41,11 @@ impl Stage for Watch {
         })
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, setting: &Setting) -> Result<()> {
-        let log = self.options.log.filter(|_| !setting.preview);
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
+        let log = self.options.log.filter(|_| !around.preview);
         let options = Options { keep: !builder.output.consumes, log, ..self.options };
-        let folder = Folder::new(options, &setting.outputs)?;
-        let has_reports = setting.outputs.iter().any(|output| output.kind == OutputKind::Reports);
+        let folder = Folder::new(options, &around.outputs)?;
+        let has_reports = around.outputs.iter().any(|output| output.kind == OutputKind::Reports);
         let reader = self.files.reader(folder.excluded())?;
         builder.source(Watcher { folder, reader, has_reports })
     }

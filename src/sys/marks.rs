@@ -34,12 +34,12 @@ pub fn announce_reader(fd: impl AsFd) {
 }
 
 /// Takes that back. Exiting is not enough, since a parent may hold the same end of the pipe.
-pub fn withdraw_reader(fd: impl AsFd) {
+pub fn clear_reader_mark(fd: impl AsFd) {
     let _ = flock(fd, FlockOperation::Unlock);
     lock(&PRESENCE).take();
 }
 
-/// Whether the other end has called [`announce_reader`], and not withdrawn.
+/// Whether the other end has called [`announce_reader`], and not cleared the mark.
 pub fn reader_announced(fd: impl AsFd) -> bool {
     if let Some(name) = peer_name(&fd, READER) {
         let reach = || UnixDatagram::unbound()?.connect_addr(&presence(&name)?);

@@ -1,10 +1,9 @@
-//! Calls that are particular to Linux or to the processor. All `unsafe` code lives here.
+//! Calls that are particular to Linux or to the processor. All `unsafe` code lives here, but for
+//! the calls into librdkafka.
 
 pub mod dir;
 pub mod files;
 pub mod generation;
-#[cfg(feature = "kafka")]
-pub mod kafka;
 pub mod limits;
 pub mod locked_dir;
 pub mod marks;

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use super::graph::Node;
 use super::sink::Drain;
 use super::{Component, Graph, Grouping, Port, Run, Sink, Source, Subscription, Work};
-use crate::tuple::{Error, Result, Shape, Wanted};
+use crate::base::{Error, Result};
+use crate::tuple::{Shape, Wanted};
 
 /// One stage's hold on the graph that is being built.
 pub struct StageBuilder<'a> {

@@ -11,7 +11,7 @@ pub struct Component {
     pub name: String,
     /// Whom its messages come from: for a part that the user did not name, the stage that they did.
     pub reported_as: String,
-    pub standing: Standing,
+    pub origin: StageOrigin,
     pub threads: usize,
     /// Its tasks, numbered from 1 across the topology as in Storm.
     pub tasks: Range<usize>,
@@ -25,7 +25,7 @@ pub struct Component {
 
 /// How a stage came to be in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum StageOrigin {
     Named,
     /// Another stage asked for it.
     Implied,
@@ -37,7 +37,7 @@ pub enum Standing {
 
 impl Component {
     pub fn is_listed(&self) -> bool {
-        self.standing != Standing::Output
+        self.origin != StageOrigin::Output
     }
 }
 

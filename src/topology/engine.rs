@@ -12,7 +12,7 @@ use super::pool::Pool;
 use super::{
     Actor, Context, Feed, Graph, Input, Msg, Out, Port, Run, Source, Stats, Task, Topology, Work,
 };
-use crate::tuple::Result;
+use crate::base::Result;
 
 /// The parcels that may wait for an actor.
 const BACKLOG: usize = 8;

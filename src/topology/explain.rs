@@ -1,6 +1,6 @@
 //! `--explain`: the plan, for a person or for Graphviz.
 
-use super::{Component, Graph, Standing, Subscription};
+use super::{Component, Graph, StageOrigin, Subscription};
 use crate::tuple::{Field, Fields, Kind, Rows, RowsBuilder, Wanted};
 
 impl Graph {
@@ -76,7 +76,11 @@ impl Graph {
 }
 
 fn title(stage: &Component) -> String {
-    format!("{}{}", stage.name, if stage.standing == Standing::Implied { " (implied)" } else { "" })
+    format!(
+        "{}{}",
+        stage.name,
+        if stage.origin == StageOrigin::Implied { " (implied)" } else { "" }
+    )
 }
 
 fn streams(stage: &Component) -> Vec<String> {

@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 
 use super::{Context, Msg, Out};
-use crate::tuple::{
-    AckId, Answer, Batch, Cause, Error, Label, Receipt, Remedy, Result, Unit, Verdict,
-};
+use crate::base::{Cause, Error, Remedy, Result};
+use crate::tuple::{AckId, Answer, Batch, Label, Receipt, Unit, Verdict};
 
 /// What a source hears from [`Feed::next`].
 pub enum Event {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::out::Inlet;
 use super::{Meter, Msg, Out, Task};
-use crate::tuple::{Batch, Cause, Fault, Result, Unit, catch_panic};
+use crate::base::{Cause, Fault, Result, catch_panic};
+use crate::tuple::{Batch, Unit};
 
 /// A task, with what the engine keeps about it.
 pub(super) struct FusedTask {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Component, Grouping, Standing, Stream, Topology, Work};
+use super::{Component, Grouping, StageOrigin, Stream, Topology, Work};
 use crate::tuple::Wanted;
 
 /// One stream of one node, to which later nodes can be joined.
@@ -47,7 +47,7 @@ impl Graph {
     pub fn add_component(
         &mut self,
         (name, reported_as): (String, String),
-        standing: Standing,
+        origin: StageOrigin,
         (threads, tasks): (usize, usize),
         streams: Vec<Stream>,
     ) -> usize {
@@ -56,7 +56,7 @@ impl Graph {
         components.push(Component {
             name,
             reported_as,
-            standing,
+            origin,
             threads,
             tasks: first..first + tasks,
             meters: (0..tasks).map(|_| Arc::default()).collect(),

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::tuple::{Cause, Picker, Rows, Span};
+use crate::base::Cause;
+use crate::tuple::{Picker, Rows, Span};
 
 /// How a stage's input is dealt to its tasks, under Storm's names.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex};
 
 use super::Msg;
 use super::out::Inlet;
+use crate::base::Result;
 use crate::sys::lock;
-use crate::tuple::{AckId, Receipt, Result};
+use crate::tuple::{AckId, Receipt};
 
 /// One edge's way into the node. Clones share the node.
 #[derive(Clone)]

@@ -36,7 +36,7 @@ mod tests;
 mod work;
 
 pub use builder::StageBuilder;
-pub use component::{Component, Standing, Stream, Subscription, Topology};
+pub use component::{Component, StageOrigin, Stream, Subscription, Topology};
 pub use context::Context;
 pub use feed::{Event, Feed};
 pub use graph::{Graph, Port};

@@ -9,7 +9,8 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::Msg;
 use super::grouping::Router;
-use crate::tuple::{Batch, Error, Result, Rows, Unit};
+use crate::base::{Error, Result};
+use crate::tuple::{Batch, Rows, Unit};
 
 /// Whatever takes a stream of messages.
 pub(super) trait Inlet: Send {

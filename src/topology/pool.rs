@@ -19,7 +19,8 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use super::fusion::{FusedTask, drive};
 use super::out::{Inlet, Queue, Weight, queue};
 use super::{Input, Msg, Out, Run};
-use crate::tuple::{AckId, Batch, Error, Result};
+use crate::base::{Error, Result};
+use crate::tuple::{AckId, Batch};
 
 /// Ties a unit's seal to its batches. Nothing is ever sent: a batch's end of the channel is
 /// dropped when the batch is done, and the seal's end waits until all of those have been.

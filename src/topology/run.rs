@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
+use crate::base::{Error, Result, Shown, catch_panic};
 use crate::sys::lock;
-use crate::tuple::{Error, Result, Shown, Unit, catch_panic, dropped_receipts};
+use crate::tuple::{Unit, dropped_receipts};
 
 /// The sizes that every node of a process keeps to.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Actor, Context, Input, Msg, Out};
-use crate::tuple::Result;
+use crate::base::Result;
 
 /// The last node of a branch. It acks each receipt once that unit's result is safe.
 pub trait Sink: Send {

@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::*;
+use crate::base::{Error, Fault, Result};
 use crate::sys::lock;
-use crate::tuple::{Answer, Batch, Error, Fault, Flow, Label, Result, Shape, Text, Unit, Units};
+use crate::tuple::{Answer, Batch, Flow, Label, Shape, Text, Unit, Units};
 
 type Answers = Arc<Mutex<Vec<String>>>;
 
@@ -38,7 +39,7 @@ fn run_through(work: Work) -> (Result<()>, Vec<String>) {
     let shape = Shape::text(Units::Files, Flow::Finite);
     let mut add = |name: &str, inputs, work| {
         let (names, streams) = ((name.into(), name.into()), vec![Stream::new("default", None)]);
-        let component = graph.add_component(names, Standing::Named, (2, 2), streams);
+        let component = graph.add_component(names, StageOrigin::Named, (2, 2), streams);
         let mut builder = StageBuilder::new(&mut graph, &run, component, &shape, &shape);
         builder.subscribe(inputs, |_| ());
         builder.main(work).unwrap();

@@ -1,7 +1,8 @@
 //! The kinds of node, and the trait by which the engine knows each.
 
 use super::{Context, Feed, Input, Out};
-use crate::tuple::{Batch, Fault, Result, Unit};
+use crate::base::{Fault, Result};
+use crate::tuple::{Batch, Unit};
 
 /// Where a task puts the batches that it makes for the unit in hand.
 pub type Emit<'a> = dyn FnMut(Batch) -> Result<()> + 'a;

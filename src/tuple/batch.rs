@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Error, Fields, Result, Rows, RowsBuilder, Span};
+use super::{Fields, Rows, RowsBuilder, Span};
+use crate::base::{Error, Result};
 
 #[derive(Clone)]
 pub enum Batch {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, LINE, Shown, WORD};
+use super::{LINE, WORD};
+use crate::base::{Cause, Shown};
 
 /// A field's declared type. Values are text whatever it is; it says what that text may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{BadRow, Fields};
+use super::Fields;
+use crate::base::BadRow;
 
 /// Where a value lies in its buffer. Buffers stay below 2 GiB, which leaves a bit for a flag.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -16,7 +16,8 @@ use std::sync::{Arc, LazyLock, Mutex};
 use crossbeam_channel::{Receiver, Sender};
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Identity, Label, Remedy, Shown};
+use super::{Identity, Label};
+use crate::base::{Cause, Remedy, Shown};
 use crate::sys::lock;
 
 /// Names one attempt at one unit.
@@ -91,7 +92,7 @@ struct Progress {
     failed_in: Option<AckId>,
     answered: bool,
     /// Whether the process that sent it has yet to say what its other branches made of it.
-    awaits_sender: bool,
+    is_deferred: bool,
     verdict: Option<Verdict>,
     on_verdict: Vec<Box<dyn FnOnce(Verdict) + Send>>,
 }
@@ -169,7 +170,7 @@ impl Unit {
 
     /// One more receipt. The caller must know that another is still unanswered.
     pub fn receipt(&self) -> Receipt {
-        Receipt { own: Obligation::new(self, false), riders: Vec::new() }
+        Receipt { own: Obligation::new(self, false), joined: Vec::new() }
     }
 
     /// Dooms the unit: wherever its seal has yet to pass, it passes as an abort.
@@ -201,7 +202,7 @@ impl Unit {
     }
 
     /// Dooms the unit for a reason that explains any other, as its source alone can know.
-    pub fn withdraw(&self, cause: Cause) {
+    pub fn fail_at_source(&self, cause: Cause) {
         lock(&self.fate().state).cause = Some(Box::new(cause));
         self.fate().failed.store(true, Ordering::Release);
     }
@@ -239,20 +240,20 @@ impl Unit {
         let _ = decided.recv();
     }
 
-    /// Puts the verdict off until [`Unit::hear_sender`]. Its answers are not put off, since the
+    /// Puts the verdict off until [`Unit::set_upstream_verdict`]. Its answers are not put off, since the
     /// sender's verdict depends on them.
-    pub fn await_sender(&self) {
-        lock(&self.fate().state).awaits_sender = true;
+    pub fn defer_verdict(&self) {
+        lock(&self.fate().state).is_deferred = true;
     }
 
-    pub fn hear_sender(&self, verdict: Verdict) {
+    pub fn set_upstream_verdict(&self, verdict: Verdict) {
         if verdict == Verdict::Rejected {
             self.fail(Cause {
                 remote: true,
                 ..Cause::new(Remedy::Resend, "another branch failed it")
             });
         }
-        self.settle(|state| state.awaits_sender = false);
+        self.settle(|state| state.is_deferred = false);
     }
 
     pub fn is_acked(&self) -> bool {
@@ -303,7 +304,7 @@ impl Progress {
         let verdict = match self.verdict {
             Some(_) => return,
             None if self.cause.is_some() => Verdict::Rejected,
-            None if self.undecided == 0 && !self.awaits_sender => Verdict::Accepted,
+            None if self.undecided == 0 && !self.is_deferred => Verdict::Accepted,
             None => return,
         };
         self.verdict = Some(verdict);
@@ -352,7 +353,7 @@ impl Drop for Obligation {
 #[must_use = "a receipt that is dropped stops the run"]
 pub struct Receipt {
     own: Obligation,
-    riders: Vec<Obligation>,
+    joined: Vec<Obligation>,
 }
 
 impl Receipt {
@@ -363,18 +364,18 @@ impl Receipt {
     /// A second receipt, for a second branch. Both must be acked.
     pub fn split(&self) -> Self {
         let copy = |obligation: &Obligation| Obligation::new(&obligation.unit, obligation.held);
-        Self { own: copy(&self.own), riders: self.riders.iter().map(copy).collect() }
+        Self { own: copy(&self.own), joined: self.joined.iter().map(copy).collect() }
     }
 
     /// Makes `other` wait for this receipt's answer.
     pub fn join(&mut self, other: Self) {
-        self.riders.push(other.own);
-        self.riders.extend(other.riders);
+        self.joined.push(other.own);
+        self.joined.extend(other.joined);
     }
 
     /// Promises that this branch will not fail the unit, though its result is not safe yet.
     pub fn hold(&mut self) {
-        for obligation in self.riders.iter_mut().chain([&mut self.own]) {
+        for obligation in self.joined.iter_mut().chain([&mut self.own]) {
             if !std::mem::replace(&mut obligation.held, true) {
                 obligation.unit.settle(|state| state.undecided -= 1);
             }
@@ -382,7 +383,7 @@ impl Receipt {
     }
 
     pub fn ack(self) {
-        self.riders.into_iter().chain([self.own]).for_each(Obligation::ack);
+        self.joined.into_iter().chain([self.own]).for_each(Obligation::ack);
     }
 
     pub fn fail(self, cause: Cause) {
@@ -390,15 +391,15 @@ impl Receipt {
         self.abort();
     }
 
-    /// Answers for a unit that has been doomed, and fails its riders. Those that were held are not
+    /// Answers for a unit that has been doomed, and fails those joined to it. Those that were held are not
     /// at fault: their source stops, and the next run replays them.
     pub fn abort(self) {
         let Some(cause) = self.unit().cause() else { return };
         self.own.abort();
-        for rider in self.riders {
-            let remedy = if rider.held { Remedy::Resend } else { Remedy::Retry };
-            rider.unit.fail(Cause { remedy, place: None, ..cause.clone() });
-            rider.abort();
+        for other in self.joined {
+            let remedy = if other.held { Remedy::Resend } else { Remedy::Retry };
+            other.unit.fail(Cause { remedy, place: None, ..cause.clone() });
+            other.abort();
         }
     }
 }
@@ -436,10 +437,10 @@ mod tests {
         for verdict in [Verdict::Accepted, Verdict::Rejected] {
             let (mut receipt, heard) = open();
             let unit = receipt.unit().clone();
-            unit.await_sender();
+            unit.defer_verdict();
             receipt.hold();
             assert_eq!((&*heard(), unit.verdict()), ("Held", None));
-            unit.hear_sender(verdict);
+            unit.set_upstream_verdict(verdict);
             assert_eq!(unit.verdict(), Some(verdict));
             receipt.ack();
         }

@@ -3,8 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Format, Style};
+use crate::base::Fault;
 use crate::topology::{Emit, Task};
-use crate::tuple::{Batch, Fault, Fields, Rows, Unit};
+use crate::tuple::{Batch, Fields, Rows, Unit};
 
 /// The part of a sink's work that needs no order.
 pub trait Encode: Send + Sync {

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use super::guard;
 use crate::sys::simd::Lanes;
-use crate::tuple::number::Decimal;
 use crate::tuple::{FILE, Fields, Kind, LINE, Rows, RowsBuilder, Span, WORD};
+use crate::value::number::Decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -242,7 +242,7 @@ pub fn write_json_value(kind: Kind, cell: Span, data: &[u8], out: &mut Vec<u8>) 
 fn write_json_string(value: &[u8], out: &mut Vec<u8>) {
     // Only a file's name can be other than UTF-8. Its stray bytes are spelt out, to keep names
     // apart.
-    let spelt = || crate::tuple::Shown(value).to_string().into();
+    let spelt = || crate::base::Shown(value).to_string().into();
     let text: std::borrow::Cow<str> = str::from_utf8(value).map_or_else(|_| spelt(), Into::into);
     // Writing to a vector cannot fail.
     let _ = serde_json::to_writer(out, &text);

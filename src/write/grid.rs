@@ -8,7 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Style;
 use super::fit::{ColumnNeed, ELLIPSIS, GAP, elide, fit_columns, wrap};
-use crate::tuple::{COUNT, Fields, Kind, Rows, Shown, WINDOW};
+use crate::base::Shown;
+use crate::tuple::{COUNT, Fields, Kind, Rows, WINDOW};
 
 const WIDEST_BAR: usize = 24;
 /// Off a terminal, a value that is wider than this pushes its own row out of line, not every row.

@@ -3,7 +3,7 @@
 //! A guarded cell has one more leading `'` than its value. Values that already look guarded are
 //! guarded again, so that reading always gives back what was written.
 
-use crate::tuple::number::is_number;
+use crate::value::number::is_number;
 
 #[inline]
 pub fn is_needed(value: &[u8]) -> bool {

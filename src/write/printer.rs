@@ -3,7 +3,8 @@
 use super::encode::Encoded;
 use super::grid::Grid;
 use super::{Aligner, Format, Page, Style};
-use crate::tuple::{Batch, Cause, Fault, Fields, LINE, Rows};
+use crate::base::{Cause, Fault};
+use crate::tuple::{Batch, Fields, LINE, Rows};
 
 /// The rows that a table gathers to size its columns before it prints any.
 const GRID_ROWS: usize = 10_000;

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::base::{Error, Result};
 use crate::sys::pipe;
-use crate::tuple::{Error, Result};
 
 /// Standard output, with no buffer of its own.
 pub struct Stdout;

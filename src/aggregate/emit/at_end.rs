@@ -6,9 +6,10 @@ use super::total::Total;
 use crate::aggregate::store::{ClusterRole, shuffle};
 use crate::aggregate::subtotal::Subtotal;
 use crate::aggregate::tables::write_sorted;
+use crate::base::{Fault, Result};
 use crate::spill::MergedRuns;
 use crate::topology::Context;
-use crate::tuple::{Fault, Receipt, Result, TOTAL, Unit};
+use crate::tuple::{Receipt, TOTAL, Unit};
 
 pub struct AtEnd {
     total: Total,

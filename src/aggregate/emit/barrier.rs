@@ -9,8 +9,9 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::results::Results;
+use crate::base::{Cause, Error, Fault, Result};
 use crate::topology::{Actor, Context, Input, Msg, Out};
-use crate::tuple::{AckId, Cause, Error, Fault, Receipt, Result, Unit};
+use crate::tuple::{AckId, Receipt, Unit};
 
 /// What a unit adds to a total. The node before the barrier sends it as a private batch.
 pub trait Contribution: Default + Send + Sync + 'static {

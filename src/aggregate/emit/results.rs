@@ -1,7 +1,8 @@
 //! Sends a result as a unit of its own, whose ack is that of the units in it.
 
+use crate::base::{Error, Fault, Result};
 use crate::topology::{Context, Emit, Msg, Out};
-use crate::tuple::{Answer, Error, Fault, Label, Receipt, Result, Unit};
+use crate::tuple::{Answer, Label, Receipt, Unit};
 
 /// Where a policy puts its results.
 pub struct Results<'a> {

@@ -6,8 +6,9 @@ use super::barrier::Policy;
 use super::results::Results;
 use super::total::{TICK, Total};
 use crate::aggregate::subtotal::Subtotal;
+use crate::base::{Fault, Result};
 use crate::topology::Context;
-use crate::tuple::{Fault, Receipt, Result, ResultMode, Unit};
+use crate::tuple::{Receipt, ResultMode, Unit};
 
 pub struct Running {
     total: Total,

@@ -14,9 +14,9 @@ use crate::aggregate::tables::composite::KeyKinds;
 use crate::aggregate::tables::{
     Group, GroupRecord, GroupSpec, Part, ResultSorter, Summary, Values, write_sorted,
 };
+use crate::base::{Fault, Result};
 use crate::spill::Reservation;
-use crate::tuple::number::Decimal;
-use crate::tuple::{Fault, Result};
+use crate::value::number::Decimal;
 
 pub struct SlidingWindow {
     spec: Arc<GroupSpec>,

@@ -1,6 +1,6 @@
 //! Numbers in order, with cheap insertion, removal and look-up by rank.
 
-use crate::tuple::number::Decimal;
+use crate::value::number::Decimal;
 
 const LONGEST_PIECE: usize = if cfg!(test) { 4 } else { 512 };
 

@@ -13,8 +13,9 @@ use crate::aggregate::heading::Heading;
 use crate::aggregate::spec::AggregateSpec;
 use crate::aggregate::store::{ClosedWindows, Inclusion, State};
 use crate::aggregate::subtotal::{RowWriter, Scope, Subtotal};
+use crate::base::{Cause, Fault, Remedy, Result};
 use crate::topology::Context;
-use crate::tuple::{Cause, Fault, Identity, Receipt, Remedy, Result, TOTAL, Unit};
+use crate::tuple::{Identity, Receipt, TOTAL, Unit};
 
 impl Contribution for Subtotal {
     fn has_columns(&self) -> bool {

@@ -13,8 +13,9 @@ use crate::aggregate::store::ClosedWindows;
 use crate::aggregate::subtotal::{RowWriter, Scope, Subtotal};
 use crate::aggregate::tables::Part;
 use crate::aggregate::time::{Clock, Frontier, Lag, Watermark, Windows};
+use crate::base::{Fault, Result};
 use crate::topology::Context;
-use crate::tuple::{Fault, Flow, Receipt, Result, Shape, Unit};
+use crate::tuple::{Flow, Receipt, Shape, Unit};
 
 /// Up to this many panes, merging them afresh for each window is the faster way.
 const MOST_MERGED_PANES: i64 = 16;

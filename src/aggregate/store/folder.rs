@@ -19,8 +19,9 @@ use redb::{Database, WriteTransaction};
 use serde::{Deserialize, Serialize};
 
 use super::saved_words;
+use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::files;
-use crate::tuple::{Error, OrStop, Result, Shown, WordRules};
+use crate::tuple::WordRules;
 
 const LATEST_VERSION: u32 = 2;
 const MANIFEST: &str = "state.toml";

@@ -8,7 +8,7 @@ use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
 use crate::aggregate::spec::AggregateSpec;
 use crate::aggregate::subtotal::{Scope, Subtotal};
 use crate::aggregate::tables::{GroupRecord, GroupSpec, Part, Summary};
-use crate::tuple::number::Decimal;
+use crate::value::number::Decimal;
 
 const WHOLE: i64 = i64::MAX;
 
@@ -96,7 +96,7 @@ struct ChangedRows {
 }
 
 impl ChangedRows {
-    fn new(spec: &GroupSpec, total: &mut Part, changes: Part) -> crate::tuple::Result<Self> {
+    fn new(spec: &GroupSpec, total: &mut Part, changes: Part) -> crate::base::Result<Self> {
         let mut rows = Self::default();
         changes.export(&mut |key, record| {
             match record {

@@ -6,8 +6,9 @@
 use std::path::Path;
 use std::{fs, io};
 
+use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::files;
-use crate::tuple::{Error, OrStop, Result, Shown, WordRules};
+use crate::tuple::WordRules;
 
 const RULES: &str = "words.json";
 const NEW_RULES: &str = "words.json.new";

@@ -19,8 +19,8 @@ use crate::aggregate::spec::AggregateSpec;
 use crate::aggregate::subtotal::Subtotal;
 use crate::aggregate::tables::composite::KeyKinds;
 use crate::aggregate::tables::{GroupRecord, Part};
+use crate::base::{Error, Fault, OrStop, Result};
 use crate::spill::{Records, Spool};
-use crate::tuple::{Error, Fault, OrStop, Result};
 
 /// What one process does towards a total that many work out together.
 #[derive(Clone, Debug, Deserialize)]

@@ -15,7 +15,8 @@ use super::known_topics::KnownTopics;
 use super::saved_figures::{self, malformed};
 use crate::aggregate::spec::AggregateSpec;
 use crate::aggregate::subtotal::Subtotal;
-use crate::tuple::{Error, Identity, Result, Unit};
+use crate::base::{Error, Result};
+use crate::tuple::{Identity, Unit};
 
 /// `heading`, `logs`, and `closed` for the end of the last window that is written and gone; as JSON.
 const NOTES: TableDefinition<&str, &str> = TableDefinition::new("notes");

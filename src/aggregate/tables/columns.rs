@@ -13,7 +13,7 @@ use super::spec::Needs;
 use super::summary::Summary;
 use super::values::ValueLists;
 use super::wide::Wide;
-use crate::tuple::number::Decimal;
+use crate::value::number::Decimal;
 
 /// The least and the greatest of no numbers.
 const NO_EXTREMES: [i128; 2] = [i128::MAX, i128::MIN];

@@ -6,9 +6,9 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::spill::rank::push_text;
-use crate::tuple::number::is_number;
 use crate::tuple::{Rows, RowsBuilder, Span};
+use crate::value::number::is_number;
+use crate::value::rank::push_text;
 
 /// The key of each row, and the buffer that they are in.
 pub fn keys_of<'a>(rows: &'a Rows, columns: &[usize]) -> (Cow<'a, [Span]>, Cow<'a, [u8]>) {

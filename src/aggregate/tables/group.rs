@@ -2,9 +2,9 @@
 
 use super::spec::GroupSpec;
 use super::summary::{Summary, put_decimal, take_decimal};
+use crate::base::{Error, Result};
 use crate::spill::record;
-use crate::tuple::number::Decimal;
-use crate::tuple::{Error, Result};
+use crate::value::number::Decimal;
 
 /// A key with all its figures.
 pub struct Group<'a> {

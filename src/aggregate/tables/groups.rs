@@ -7,9 +7,10 @@ use super::keys::{Entry, Key, KeyTable};
 use super::numbers::NumberColumn;
 use super::spec::GroupSpec;
 use super::summary::Summary;
+use crate::base::Result;
 use crate::sys::simd;
-use crate::tuple::number::Decimal;
-use crate::tuple::{Result, Span};
+use crate::tuple::Span;
+use crate::value::number::Decimal;
 
 /// Where there are only counts, each is its key's number in the table. Otherwise that number is
 /// one more than the group's index in the columns.

@@ -2,9 +2,9 @@
 
 use crate::spill::record::padded;
 use crate::sys::simd::{self, DigitReader};
-pub use crate::tuple::number::MOST_PLACES;
-use crate::tuple::number::{Decimal, read_plain};
 use crate::tuple::{Rows, Span};
+pub use crate::value::number::MOST_PLACES;
+use crate::value::number::{Decimal, read_plain};
 
 /// The cells of a column. Those that fit are `digits / 10^places`.
 #[derive(Default)]

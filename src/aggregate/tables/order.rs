@@ -6,9 +6,10 @@
 use super::composite::{self, KeyKinds};
 use super::group::Group;
 use super::spec::{Figure, GroupSpec, Ranking, Sort};
-use crate::spill::{MergedRuns, Runs, Sorter, rank, record};
-use crate::tuple::number::Decimal;
-use crate::tuple::{Cause, Fault, Result};
+use crate::base::{Cause, Fault, Result};
+use crate::spill::{MergedRuns, Runs, Sorter, record};
+use crate::value::number::Decimal;
+use crate::value::rank;
 
 /// Takes the rows of a result.
 pub trait RowOutput {

@@ -17,8 +17,9 @@ use super::spec::GroupSpec;
 use super::summary::Summary;
 use crate::spill::{MergedRuns, Runs, record};
 
-use crate::tuple::number::complaint;
-use crate::tuple::{BadRow, COUNT, Error, Fault, Result, Rows, Span};
+use crate::base::{BadRow, Error, Fault, Result};
+use crate::tuple::{COUNT, Rows, Span};
+use crate::value::number::complaint;
 
 pub struct Part {
     spec: Arc<GroupSpec>,

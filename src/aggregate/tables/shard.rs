@@ -5,10 +5,11 @@ use super::group::{Group, GroupRecord, Values};
 use super::groups::GroupTable;
 use super::spec::GroupSpec;
 use super::summary::Summary;
-use crate::spill::{MergedRuns, Reservation, Runs, Spool, rank, sort_by_bytes, word_at};
+use crate::base::{Error, Result};
+use crate::spill::{MergedRuns, Reservation, Runs, Spool, sort_by_bytes, word_at};
 use crate::sys::simd;
-use crate::tuple::number::Decimal;
-use crate::tuple::{Error, Result};
+use crate::value::number::Decimal;
+use crate::value::rank;
 
 pub struct Shard {
     pub table: GroupTable,

@@ -14,8 +14,9 @@ use super::keys::{Entry, Key};
 use super::numbers::NumberColumn;
 use super::shard::Shard;
 use super::spec::GroupSpec;
+use crate::base::Result;
 use crate::sys::{cores, lock};
-use crate::tuple::{Result, Span};
+use crate::tuple::Span;
 
 /// The keys at which a thread's own table is flushed.
 const MOST_OWN_KEYS: usize = if cfg!(test) { 40 } else { 750_000 };

@@ -1,8 +1,9 @@
 //! What is to be worked out for each key.
 
+use crate::base::Result;
 use crate::spill::{Budget, Reservation};
-use crate::tuple::number::Decimal;
-use crate::tuple::{COUNT, Field, Fields, Kind, Result};
+use crate::tuple::{COUNT, Field, Fields, Kind};
+use crate::value::number::Decimal;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statistic {

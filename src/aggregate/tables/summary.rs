@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::spec::{Needs, Statistic};
 use crate::spill::record;
-use crate::tuple::number::Decimal;
+use crate::value::number::Decimal;
 
 /// Its JSON form is part of the state format.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::Result;
 use crate::spill::Budget;
-use crate::tuple::number::Decimal;
-use crate::tuple::{Field, Fields, Result, RowsBuilder};
+use crate::tuple::{Field, Fields, RowsBuilder};
+use crate::value::number::Decimal;
 
 impl RowOutput for Vec<Vec<String>> {
     fn write<'a>(&mut self, key: &[u8], figures: impl Iterator<Item = &'a [u8]>) -> Result<()> {

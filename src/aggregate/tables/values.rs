@@ -1,6 +1,6 @@
 //! Every number of one field, as a median or a percentile needs.
 
-use crate::tuple::number::Decimal;
+use crate::value::number::Decimal;
 
 /// The numbers of one group, in no order.
 #[derive(Clone, Default)]

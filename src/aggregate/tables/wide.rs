@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use crate::tuple::number::Decimal;
+use crate::value::number::Decimal;
 
 #[derive(Clone, Copy, Default)]
 pub struct Wide {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::tuple::quantity;
-use crate::tuple::time::TimeFormat;
+use crate::value::quantity;
+use crate::value::time::TimeFormat;
 
 #[derive(Clone, Debug)]
 pub enum Clock {

@@ -13,7 +13,9 @@ use jiff::tz::TimeZone;
 use super::clock::{Clock, now};
 use super::frontier::{Frontier, WindowHold};
 use super::timeline::{Calendar, MONTH, Timeline, WEEK};
-use crate::tuple::{BadRow, Rows, quantity};
+use crate::base::BadRow;
+use crate::tuple::Rows;
+use crate::value::quantity;
 
 /// What `--window` says. Its text form is part of the state format.
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
+use crate::base::excerpt;
 use crate::topology::Context;
-use crate::tuple::excerpt;
 
 /// Displays as what the child did, as in "the child exited".
 pub enum Death {

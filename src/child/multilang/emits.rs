@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::protocol::ChildMessage;
 use super::supervisor::Supervisor;
+use crate::base::{Error, Result, plural};
 use crate::topology::{Context, Grouping, Out, Stream};
-use crate::tuple::{Error, Hop, Result, RowsBuilder, Span, Unit, plural};
+use crate::tuple::{Hop, RowsBuilder, Span, Unit};
 
 /// Gathers emits for as long as they go the same way.
 #[derive(Default)]

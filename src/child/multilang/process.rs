@@ -10,10 +10,10 @@ use crossbeam_channel::Sender;
 
 use super::death::Death;
 use super::protocol::{ChildMessage, MessageKind};
-use crate::command::{ProcessGroup, StderrTail};
+use crate::base::{Error, Result, Shown};
+use crate::child::process::{ProcessGroup, StderrTail};
 use crate::sys::lock;
 use crate::topology::Context;
-use crate::tuple::{Error, Result, Shown};
 
 /// Some messages, or why there will be no more.
 pub type ChildOutput = Result<Vec<ChildMessage>, Death>;

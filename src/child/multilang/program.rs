@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
+use crate::base::{Error, Result};
 use crate::topology::Stream;
-use crate::tuple::{Error, Field, Fields, Result, quantity};
+use crate::tuple::{Field, Fields};
+use crate::value::quantity;
 
 // What `exec` and `spout` both need to know of their child.
 #[derive(Clone, clap::Args)]

@@ -13,8 +13,10 @@ use super::emits::EmitBuffer;
 use super::program::Program;
 use super::protocol::{ChildMessage, MessageKind};
 use super::supervisor::{ChildEvent, Supervisor};
+use crate::base::{Cause, Remedy, Result, plural};
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{AckId, Answer, Cause, Label, Remedy, Result, Unit, plural, quantity};
+use crate::tuple::{AckId, Answer, Label, Unit};
+use crate::value::quantity;
 
 /// Under `--once`, how long a spout must have had nothing to emit.
 const IDLE: Duration = Duration::from_secs(1);

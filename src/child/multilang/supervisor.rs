@@ -11,10 +11,10 @@ use super::death::{Death, field_name_advice, ordinary_program_advice};
 use super::process::{ChildOutput, ChildProcess};
 use super::program::Program;
 use super::protocol::{ChildMessage, END, MessageKind, handshake};
+use crate::base::{Error, OrStop, Result};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Feed};
-use crate::tuple::{Error, OrStop, Result};
 
 /// The deaths in a row that stop the run: of a program that has never got anything done, and of
 /// one that has, and so may only have met some bad input.

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
+use crate::base::Result;
 use crate::topology::{Actor, Context, Input, Msg, Out};
-use crate::tuple::{AckId, Batch, Flow, Receipt, Result, Text, Unit, Units};
+use crate::tuple::{AckId, Batch, Flow, Receipt, Text, Unit, Units};
 
 use super::blocks::Blocks;
 use super::gather::{Gathered, Gatherer};

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 
+use crate::base::Result;
 use crate::spill::{Budget, Spool, disk_error, temporary_file};
-use crate::tuple::{Result, Unit};
+use crate::tuple::Unit;
 
 /// Blocks of bytes, which are written once and read once.
 pub struct Blocks {

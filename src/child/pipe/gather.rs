@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use super::blocks::Blocks;
 use super::invoke::PipeCommand;
 use super::text::InputWriter;
+use crate::base::{Fault, Result};
 use crate::topology::{Context, Msg};
-use crate::tuple::{AckId, Batch, Fault, Identity, Receipt, Result, Unit};
+use crate::tuple::{AckId, Batch, Identity, Receipt, Unit};
 
 /// The longest that a message waits for others.
 const GROUP_TIME: Duration = Duration::from_secs(1);

@@ -6,9 +6,10 @@ use std::process::{Command, Stdio};
 
 use super::blocks::Blocks;
 use super::text::OutputReader;
-use crate::command::Runner;
+use crate::base::{Cause, Error, Fault, Result};
+use crate::child::process::Runner;
 use crate::topology::Context;
-use crate::tuple::{Cause, Error, Fault, Identity, Result, Shape, Text, Unit, Units};
+use crate::tuple::{Identity, Shape, Text, Unit, Units};
 use crate::write::Style;
 
 const FILE_VARIABLE: &str = "TUPLEKIT_FILE";

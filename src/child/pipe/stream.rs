@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::gather::Gatherer;
 use super::invoke::PipeCommand;
 use super::text::InputWriter;
+use crate::base::{Error, Fault, Result};
 use crate::topology::{Context, Input, Msg, Out};
-use crate::tuple::{Batch, Error, Fault, Receipt, Result, Text, Unit};
+use crate::tuple::{Batch, Receipt, Text, Unit};
 
 /// Streams the first unit through a child. Any others, which a bolt may have opened, go to
 /// `gatherer`.

@@ -1,7 +1,8 @@
 //! Batches into the bytes that a child reads, and the bytes that it prints into text.
 
-use crate::read::Checker;
-use crate::tuple::{Batch, Cause, Fault, Fields, Text, Unit};
+use crate::base::{Cause, Fault};
+use crate::check::Checker;
+use crate::tuple::{Batch, Fields, Text, Unit};
 use crate::write::{Printer, Style};
 
 /// Writes one child's input. Text stays as it is, and rows get a header.

@@ -7,8 +7,8 @@ use clap::Command;
 use clap_complete::{Generator, Shell};
 
 use super::{completions, man};
+use crate::base::{Error, OrStop, Result};
 use crate::cli::Outcome;
-use crate::tuple::{Error, OrStop, Result};
 use crate::write::Stdout;
 
 #[derive(clap::Args)]

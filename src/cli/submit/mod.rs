@@ -18,8 +18,8 @@ use crate::cli::{self, InputStage, Job, Outcome, OutputStage, ParsedStage, Proce
 use crate::frame;
 use crate::source::Paths;
 
+use crate::base::{Error, Result, Shown};
 use crate::stage::Role;
-use crate::tuple::{Error, Result, Shown};
 use shard::remote_part;
 use spool::JobFolder;
 
@@ -65,7 +65,7 @@ impl Submit {
     fn build(&self, job: &mut Job, steps: Vec<ParsedStage>) -> Result<()> {
         let (Some(first), Some(last)) = (steps.first(), steps.last()) else { return Ok(()) };
         let (last_name, output) = (last.name, OutputStage::after(last));
-        let paths = first.input.walk(&job.setting().outputs)?;
+        let paths = first.input.walk(&job.surroundings().outputs)?;
         let (_, is_total) = remote_part(&steps);
         let spool = JobFolder::create(&self.chain, &paths, is_total, &job.run)
             .and_then(|spool| {

@@ -14,7 +14,7 @@ use crate::cli::{
 use crate::frame::{escape, unescape};
 use crate::source::{InputFile, Paths};
 
-use crate::tuple::{Error, OrStop, Result};
+use crate::base::{Error, OrStop, Result};
 use crate::write::Format;
 
 pub const SHARD: &str = "shard";

@@ -7,8 +7,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::spool::{DRIVER, JobFolder, lines};
+use crate::base::{Error, OrStop, Result};
 use crate::topology::Run;
-use crate::tuple::{Error, OrStop, Result};
 
 /// The driver only passes chunks on. Left to itself, its JVM would grow the heap rather than
 /// collect them. The user's own options come after these, and so override them.

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::shard::{Dealt, escaped};
+use crate::base::{OrStop, Result};
 use crate::source::Paths;
 use crate::sys::files::resolve;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::Run;
-use crate::tuple::{OrStop, Result};
 
 pub const DRIVER: &str = "driver.py";
 const BINARY: &str = "tuplekit";

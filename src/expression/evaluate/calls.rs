@@ -7,7 +7,7 @@ use crate::expression::number::Number;
 use crate::expression::text::TextFunction;
 use crate::expression::times::TimeFunction;
 use crate::tuple::Span;
-use crate::tuple::time::TimeFormat;
+use crate::value::time::TimeFormat;
 
 impl Evaluator<'_> {
     pub fn of_text(

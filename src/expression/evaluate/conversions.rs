@@ -5,7 +5,7 @@ use super::evaluator::Evaluator;
 use crate::expression::node::ExprNode;
 use crate::expression::number::{Number, TOO_LARGE};
 use crate::tuple::Span;
-use crate::tuple::number::is_number;
+use crate::value::number::is_number;
 
 impl Evaluator<'_> {
     pub fn texts(&mut self, node: &ExprNode, rows: &[usize]) -> Vec<Span> {

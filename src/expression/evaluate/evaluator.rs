@@ -9,10 +9,11 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::column::{Column, at};
+use crate::base::excerpt;
 use crate::expression::node::ExprNode;
 use crate::expression::number::{Binary, Number};
-use crate::tuple::number::complaint;
-use crate::tuple::{Rows, Span, excerpt};
+use crate::tuple::{Rows, Span};
+use crate::value::number::complaint;
 
 /// What evaluating one batch brought to light, beside the values. The stage acts on it.
 #[derive(Default)]

@@ -6,9 +6,9 @@ use std::io::BufReader;
 use super::failures::{damaged, locked, unsupported};
 use super::format::FileFormat;
 use super::workbook;
+use crate::base::Fault;
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
-use crate::tuple::Fault;
 
 pub struct Compound;
 

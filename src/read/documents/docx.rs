@@ -4,8 +4,8 @@ use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
 use super::xml::{Tag, Visit, XmlNode};
+use crate::base::{Cause, Fault};
 use crate::read::extraction::Extraction;
-use crate::tuple::{Cause, Fault};
 
 pub struct Docx;
 

@@ -9,9 +9,9 @@ use super::failures::{damaged, too_large};
 use super::format::FileFormat;
 use super::package::{Package, resolve};
 use super::paragraphs::Paragraphs;
+use crate::base::{Cause, Fault, excerpt};
 use crate::read::extraction::Extraction;
 use crate::read::read_failure;
-use crate::tuple::{Cause, Fault, excerpt};
 
 pub struct Epub;
 

@@ -5,8 +5,8 @@ use std::io;
 
 use zip::result::ZipError;
 
+use crate::base::{Cause, Fault};
 use crate::read::read_failure;
-use crate::tuple::{Cause, Fault};
 
 pub fn damaged(problem: impl Display) -> Fault {
     Cause::bad(format!("the document is damaged ({problem}); ask for a new copy")).into()

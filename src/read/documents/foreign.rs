@@ -5,9 +5,9 @@ use infer::MatcherType;
 use super::failures::unsupported;
 use super::format::FileFormat;
 use super::package::Package;
+use crate::base::Fault;
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
-use crate::tuple::Fault;
 
 pub struct Foreign;
 

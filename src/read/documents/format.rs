@@ -1,7 +1,7 @@
 //! What every format provides.
 
+use crate::base::Fault;
 use crate::read::extraction::Extraction;
-use crate::tuple::Fault;
 
 /// One kind of file. It is found in a `Container`: a stream of bytes, or the parts of a zip file.
 pub trait FileFormat<Container> {

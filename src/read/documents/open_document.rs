@@ -5,8 +5,8 @@ use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
 use super::xml::{Tag, Visit, XmlNode};
+use crate::base::Fault;
 use crate::read::extraction::Extraction;
-use crate::tuple::Fault;
 
 pub struct OpenDocument;
 

@@ -9,11 +9,11 @@ use zip::ZipArchive;
 use super::failures::{damaged, zip_failure};
 use super::xml::{self, Tag, Visit, XmlNode};
 
+use crate::base::{Fault, excerpt};
 use crate::read::allowance::Allowance;
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::read::{Decoding, read_failure};
-use crate::tuple::{Fault, excerpt};
 
 const CONTENT_TYPES: &str = "[Content_Types].xml";
 /// The parts that an Office file, an OpenDocument and an epub have, and no ordinary archive.

@@ -4,8 +4,8 @@
 //! written first, so the word stays whole.
 
 use super::failures::too_long;
+use crate::base::Fault;
 use crate::read::extraction::{Extraction, TextWriter};
-use crate::tuple::Fault;
 
 /// Marks where a word may be broken, and is not seen.
 const SOFT_HYPHEN: char = '\u{AD}';

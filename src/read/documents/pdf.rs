@@ -9,11 +9,11 @@ use bstr::ByteSlice;
 
 use super::failures::{damaged, locked};
 use super::format::FileFormat;
-use crate::command::{CommandFailure, FailureKind};
+use crate::base::{Cause, Fault};
+use crate::child::process::{CommandFailure, FailureKind};
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::read::{Decoding, read_failure};
-use crate::tuple::{Cause, Fault};
 
 pub struct Pdf;
 

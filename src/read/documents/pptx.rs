@@ -6,8 +6,8 @@ use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
 use super::xml::{Visit, XmlNode};
+use crate::base::Fault;
 use crate::read::extraction::Extraction;
-use crate::tuple::Fault;
 
 pub struct Pptx;
 

@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use ::tar::{Archive, EntryType};
 
 use super::format::FileFormat;
+use crate::base::Fault;
 use crate::read::extraction::Extraction;
 use crate::read::read_failure;
 use crate::read::stream::ByteStream;
-use crate::tuple::Fault;
 
 pub struct Tar;
 

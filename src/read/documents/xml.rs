@@ -12,8 +12,8 @@ use quick_xml::name::QName;
 use quick_xml::{Error, Reader, XmlVersion};
 
 use super::failures::{damaged, too_long};
+use crate::base::{Cause, Fault, excerpt};
 use crate::read::read_failure;
-use crate::tuple::{Cause, Fault, excerpt};
 
 const DEEPEST: usize = 1000;
 const BUFFER: usize = 32 << 10;

@@ -11,8 +11,8 @@ use super::package::{Package, ZipFile};
 use super::{docx, epub, foreign, open_document, pptx, workbook};
 use crate::read::extraction::Extraction;
 
+use crate::base::{Cause, Fault};
 use crate::read::stream::ByteStream;
-use crate::tuple::{Cause, Fault};
 
 pub struct Zip;
 

@@ -16,11 +16,11 @@ use super::naming::NamingGuard;
 use super::own_folder::{FILES, MARKERS, ORIGINS, files_in, watchers};
 use super::readiness::FileStamp;
 use super::taken::TakenFile;
+use crate::base::{Result, Shown};
 use crate::source::retries::Attempt;
 use crate::sys::dir::Dir;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::Context;
-use crate::tuple::{Result, Shown};
 
 /// After this many deaths a file goes after those that are waiting.
 const DEATHS_TO_GO_LAST: u32 = 2;

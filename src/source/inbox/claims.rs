@@ -11,11 +11,11 @@ use super::naming::{NamingGuard, NamingLock};
 use super::own_folder::{self, FILES, MARKERS, ORIGINS, OWN_FOLDER, WATCHER, files_in};
 use super::readiness::FileStamp;
 use super::{Folder, failed};
+use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::dir::Dir;
 use crate::sys::files::with_suffix;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::Context;
-use crate::tuple::{Error, OrStop, Result, Shown};
 
 /// A file that this watcher has taken, and must finish, fail or put back. One that is dropped
 /// instead stays where it is, and is put back or adopted with the rest.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::Folder;
 use super::moves::{free_name, move_new};
 use super::own_folder::files_in;
+use crate::base::{OrStop, Result, Shown};
 use crate::sys::dir::{Dir, FileType};
 use crate::sys::files::{resolve, with_suffix};
 use crate::topology::Run;
-use crate::tuple::{OrStop, Result, Shown};
 
 /// Beside a failed file, the file that holds the cause.
 const ERROR: &str = ".error";

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::Options;
 use super::destination::Destination;
 use super::rules::NameRules;
+use crate::base::{Error, NameGlob, OrStop, Result, Shown};
 use crate::source::{OutputKind, OwnOutput};
 use crate::sys::dir::Dir;
 use crate::sys::files::{resolve, with_suffix};
-use crate::tuple::{Error, NameGlob, OrStop, Result, Shown};
 
 /// A drop folder, with its options checked.
 #[derive(Clone)]

@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use super::Folder;
 use super::destination::Destination;
 use super::taken::{DecidedFile, FileOutcome};
-use crate::tuple::{Field, Fields, OrStop, Result, RowsBuilder};
+use crate::base::{OrStop, Result};
+use crate::tuple::{Field, Fields, RowsBuilder};
 use crate::write::{Format, Style};
 
 const COLUMNS: [&str; 7] = ["time", "file", "outcome", "bytes", "seconds", "attempts", "cause"];

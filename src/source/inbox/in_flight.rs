@@ -9,8 +9,9 @@ use super::history::HistoryLog;
 use super::journal::FileNotes;
 use super::readiness::FileStamp;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
+use crate::base::{Result, Shown};
 use crate::topology::Context;
-use crate::tuple::{AckId, Result, Shown};
+use crate::tuple::AckId;
 
 pub struct InFlightFiles {
     cx: Context,

@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::dir::Dir;
 use crate::topology::Context;
-use crate::tuple::{Error, OrStop, Result, Shown};
 
 const NAMING: &str = "naming";
 const REPORT_AFTER: Duration = Duration::from_secs(3);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::sys::files::resolve;
-use crate::tuple::{Watched, quantity};
+use crate::tuple::Watched;
+use crate::value::quantity;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {

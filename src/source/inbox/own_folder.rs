@@ -15,10 +15,10 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::dir::{Dir, FileType};
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::Context;
-use crate::tuple::{Error, OrStop, Result, Shown};
 
 pub const OWN_FOLDER: &str = ".tuplekit";
 pub const WATCHER: &str = "watcher-";

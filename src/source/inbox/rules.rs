@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::own_folder::OWN_FOLDER;
+use crate::base::{Error, NameGlob, OrStop, Result};
 use crate::read::is_litter;
 use crate::sys::dir::{Dir, FileType};
-use crate::tuple::{Error, NameGlob, OrStop, Result};
 
 /// Names that programs give to files that are not ready, or not data. Letter case does not matter.
 const PASSED_OVER: [&str; 8] =

@@ -12,9 +12,9 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::Folder;
 use super::own_folder::OWN_FOLDER;
 use super::readiness::{FileStamp, Readiness, ReadyFile, examine, why_settling};
+use crate::base::{Result, Shown};
 use crate::sys::dir::Dir;
 use crate::topology::{Context, Feed};
-use crate::tuple::{Result, Shown};
 
 /// The pause between scans that nothing prompts. They cover lost events and network mounts.
 const PERIOD: Duration = Duration::from_secs(1);

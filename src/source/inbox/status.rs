@@ -10,10 +10,11 @@ use super::failed::{FailedFile, failures};
 use super::journal::{FileNotes, Journal};
 use super::own_folder::{FILES, OWN_FOLDER, WATCHER, files_in, watchers};
 use super::readiness::{FileStamp, Readiness, examine, why_settling};
+use crate::base::{OrStop, Result, Shown, plural};
 use crate::sys::dir::{Dir, FileType};
 use crate::sys::files::changed;
 use crate::sys::locked_dir::LockedDir;
-use crate::tuple::{Field, Fields, OrStop, Result, Rows, RowsBuilder, Shown, plural};
+use crate::tuple::{Field, Fields, Rows, RowsBuilder};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum FileState {

@@ -16,13 +16,14 @@ use super::in_flight::InFlightFiles;
 use super::readiness::{FileStamp, ReadyFile};
 use super::scanner::Scanner;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
+use crate::base::{Cause, OrStop, Remedy, Result, Shown};
 use crate::read::{FileReader, ReadAhead, WaitingFile, read_failure};
 use crate::source::retries::{Attempt, Retries};
 use crate::sys::dir::Dir;
 use crate::sys::writers::{Writers, writers};
 use crate::sys::{lock, pipe};
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{Answer, Cause, Label, OrStop, Remedy, Result, Shown};
+use crate::tuple::{Answer, Label};
 
 /// The files that may be on their way at once. The rest stay in the folder for other watchers.
 const MOST_IN_FLIGHT: usize = 1024;
@@ -285,7 +286,7 @@ impl WatchLoop<'_> {
             || file.is_some_and(|file| writers(&file) == Writers::Some)
         {
             let cause = Cause::new(Remedy::Resend, "it changed while it was read");
-            unit.withdraw(cause.by(self.cx.stage_name()));
+            unit.fail_at_source(cause.by(self.cx.stage_name()));
             lock(self.in_flight).sent.entry(unit.id()).and_modify(|sent| sent.stamp = None);
         }
         self.feed.close(receipt).map(|()| NextStep::Now)

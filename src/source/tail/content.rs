@@ -35,7 +35,7 @@ impl LogContent {
         if FoundFile::new(found.path.clone(), &file.metadata()?).key != found.key {
             return Ok(None);
         }
-        let failure = |cause: crate::tuple::Cause| io::Error::other(cause.message);
+        let failure = |cause: crate::base::Cause| io::Error::other(cause.message);
         let stream =
             ByteStream::new(file.try_clone()?, Some(found.extent.size)).map_err(failure)?;
         let decoder = Compression::of(stream.head()).map(|format| format.decoder(stream));

@@ -12,11 +12,10 @@ use super::listing::PathGlob;
 use super::log::{Log, NextLines};
 use super::offsets::{self, OffsetsFolder};
 use super::rotation::{KnownLogs, RotationState};
+use crate::base::{Cause, Error, Remedy, Result, Shown};
 use crate::source::retries::{Attempt, Retries};
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{
-    AckId, Answer, Batch, Cause, Error, Identity, Label, Remedy, Result, Shown, Unit, Units,
-};
+use crate::tuple::{AckId, Answer, Batch, Identity, Label, Unit, Units};
 
 /// The blocks in a range. A total merges each unit's keys, so a backlog goes in large ones.
 const RANGE_BLOCKS: usize = 16;

@@ -3,8 +3,9 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::base::Result;
 use crate::read::Decoding;
-use crate::tuple::{FILE, Field, Fields, Kind, LINE, Result, Rows, RowsBuilder, Span};
+use crate::tuple::{FILE, Field, Fields, Kind, LINE, Rows, RowsBuilder, Span};
 
 /// What a line has beside its text.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]

@@ -11,8 +11,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::{Error, NameGlob, Result};
 use crate::sys::files::{changed, resolve};
-use crate::tuple::{Error, NameGlob, Result};
 
 /// A path in any part of which `*`, `?`, `[…]` and `{…}` match names, as in a shell.
 pub struct PathGlob {

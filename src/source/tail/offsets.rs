@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::listing::{FileKey, SizeAndTime};
+use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::files;
-use crate::tuple::{Error, OrStop, Result, Shown};
 
 const VERSION: u32 = 1;
 const SAVED: &str = "offsets.json";

@@ -17,8 +17,8 @@ use super::fingerprint::{Fingerprint, Likeness};
 use super::listing::{FoundFile, Listing, PathGlob};
 use super::log::{Log, Whereabouts};
 use super::offsets::{LogForm, LogPosition};
+use crate::base::Shown;
 use crate::topology::Context;
-use crate::tuple::Shown;
 
 /// The newest logs keep their files open, to be read to the end even if renamed out of sight.
 const MOST_OPEN: usize = 256;

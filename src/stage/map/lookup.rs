@@ -7,10 +7,11 @@ use hashbrown::HashMap;
 
 use super::index::KeyIndex;
 use super::table::{self, RowStore};
-use crate::read::table::Reading;
+use crate::base::{Error, Result, Shown, excerpt};
 use crate::spill::{Budget, Reservation, record};
+use crate::table::TableOptions;
 use crate::topology::Run;
-use crate::tuple::{Error, Field, Fields, Result, Rows, Shown, Span, Unit, excerpt, name_list};
+use crate::tuple::{Field, Fields, Rows, Span, Unit, name_list};
 
 #[derive(clap::Args)]
 pub struct LookupOptions {
@@ -50,7 +51,7 @@ impl LookupOptions {
     }
 
     /// Reads the table, with numbers written as `reading` says.
-    pub fn load(&self, reading: &Reading, run: &Run) -> Result<Option<Lookup>> {
+    pub fn load(&self, reading: &TableOptions, run: &Run) -> Result<Option<Lookup>> {
         let Some(path) = &self.lookup else { return Ok(None) };
         let lookup = Lookup {
             on: self.on.iter().flatten().map(|NamePair(ours, _)| ours.clone()).collect(),

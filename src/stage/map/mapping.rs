@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use super::lookup::Lookup;
 use super::unmatched::Unmatched;
+use crate::base::{Cause, Fault};
 use crate::expression::{Assignment, Findings};
 use crate::stage::shared::RowChecks;
 use crate::topology::{Emit, Task};
-use crate::tuple::{Batch, Cause, Fault, Field, Fields, Rows, Span, Unit};
+use crate::tuple::{Batch, Field, Fields, Rows, Span, Unit};
 
 #[derive(Clone)]
 pub struct Changes {

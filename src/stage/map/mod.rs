@@ -9,12 +9,13 @@ mod unmatched;
 use std::sync::Arc;
 
 use super::shared::{RowChecks, rejects};
-use super::{Description, Setting, Stage, Takes};
+use super::{Description, InputForm, Stage, Surroundings};
+use crate::base::{Error, Result};
 use crate::expression::Assignment;
-use crate::read::table::Reading;
 use crate::source::OwnOutput;
+use crate::table::TableOptions;
 use crate::topology::{Run, StageBuilder, Work};
-use crate::tuple::{Error, FILE, Field, Fields, Result, Shape, Units, Wanted};
+use crate::tuple::{FILE, Field, Fields, Shape, Units, Wanted};
 use lookup::{Lookup, LookupOptions};
 use mapping::{Changes, Mapping};
 use unmatched::Unmatched;
@@ -51,7 +52,7 @@ pub struct Map {
     select: Vec<String>,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableOptions,
 
     #[arg(skip)]
     table: Option<Arc<Lookup>>,
@@ -95,14 +96,14 @@ impl Stage for Map {
 
     fn describe(&self) -> Description {
         Description {
-            takes: Takes::Table,
+            takes: InputForm::Table,
             fields: self.inputs(),
             reading: self.reading.clone(),
             ..Description::default()
         }
     }
 
-    fn output(&self, input: &Shape, _: &Setting) -> Result<Shape> {
+    fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         if let (Some(table), Units::Files) = (&self.table, input.units) {
             table.check_beside(&Fields::single(FILE)).map_err(Error::Usage)?;
         }
@@ -126,7 +127,7 @@ impl Stage for Map {
         made.fold(passed_on, |wanted, name| wanted.before_adding(name))
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Setting) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
         let unmatched = self.lookup.path().map(|path| Unmatched::new(path, builder));
         let checks = RowChecks::new(&self.reading, builder);
         builder.main(Work::parallel(Mapping::new(self.changes(), checks, unmatched)))

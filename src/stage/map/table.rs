@@ -6,13 +6,14 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use crate::base::{Error, Result};
 use crate::read::FileOptions;
-use crate::read::table::Reading;
 use crate::source::{PathChoice, Paths};
-use crate::stage::{Scheme, Setting, Stage};
+use crate::stage::{Scheme, Stage, Surroundings};
 use crate::sys::lock;
-use crate::topology::{Context, Graph, Msg, Port, Run, Sink, StageBuilder, Standing, Stream};
-use crate::tuple::{Error, Result, Rows, Shape, Unit};
+use crate::table::TableOptions;
+use crate::topology::{Context, Graph, Msg, Port, Run, Sink, StageBuilder, StageOrigin, Stream};
+use crate::tuple::{Rows, Shape, Unit};
 
 /// What takes the table's rows, in their order.
 pub trait RowStore: Send + 'static {
@@ -20,16 +21,16 @@ pub trait RowStore: Send + 'static {
 }
 
 /// Of the options in `reading`, only those for the notation of numbers and nulls apply.
-pub fn read<S: RowStore>(path: &Path, reading: &Reading, run: &Run, store: S) -> Result<S> {
+pub fn read<S: RowStore>(path: &Path, reading: &TableOptions, run: &Run, store: S) -> Result<S> {
     if path == Path::new("-") {
         return Err(Error::usage("it must be a file; for a command's output, write <(COMMAND)"));
     }
     path.metadata().map_err(|error| Error::usage(format!("cannot read it: {error}")))?;
-    let Reading { decimal_comma, thousands, money, null, .. } = reading.clone();
-    let reading = Reading { decimal_comma, thousands, money, null, ..Reading::default() };
+    let TableOptions { decimal_comma, thousands, money, null, .. } = reading.clone();
+    let reading = TableOptions { decimal_comma, thousands, money, null, ..TableOptions::default() };
     let scheme = Box::new(Scheme::new(reading, Vec::new()));
-    let (text, setting) = (Paths::shape(), Setting::default());
-    let rows = scheme.output(&text, &setting)?;
+    let (text, around) = (Paths::shape(), Surroundings::default());
+    let rows = scheme.output(&text, &around)?;
     let paths = Paths::walk(
         &[path.to_owned()],
         &PathChoice::default(),
@@ -42,7 +43,7 @@ pub fn read<S: RowStore>(path: &Path, reading: &Reading, run: &Run, store: S) ->
     let mut chain =
         Chain { graph: Graph::default(), run: Run::new(run.limits, run.verbosity), last: None };
     chain.add(&text, &text, |builder| builder.source(paths))?;
-    chain.add(&text, &rows, |builder| scheme.build(builder, &setting))?;
+    chain.add(&text, &rows, |builder| scheme.build(builder, &around))?;
     chain.add(&rows, &rows, |builder| builder.sink(sink))?;
     let ended = chain.graph.wire(&chain.run)?.run();
     chain.run.exit(ended.as_ref().err());
@@ -72,7 +73,7 @@ impl Chain {
     ) -> Result<()> {
         let names = ("map".to_owned(), "map".to_owned());
         let streams = vec![Stream::new(Stream::DEFAULT, None)];
-        let component = self.graph.add_component(names, Standing::Implied, (1, 1), streams);
+        let component = self.graph.add_component(names, StageOrigin::Implied, (1, 1), streams);
         let mut builder = StageBuilder::new(&mut self.graph, &self.run, component, input, output);
         builder.subscribe(Vec::from_iter(self.last.take()), |_| ());
         build(&mut builder)?;

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
+use crate::base::{Shown, excerpt, plural};
 use crate::sys::lock;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{AckId, Flow, Rows, Shown, Unit, excerpt, plural};
+use crate::tuple::{AckId, Flow, Rows, Unit};
 
 /// Counts such rows in the units that pass. A run gets one note at its end, and one that does not
 /// end gets a note at most once a minute.

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::dots::CheckDots;
-use crate::read::table::Reading;
-use crate::read::{BadRows, Cutter, LineEnds, not_text};
+use crate::base::{Fault, Result};
+use crate::check::{BadRows, not_text};
+use crate::read::{Cutter, LineEnds};
+use crate::table::TableOptions;
 use crate::topology::{Emit, StageBuilder, Task, Work};
-use crate::tuple::{Batch, FILE, Fault, Field, Fields, LINE, Result, Rows, Shape, Span, Unit};
+use crate::tuple::{Batch, FILE, Field, Fields, LINE, Rows, Shape, Span, Unit};
 
 /// A step that runs as part of the stage that needs it, and that `--explain` does not list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +33,7 @@ impl Adapter {
     }
 
     /// `reading` says what becomes of bad rows.
-    pub fn build(self, builder: &mut StageBuilder, reading: &Reading) {
+    pub fn build(self, builder: &mut StageBuilder, reading: &TableOptions) {
         match self {
             Self::CheckMessages => {
                 builder.prepare(Work::parallel(CheckMessages(reading.bad_rows(builder))));

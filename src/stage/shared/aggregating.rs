@@ -11,13 +11,15 @@ use crate::aggregate::{
     AggregateSpec, Clock, GroupSpec, Lag, LeftOut, Ranking, Sort, State, StateFolder, Timing,
     WindowLength, Windows,
 };
-use crate::read::BadRows;
-use crate::read::table::Reading;
+use crate::base::{Error, Result};
+use crate::check::BadRows;
 use crate::source::{OutputKind, OwnOutput};
-use crate::stage::Setting;
+use crate::stage::Surroundings;
+use crate::table::TableOptions;
 use crate::topology::{StageBuilder, Work};
-use crate::tuple::time::TimeFormat;
-use crate::tuple::{Error, Flow, Result, Shape, quantity};
+use crate::tuple::{Flow, Shape};
+use crate::value::quantity;
+use crate::value::time::TimeFormat;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Choosing counts")]
@@ -111,7 +113,7 @@ impl Totals {
         self.time.iter().cloned()
     }
 
-    pub fn outputs(&self, reading: &Reading) -> Vec<OwnOutput> {
+    pub fn outputs(&self, reading: &TableOptions) -> Vec<OwnOutput> {
         let state =
             self.state.iter().map(|path| OwnOutput::new("--state", OutputKind::Folder, path));
         rejects(reading).into_iter().chain(state).collect()
@@ -146,17 +148,22 @@ impl Totals {
     }
 
     /// Checks that an aggregate can work where it stands, and gives the shape of its results.
-    pub fn output(&self, spec: &AggregateSpec, input: &Shape, setting: &Setting) -> Result<Shape> {
-        let output = spec.output(input, setting.redrawn)?;
+    pub fn output(
+        &self,
+        spec: &AggregateSpec,
+        input: &Shape,
+        around: &Surroundings,
+    ) -> Result<Shape> {
+        let output = spec.output(input, around.redrawn)?;
         // Frames are not read for --explain, so their identities are not known.
-        if self.state.is_some() && !input.identified && !setting.dry {
+        if self.state.is_some() && !input.identified && !around.dry {
             return Err(Error::usage(
                 "--state needs input that it can recognise after a crash: `watch` without --keep, \
                  `kafka`, or `tail --offsets`. PATHs, standard input, `spout` and totals would be \
                  added again at every run",
             ));
         }
-        if setting.cluster_role.is_some() && spec.reports_as_it_goes() {
+        if around.cluster_role.is_some() && spec.reports_as_it_goes() {
             return Err(Error::usage(
                 "--every and --window follow time in one process, and cannot run on a cluster",
             ));
@@ -169,14 +176,14 @@ impl Totals {
         &self,
         stage: &str,
         spec: AggregateSpec,
-        reading: &Reading,
+        reading: &TableOptions,
         builder: &mut StageBuilder,
-        setting: &Setting,
+        around: &Surroundings,
     ) -> Result<()> {
         let check = |folder: &PathBuf| {
             StateFolder::check(folder, &self.shaping(stage, &spec), spec.groups.keeps_values())
         };
-        let mut folder = self.state.as_ref().filter(|_| !setting.dry).map(check).transpose()?;
+        let mut folder = self.state.as_ref().filter(|_| !around.dry).map(check).transpose()?;
         if let (Some(folder), Some(rules)) = (&mut folder, &builder.input.words)
             && let Some(note) = folder.admit_words(rules)?
         {
@@ -184,7 +191,7 @@ impl Totals {
         }
         let state = folder.map(State::new);
         let waits_for_the_end = !spec.is_per_unit(builder.input) && !spec.reports_as_it_goes();
-        if builder.input.flow == Flow::Endless && waits_for_the_end && !setting.dry {
+        if builder.input.flow == Flow::Endless && waits_for_the_end && !around.dry {
             builder.run.note(format_args!(
                 "{}: the total will be printed when the source stops; --every or --window print \
                  as it goes",
@@ -198,6 +205,6 @@ impl Totals {
             bad: reading.bad_rows(builder),
             late: BadRows::late(builder, reading.rejects.clone()),
         };
-        spec.build(builder, left_out, state, setting.cluster_role.clone())
+        spec.build(builder, left_out, state, around.cluster_role.clone())
     }
 }

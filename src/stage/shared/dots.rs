@@ -3,8 +3,9 @@
 //! `filter --decimal-comma` rewrites only the fields that it compares. In any other, `1,5` is no
 //! number to a later stage, which says so, but `1.200` would be taken for 1.2.
 
+use crate::base::{Cause, Fault, excerpt};
 use crate::topology::{Emit, Task};
-use crate::tuple::{Batch, Cause, Fault, Field, Kind, Unit, excerpt};
+use crate::tuple::{Batch, Field, Kind, Unit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CheckDots {

@@ -7,10 +7,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 
+use crate::base::{Cause, Fault, excerpt};
 use crate::sys::lock;
 use crate::topology::{Emit, Task};
-use crate::tuple::time::is_compact_date;
-use crate::tuple::{AckId, Batch, Cause, Fault, Unit, excerpt};
+use crate::tuple::{AckId, Batch, Unit};
+use crate::value::time::is_compact_date;
 
 /// The earliest time so far in each field of each unit. A stage's tasks share it, since they see a
 /// unit's batches in any order.

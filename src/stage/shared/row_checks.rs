@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::first_times::FirstTimes;
+use crate::base::Fault;
+use crate::check::BadRows;
 use crate::expression::Findings;
-use crate::read::BadRows;
-use crate::read::table::Reading;
+use crate::table::TableOptions;
 use crate::topology::StageBuilder;
-use crate::tuple::time::{is_compact_date, is_day_number};
-use crate::tuple::{Fault, Rows, Unit};
+use crate::tuple::{Rows, Unit};
+use crate::value::time::{is_compact_date, is_day_number};
 
 /// A stage that evaluates expressions calls this from each method of its task.
 #[derive(Clone)]
@@ -18,7 +19,7 @@ pub struct RowChecks {
 }
 
 impl RowChecks {
-    pub fn new(reading: &Reading, builder: &StageBuilder) -> Self {
+    pub fn new(reading: &TableOptions, builder: &StageBuilder) -> Self {
         Self { bad_rows: reading.bad_rows(builder), first_times: FirstTimes::default() }
     }
 

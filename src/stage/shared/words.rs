@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::base::{Error, Result};
 use crate::read::Decoding;
 use crate::topology::Run;
-use crate::tuple::{Error, Result, WordRules, quantity};
+use crate::tuple::WordRules;
+use crate::value::quantity;
 use crate::words::{Language, Rules, Splitter, list_entries};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -2,7 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::tuple::{COUNT, Field, Kind, Shown};
+use crate::base::Shown;
+use crate::tuple::{COUNT, Field, Kind};
 
 const LONGEST_VALUE: usize = 300;
 

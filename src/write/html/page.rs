@@ -2,7 +2,8 @@
 
 use super::markup::{escaped, note};
 use super::section::{self, MOST_ROWS, Section};
-use crate::tuple::{Fields, Rows, plural};
+use crate::base::plural;
+use crate::tuple::{Fields, Rows};
 use crate::write::Style;
 
 const MOST_SECTIONS: usize = 50;

@@ -2,7 +2,8 @@
 
 use super::chart::Chart;
 use super::markup::{escaped, is_figure, note};
-use crate::tuple::{COUNT, Field, Fields, Rows, WINDOW, plural};
+use crate::base::plural;
+use crate::tuple::{COUNT, Field, Fields, Rows, WINDOW};
 
 /// With this many a page stays near what a mail program shows, about 100 kB, unless values are long.
 pub const MOST_ROWS: usize = 500;

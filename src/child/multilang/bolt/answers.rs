@@ -8,8 +8,9 @@ use serde_json::value::RawValue;
 
 use super::BoltLoop;
 use super::sent::{TupleId, TupleState};
+use crate::base::{Cause, Error, Remedy, Result, excerpt};
 use crate::child::multilang::protocol::{ChildMessage, HEARTBEAT, MessageKind, TICK};
-use crate::tuple::{Cause, Error, Remedy, Result, Unit, excerpt};
+use crate::tuple::Unit;
 
 /// How much of the end of an error goes into a cause. The whole has been shown already.
 const ERROR_BYTES: usize = 1000;

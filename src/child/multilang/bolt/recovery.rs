@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use super::BoltLoop;
 use super::sent::{SentBatch, TupleState};
+use crate::base::{Cause, Remedy, Result};
 use crate::child::multilang::death::Death;
-use crate::tuple::{AckId, Cause, Flow, Remedy, Result, Units};
+use crate::tuple::{AckId, Flow, Units};
 
 impl BoltLoop<'_> {
     pub(super) fn on_death(&mut self, task: usize, why: &str) -> Result<()> {
-        let batches = self.withdraw(task, |_| true);
+        let batches = self.take_unanswered(task, |_| true);
         let state = &mut self.tasks[task];
         (state.awaits_sync, state.last_error) = (false, None);
         let last_failed = state.last_failed.take();
@@ -62,7 +63,7 @@ impl BoltLoop<'_> {
                 self.on_death(task, &why)?;
             } else if fills_source {
                 // The child goes on, and keeps its state.
-                let batches = self.withdraw(task, |unit| units.contains(&unit));
+                let batches = self.take_unanswered(task, |unit| units.contains(&unit));
                 self.sent.timed_out.extend(batches.iter().flat_map(SentBatch::unanswered_ids));
                 self.fail_batches(task, &batches, &format!("the child {death}"), |_| {
                     Remedy::Retry
@@ -89,7 +90,7 @@ impl BoltLoop<'_> {
     }
 
     /// Stops waiting for a task's answers to the tuples of the `wanted` units.
-    fn withdraw(&mut self, task: usize, wanted: impl Fn(AckId) -> bool) -> Vec<SentBatch> {
+    fn take_unanswered(&mut self, task: usize, wanted: impl Fn(AckId) -> bool) -> Vec<SentBatch> {
         self.update_busy_time(task);
         let batches = self.sent.take(task, wanted);
         for id in batches.iter().flat_map(SentBatch::unanswered_ids) {

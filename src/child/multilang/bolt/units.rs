@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::Result;
 use crate::topology::{Context, Msg, Out};
-use crate::tuple::{AckId, Answer, Label, Receipt, Result, Unit};
+use crate::tuple::{AckId, Answer, Label, Receipt, Unit};
 
 /// A unit that has tuples with the children, or may yet have.
 pub struct PendingUnit {
@@ -14,7 +15,7 @@ pub struct PendingUnit {
     /// There once its end has come.
     pub receipt: Option<Receipt>,
     /// Of the units that are anchors of emits in this one, and so must wait for it.
-    riders: Vec<Receipt>,
+    joined: Vec<Receipt>,
     /// Whether a child has died with its tuples, so that the rest of them serve nothing.
     pub is_lost: bool,
 }
@@ -28,9 +29,9 @@ pub struct PendingUnits {
 
 impl PendingUnits {
     pub fn open(&mut self, unit: Unit) {
-        let riders = Vec::new();
+        let joined = Vec::new();
         let pending =
-            PendingUnit { unit, unanswered: 0, acked: 0, receipt: None, riders, is_lost: false };
+            PendingUnit { unit, unanswered: 0, acked: 0, receipt: None, joined, is_lost: false };
         self.units.insert(pending.unit.id(), pending);
     }
 
@@ -48,9 +49,9 @@ impl PendingUnits {
         self.units
             .get(&id)
             .filter(|pending| pending.receipt.is_some() && pending.unanswered == 0)?;
-        let PendingUnit { receipt, riders, acked, .. } = self.units.remove(&id)?;
+        let PendingUnit { receipt, joined, acked, .. } = self.units.remove(&id)?;
         let mut receipt = receipt?;
-        riders.into_iter().for_each(|rider| receipt.join(rider));
+        joined.into_iter().for_each(|other| receipt.join(other));
         Some((receipt, acked))
     }
 
@@ -63,8 +64,8 @@ impl PendingUnits {
         let others = Vec::from_iter(others.map(|other| other.unit.clone()));
         let first = self.units.get_mut(&first)?;
         for other in others {
-            if first.riders.iter().all(|rider| rider.unit().id() != other.id()) {
-                first.riders.push(other.receipt());
+            if first.joined.iter().all(|known| known.unit().id() != other.id()) {
+                first.joined.push(other.receipt());
             }
         }
         Some(first.unit.clone())

@@ -2,8 +2,8 @@
 
 use html5gum::{StartTag, Token, Tokenizer, naive_next_state};
 
+use crate::base::Fault;
 use crate::read::documents::paragraphs::Paragraphs;
-use crate::tuple::Fault;
 
 /// Elements that begin and end a line. Any other is part of its line, and even of its word.
 #[rustfmt::skip]

@@ -2,13 +2,13 @@
 
 use super::html::strip_html;
 use super::{markdown, subtitles};
+use crate::base::Fault;
 use crate::read::Decoding;
 use crate::read::documents::failures::too_large;
 use crate::read::documents::paragraphs::Paragraphs;
 use crate::read::extraction::Extraction;
 use crate::read::markup::Markup;
 use crate::read::stream::ByteStream;
-use crate::tuple::Fault;
 
 /// A page is stripped in memory, so its size is limited.
 pub const LARGEST_PAGE: usize = 32 << 20;

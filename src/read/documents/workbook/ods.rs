@@ -6,12 +6,12 @@ use std::collections::HashSet;
 
 use super::sheets::Sheets;
 use super::values;
+use crate::base::Fault;
 use crate::read::documents::format::FileFormat;
 use crate::read::documents::open_document::{CONTENT, MEDIA_TYPE, check_unlocked, spaces};
 use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Tag, Visit, XmlNode};
 use crate::read::extraction::Extraction;
-use crate::tuple::Fault;
 
 pub struct Ods;
 

@@ -7,10 +7,10 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
+use crate::base::{Cause, Fault, excerpt};
 use crate::read::documents::failures::{damaged, too_long};
 use crate::read::extraction::Extraction;
 use crate::read::failures::spool_failure;
-use crate::tuple::{Cause, Fault, excerpt};
 
 /// No spreadsheet program has more.
 const MOST_COLUMNS: u64 = 1 << 14;

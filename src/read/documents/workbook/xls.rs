@@ -7,10 +7,10 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError};
 
 use super::sheets::Sheets;
 use super::values;
+use crate::base::{Cause, Fault};
 use crate::read::documents::failures::{damaged, locked};
 use crate::read::extraction::Extraction;
 use crate::read::read_failure;
-use crate::tuple::{Cause, Fault};
 
 const BEGINNING: u16 = 0x0809;
 const PASSWORD: u16 = 0x002F;

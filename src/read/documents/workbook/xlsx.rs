@@ -6,12 +6,12 @@
 use super::sheets::Sheets;
 use super::values;
 use super::xlsx_tables::{NumberKind, SharedStrings, unescape};
+use crate::base::Fault;
 use crate::read::documents::failures::damaged;
 use crate::read::documents::format::FileFormat;
 use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Tag, Visit, XmlNode};
 use crate::read::extraction::Extraction;
-use crate::tuple::Fault;
 
 pub struct Xlsx;
 

@@ -7,11 +7,11 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use tempfile::SpooledTempFile;
 
 use super::sheets::Sheets;
+use crate::base::Fault;
 use crate::read::documents::failures::damaged;
 use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Visit, XmlNode};
 use crate::read::failures::spool_failure;
-use crate::tuple::Fault;
 
 const STRINGS_IN_MEMORY: usize = 32 << 20;
 const MOST_STRINGS: usize = 1 << 24;

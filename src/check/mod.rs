@@ -1,0 +1,9 @@
+//! What input must be, wherever it comes from: valid text, and rows that a stage can use.
+
+mod bad_rows;
+mod rejects;
+mod survey;
+mod text;
+
+pub use bad_rows::{BadRows, OnBadRow};
+pub use text::{Checker, not_text};

@@ -1,0 +1,4 @@
+//! The lines that servers write.
+
+pub mod access_log;
+pub mod logfmt;

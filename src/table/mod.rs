@@ -1,0 +1,32 @@
+//! Text as records with named fields.
+//!
+//! ```text
+//!            opener (ordered)                        parser (parallel)
+//! text ─▶ head ─▶ layout ─▶ whole records ─▶ records ─▶ values, types ─▶ rows
+//! ```
+//!
+//! The opener reads the start of each unit to learn its layout, and cuts the rest between records.
+//! Parsers check every record in full, but make values of only the fields that are wanted.
+
+mod collector;
+mod csv;
+mod document;
+mod find;
+mod head;
+mod json;
+mod keys;
+mod layout;
+mod logs;
+mod named_values;
+mod notation;
+mod opener;
+mod options;
+mod parser;
+mod reader;
+mod records;
+mod spec;
+mod types;
+mod values;
+
+pub use options::TableOptions;
+pub use reader::TableReader;

@@ -1,0 +1,92 @@
+//! Checks the options against a stream, and adds the tasks that read it as a table.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+
+use super::layout::Layouts;
+use super::opener::Opener;
+use super::options::TableOptions;
+use super::parser::Parser;
+use super::spec::TableSpec;
+use crate::base::{Error, Result};
+use crate::topology::{StageBuilder, Work};
+use crate::tuple::{Content, FILE, Field, Fields, LINE, Shape, Units, Wanted};
+
+/// How the field `line` of one stream is read as records, with the options checked against it.
+pub struct TableReader {
+    spec: TableSpec,
+    /// The column of `line`.
+    line: usize,
+    is_document: bool,
+    selected: Option<Fields>,
+    /// The fields of its rows, unless only the data will tell.
+    pub fields: Option<Fields>,
+}
+
+impl TableReader {
+    pub fn new(reading: &TableOptions, input: &Shape) -> Result<Self> {
+        let given =
+            input.visible_fields().ok_or_else(|| Error::usage("its input is already a table"))?;
+        let line = given.find(LINE).map_err(Error::Usage)?;
+        let spec = TableSpec::new(reading, [&given[..line], &given[line + 1..]].concat())?;
+        // Lines with nothing beside them are a document, which may have a header. Messages are not.
+        let is_document = input.content == Content::Text
+            || (input.units != Units::Messages && spec.carried.is_empty());
+        let known: Option<Fields> =
+            spec.fields.as_ref().map(|own| own.iter().chain(&spec.carried).cloned().collect());
+        let selected = reading.select.iter().map(|name| match &known {
+            Some(known) => known.find(name).map(|column| Field::new(name, known[column].kind)),
+            None => Ok(Field::text(name)),
+        });
+        let selected =
+            selected.collect::<Result<_, _>>().and_then(Fields::declared).map_err(Error::Usage)?;
+        let selected = (!reading.select.is_empty()).then_some(selected);
+
+        if !is_document && spec.is_delimited() && spec.fields.is_none() {
+            return Err(Error::usage(
+                "messages have no header, so name their fields with --fields or --def",
+            ));
+        }
+        if !is_document && spec.skip_lines > 0 {
+            return Err(Error::usage(
+                "--skip-lines passes over the start of a file, and its input is messages",
+            ));
+        }
+        Ok(Self { spec, line, is_document, fields: selected.clone().or(known), selected })
+    }
+
+    /// Its rows will have the fields that are `wanted`, and need have no others.
+    pub fn build(
+        self,
+        builder: &mut StageBuilder,
+        reading: &TableOptions,
+        wanted: &Wanted,
+    ) -> Result<()> {
+        let Self { mut spec, line, is_document, selected, .. } = self;
+        if selected.is_some() {
+            spec.want(Wanted::named(&reading.select), &[]);
+        } else {
+            let is_path = |name: &String| {
+                builder.input.units == Units::Files && name.eq_ignore_ascii_case(FILE)
+            };
+            let named = reading.named.iter().filter(|name| !is_path(name));
+            spec.want(wanted.clone(), &Vec::from_iter(named.cloned()));
+        }
+        let declared = spec.fields.clone().unwrap_or_default();
+        if reading.decimal_comma && spec.notation.is_idle(&declared) && io::stderr().is_terminal() {
+            builder.run.note(format_args!(
+                "{}: --decimal-comma changes nothing here, since no field is used as a number or \
+                 declared :float",
+                builder.stage_name()
+            ));
+        }
+
+        let (spec, layouts) = (Arc::new(spec), Layouts::default());
+        let message_column = (!is_document).then_some(line);
+        let opener = Opener::new(spec.clone(), layouts.clone(), builder, message_column);
+        builder.prepare(Work::ordered(opener));
+        let parser = Parser::new(spec, layouts, reading.bad_rows(builder), builder, line, selected);
+        // Which of two currencies is the wrong one depends on the order of the rows.
+        builder.main(if reading.money { Work::ordered(parser) } else { Work::parallel(parser) })
+    }
+}

@@ -1,0 +1,249 @@
+//! What counts as a time, for `--time` and for expressions alike.
+//!
+//! A time that has no offset is in the zone that the caller gives. The machine's own zone is never
+//! used, so a file gives the same result everywhere.
+
+use std::str::FromStr;
+
+use jiff::Timestamp;
+use jiff::civil::{Date, Time};
+use jiff::fmt::strtime::{self, BrokenDownTime};
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::{Offset, TimeZone};
+
+use super::number::{Decimal, is_integer};
+use crate::base::excerpt;
+
+const SECOND: i64 = 1_000_000_000;
+
+/// The formats that count from the epoch, each with the nanoseconds in its unit.
+const EPOCHS: [(&str, i64); 3] = [("epoch-ms", 1_000_000), ("epoch-us", 1000), ("epoch-ns", 1)];
+
+/// How times are written. It is parsed from the text of `--time-format`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum TimeFormat {
+    /// Epoch seconds, RFC 3339, or that without its offset or its time of day.
+    #[default]
+    Usual,
+    /// A count since the epoch, of units of this many nanoseconds.
+    Epoch(i64),
+    /// A strftime format.
+    Pattern(String),
+}
+
+impl FromStr for TimeFormat {
+    type Err = String;
+
+    /// Refuses a format by which no time could be read, such as one without a date.
+    fn from_str(format: &str) -> Result<Self, String> {
+        if let Some(&(_, unit)) = EPOCHS.iter().find(|(name, _)| *name == format) {
+            return Ok(Self::Epoch(unit));
+        }
+        if !format.contains('%') {
+            return Err("give a strftime format, such as '%d/%m/%Y %H:%M', or epoch-ms, epoch-us \
+                        or epoch-ns"
+                .to_owned());
+        }
+        let sample = jiff::civil::datetime(2021, 11, 23, 22, 45, 56, 123_456_789)
+            .to_zoned_datetime(TimeZone::UTC);
+        let written = sample.and_then(|sample| strtime::format(format, &sample));
+        let read = written.and_then(|text| by_pattern(format, text.as_bytes(), &TimeZone::UTC));
+        read.map(|_| Self::Pattern(format.to_owned())).map_err(|error| error.to_string())
+    }
+}
+
+impl TimeFormat {
+    /// The time that `value` stands for, in `zone` unless it says otherwise.
+    pub fn read(&self, value: &[u8], zone: &TimeZone) -> Option<Timestamp> {
+        match self {
+            Self::Usual => since_epoch(value, SECOND).or_else(|| iso_8601(value, zone)),
+            Self::Epoch(unit) => since_epoch(value, *unit),
+            Self::Pattern(format) => by_pattern(format, value, zone).ok(),
+        }
+    }
+
+    /// Says that `field` could not be read. `remedy` is how its user gives a format.
+    pub fn complaint(&self, field: &str, value: &[u8], remedy: &str) -> String {
+        let expected = match self {
+            Self::Usual => {
+                let others = match value.len() {
+                    _ if !is_integer(value) => "others",
+                    ..=13 => "milliseconds as epoch-ms",
+                    14 => "it as %Y%m%d%H%M%S",
+                    15..=17 => "microseconds as epoch-us",
+                    _ => "nanoseconds as epoch-ns",
+                };
+                format!(
+                    "epoch seconds, RFC 3339 or a date like 2026-02-26 ({remedy} reads {others})"
+                )
+            }
+            Self::Epoch(_) => "a time counted from the epoch in that unit".to_owned(),
+            Self::Pattern(format) => format!("a time like {format}"),
+        };
+        format!("`{field}` is {}, which is not {expected}", excerpt(value))
+    }
+}
+
+fn since_epoch(value: &[u8], unit: i64) -> Option<Timestamp> {
+    let (seconds, nanoseconds) = match short_count(value, unit) {
+        Some(parts) => parts,
+        None => {
+            let all = Decimal::parse(value)?.times(&unit.into());
+            let seconds = all.clone().shifted(9).floor()?;
+            (seconds, all.minus(&Decimal::from(seconds).times(&SECOND.into())).floor()?)
+        }
+    };
+    Timestamp::new(seconds, nanoseconds as i32).ok()
+}
+
+/// Seconds and nanoseconds in the usual case: only digits, and no fraction of a nanosecond.
+fn short_count(value: &[u8], unit: i64) -> Option<(i64, i64)> {
+    let (mut digits, mut places) = (0i64, None);
+    for &byte in value {
+        match byte {
+            b'0'..=b'9' => {
+                digits = digits.checked_mul(10)?.checked_add(i64::from(byte - b'0'))?;
+                places = places.map(|places| places + 1);
+            }
+            b'.' if places.is_none() => places = Some(0),
+            _ => return None,
+        }
+    }
+    let step = unit / 10i64.checked_pow(places.unwrap_or(0))?;
+    let per_second =
+        SECOND.checked_div(step).filter(|_| value.last().is_some_and(u8::is_ascii_digit))?;
+    Some((digits / per_second, digits % per_second * step))
+}
+
+fn iso_8601(value: &[u8], zone: &TimeZone) -> Option<Timestamp> {
+    let pieces = Pieces::parse(value).ok()?;
+    let local = pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight()));
+    match pieces.to_numeric_offset() {
+        Some(offset) => offset.to_timestamp(local).ok(),
+        None => pieces.to_time_zone().ok()?.as_ref().unwrap_or(zone).to_timestamp(local).ok(),
+    }
+}
+
+fn by_pattern(format: &str, value: &[u8], zone: &TimeZone) -> Result<Timestamp, jiff::Error> {
+    let mut parts = strtime::parse(format, value)?;
+    match (parts.year(), parts.month(), parts.day(), parts.hour()) {
+        (None, Some(_), Some(_), _) => return in_latest_year(parts, zone, Timestamp::now()),
+        (Some(_), Some(_), None, None) if parts.weekday().is_none() => parts.set_day(Some(1))?,
+        _ => {}
+    }
+    resolve(&parts, zone)
+}
+
+fn resolve(parts: &BrokenDownTime, zone: &TimeZone) -> Result<Timestamp, jiff::Error> {
+    if parts.offset().is_some() || parts.timestamp().is_some() {
+        return parts.to_timestamp();
+    }
+    match parts.iana_time_zone() {
+        Some(name) => TimeZone::get(name)?.to_timestamp(parts.to_datetime()?),
+        None => zone.to_timestamp(parts.to_datetime()?),
+    }
+}
+
+/// The latest such time that is not in the future anywhere on Earth. A log that is written in the
+/// east and read as UTC would otherwise have its last hours put a year back.
+fn in_latest_year(
+    mut parts: BrokenDownTime,
+    zone: &TimeZone,
+    now: Timestamp,
+) -> Result<Timestamp, jiff::Error> {
+    /// 29 February falls on the same weekday again within this many years.
+    const CYCLE: i16 = 28;
+    const FARTHEST_EAST: i64 = 14 * 3600;
+    let limit = Timestamp::from_second(now.as_second() + FARTHEST_EAST)?;
+    let latest = Offset::MAX.to_datetime(limit).year();
+    for year in (latest - CYCLE..=latest).rev() {
+        parts.set_year(Some(year))?;
+        if let Some(time) = resolve(&parts, zone).ok().filter(|&time| time <= limit) {
+            return Ok(time);
+        }
+    }
+    resolve(&parts, zone)
+}
+
+/// Whether a value is both a date, such as 20240301, and a count of seconds that ends in 1970.
+pub fn is_compact_date(value: &[u8]) -> bool {
+    value.len() == 8
+        && value.iter().all(u8::is_ascii_digit)
+        && Date::strptime("%Y%m%d", value).is_ok_and(|date| (1900..=2099).contains(&date.year()))
+}
+
+/// Whether a value is both a spreadsheet's number for a day of 1954 to 2064, and a count of seconds.
+pub fn is_day_number(value: &[u8]) -> bool {
+    let number = str::from_utf8(value).ok().and_then(|text| text.parse::<f64>().ok());
+    number.is_some_and(|number| (20_000.0..60_000.0).contains(&number))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn read(format: &str, value: &str) -> Option<String> {
+        let format = if format.is_empty() { TimeFormat::Usual } else { format.parse().unwrap() };
+        let zone = TimeZone::fixed(jiff::tz::offset(2));
+        format.read(value.as_bytes(), &zone).map(|time| time.to_string())
+    }
+
+    #[test]
+    fn the_zone_applies_only_to_times_without_an_offset() {
+        for (format, value, expected) in [
+            ("", "2026-02-26", "2026-02-25T22:00:00Z"),
+            ("", "2026-02-26 10:30:00.5", "2026-02-26T08:30:00.5Z"),
+            ("", "2026-02-26T10:30:00-01:00", "2026-02-26T11:30:00Z"),
+            ("", "-0.25", "1969-12-31T23:59:59.75Z"),
+            ("", "1.5e3", "1970-01-01T00:25:00Z"),
+            ("epoch-ms", "1500.5", "1970-01-01T00:00:01.5005Z"),
+            ("epoch-us", "-1", "1969-12-31T23:59:59.999999Z"),
+            ("epoch-ns", "1772064000000000001", "2026-02-26T00:00:00.000000001Z"),
+            ("%s", "20240301", "1970-08-23T06:18:21Z"),
+            ("%Y-%m", "2026-02", "2026-01-31T22:00:00Z"),
+            ("%d/%b/%Y:%T %z", "26/Feb/2026:10:30:00 +0000", "2026-02-26T10:30:00Z"),
+        ] {
+            assert_eq!(read(format, value).as_deref(), Some(expected), "{value}");
+        }
+        for value in ["", ".", "2026-02-30", "1772064000000", "10:30", "26/02/2026"] {
+            assert_eq!(read("", value), None, "{value}");
+        }
+    }
+
+    #[test]
+    fn a_missing_year_is_the_latest_that_is_not_in_the_future() {
+        let now = "2026-12-31T20:00:00Z".parse().unwrap();
+        for (value, year) in [
+            ("Dec 31 19", "2026"),
+            ("Jan 1 05", "2027"),
+            ("Jan 2 05", "2026"),
+            ("Feb 29 00", "2024"),
+        ] {
+            let parts = strtime::parse("%b %d %H", value).unwrap();
+            let time = in_latest_year(parts, &TimeZone::UTC, now).unwrap().to_string();
+            assert!(time.starts_with(year), "{value}: {time}");
+        }
+    }
+
+    #[test]
+    fn only_real_dates_of_two_centuries_are_compact_dates() {
+        let values = ["19000101", "20991231", "18991231", "21000101", "20240230", "2024031"];
+        let found = values.map(|value| is_compact_date(value.as_bytes()));
+        assert_eq!(found, [true, true, false, false, false, false]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn short_counts_agree_with_exact_arithmetic(
+            value in "[0-9]{0,20}(\\.[0-9]{0,12})?",
+            unit in prop::sample::select(vec![1, 1000, 1_000_000, SECOND]),
+        ) {
+            // A sign keeps it off the short path.
+            let signed = format!("+{value}");
+            prop_assert_eq!(since_epoch(value.as_bytes(), unit), since_epoch(signed.as_bytes(), unit));
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Documents, workbooks, archives and markup as input.
+
+mod archives;
+mod fuzz;
+mod limits;
+mod make;
+mod markup;
+mod members;
+mod real;
+mod text;
+mod workbooks;

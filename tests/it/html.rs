@@ -1,0 +1,163 @@
+//! `--to html`: one page that needs nothing else, on which users' text stays text.
+
+use crate::common::Sandbox;
+use html5gum::{Token, Tokenizer};
+
+/// A page as an HTML parser sees it.
+#[derive(Default)]
+struct Parsed {
+    /// Each element's name and attributes, as `name=value`.
+    elements: Vec<(String, Vec<String>)>,
+    /// Each text, with the element that opened last.
+    texts: Vec<(String, String)>,
+}
+
+impl Parsed {
+    fn new(html: &str) -> Self {
+        let (mut page, text) =
+            (Self::default(), |bytes: &[u8]| String::from_utf8(bytes.into()).unwrap());
+        for token in Tokenizer::new(html).flatten() {
+            match (token, page.elements.last()) {
+                (Token::StartTag(tag), _) => {
+                    let pairs =
+                        tag.attributes.iter().map(|(name, value)| text(name) + "=" + &text(value));
+                    page.elements.push((text(&tag.name), pairs.collect()));
+                }
+                (Token::String(bytes), Some((name, _))) if !bytes.trim_ascii().is_empty() => {
+                    page.texts.push((name.clone(), text(&bytes).trim().to_owned()));
+                }
+                _ => {}
+            }
+        }
+        page
+    }
+
+    fn texts(&self, element: &str) -> Vec<&str> {
+        self.texts.iter().filter(|(name, _)| name == element).map(|(_, text)| &**text).collect()
+    }
+
+    /// What follows `start` in each attribute of these elements that begins with it.
+    fn attributes(&self, element: &str, start: &str) -> Vec<&str> {
+        let all = self.elements.iter().filter(|(name, _)| name == element).flat_map(|(_, all)| all);
+        all.filter_map(|attribute| attribute.strip_prefix(start)).collect()
+    }
+}
+
+#[test]
+fn counts_are_a_table_with_bars_and_a_section_for_each_file() {
+    let dir = Sandbox::new();
+    dir.write("a.txt", "x x x x y");
+    dir.write("b.txt", "z");
+    let html = dir.ok("tuplekit count a.txt b.txt --to html");
+    let page = Parsed::new(&html);
+    assert_eq!(page.texts("h1"), ["count by word"]);
+    assert_eq!(page.texts("h2"), ["a.txt", "b.txt"]);
+    assert_eq!(page.texts("td"), ["x", "4", "y", "1", "z", "1"]);
+    let bars = page.attributes("div", "style=width:");
+    assert_eq!(
+        Vec::from_iter(bars.iter().flat_map(|bar| bar.split('%').next())),
+        ["100.0", "25.0", "100.0"]
+    );
+    assert_eq!(dir.ok("tuplekit split a.txt b.txt | tuplekit count --to html"), html);
+}
+
+#[test]
+fn users_text_stays_text() {
+    let hostile = "</td></title><script>alert('&amp;')</script><img src=x onerror=\"y\"><!--";
+    let (dir, name) = (Sandbox::new(), "<b onclick='x'>.csv");
+    let quoted = format!("\"{}\"", hostile.replace('"', "\"\""));
+    dir.write(name, format!("t,{quoted}\n1,{quoted}\n61,{quoted}\n"));
+    let by = shlex::try_quote(hostile).unwrap();
+    for stage in ["scheme".to_owned(), format!("count --by {by} --window 1m --time t")] {
+        let page = Parsed::new(&dir.ok(&format!("tuplekit {stage} ./*.csv --to html")));
+        assert!(page.texts("td").contains(&hostile) && page.texts("th").contains(&hostile));
+        assert!(page.texts("title")[0].contains(hostile));
+        for (element, attributes) in &page.elements {
+            assert!(!["script", "img", "a", "link", "iframe"].contains(&&**element), "{element}");
+            assert!(!attributes.iter().any(|one| one.starts_with("on") || one.starts_with("src")));
+        }
+    }
+}
+
+#[test]
+fn it_shows_the_leading_rows_and_says_how_many_it_left_out() {
+    let dir = Sandbox::new();
+    let page = Parsed::new(&dir.ok("seq 100000 | tuplekit split --to html"));
+    assert_eq!(page.texts("td"), Vec::from_iter((1..=500).map(|n| n.to_string())));
+    assert_eq!(page.texts("p"), ["The first 500 of 100000 rows; 99500 left out."]);
+
+    (10..63).for_each(|name| dir.write(format!("d/{name}"), "a b c d e f g h i j k l"));
+    let page = Parsed::new(&dir.ok("tuplekit count d --to html"));
+    assert_eq!((page.texts("h2").len(), page.texts("td").len()), (50, 2 * 500));
+    assert_eq!(
+        page.texts("p")[49..],
+        ["The first 10 of 12 rows; 2 left out.", "Left out: 3 more files, with 36 rows."]
+    );
+}
+
+#[test]
+fn windows_are_a_line_for_each_key_above_their_table() {
+    let dir = Sandbox::new();
+    dir.write("hits.csv", "t,page\n0,1\n0,1\n60,1\n120,1\n0,2\n180,2\n");
+    for reading in ["", "scheme --skip-lines 1 --delimiter , --fields t,page:int then"] {
+        let script =
+            format!("tuplekit {reading} count --by page --window 1m --time t --to html < hits.csv");
+        let html = dir.ok(&script);
+        assert!(html.find("<svg").unwrap() < html.find("<table").unwrap());
+        let page = Parsed::new(&html);
+        assert_eq!(page.texts("bdi"), ["1", "2"]);
+        // The drawing is 600 by 180, with 2 at the top. No line crosses a window that has no row.
+        assert_eq!(page.attributes("path", "d="), ["M0 90h.01M600 90h.01", "M0 0 200 90 400 90"]);
+    }
+}
+
+#[test]
+fn a_file_that_fails_is_not_on_the_page_and_others_are_finished_once_it_is_written() {
+    let dir = Sandbox::new();
+    dir.write("source/bad", [&"word ".repeat(100).into_bytes()[..], b"\xff"].concat());
+    dir.write("source/good", "fine");
+    let script =
+        "TUPLEKIT_BLOCK_SIZE=64 tuplekit watch source --once --settle 0s then split --to html";
+    dir.run(&format!("{script} > /dev/full")).expect_code(3);
+    assert!(dir.exists("source/good"));
+    dir.ok("mv failed/bad source");
+    assert_eq!(Parsed::new(&dir.run(script).expect_code(1).stdout).texts("td"), ["fine"]);
+    assert_eq!(dir.list("finished"), ["good"]);
+}
+
+#[test]
+fn out_writes_a_page_for_each_file_and_knows_a_replay() {
+    let dir = Sandbox::new();
+    for _ in 0..2 {
+        dir.write("source/a.txt", "w");
+        dir.write("source/empty", "");
+        dir.ok("rm -rf finished; tuplekit watch source --once --settle 0s then count --to html --out r");
+    }
+    assert_eq!(dir.tree("r"), ["a.txt.html", "empty.html"]);
+    assert_eq!(Parsed::new(&dir.read("r/a.txt.html")).texts("td"), ["w", "1"]);
+    assert_eq!(Parsed::new(&dir.read("r/empty.html")).texts("p"), ["No rows."]);
+}
+
+#[test]
+fn running_totals_give_their_last_state() {
+    let page = Parsed::new(&Sandbox::new().ok("echo b a b | tuplekit count --every 1ms --to html"));
+    assert_eq!(page.texts("td"), ["b", "2", "a", "1"]);
+}
+
+#[test]
+fn a_page_that_would_never_be_written_is_a_usage_error() {
+    let dir = Sandbox::new();
+    dir.write("source/a.txt", "w");
+    dir.run("tuplekit watch source then count --to html").expect_code(2).expect_stderr(&["--out"]);
+    assert_eq!(dir.tree("."), ["source/a.txt"]);
+}
+
+#[test]
+fn measures_are_one_table_and_counts_have_bars_beside_later_columns() {
+    let dir = Sandbox::new();
+    (0..60).for_each(|number| dir.write(format!("in/{number}"), "a a b"));
+    let html = dir.ok("tuplekit measure in --to html");
+    assert_eq!((html.matches("<table>").count(), html.matches("<tr><td").count()), (1, 60));
+    let html = dir.ok("tuplekit count in/0 --with share --to html");
+    assert!(html.contains("width:100.0%") && html.contains("width:50.0%"), "{html}");
+}

@@ -1,0 +1,8 @@
+//! `kafka` and `produce`, against librdkafka's mock cluster.
+
+mod groups;
+mod mock;
+mod positions;
+mod produce;
+mod reading;
+mod settings;

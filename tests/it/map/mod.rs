@@ -1,0 +1,6 @@
+//! `map` and `filter --if`.
+
+mod duckdb;
+mod expressions;
+mod lookup;
+mod stage;

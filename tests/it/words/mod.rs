@@ -1,0 +1,5 @@
+//! Languages, lists and dictionaries.
+
+mod options;
+mod oracles;
+mod state;

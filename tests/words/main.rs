@@ -1,7 +1,0 @@
-//! Languages, lists and dictionaries.
-
-#[path = "../common/mod.rs"]
-mod common;
-mod options;
-mod oracles;
-mod state;
