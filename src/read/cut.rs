@@ -40,7 +40,7 @@ impl Boundary for Separators {
 }
 
 /// One unit's text since its last cut.
-pub(super) struct Uncut<B> {
+pub struct Uncut<B> {
     pub boundary: B,
     bytes: Vec<u8>,
     line: u64,

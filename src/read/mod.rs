@@ -3,7 +3,7 @@
 mod ahead;
 mod allowance;
 mod compression;
-pub mod cut;
+mod cut;
 mod decode;
 mod documents;
 mod extraction;
@@ -20,7 +20,7 @@ mod transcode;
 
 pub use ahead::{ReadAhead, WaitingFile};
 pub use compression::Compression;
-pub use cut::{Boundary, Cutter, LineEnds};
+pub use cut::{Boundary, Cutter, LineEnds, Uncut};
 pub use decode::Decoding;
 pub use failures::read_failure;
 pub use files::{FileOptions, FileReader};

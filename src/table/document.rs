@@ -12,8 +12,7 @@ use super::json::Items;
 use super::layout::Layout;
 use super::spec::{Syntax, TableSpec};
 use crate::base::Cause;
-use crate::read::cut::Uncut;
-use crate::read::{Boundary, LineEnds};
+use crate::read::{Boundary, LineEnds, Uncut};
 use crate::tuple::{Fields, LINE, Rows, RowsBuilder, Span, Text};
 
 pub enum Document {
