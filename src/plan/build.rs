@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::step::{Link, Plan, PlanStep};
-use super::wanted::wanted_fields;
+use super::wanted::{table_columns, wanted_fields};
 use crate::base::Result;
 use crate::stage::Surroundings;
 use crate::topology::{Graph, Port, Run, StageBuilder};
@@ -13,7 +13,8 @@ impl Plan {
     pub fn build(self, run: &Arc<Run>) -> Result<Graph> {
         let (mut graph, mut ports) = (Graph::default(), Vec::new());
         let wanted = wanted_fields(&self);
-        for (step, wanted) in self.steps.into_iter().zip(wanted) {
+        let columns = table_columns(&self, &wanted);
+        for (step, wanted) in self.steps.into_iter().zip(wanted.into_iter().zip(columns)) {
             let written = step.written.clone();
             let port = build_step(step, wanted, &ports, &mut graph, run);
             ports.push(port.map_err(|error| written.blame(error))?);
@@ -25,13 +26,14 @@ impl Plan {
 /// `ports` are the default streams of the steps before it.
 fn build_step(
     step: PlanStep,
-    wanted: Wanted,
+    (wanted, columns): (Wanted, Option<Wanted>),
     ports: &[Port],
     graph: &mut Graph,
     run: &Arc<Run>,
 ) -> Result<Port> {
     let (names, size) = ((step.name, step.reported_as), (step.threads, step.tasks));
     let component = graph.add_component(names, step.origin, size, step.streams);
+    graph.set_table_columns(component, columns);
     let input = if step.intakes.is_empty() { &step.output } else { &step.input };
     let mut builder = StageBuilder::new(graph, run, component, input, &step.output);
     for intake in step.intakes {

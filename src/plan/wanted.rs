@@ -20,6 +20,21 @@ pub fn wanted_fields(plan: &Plan) -> Vec<Wanted> {
     wanted.into_iter().map(Option::unwrap_or_default).collect()
 }
 
+/// For each step that only table readers read, the columns of its tables that they use.
+pub fn table_columns(plan: &Plan, wanted: &[Wanted]) -> Vec<Option<Wanted>> {
+    let mut columns = vec![Some(Wanted::if_present(&[])); plan.steps.len()];
+    for (step, wanted) in plan.steps.iter().zip(wanted) {
+        let links = step.intakes.iter().flat_map(|intake| &intake.links);
+        let is_grouped = links.clone().any(|link| link.grouping.is_some());
+        for link in links {
+            let used = step.stage.table_columns(wanted).filter(|_| !is_grouped);
+            let others = columns[link.from.0].take();
+            columns[link.from.0] = others.zip(used).map(|(others, used)| others.and(used));
+        }
+    }
+    columns
+}
+
 fn read_from(step: &PlanStep, intake: &Intake, wanted: &Wanted) -> Wanted {
     // A row that is rejected is kept whole.
     if step.description.reading.rejects.is_some() {

@@ -23,8 +23,8 @@ use super::rules::ReadingRules;
 use super::stream::ByteStream;
 use crate::base::{Cause, Error, Fault, Result};
 use crate::sys::cores;
-use crate::topology::{Feed, Run};
-use crate::tuple::Unit;
+use crate::topology::{Context, Feed, Run};
+use crate::tuple::{Unit, Wanted};
 
 /// The blocks that a worker may have ready for one file.
 const PIECES_AHEAD: usize = 32;
@@ -34,7 +34,7 @@ const MOST_WAITING: usize = 128;
 /// A queue of regular files, each with whatever its source wants back with it.
 pub struct ReadAhead<T> {
     reader: FileReader,
-    run: Arc<Run>,
+    cx: Context,
     waiting: VecDeque<(T, WaitingFile)>,
     /// How many of those have gone to the workers.
     dealt: usize,
@@ -61,7 +61,14 @@ struct OpenFile {
     head: Vec<u8>,
 }
 
-type ExtractionJob = (OpenFile, Sender<WorkerNews>);
+type ExtractionJob = (OpenFile, WorkerSink);
+
+/// Where a worker puts one file's pieces.
+struct WorkerSink {
+    news: Sender<WorkerNews>,
+    path: PathBuf,
+    cx: Context,
+}
 
 enum WorkerNews {
     Found(Piece),
@@ -69,15 +76,23 @@ enum WorkerNews {
 }
 
 impl<T> ReadAhead<T> {
-    pub fn new(reader: FileReader, run: Arc<Run>) -> Self {
-        Self { reader, run, waiting: VecDeque::new(), dealt: 0, jobs: unbounded(), workers: 0 }
+    pub fn new(reader: FileReader, cx: &Context) -> Self {
+        Self {
+            reader,
+            cx: cx.clone(),
+            waiting: VecDeque::new(),
+            dealt: 0,
+            jobs: unbounded(),
+            workers: 0,
+        }
     }
 
-    /// Adds a file, which is at its start and has `size` bytes. Globs are matched against `name`.
+    /// Adds the file at `path`, which is at its start and has `size` bytes. Globs are matched
+    /// against `name`.
     pub fn push(
         &mut self,
         tag: T,
-        name: &Path,
+        (path, name): (&Path, &Path),
         file: Result<Arc<File>, Cause>,
         size: u64,
     ) -> Result<()> {
@@ -90,7 +105,7 @@ impl<T> ReadAhead<T> {
         let content = match opened {
             Err(cause) => WaitingContent::Unreadable(cause),
             Ok((file, true)) => WaitingContent::Plain(file),
-            Ok((file, false)) => WaitingContent::Dealt(self.deal(file)?),
+            Ok((file, false)) => WaitingContent::Dealt(self.deal(file, path)?),
         };
         self.waiting.push_back((tag, WaitingFile { reader: self.reader.clone(), content }));
         Ok(())
@@ -112,19 +127,21 @@ impl<T> ReadAhead<T> {
         self.waiting.is_empty()
     }
 
-    fn deal(&mut self, file: OpenFile) -> Result<Receiver<WorkerNews>> {
+    fn deal(&mut self, file: OpenFile, path: &Path) -> Result<Receiver<WorkerNews>> {
         if self.workers < cores() {
-            let (jobs, rules, run) = (self.jobs.1.clone(), self.reader.0.clone(), self.run.clone());
-            self.run.background("read", move || {
-                for (file, mut news) in jobs {
-                    let outcome = file.extract(&rules, &run, &mut news);
-                    let _ = news.send(WorkerNews::Ended(outcome));
+            let (jobs, rules, run) =
+                (self.jobs.1.clone(), self.reader.0.clone(), self.cx.run.clone());
+            self.cx.run.background("read", move || {
+                for (file, mut sink) in jobs {
+                    let outcome = file.extract(&rules, &run, &mut sink);
+                    let _ = sink.news.send(WorkerNews::Ended(outcome));
                 }
             })?;
             self.workers += 1;
         }
         let (news, receiver) = bounded(PIECES_AHEAD);
-        self.jobs.0.send((file, news)).map_err(|_| Error::Closed)?;
+        let sink = WorkerSink { news, path: path.to_owned(), cx: self.cx.clone() };
+        self.jobs.0.send((file, sink)).map_err(|_| Error::Closed)?;
         self.dealt += 1;
         Ok(receiver)
     }
@@ -161,9 +178,17 @@ fn relay(news: &Receiver<WorkerNews>, writer: &mut UnitWriter) -> Result<(), Fau
     }
 }
 
-impl PieceSink for Sender<WorkerNews> {
+impl PieceSink for WorkerSink {
     fn put(&mut self, piece: Piece) -> Result<(), Fault> {
-        Ok(self.send(WorkerNews::Found(piece)).map_err(|_| Error::Closed)?)
+        Ok(self.news.send(WorkerNews::Found(piece)).map_err(|_| Error::Closed)?)
+    }
+
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn columns(&self) -> Option<&Wanted> {
+        self.cx.component().table_columns.as_ref()
     }
 }
 

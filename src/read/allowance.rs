@@ -35,6 +35,12 @@ impl Allowance {
         Ok(())
     }
 
+    /// Refuses what could not be spent, and spends nothing.
+    #[cfg(feature = "parquet")]
+    pub fn check(&self, bytes: u64) -> Result<(), Cause> {
+        Self(Rc::new(Cell::new(self.0.get()))).spend(bytes)
+    }
+
     /// A reader that spends what it reads.
     pub fn meter<R: Read>(&self, reader: R) -> Metered<R> {
         Metered { reader, allowance: self.clone() }

@@ -151,6 +151,25 @@ impl<'a> Extraction<'a> {
     }
 }
 
+/// For a format that stores a table by its columns.
+#[cfg(feature = "parquet")]
+impl Extraction<'_> {
+    /// Where the file lies, or the archive that it is in.
+    pub fn path(&self) -> &Path {
+        self.sink.path()
+    }
+
+    /// The columns that are used, if the rows may come as [`Self::cells`] after a header.
+    pub fn wanted_columns(&self) -> Option<&crate::tuple::Wanted> {
+        self.sink.columns()
+    }
+
+    pub fn cells(&mut self, rows: crate::tuple::Rows) -> Result<(), Fault> {
+        self.allowance.spend((rows.data.len() + rows.cells.len()) as u64)?;
+        self.sink.put(Piece::Cells(rows))
+    }
+}
+
 /// A member's name without a leading `/`, or parts that are empty or `.`.
 fn tidied(name: &[u8]) -> PathBuf {
     let parts = name.split(|&byte| byte == b'/').filter(|part| !matches!(*part, b"" | b"."));

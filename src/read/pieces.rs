@@ -1,10 +1,14 @@
 //! What is found in a file, and how that becomes the messages of its unit and its members.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
 use super::markup::Markup;
 use super::rules::ReadingRules;
 use crate::base::{Fault, Result};
 use crate::topology::{Feed, Msg};
-use crate::tuple::{Batch, Identity, Label, Receipt, Text, Unit};
+use crate::tuple::{Batch, Identity, Label, Receipt, Rows, Text, Unit, Wanted};
 
 /// Each is about the member that was last entered and not left, or else about the file.
 pub enum Piece {
@@ -15,6 +19,9 @@ pub enum Piece {
     },
     Leave,
     Text(Text),
+    /// Rows of the table whose header was the text, for a sink that has [`PieceSink::columns`].
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    Cells(Rows),
     /// The text to come is a sheet's cells.
     Sheet,
     /// The text to come is markup, which the user has not said what to do with.
@@ -24,6 +31,14 @@ pub enum Piece {
 pub trait PieceSink {
     /// An error means that no more are wanted.
     fn put(&mut self, piece: Piece) -> Result<(), Fault>;
+
+    /// Where the file lies, as its source names it.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    fn path(&self) -> &Path;
+
+    /// The columns that are used, if a table may come as [`Piece::Cells`].
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    fn columns(&self) -> Option<&Wanted>;
 }
 
 /// Sends one file's pieces on, on its source's thread.
@@ -106,6 +121,14 @@ impl<'a> UnitWriter<'a> {
 }
 
 impl PieceSink for UnitWriter<'_> {
+    fn path(&self) -> &Path {
+        OsStr::from_bytes(&self.unit.label().name).as_ref()
+    }
+
+    fn columns(&self) -> Option<&Wanted> {
+        self.feed.context().component().table_columns.as_ref()
+    }
+
     fn put(&mut self, piece: Piece) -> Result<(), Fault> {
         match piece {
             Piece::Enter { index, name } => self.enter(index, &name),
@@ -117,6 +140,10 @@ impl PieceSink for UnitWriter<'_> {
                 if self.is_live {
                     self.feed.out.flush()?;
                 }
+            }
+            Piece::Cells(rows) => {
+                let unit = self.in_hand()?;
+                self.feed.send(&unit, Batch::Rows(rows))?;
             }
             Piece::RawMarkup(markup) if self.rules.is_first_note_on(markup) => {
                 let (name, cx) = (self.in_hand()?.locate(None), self.feed.context());

@@ -195,12 +195,13 @@ impl<T> OpenPaths<T> {
                 .and_then(|file| Ok((file.metadata()?, file)))
                 .map_err(|error| read_failure(&error)),
         };
+        let names = (&*entry.path, &*entry.report);
         match opened {
             Ok((about, file)) if about.is_file() => {
-                self.files.push(tag, &entry.report, Ok(Arc::new(file)), about.len())?
+                self.files.push(tag, names, Ok(Arc::new(file)), about.len())?
             }
             Ok((_, pipe)) => self.pipe = Some((tag, PathContent::Pipe(pipe))),
-            Err(cause) => self.files.push(tag, &entry.report, Err(cause), 0)?,
+            Err(cause) => self.files.push(tag, names, Err(cause), 0)?,
         }
         Ok(())
     }
@@ -272,7 +273,7 @@ impl Source for Paths {
         let mut unsent = self.entries.iter();
         let mut sent: HashMap<AckId, Attempt<&InputFile>> = HashMap::new();
         let mut retries = Retries::default();
-        let files = ReadAhead::new(self.reader.clone(), cx.run.clone());
+        let files = ReadAhead::new(self.reader.clone(), cx);
         let mut open = OpenPaths { files, pipe: None };
         loop {
             let next = open.next(|| {

@@ -43,6 +43,12 @@ pub trait Stage {
         Wanted::All
     }
 
+    /// The columns that it uses of each table, if it reads its text as tables and can take their
+    /// cells ready cut.
+    fn table_columns(&self, _wanted: &Wanted) -> Option<Wanted> {
+        None
+    }
+
     /// Adds its nodes. It may look at files and take locks, but leaves no trace before they run.
     fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()>;
 

@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::source::OwnOutput;
 use crate::table::{TableOptions, TableReader};
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{NameList, Shape, name_list};
+use crate::tuple::{NameList, Shape, Wanted, name_list};
 
 #[derive(clap::Args)]
 #[command(
@@ -57,6 +57,10 @@ impl Stage for Scheme {
     fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         let rows = input.with_rows(TableReader::new(&self.reading, input)?.fields);
         Ok(Shape { dotted_except: self.reading.dotted_except(), ..rows })
+    }
+
+    fn table_columns(&self, wanted: &Wanted) -> Option<Wanted> {
+        self.reading.columns_to_cut(wanted)
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {

@@ -13,7 +13,7 @@ use super::spec::{Syntax, TableSpec};
 use crate::base::{Cause, Fault, Result};
 use crate::sys::lock;
 use crate::topology::{Emit, StageBuilder, Task};
-use crate::tuple::{AckId, Batch, Rows, Text, Unit};
+use crate::tuple::{AckId, Batch, Content, Rows, Text, Unit};
 
 /// The task that learns each unit's [`Layout`], and cuts the rest of its text between records.
 pub struct Opener {
@@ -24,6 +24,8 @@ pub struct Opener {
     as_rows: bool,
     /// Whether a unit that is marked as a sheet still holds its cells.
     has_sheets: bool,
+    /// Whether its input is text, so that any rows are cells that come ready cut.
+    takes_text: bool,
     /// The column of the text, if it comes as messages.
     message_column: Option<usize>,
     /// The one layout that all messages have, once that is known.
@@ -44,6 +46,7 @@ impl Opener {
             limit: builder.run.limits.record,
             as_rows: builder.is_grouped(),
             has_sheets: !builder.input.printed,
+            takes_text: builder.input.content == Content::Text,
             message_column,
             message_layout: None,
             documents: HashMap::new(),
@@ -66,6 +69,13 @@ impl Opener {
         } else {
             Batch::Text(records)
         })?)
+    }
+
+    /// Passes on cells that the file's reader has cut, as Parquet's does. The text before them was
+    /// their header, and was all the text that the unit has.
+    fn cells(&mut self, unit: &Unit, cells: Rows, emit: &mut Emit) -> Result<(), Fault> {
+        self.seal(unit, emit)?;
+        Ok(emit(Batch::Rows(cells))?)
     }
 
     fn messages(
@@ -117,6 +127,7 @@ impl Task for Opener {
         match (self.message_column, batch) {
             _ if unit.is_hopeless() => Ok(()),
             (_, Batch::Text(text)) => self.document(unit, Some(text), emit),
+            (_, Batch::Rows(cells)) if self.takes_text => self.cells(unit, cells, emit),
             (None, lines) => {
                 let lines = lines.into_rows()?;
                 let text = Text::new(lines.to_lines(), lines.place(0).unwrap_or(1));

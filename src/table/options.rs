@@ -10,7 +10,7 @@ use crate::base::{Error, Result, Shown};
 use crate::check::{BadRows, OnBadRow};
 use crate::read::Decoding;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{FieldList, field_list};
+use crate::tuple::{FieldList, Wanted, field_list};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -198,6 +198,16 @@ impl TableOptions {
     /// Whether any option says how to find fields, as against what to do with bad rows.
     pub fn describes_a_table(&self) -> bool {
         Self { bad_rows: None, rejects: None, numbers: None, ..self.clone() } != Self::default()
+    }
+
+    /// The columns that give the `wanted` fields, if cells may come ready cut. They may not under
+    /// an option that needs a record's text, which is any that is not named here.
+    pub fn columns_to_cut(&self, wanted: &Wanted) -> Option<Wanted> {
+        let Self { def, null, bad_rows, select, numbers, named, .. } = self.clone();
+        let of_cells = Self { def, null, bad_rows, select, numbers, named, ..Self::default() };
+        let used =
+            if self.select.is_empty() { wanted.clone() } else { Wanted::named(&self.select) };
+        (of_cells == *self).then_some(used)
     }
 
     /// For [`crate::tuple::Shape::dotted_except`]. With `--fields`, the user has said what is text.

@@ -14,7 +14,7 @@ use crate::base::{BadRow, Cause, Fault, excerpt};
 use crate::check::BadRows;
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task};
-use crate::tuple::{Batch, Fields, Picker, Rows, RowsBuilder, Span, Unit};
+use crate::tuple::{Batch, Content, Fields, Picker, Rows, RowsBuilder, Span, Unit};
 
 #[derive(Clone)]
 pub struct Parser {
@@ -25,6 +25,8 @@ pub struct Parser {
     stage: String,
     /// The column that holds the record, where records come as rows.
     line: usize,
+    /// Whether rows that come are cells that are cut already, and not records.
+    takes_cells: bool,
     selection: Option<(Fields, Picker)>,
     /// The keys that have been reported for not being fields.
     unknown_keys: Arc<Mutex<HashSet<Vec<u8>>>>,
@@ -64,7 +66,19 @@ impl Parser {
         });
         let (run, stage) = (builder.run.clone(), builder.stage_name().to_owned());
         let (unknown_keys, buffers) = Default::default();
-        Self { spec, layouts, bad_rows, run, stage, line, selection, unknown_keys, buffers }
+        let takes_cells = builder.input.content == Content::Text && !builder.is_grouped();
+        Self {
+            spec,
+            layouts,
+            bad_rows,
+            run,
+            stage,
+            line,
+            takes_cells,
+            selection,
+            unknown_keys,
+            buffers,
+        }
     }
 
     /// `fields` are the layout's, and then any that are carried.
@@ -80,32 +94,56 @@ impl Parser {
         records::read(&mut found, source.stretches(), &mut self.buffers, &mut named);
         self.report_unknown_keys(unit, &layout.syntax, named.unknown.unwrap_or_default());
 
-        let Collector { values, cells, places, origins, mut bad, failure, .. } = found;
+        let Collector { values, cells, places, origins, bad, failure, .. } = found;
         let mut extra = values.extra;
         let mut rows = RowsBuilder { data: source.text, cells, places };
         rows.data.reserve_exact(extra.len());
         rows.data.append(&mut extra);
+        let is_spaced = matches!(layout.syntax, Syntax::Separated(Separator::Blanks))
+            && layout.columns.is_sorted()
+            && source.carried.is_none()
+            && !layout.pads
+            && self.spec.nulls.is_empty();
+        let mut parsed = self.check(rows, layout, fields, &origins, is_spaced);
+        parsed.bad.splice(..0, bad);
+        Parsed { failure, ..parsed }
+    }
+
+    /// Takes cells that come ready cut, under all of the layout's names.
+    fn adopt(&self, layout: &Layout, mut cut: Rows) -> Parsed {
+        if !layout.columns.iter().copied().eq(0..cut.width()) {
+            cut = cut.project(&layout.columns, layout.fields.clone());
+        }
+        let Rows { data, cells, places, .. } = cut;
+        let rows = RowsBuilder { data: Arc::unwrap_or_clone(data), cells, places };
+        self.check(rows, layout, &layout.fields, &[], false)
+    }
+
+    /// Tidies the values, and refuses the rows that have a wrong one. `origins` are their texts.
+    fn check(
+        &self,
+        mut rows: RowsBuilder,
+        layout: &Layout,
+        fields: &Fields,
+        origins: &[Span],
+        is_spaced: bool,
+    ) -> Parsed {
         let untidied = rows.data.len();
         let mut refused = values::tidy(&mut rows, fields.len(), layout, &self.spec);
         if layout.is_checked {
-            let is_spaced = matches!(layout.syntax, Syntax::Separated(Separator::Blanks))
-                && layout.columns.is_sorted()
-                && rows.data.len() == untidied
-                && source.carried.is_none()
-                && !layout.pads
-                && self.spec.nulls.is_empty();
+            let is_spaced = is_spaced && rows.data.len() == untidied;
             refused.extend(types::mistyped(&mut rows, fields, is_spaced));
         }
         refused.sort_by_key(|(row, _)| *row);
         refused.dedup_by_key(|(row, _)| *row);
         let rows = rows.finish(fields);
         let gone: Vec<usize> = refused.iter().map(|(row, _)| *row).collect();
-        bad.extend(refused.into_iter().map(|(row, cause)| BadRow {
+        let bad = Vec::from_iter(refused.into_iter().map(|(row, cause)| BadRow {
             place: rows.place(row),
             cause,
-            text: origins[row].of(&rows.data).to_vec(),
+            text: origins.get(row).map_or(Vec::new(), |origin| origin.of(&rows.data).to_vec()),
         }));
-        Parsed { rows: rows.without(&gone), bad, failure }
+        Parsed { rows: rows.without(&gone), bad, failure: None }
     }
 
     fn report_unknown_keys(&self, unit: &Unit, syntax: &Syntax, keys: Vec<(Vec<u8>, u64)>) {
@@ -146,15 +184,14 @@ impl Parser {
 impl Task for Parser {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let Some(layout) = lock(&self.layouts).get(&unit.id()).cloned() else { return Ok(()) };
-        let (source, fields) = match batch {
+        let Parsed { rows, bad, failure } = match batch {
             Batch::Text(text) => {
                 let (parts, records) =
                     (vec![(0..text.bytes.len(), text.line)], text.lines as usize);
-                (
-                    RecordText { text: text.bytes, parts, carried: None, records },
-                    layout.fields.clone(),
-                )
+                let source = RecordText { text: text.bytes, parts, carried: None, records };
+                self.parse(unit, &layout, source, &layout.fields)
             }
+            Batch::Rows(cells) if self.takes_cells => self.adopt(&layout, cells),
             messages => {
                 let messages = messages.into_rows()?;
                 let others =
@@ -164,10 +201,9 @@ impl Task for Parser {
                 let fields = Fields::declared(fields).map_err(|problem| {
                     Cause::bad(problem + "; choose the message's own with --fields")
                 })?;
-                (RecordText::of_messages(messages, self.line), fields)
+                self.parse(unit, &layout, RecordText::of_messages(messages, self.line), &fields)
             }
         };
-        let Parsed { rows, bad, failure } = self.parse(unit, &layout, source, &fields);
         self.bad_rows.judge(unit, rows.len(), bad)?;
         failure.map_or(Ok(()), Err)?;
         Ok(emit(Batch::Rows(self.narrow(rows, &layout)?))?)

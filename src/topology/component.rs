@@ -21,6 +21,9 @@ pub struct Component {
     pub streams: Vec<Stream>,
     /// The fields of the default stream that it does emit.
     pub emitted: Wanted,
+    /// If only table readers take its text: the columns that they use. It may then send a table's
+    /// header as text, and the cells under it as rows.
+    pub table_columns: Option<Wanted>,
 }
 
 /// How a stage came to be in the graph.

@@ -63,7 +63,13 @@ impl Graph {
             inputs: Vec::new(),
             streams,
             emitted: Wanted::All,
+            table_columns: None,
         });
         components.len() - 1
+    }
+
+    /// Sets [`Component::table_columns`].
+    pub fn set_table_columns(&mut self, component: usize, columns: Option<Wanted>) {
+        self.topology.components[component].table_columns = columns;
     }
 }

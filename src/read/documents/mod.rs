@@ -13,6 +13,8 @@ pub(super) mod markup;
 mod open_document;
 mod package;
 mod paragraphs;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod pdf;
 mod pptx;
 mod tar;
@@ -26,7 +28,14 @@ use format::FileFormat;
 /// The format of a stream that is not compressed, unless it is to be read as text.
 pub(super) fn format_of<'a>(stream: &ByteStream<'a>) -> Option<&'a dyn FileFormat<ByteStream<'a>>> {
     // Tar is first, since it begins with a name, which may look like any other format's mark.
-    let formats: [&dyn FileFormat<ByteStream>; _] =
-        [&tar::Tar, &pdf::Pdf, &zip::Zip, &compound::Compound, &foreign::Foreign];
+    let formats: [&dyn FileFormat<ByteStream>; _] = [
+        &tar::Tar,
+        &pdf::Pdf,
+        &zip::Zip,
+        &compound::Compound,
+        #[cfg(feature = "parquet")]
+        &parquet::Parquet,
+        &foreign::Foreign,
+    ];
     formats.into_iter().find(|format| format.recognises(stream))
 }

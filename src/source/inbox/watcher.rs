@@ -94,7 +94,7 @@ impl Source for Watcher {
             feed,
             in_flight: &in_flight,
             ready: None,
-            opened: ReadAhead::new(self.reader.clone(), cx.run.clone()),
+            opened: ReadAhead::new(self.reader.clone(), cx),
             is_adoption_due: true,
             adopted: AdoptedFiles::default(),
 
@@ -266,7 +266,7 @@ impl WatchLoop<'_> {
         let (name, file) = (attempt.input.name.clone(), file.map(Arc::new));
         let opened = OpenedFile { attempt, stamp, file: file.as_ref().ok().cloned() };
         let file = file.map_err(|error| read_failure(&error));
-        self.opened.push(opened, &name, file, stamp.size).map(|()| NextStep::Now)
+        self.opened.push(opened, (&name, &name), file, stamp.size).map(|()| NextStep::Now)
     }
 
     fn send(&mut self, (opened, content): (OpenedFile, WaitingFile)) -> Result<NextStep> {

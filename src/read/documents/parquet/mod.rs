@@ -1,0 +1,174 @@
+//! Parquet files, as the table that their CSV export would be.
+//!
+//! ```text
+//! pages ─▶ cursor ─▶ a run of cells ─┐
+//! pages ─▶ cursor ─┬▶ lists as JSON ─┼─▶ rows ─▶ a table reader, or else a sheet's text
+//! pages ─▶ cursor ─┘                 ┘
+//! ```
+//!
+//! Each row group is decoded on a thread, and the rows are sent in order. Where only table readers
+//! follow, they get the header as text and then the cells of just the columns that they want. Any
+//! other stage gets a sheet's text. Both ways give the same result.
+
+mod cursor;
+mod folders;
+mod lists;
+mod row_group;
+mod schema;
+mod storage;
+mod values;
+
+use parquet::basic::Type;
+use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
+
+use super::failures::{damaged, locked};
+use super::format::FileFormat;
+use crate::base::{Error, Fault, catch_panic};
+use crate::read::extraction::Extraction;
+use crate::read::stream::ByteStream;
+use crate::sys::cores;
+use crate::tuple::{Field, Fields, Rows};
+use crate::write::{Format, Style};
+use row_group::RowGroupDecoder;
+use schema::{ColumnSource, TableColumn};
+use storage::StoredFile;
+
+/// The batches that a thread may have ready: enough for a whole row group of the usual size.
+const BATCHES_AHEAD: usize = 32;
+
+pub struct Parquet;
+
+impl FileFormat<ByteStream<'_>> for Parquet {
+    fn recognises(&self, stream: &ByteStream) -> bool {
+        let head = stream.head();
+        // 0x15 begins a page or the footer.
+        (head.starts_with(b"PAR1") || head.starts_with(b"PARE"))
+            && (head.get(4) == Some(&0x15) || stream.looks_binary())
+    }
+
+    fn read(&self, stream: ByteStream, out: &mut Extraction) -> Result<(), Fault> {
+        if stream.head().starts_with(b"PARE") {
+            return Err(locked());
+        }
+        // Spark and Dask keep a copy of the other files' footers under these names.
+        if out.name().ends_with("_metadata") || out.name().ends_with("_common_metadata") {
+            return Ok(());
+        }
+        let (file, footer) = StoredFile::open(stream.into_file()?)?;
+        let mut columns = schema::columns(footer.file_metadata().schema_descr())?;
+        folders::add_columns(&mut columns, [out.path(), out.name()]);
+        let groups = footer.row_groups();
+
+        let wanted = out.wanted_columns().filter(|_| !may_have_blank_rows(groups, &columns));
+        let as_cells = wanted.is_some();
+        if let Some(mut kept) = wanted.and_then(|wanted| wanted.columns(&fields_of(&columns))) {
+            // Rows are counted by their cells.
+            kept.extend((kept.is_empty() && !columns.is_empty()).then_some(0));
+            columns = kept.into_iter().map(|column| columns[column].clone()).collect();
+        }
+        if columns.is_empty() {
+            return Ok(());
+        }
+        let decoder =
+            RowGroupDecoder { file, fields: fields_of(&columns), columns, limits: out.run.limits };
+        // What the footer admits to is refused before any of it is unpacked.
+        out.allowance.check(decoder.least_size(groups))?;
+        send(&decoder, groups, as_cells, out)
+    }
+}
+
+fn fields_of(columns: &[TableColumn]) -> Fields {
+    columns.iter().map(|column| Field::text(&column.name)).collect()
+}
+
+/// A row in which every cell is empty is no row, and only all the columns together can show one.
+fn may_have_blank_rows(groups: &[RowGroupMetaData], columns: &[TableColumn]) -> bool {
+    let is_filled = |chunk: &ColumnChunkMetaData| {
+        let figures = chunk.statistics();
+        let has_no_null = chunk.column_descr().max_def_level() == 0
+            || figures.is_some_and(|figures| figures.null_count_opt() == Some(0));
+        let least = figures.and_then(|figures| figures.min_bytes_opt());
+        has_no_null
+            && (chunk.column_type() != Type::BYTE_ARRAY || least.is_some_and(|v| !v.is_empty()))
+    };
+    let has_a_filled_column = |group: &RowGroupMetaData| {
+        columns.iter().any(|column| match &column.source {
+            ColumnSource::Leaf(leaf) => group.columns().get(*leaf).is_some_and(is_filled),
+            ColumnSource::List(_) => false,
+            ColumnSource::Folder(value) => !value.is_empty(),
+        })
+    };
+    columns.len() > 1
+        && !groups.iter().all(|group| group.num_rows() == 0 || has_a_filled_column(group))
+}
+
+fn send(
+    decoder: &RowGroupDecoder,
+    groups: &[RowGroupMetaData],
+    as_cells: bool,
+    out: &mut Extraction,
+) -> Result<(), Fault> {
+    let (style, mut text) = (Style { guard: false, ..Style::new(Format::Tsv) }, Vec::new());
+    out.mark_as_sheet()?;
+    let mut writer = out.writer();
+    style.write_header(&decoder.fields, &mut text);
+    writer.write(&text)?;
+    if as_cells {
+        writer.finish()?;
+        return in_parallel(decoder, groups, |rows| out.cells(rows));
+    }
+    in_parallel(decoder, groups, |rows| {
+        text.clear();
+        style.write_rows(b"", &rows, &mut text);
+        writer.write(&text)
+    })?;
+    writer.finish()
+}
+
+/// Gives `take` the rows of all the groups in order. The threads decode every nth group each.
+fn in_parallel(
+    decoder: &RowGroupDecoder,
+    groups: &[RowGroupMetaData],
+    mut take: impl FnMut(Rows) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    // The header is line 1.
+    let lines = groups.iter().scan(2_u64, |line, group| {
+        Some(std::mem::replace(line, line.saturating_add(group.num_rows() as u64)))
+    });
+    let groups = &Vec::from_iter(groups.iter().zip(lines));
+    let decode = |(group, line), take: &mut dyn FnMut(Rows) -> Result<(), Fault>| {
+        catch_panic(|| decoder.each_batch(group, line, take))
+            .unwrap_or_else(|_| Err(damaged("a page cannot be decoded")))
+    };
+    let threads = cores().min(groups.len());
+    if threads <= 1 {
+        return groups.iter().try_for_each(|&group| decode(group, &mut take));
+    }
+    std::thread::scope(|scope| {
+        let mut queues = Vec::new();
+        for first in 0..threads {
+            // `None` ends a group.
+            let (sender, queue) = crossbeam_channel::bounded(BATCHES_AHEAD);
+            let work = move || {
+                for &group in groups.iter().skip(first).step_by(threads) {
+                    let outcome = decode(group, &mut |rows| {
+                        Ok(sender.send(Ok(Some(rows))).map_err(|_| Error::Closed)?)
+                    });
+                    if sender.send(outcome.map(|()| None)).is_err() {
+                        break;
+                    }
+                }
+            };
+            let spawned =
+                std::thread::Builder::new().name("parquet".into()).spawn_scoped(scope, work);
+            spawned.map_err(|error| Error::stopped(format!("cannot start a thread: {error}")))?;
+            queues.push(queue);
+        }
+        for queue in queues.iter().cycle().take(groups.len()) {
+            while let Some(rows) = queue.recv().map_err(|_| Error::Closed)?? {
+                take(rows)?;
+            }
+        }
+        Ok(())
+    })
+}
