@@ -15,9 +15,9 @@ pub struct Notation {
 }
 
 /// A number that was read.
-pub struct Amount<'a> {
+pub struct Amount {
     pub plain: String,
-    pub currency: Option<&'a str>,
+    pub currency: Option<String>,
 }
 
 impl Notation {
@@ -72,7 +72,7 @@ impl Notation {
     }
 
     /// The value in plain notation, if it is a number in this one.
-    pub fn read<'a>(&self, value: &'a [u8]) -> Option<Amount<'a>> {
+    pub fn read(&self, value: &[u8]) -> Option<Amount> {
         let value = str::from_utf8(value).ok().filter(|_| !self.is_plain())?;
         if let Some(plain) = self.plain(value, &self.thousands) {
             return Some(Amount { plain, currency: None });
@@ -82,7 +82,10 @@ impl Notation {
         // Before a decimal point, a comma can only be grouping digits.
         let has_both = self.thousands.is_empty() && digits.contains('.');
         let plain = self.plain(digits, if has_both { &[','] } else { &self.thousands })?;
-        Some(Amount { plain: if is_negative { format!("-{plain}") } else { plain }, currency })
+        Some(Amount {
+            plain: if is_negative { format!("-{plain}") } else { plain },
+            currency: currency.map(String::from),
+        })
     }
 
     /// Groups must have three digits, or two before the last as in India.

@@ -84,7 +84,7 @@ fn number(
         Some(Amount { plain, currency: Some(currency) }) => {
             let mut currencies = lock(&layout.currencies);
             let first = currencies[column].get_or_insert_with(|| currency.to_owned());
-            if first == currency {
+            if *first == currency {
                 return Ok(Some(plain));
             }
             Err(format!(

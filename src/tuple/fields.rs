@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{LINE, WORD};
 use crate::base::{Cause, Shown};
+use crate::value::Notation;
 
 /// A field's declared type. Values are text whatever it is; it says what that text may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,16 +21,32 @@ pub enum Kind {
     Float,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One column. Two are equal if their names and types are, however their files write numbers.
+#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
     #[serde(rename = "type", default)]
     pub kind: Kind,
+    /// How its cells are read as numbers and times. Take it from the rows in hand, since it differs
+    /// from file to file.
+    #[serde(default, skip_serializing_if = "Notation::is_unknown")]
+    pub notation: Notation,
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.kind == other.kind
+    }
 }
 
 impl Field {
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {
-        Self { name: name.into(), kind }
+        Self { name: name.into(), kind, notation: Notation::default() }
+    }
+
+    /// The same column under another name.
+    pub fn renamed(&self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..*self }
     }
 
     pub fn text(name: impl Into<String>) -> Self {
@@ -123,6 +140,31 @@ impl Fields {
                 }
             }
         })
+    }
+
+    /// Whether they are equal, and have the same notations too.
+    pub fn are_written_as(&self, other: &Self) -> bool {
+        let is_alike = |(a, b): (&Field, &Field)| a == b && a.notation == b.notation;
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.len() == other.len() && self.iter().zip(other.iter()).all(is_alike))
+    }
+
+    /// The same fields, with these notations for the first so many.
+    pub fn with_notations(&self, notations: impl IntoIterator<Item = Notation>) -> Self {
+        let mut fields = self.clone();
+        for (column, notation) in (0..self.len()).zip(notations) {
+            if self[column].notation != notation {
+                Arc::make_mut(&mut fields.0)[column].notation = notation;
+            }
+        }
+        fields
+    }
+
+    /// The fields of a table that holds the rows of both.
+    pub fn mixed(&self, other: &Self) -> Self {
+        self.with_notations(
+            self.iter().zip(other.iter()).map(|(a, b)| a.notation.mixed(b.notation)),
+        )
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -1,24 +1,46 @@
-//! Exact decimal numbers of any length. Nothing here rounds.
+//! Exact decimal numbers of any length. Nothing here rounds unless it is asked to.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
 
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive};
 
 use super::syntax::{NumberParts, in_ascii, unsigned};
 
 /// The number `digits / 10^places`.
 #[derive(Clone, Debug)]
-pub struct Decimal {
-    digits: Digits,
-    places: u32,
-}
+pub struct Decimal(Digits);
 
+/// Each has the places after its digits.
 #[derive(Clone, Debug)]
 enum Digits {
-    Small(i128),
-    Big(Box<BigInt>),
+    Small(i128, u32),
+    Big(Box<BigInt>, u32),
+}
+
+/// Which way a number is rounded.
+#[derive(Clone, Copy)]
+pub enum Rounding {
+    Down,
+    Up,
+    /// To the nearest, and a half away from zero.
+    Nearest,
+}
+
+impl Rounding {
+    /// How many times `unit` goes into `digits`.
+    #[inline]
+    fn divide<T: Signed + Clone + Ord>(self, digits: T, unit: T) -> T {
+        let kept = digits.clone() / unit.clone();
+        let rest = digits - kept.clone() * unit.clone();
+        let moves_away = match self {
+            Self::Down => rest.is_negative(),
+            Self::Up => rest.is_positive(),
+            Self::Nearest => rest.abs() >= unit - rest.abs(),
+        };
+        if moves_away { kept + rest.signum() } else { kept }
+    }
 }
 
 const POWERS: [i128; 39] = {
@@ -49,20 +71,30 @@ impl From<i64> for Decimal {
 }
 
 impl Decimal {
+    /// The number `digits / 10^places`.
     #[inline]
     pub fn new(digits: i128, places: u32) -> Self {
-        Self { digits: Digits::Small(digits), places }
+        Self(Digits::Small(digits, places))
     }
 
+    /// The same, for digits of any length.
     pub fn from_big(digits: BigInt, places: u32) -> Self {
-        let digits = digits.to_i128().map_or_else(|| Digits::Big(Box::new(digits)), Digits::Small);
-        Self { digits, places }
+        match digits.to_i128() {
+            Some(small) => Self::new(small, places),
+            None => Self(Digits::Big(Box::new(digits), places)),
+        }
+    }
+
+    #[inline]
+    fn places(&self) -> u32 {
+        let (Digits::Small(_, places) | Digits::Big(_, places)) = self.0;
+        places
     }
 
     /// What [`Decimal::new`] would take, if the digits fit.
     #[inline]
     pub fn parts(&self) -> Option<(i128, u32)> {
-        if let Digits::Small(digits) = self.digits { Some((digits, self.places)) } else { None }
+        if let Digits::Small(digits, places) = self.0 { Some((digits, places)) } else { None }
     }
 
     /// The digits of the same number with `more` places, if they fit.
@@ -71,6 +103,7 @@ impl Decimal {
         if more == 0 { Some(digits) } else { digits.checked_mul(*POWERS.get(more as usize)?) }
     }
 
+    /// Reads a plain number, such as `-12.5` or `1e3`.
     #[inline]
     pub fn parse(text: &[u8]) -> Option<Self> {
         match Self::parse_short(text) {
@@ -97,7 +130,7 @@ impl Decimal {
         Some((if text[0] == b'-' { -value } else { value }, places))
     }
 
-    #[cold]
+    #[inline(never)]
     fn parse_any(text: &[u8]) -> Option<Self> {
         NumberParts::parse(&in_ascii(text)).and_then(Self::from_parts)
     }
@@ -131,13 +164,13 @@ impl Decimal {
 
     /// Gives its digits in two's complement, least first, and its places.
     pub fn with_bytes(&self, visit: impl FnOnce(&[u8], u32)) {
-        match &self.digits {
-            Digits::Small(0) => visit(&[], self.places),
-            Digits::Small(digits) => {
+        match &self.0 {
+            Digits::Small(0, places) => visit(&[], *places),
+            Digits::Small(digits, places) => {
                 let spare_bits = (digits ^ (digits >> 127)).leading_zeros() as usize - 1;
-                visit(&digits.to_le_bytes()[..16 - spare_bits / 8], self.places);
+                visit(&digits.to_le_bytes()[..16 - spare_bits / 8], *places);
             }
-            Digits::Big(digits) => visit(&digits.to_signed_bytes_le(), self.places),
+            Digits::Big(digits, places) => visit(&digits.to_signed_bytes_le(), *places),
         }
     }
 
@@ -160,15 +193,15 @@ impl Decimal {
 
     #[cold]
     pub(super) fn big_pair(&self, other: &Self) -> (BigInt, BigInt, u32) {
-        let places = self.places.max(other.places);
-        let at = |number: &Self| number.big() * power(places - number.places);
+        let places = self.places().max(other.places());
+        let at = |number: &Self| number.big() * power(places - number.places());
         (at(self), at(other), places)
     }
 
     fn big(&self) -> BigInt {
-        match &self.digits {
-            Digits::Small(digits) => (*digits).into(),
-            Digits::Big(digits) => (**digits).clone(),
+        match &self.0 {
+            Digits::Small(digits, _) => (*digits).into(),
+            Digits::Big(digits, _) => (**digits).clone(),
         }
     }
 
@@ -188,13 +221,58 @@ impl Decimal {
         *self = self.plus(other);
     }
 
+    #[inline]
     pub fn minus(&self, other: &Self) -> Self {
-        self.plus(&other.times(&Self::from(-1)))
+        self.plus(&other.negated())
+    }
+
+    #[inline]
+    pub fn negated(&self) -> Self {
+        let small = self.parts().and_then(|(digits, _)| digits.checked_neg());
+        small.map_or_else(
+            || Self::from_big(-self.big(), self.places()),
+            |digits| Self::new(digits, self.places()),
+        )
+    }
+
+    /// How it stands to zero.
+    #[inline]
+    pub fn sign(&self) -> Ordering {
+        match &self.0 {
+            Digits::Small(digits, _) => digits.cmp(&0),
+            Digits::Big(digits, _) => (**digits).cmp(&BigInt::ZERO),
+        }
+    }
+
+    /// It has the sign of `self`. The divisor is not zero.
+    pub fn remainder(&self, divisor: &Self) -> Self {
+        let small = self
+            .small_pair(divisor)
+            .and_then(|(a, b, places)| Some(Self::new(a.checked_rem(b)?, places)));
+        small.unwrap_or_else(|| {
+            let (a, b, places) = self.big_pair(divisor);
+            Self::from_big(a % b, places)
+        })
+    }
+
+    /// Keeps `places` digits after the point. Below zero, it rounds to tens, hundreds and so on.
+    pub fn round(&self, places: i32, rounding: Rounding) -> Self {
+        let Some(dropped) = self.places().checked_sub_signed(places) else { return self.clone() };
+        let (zeros, places) = (places.min(0).unsigned_abs(), places.max(0).unsigned_abs());
+        let small = self.parts().zip(POWERS.get(dropped as usize));
+        match small
+            .and_then(|((digits, _), &unit)| Self::widened(rounding.divide(digits, unit), zeros))
+        {
+            Some(digits) => Self::new(digits, places),
+            None => {
+                Self::from_big(rounding.divide(self.big(), power(dropped)) * power(zeros), places)
+            }
+        }
     }
 
     #[inline]
     pub fn times(&self, other: &Self) -> Self {
-        let places = self.places + other.places;
+        let places = self.places() + other.places();
         match self.parts().zip(other.parts()).and_then(|((a, _), (b, _))| a.checked_mul(b)) {
             Some(product) => Self::new(product, places),
             None => Self::from_big(self.big() * other.big(), places),
@@ -202,37 +280,35 @@ impl Decimal {
     }
 
     /// Divides by `10^places`.
-    pub fn shifted(self, places: u32) -> Self {
-        Self { places: self.places + places, ..self }
+    pub fn shifted(mut self, more: u32) -> Self {
+        let (Digits::Small(_, places) | Digits::Big(_, places)) = &mut self.0;
+        *places += more;
+        self
     }
 
     /// The greatest integer that is not above it.
     pub fn floor(&self) -> Option<i64> {
-        if let Some((digits, unit, _)) = self.small_pair(&Self::from(1)) {
-            return digits.div_euclid(unit).try_into().ok();
-        }
-        let (digits, unit, _) = self.big_pair(&Self::from(1));
-        let below = digits.is_negative() && !(&digits % &unit).is_zero();
-        (digits / unit).to_i64()?.checked_sub(i64::from(below))
+        self.round(0, Rounding::Down).parts()?.0.try_into().ok()
     }
 
     /// Adds every digit that matters and no other, so equal numbers are written alike. It is valid
     /// JSON.
+    #[inline]
     pub fn write(&self, out: &mut Vec<u8>) {
-        let (mut short, long);
-        let signed = match &self.digits {
-            Digits::Small(digits) => {
-                short = itoa::Buffer::new();
-                short.format(*digits).as_bytes()
-            }
-            Digits::Big(digits) => {
-                long = digits.to_string();
-                long.as_bytes()
-            }
+        let (mut short, long) =
+            (itoa::Buffer::new(), self.parts().is_none().then(|| self.big().to_string()));
+        let signed = match self.parts() {
+            Some((digits, _)) => match i64::try_from(digits) {
+                Ok(digits) => short.format(digits),
+                Err(_) => short.format(digits),
+            },
+            None => long.as_deref().unwrap_or_default(),
         };
-        let (digits, places) = (unsigned(signed), self.places as usize);
+        let (digits, places) = (unsigned(signed.as_bytes()), self.places() as usize);
         let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
-        out.extend_from_slice(&signed[..signed.len() - digits.len()]);
+        if digits.len() < signed.len() {
+            out.push(b'-');
+        }
         out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
         if let Some(last) = fraction.iter().rposition(|&digit| digit != b'0') {
             out.push(b'.');

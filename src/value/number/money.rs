@@ -1,5 +1,9 @@
 //! Amounts as accounts write them: with a currency, and a sign in any of several places.
 
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
 /// ISO 4217. Any three capitals would also make an amount of `SKU 12`.
 const CODES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB \
     BRL BSD BTN BWP BYN BZD CAD CDF CHF CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB \
@@ -15,14 +19,47 @@ const WORDS: &[&str] = &[
     "грн", "лв.", "円", "元", "원",
 ];
 
+/// A currency, in one spelling for `€` and `EUR`, and for the like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Currency([u8; 8]);
+
+impl Currency {
+    /// Stands for the currencies of a column that has been put together from files with several.
+    pub const SEVERAL: Self = Self(*b"several\0");
+
+    fn called(name: &str) -> Self {
+        let mut bytes = [0; 8];
+        bytes.iter_mut().zip(name.bytes()).for_each(|(to, from)| *to = from);
+        Self(bytes)
+    }
+}
+
+impl Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(String::from_utf8_lossy(&self.0).trim_end_matches('\0'))
+    }
+}
+
+impl From<String> for Currency {
+    fn from(name: String) -> Self {
+        Self::called(&name)
+    }
+}
+
+impl From<Currency> for String {
+    fn from(currency: Currency) -> Self {
+        currency.to_string()
+    }
+}
+
 /// An amount, taken apart.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Money<'a> {
     pub is_negative: bool,
     /// With any marks between them.
     pub digits: &'a str,
-    /// One spelling for `€` and `EUR`, and for the like.
-    pub currency: Option<&'a str>,
+    pub currency: Option<Currency>,
 }
 
 impl<'a> Money<'a> {
@@ -34,7 +71,7 @@ impl<'a> Money<'a> {
                 (sign, rest) = (Some(is_negative), unsigned.trim());
             } else if let Some((name, bare)) = without_currency(rest).filter(|_| currency.is_none())
             {
-                (currency, rest) = (Some(name), bare.trim());
+                (currency, rest) = (Some(Currency::called(name)), bare.trim());
             } else {
                 break;
             }
@@ -43,18 +80,18 @@ impl<'a> Money<'a> {
         if rest.is_empty() && sign == Some(true) && currency.is_some() {
             return Some(Self { is_negative: false, digits: "0", currency });
         }
-        let is_bare = rest.starts_with(|c: char| c.is_numeric() || c == '.' || c == ',')
-            && rest.ends_with(char::is_numeric);
+        let is_bare = rest.starts_with(|c: char| c.is_numeric() || ".,．".contains(c))
+            && rest.ends_with(|c: char| c.is_numeric() || c == '.');
         is_bare.then_some(Self { is_negative: sign == Some(true), digits: rest, currency })
     }
 }
 
 /// Whether the sign is a minus, and the text without it.
 fn without_sign(text: &str) -> Option<(bool, &str)> {
-    const MINUS: [char; 2] = ['-', '−'];
+    const MINUS: [char; 3] = ['-', '−', '－'];
     let bracketed = text.strip_prefix('(').and_then(|inside| inside.strip_suffix(')'));
     let negative = bracketed.or(text.strip_prefix(MINUS)).or(text.strip_suffix(MINUS));
-    negative.map(|rest| (true, rest)).or(text.strip_prefix('+').map(|rest| (false, rest)))
+    negative.map(|rest| (true, rest)).or(text.strip_prefix(['+', '＋']).map(|rest| (false, rest)))
 }
 
 /// The currency, and the text without it.
@@ -78,9 +115,15 @@ fn currency(name: &str) -> Option<&str> {
         country.len() <= 3 && country.bytes().all(|byte| byte.is_ascii_uppercase())
     });
     match name {
-        "USD" | "US$" => Some("$"),
+        "USD" | "US$" | "＄" => Some("$"),
         "EUR" => Some("€"),
-        "GBP" => Some("£"),
+        "GBP" | "￡" => Some("£"),
+        "￥" => Some("¥"),
+        "INR" => Some("₹"),
+        "BRL" => Some("R$"),
+        "PLN" => Some("zł"),
+        "CZK" => Some("Kč"),
+        "kr." => Some("kr"),
         _ if has_sign || WORDS.contains(&name) => Some(name),
         _ => (name.len() == 3 && CODES.split(' ').any(|code| code == name)).then_some(name),
     }

@@ -1,7 +1,4 @@
-//! What counts as a time, for `--time` and for expressions alike.
-//!
-//! A time that has no offset is in the zone that the caller gives. The machine's own zone is never
-//! used, so a file gives the same result everywhere.
+//! A cell as a moment, by the usual spellings or by a format that the user gives.
 
 use std::str::FromStr;
 
@@ -11,8 +8,8 @@ use jiff::fmt::strtime::{self, BrokenDownTime};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 
-use super::number::{Decimal, is_integer};
 use crate::base::excerpt;
+use crate::value::number::{Decimal, is_integer};
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -165,6 +162,18 @@ fn in_latest_year(
     resolve(&parts, zone)
 }
 
+/// Whether a value could be a date as well as a count of seconds.
+pub fn is_date_or_seconds(value: &[u8]) -> bool {
+    is_compact_date(value) || is_day_number(value)
+}
+
+/// The seconds of a duration such as `36:00:00`, `1h 30m` or `PT90S`.
+pub fn duration(value: &[u8]) -> Option<Decimal> {
+    let span: jiff::Span = str::from_utf8(value).ok()?.parse().ok()?;
+    let duration = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
+    Some(Decimal::new(duration.as_nanos(), 9))
+}
+
 /// Whether a value is both a date, such as 20240301, and a count of seconds that ends in 1970.
 pub fn is_compact_date(value: &[u8]) -> bool {
     value.len() == 8
@@ -174,8 +183,8 @@ pub fn is_compact_date(value: &[u8]) -> bool {
 
 /// Whether a value is both a spreadsheet's number for a day of 1954 to 2064, and a count of seconds.
 pub fn is_day_number(value: &[u8]) -> bool {
-    let number = str::from_utf8(value).ok().and_then(|text| text.parse::<f64>().ok());
-    number.is_some_and(|number| (20_000.0..60_000.0).contains(&number))
+    matches!(value, [b'2'..=b'5', _, _, _, _] | [b'2'..=b'5', _, _, _, _, b'.' | b',', ..])
+        && value[..5].iter().all(u8::is_ascii_digit)
 }
 
 #[cfg(test)]

@@ -1,0 +1,142 @@
+//! How one column writes its numbers and dates, and the reading of a cell by that.
+
+use serde::{Deserialize, Serialize};
+
+use super::Unreadable;
+use super::number::{Amount, Currency, DecimalMark, WrittenNumber, complaint, is_missing};
+use super::time::{DateOrder, WrittenTime};
+use crate::base::excerpt;
+
+/// What the options and the first rows of a file say of one column. The default knows nothing, and
+/// reads each cell as what it can only be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notation {
+    #[serde(skip_serializing_if = "is_default")]
+    pub decimals: DecimalMark,
+    /// A character that groups digits, beside the usual ones.
+    #[serde(skip_serializing_if = "is_default")]
+    pub thousands: Option<char>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dates: DateOrder,
+    /// Whether it begins with a number that can be no date, so that a later 46082 is seconds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub counts_seconds: bool,
+    /// That of its first amount.
+    #[serde(skip_serializing_if = "is_default")]
+    pub currency: Option<Currency>,
+    /// Whether its bare numbers are in that currency too, having been made from such amounts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub implies_currency: bool,
+    /// Whether amounts in several currencies may go into one result.
+    #[serde(skip_serializing_if = "is_default")]
+    pub any_currency: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Notation {
+    /// That of computed numbers, and of those on a command line.
+    pub fn plain() -> Self {
+        Self { decimals: DecimalMark::Point, ..Self::default() }
+    }
+
+    /// Whether nothing is known.
+    pub fn is_unknown(&self) -> bool {
+        is_default(self)
+    }
+
+    /// The cell as a number, or `None` if it is empty or stands for no value, as `NA` does.
+    pub fn number(&self, cell: &[u8]) -> Result<Option<Amount>, Unreadable> {
+        match WrittenNumber::split(cell, self.thousands).map(|number| number.read(self.decimals)) {
+            Some(Ok(amount)) => Ok(Some(amount)),
+            None if is_missing(cell) => Ok(None),
+            None => Err(Unreadable::Other),
+            Some(Err(why)) => Err(why),
+        }
+    }
+
+    /// The cell as a number, where it may just as well be text, as in a sort. There `NA` and `CAD100`
+    /// are names.
+    pub fn number_or_text(&self, cell: &[u8]) -> Result<Option<Amount>, Unreadable> {
+        let is_name = || cell.iter().all(u8::is_ascii_alphanumeric);
+        if cell.first().is_some_and(u8::is_ascii_alphabetic) && is_name() {
+            return Ok(None);
+        }
+        match self.number(cell) {
+            Ok(Some(amount)) if amount.currency.is_some() && is_name() => Ok(None),
+            Err(Unreadable::Other) => Ok(None),
+            read => read,
+        }
+    }
+
+    /// Adds the cell's ISO spelling to `out`, if it is a date, and says whether it is.
+    pub fn iso_time(&self, cell: &[u8], out: &mut Vec<u8>) -> Result<bool, Unreadable> {
+        if let Some((date, rest)) = WrittenTime::split_iso(cell) {
+            out.extend_from_slice(date);
+            if let [_, time @ ..] = rest {
+                out.push(b'T');
+                out.extend_from_slice(time);
+            }
+            return Ok(true);
+        }
+        match WrittenTime::parse(cell).map(|time| time.write_iso(self.dates, out)) {
+            None | Some(Err(Unreadable::Other)) => Ok(false),
+            Some(written) => written.map(|()| true),
+        }
+    }
+
+    /// Says why a cell of `field` is not `what` it should be, and which option would read it.
+    pub fn complaint(&self, field: &str, cell: &[u8], why: Unreadable, what: &str) -> String {
+        let is_date = WrittenTime::parse(cell).is_some();
+        let problem = match why {
+            Unreadable::Other => return complaint(field, cell, what),
+            Unreadable::InDoubt if is_date => {
+                "which may begin with the day or with the month, and the first rows do not show \
+                 which; give --day-first or --month-first where the table is read"
+            }
+            Unreadable::InDoubt if cell.contains(&b',') => {
+                "and the first rows do not show what the comma is; where the table is read, give \
+                 --decimal-comma if it marks decimals, or --decimal-point if it groups digits"
+            }
+            Unreadable::InDoubt => {
+                "and the first rows do not show what the dot is; where the table is read, give \
+                 --decimal-point if it marks decimals, or --decimal-comma if it groups digits"
+            }
+            Unreadable::Contradicts => match (is_date, self.dates, self.decimals) {
+                (true, DateOrder::MonthFirst, _) => {
+                    "and its column's dates begin with the month (--day-first says otherwise)"
+                }
+                (true, ..) => {
+                    "and its column's dates begin with the day (--month-first says otherwise)"
+                }
+                (.., DecimalMark::Comma) => {
+                    "which has a decimal point in a column with decimal commas (--decimal-point \
+                     says otherwise)"
+                }
+                _ => {
+                    "which does not fit a column with decimal points (--decimal-comma says \
+                     otherwise)"
+                }
+            },
+        };
+        format!("`{field}` is {}, {problem}", excerpt(cell))
+    }
+
+    /// The notation of a column that holds the cells of both. What they read differently is in doubt.
+    pub fn mixed(self, other: Self) -> Self {
+        let currency = self.currency.or(other.currency);
+        let agree = other.currency.is_none_or(|theirs| currency == Some(theirs));
+        Self {
+            decimals: self.decimals.mixed(other.decimals),
+            thousands: self.thousands.or(other.thousands),
+            dates: self.dates.mixed(other.dates),
+            counts_seconds: self.counts_seconds || other.counts_seconds,
+            currency: if agree { currency } else { Some(Currency::SEVERAL) },
+            implies_currency: self.implies_currency || other.implies_currency,
+            any_currency: self.any_currency || other.any_currency,
+        }
+    }
+}

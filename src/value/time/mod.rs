@@ -1,0 +1,10 @@
+//! What counts as a time, for `--time` and for expressions alike.
+//!
+//! A time that has no offset is in the zone that the caller gives. The machine's own zone is never
+//! used, so a file gives the same result everywhere.
+
+mod format;
+mod written;
+
+pub use format::{TimeFormat, duration, is_compact_date, is_date_or_seconds, is_day_number};
+pub use written::{DateOrder, Precision, WrittenTime};
