@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::emit::{AtEnd, Barrier, Policy, Running, Total, Windowed};
-use super::partial::{LeftOut, PartialAggregate, TaskOutput};
+use super::emit::{AtEnd, Barrier, Policy, ReportFolder, Running, TemporaryPanes, Total, Windowed};
+use super::panes::PaneStore;
+use super::partial::{PartialAggregate, TaskOutput};
 use super::spec::{AggregateSpec, Timing};
-use super::store::{ClusterRole, State};
+use super::store::{ClusterRole, SavedPanes, State};
 use super::time::Frontier;
 use crate::base::Result;
+use crate::check::BadRows;
 use crate::topology::{StageBuilder, Work};
 use crate::tuple::Units;
 
@@ -15,9 +17,10 @@ impl AggregateSpec {
     pub fn build(
         self,
         builder: &mut StageBuilder,
-        left_out: LeftOut,
+        bad_rows: Arc<BadRows>,
         state: Option<State>,
         role: Option<ClusterRole>,
+        reports: Option<ReportFolder>,
     ) -> Result<()> {
         let (spec, input) = (Arc::new(self), builder.input);
         let heading = spec.default_heading(input)?;
@@ -30,21 +33,26 @@ impl AggregateSpec {
         };
         let frontier = Arc::<Frontier>::default();
         let partial =
-            PartialAggregate::new(spec.clone(), left_out, handover.clone(), frontier.clone());
+            PartialAggregate::new(spec.clone(), bad_rows, handover.clone(), frontier.clone());
         builder.main(Work::parallel(partial))?;
 
         fn barrier(policy: impl Policy + 'static, handover: &TaskOutput) -> Work {
             Work::actor(Barrier::new(policy, matches!(handover, TaskOutput::EachBatch)))
         }
-        let total = Total::new(spec.clone(), heading, state);
+        let total = |state| Total::new(spec.clone(), heading, state);
         let work = match &spec.timing {
             _ if spec.is_per_unit(input) => return Ok(()),
-            Timing::EachFile | Timing::AtEnd => barrier(AtEnd::new(total, role), &handover),
+            Timing::EachFile | Timing::AtEnd => barrier(AtEnd::new(total(state), role), &handover),
             Timing::Running(period) => {
-                barrier(Running::new(total, *period, builder.output.running), &handover)
+                barrier(Running::new(total(state), *period, builder.output.running), &handover)
             }
             Timing::Windowed(windows) => {
-                barrier(Windowed::new(total, windows.clone(), frontier, input), &handover)
+                let store: Box<dyn PaneStore> = match state {
+                    Some(state) => Box::new(SavedPanes::new(spec.clone(), state)),
+                    None => Box::new(TemporaryPanes::new(spec.groups.clone())),
+                };
+                let spec = (spec.clone(), windows.clone());
+                barrier(Windowed::new(spec, store, frontier, input, reports)?, &handover)
             }
         };
         builder.conclude(work);

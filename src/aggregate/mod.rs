@@ -20,6 +20,8 @@
 mod build;
 mod emit;
 mod heading;
+mod overflow;
+mod panes;
 mod partial;
 mod sort;
 mod spec;
@@ -29,7 +31,7 @@ mod tables;
 mod time;
 pub mod weights;
 
-pub use partial::LeftOut;
+pub use emit::ReportFolder;
 pub use sort::SortSpec;
 pub use spec::{AggregateSpec, Timing};
 pub use store::{ClusterRole, State, StateFolder};

@@ -17,12 +17,6 @@ use crate::sys::{cores, lock};
 use crate::topology::{Emit, Task};
 use crate::tuple::{AckId, Batch, FILE, Fields, Rows, Unit};
 
-/// What becomes of the rows that an aggregate cannot add.
-pub struct LeftOut {
-    pub bad: Arc<BadRows>,
-    pub late: BadRows,
-}
-
 /// What the tasks pass on.
 #[derive(Clone)]
 pub enum TaskOutput {
@@ -44,7 +38,7 @@ pub struct PartialAggregate {
 /// What the tasks of one aggregate have in common.
 struct AllTasks {
     spec: Arc<AggregateSpec>,
-    left_out: LeftOut,
+    bad_rows: Arc<BadRows>,
     handover: TaskOutput,
     frontier: Arc<Frontier>,
     units: Mutex<HashMap<AckId, UnitSubtotals>>,
@@ -82,12 +76,12 @@ impl ColumnPlaces {
 impl PartialAggregate {
     pub fn new(
         spec: Arc<AggregateSpec>,
-        left_out: LeftOut,
+        bad_rows: Arc<BadRows>,
         handover: TaskOutput,
         frontier: Arc<Frontier>,
     ) -> Self {
         let (units, returned) = Default::default();
-        let common = Arc::new(AllTasks { spec, left_out, handover, frontier, units, returned });
+        let common = Arc::new(AllTasks { spec, bad_rows, handover, frontier, units, returned });
         Self { common, binding: None }
     }
 
@@ -143,44 +137,45 @@ impl AllTasks {
     ) -> Result<(), Fault> {
         subtotal.admit(Some(&binding.heading))?;
         subtotal.heading.get_or_insert_with(|| binding.heading.clone());
-        let (count, mut bad) = (rows.len(), Vec::new());
+        let (mut bad, mut refused) = (Vec::new(), Vec::new());
         let scopes = match (self.spec.windows(), binding.file) {
             (Some(windows), _) => {
                 let placed = windows.place(&rows, binding.time, &self.frontier);
                 subtotal.latest = subtotal.latest.max(placed.latest);
-                subtotal.hold = WindowHold::earlier(subtotal.hold.take(), placed.hold);
-                self.left_out.late.judge(unit, 0, placed.late)?;
-                bad = placed.bad;
+                subtotal.hold = WindowHold::both(subtotal.hold.take(), placed.hold);
+                (bad, refused) = (placed.bad, placed.refused);
                 let panes = placed.panes.into_iter();
-                divide(rows, panes.map(|(pane, picked)| (Scope::Pane(pane), picked)).collect())
+                panes.map(|(pane, picked)| (Scope::Pane(pane), Some(picked))).collect()
             }
-            (None, Some(file)) => {
-                let files = by_file(&rows, file);
-                divide(rows, files)
-            }
-            (None, None) => vec![(Scope::Whole, rows)],
+            (None, Some(file)) => by_file(&rows, file),
+            (None, None) => vec![(Scope::Whole, None)],
         };
-        for (scope, rows) in scopes {
-            let parts = subtotal.parts.len().max(1);
-            let part = subtotal.part(&self.spec, scope, rows.place(0).unwrap_or(0));
-            bad.extend(part.add(&rows, &binding.keys, &binding.inputs)?);
-            part.relieve(parts)?;
+        for (scope, picked) in scopes {
+            let some =
+                picked.filter(|picked| picked.len() < rows.len()).map(|picked| rows.pick(&picked));
+            let rows = some.as_ref().unwrap_or(&rows);
+            let part = subtotal.part(&self.spec, scope.clone(), rows.place(0).unwrap_or(0));
+            bad.extend(part.add(rows, &binding.keys, &binding.inputs)?);
+            subtotal.relieve(&scope)?;
         }
-        self.left_out.bad.judge(unit, count - bad.len(), bad)
+        self.bad_rows.judge(unit, rows.len() - bad.len() - refused.len(), bad)?;
+        if refused.is_empty() {
+            return Ok(());
+        }
+        match self.bad_rows.judge(unit, 0, refused) {
+            Err(Fault::Unit(cause)) if !matches!(self.handover, TaskOutput::EachBatch) => {
+                subtotal.refuse(cause);
+                Ok(())
+            }
+            judged => judged,
+        }
     }
 }
 
-fn by_file(rows: &Rows, column: usize) -> Vec<(Scope, Vec<usize>)> {
+fn by_file(rows: &Rows, column: usize) -> Vec<(Scope, Option<Vec<usize>>)> {
     let mut files: BTreeMap<&[u8], Vec<usize>> = BTreeMap::new();
     (0..rows.len()).for_each(|row| files.entry(rows.value(row, column)).or_default().push(row));
-    files.into_iter().map(|(name, picked)| (Scope::File(name.into()), picked)).collect()
-}
-
-fn divide(rows: Rows, mut scopes: Vec<(Scope, Vec<usize>)>) -> Vec<(Scope, Rows)> {
-    match scopes.pop_if(|(_, picked)| picked.len() == rows.len()) {
-        Some((scope, _)) => vec![(scope, rows)],
-        None => scopes.into_iter().map(|(scope, picked)| (scope, rows.pick(&picked))).collect(),
-    }
+    files.into_iter().map(|(name, picked)| (Scope::File(name.into()), Some(picked))).collect()
 }
 
 /// A subtotal on its way to the barrier. It weighs enough that few can be waiting.
@@ -206,10 +201,9 @@ impl Task for PartialAggregate {
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
-        let AllTasks { spec, left_out, handover, units, .. } = &*self.common;
+        let AllTasks { spec, bad_rows, handover, units, .. } = &*self.common;
         let subtotals = lock(units).remove(&unit.id()).map(|open| open.free);
-        left_out.bad.seal(unit)?;
-        left_out.late.seal(unit)?;
+        bad_rows.seal(unit)?;
         let mut whole = Subtotal::default();
         subtotals.into_iter().flatten().try_for_each(|subtotal| whole.merge(subtotal))?;
         let TaskOutput::Result(default_heading) = handover else {
@@ -221,7 +215,6 @@ impl Task for PartialAggregate {
 
     fn abort(&mut self, unit: &Unit) {
         lock(&self.common.units).remove(&unit.id());
-        self.common.left_out.bad.abort(unit);
-        self.common.left_out.late.abort(unit);
+        self.common.bad_rows.abort(unit);
     }
 }

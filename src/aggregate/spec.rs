@@ -30,7 +30,7 @@ pub struct AggregateSpec {
 
 impl AggregateSpec {
     pub fn new(by: Option<Vec<String>>, groups: GroupSpec, timing: Timing) -> Self {
-        let may_spill = matches!(timing, Timing::EachFile | Timing::AtEnd);
+        let may_spill = !matches!(timing, Timing::Running(_));
         Self { by, groups: Arc::new(GroupSpec { may_spill, ..groups }), timing }
     }
 
@@ -116,11 +116,11 @@ impl AggregateSpec {
 }
 
 pub(super) fn refuse_running_totals(input: &Shape) -> Result<()> {
-    if input.running != ResultMode::Final {
-        return Err(Error::usage(
+    match input.running {
+        ResultMode::Final => Ok(()),
+        ResultMode::Changes | ResultMode::Snapshots => Err(Error::usage(
             "its input is running totals, which would be counted again at every period; aggregate \
              before --every or --state, not after",
-        ));
+        )),
     }
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map;
 
 use super::heading::Heading;
+use super::overflow::{MANY_PANES, Overflow};
 use super::spec::AggregateSpec;
 use super::tables::{Part, RowOutput, composite};
 use super::time::WindowHold;
@@ -28,8 +29,12 @@ pub struct Subtotal {
     pub parts: BTreeMap<Scope, (u64, Part)>,
     /// The latest event time among its rows.
     pub latest: Option<i64>,
-    /// Keeps its windows open until it has reached the total.
+    /// Keeps its windows as they are until it has reached the total.
     pub hold: Option<WindowHold>,
+    /// Its first row for a forgotten window. That fails the unit, unless a state has it already.
+    pub refusal: Option<Cause>,
+    /// Panes that are not in `parts`, or not only there. [`Subtotal::into_parts`] has both.
+    pub overflow: Option<Box<Overflow>>,
 }
 
 impl Subtotal {
@@ -50,20 +55,59 @@ impl Subtotal {
         self.admit(other.heading.as_ref())?;
         self.heading = self.heading.take().or(other.heading);
         self.latest = self.latest.max(other.latest);
-        self.hold = WindowHold::earlier(self.hold.take(), other.hold);
-        let count = self.parts.len().max(other.parts.len());
-        for (scope, (place, part)) in other.parts {
-            match self.parts.entry(scope) {
-                btree_map::Entry::Occupied(mut known) => {
-                    let (first, own) = known.get_mut();
-                    *first = place.min(*first);
-                    own.merge(part)?;
-                    own.relieve(count)?;
-                }
-                btree_map::Entry::Vacant(new) => drop(new.insert((place, part))),
-            }
+        self.hold = WindowHold::both(self.hold.take(), other.hold);
+        other.refusal.into_iter().for_each(|cause| self.refuse(cause));
+        match (&mut self.overflow, other.overflow) {
+            (Some(own), Some(other)) => own.append(*other)?,
+            (own, other) => *own = own.take().or(other),
         }
-        Ok(())
+        let mut parts = other.parts.into_iter();
+        Ok(parts.try_for_each(|(scope, (place, part))| self.absorb(scope, place, part))?)
+    }
+
+    /// Adds a part whose first row is at `place`.
+    pub fn absorb(&mut self, scope: Scope, place: u64, part: Part) -> Result<()> {
+        match self.parts.entry(scope.clone()) {
+            btree_map::Entry::Occupied(mut known) => {
+                let (first, own) = known.get_mut();
+                *first = place.min(*first);
+                own.merge(part)?;
+            }
+            btree_map::Entry::Vacant(new) => drop(new.insert((place, part))),
+        }
+        self.relieve(&scope)
+    }
+
+    /// Keeps to the budget, after the part for `scope` has grown.
+    pub fn relieve(&mut self, scope: &Scope) -> Result<()> {
+        let count = self.parts.len();
+        let Some((_, part)) = self.parts.get_mut(scope) else { return Ok(()) };
+        if count < MANY_PANES || !matches!(scope, Scope::Pane(_)) {
+            return part.relieve(count);
+        }
+        let overflow = self.overflow.get_or_insert_with(|| Overflow::new(part.spec()).into());
+        if overflow.is_needed_for(count) {
+            overflow.push(take_panes(&mut self.parts))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn refuse(&mut self, cause: Cause) {
+        self.refusal =
+            self.refusal.take().into_iter().chain([cause]).min_by_key(|cause| cause.place);
+    }
+
+    /// Each scope once, in order, with all its figures.
+    pub fn into_parts(mut self) -> Result<impl Iterator<Item = Result<(Scope, Part)>>> {
+        let mut panes = None;
+        if let Some(mut overflow) = self.overflow.take_if(|overflow| !overflow.is_empty()) {
+            overflow.push(take_panes(&mut self.parts))?;
+            panes = Some(overflow.into_panes()?);
+        }
+        let panes = panes.into_iter().flatten();
+        let others = self.parts.into_iter().map(|(scope, (_, part))| Ok((scope, part)));
+        Ok(others.chain(panes.map(|entry| entry.map(|(pane, part)| (Scope::Pane(pane), part)))))
     }
 
     /// A copy of a subtotal that cannot spill.
@@ -98,6 +142,15 @@ impl Subtotal {
         }
         Ok(())
     }
+}
+
+fn take_panes(
+    parts: &mut BTreeMap<Scope, (u64, Part)>,
+) -> impl Iterator<Item = (i64, Part)> + use<> {
+    let panes = parts.split_off(&Scope::Pane(i64::MIN)).into_iter();
+    panes.filter_map(
+        |(scope, (_, part))| if let Scope::Pane(pane) = scope { Some((pane, part)) } else { None },
+    )
 }
 
 /// Turns keys and figures into batches.

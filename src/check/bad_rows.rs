@@ -26,7 +26,6 @@ pub struct BadRows {
     stage: String,
     policy: OnBadRow,
     rejects: Option<PathBuf>,
-    noun: &'static str,
     /// Whether a unit with no good row has been misread, rather than being a short range of
     /// messages.
     needs_a_good_row: bool,
@@ -61,19 +60,9 @@ impl BadRows {
             stage: builder.stage_name().to_owned(),
             policy,
             rejects,
-            noun: "bad row",
             needs_a_good_row: shape.units != Units::Messages,
             live: shape.units == Units::Stream && shape.flow == Flow::Live,
             tallies: Mutex::default(),
-        }
-    }
-
-    /// The policy for rows whose window has closed, which are always left out.
-    pub fn late(builder: &StageBuilder, rejects: Option<PathBuf>) -> Self {
-        Self {
-            noun: "late row",
-            needs_a_good_row: false,
-            ..Self::new(builder, OnBadRow::Skip, rejects)
         }
     }
 
@@ -134,7 +123,7 @@ impl BadRows {
             tally.reported.replace((Instant::now(), tally.bad)).map_or(0, |(_, bad)| bad);
         if let Some(first) = tally.first.as_ref().filter(|_| tally.bad > reported) {
             let (stage, skipped, place) =
-                (&self.stage, plural(tally.bad, self.noun), unit.locate(first.place));
+                (&self.stage, plural(tally.bad, "bad row"), unit.locate(first.place));
             let lines = if tally.bad_lines > tally.bad {
                 format!(" ({} lines)", tally.bad_lines)
             } else {

@@ -9,7 +9,7 @@
 //! 5. [`Stage::build`] adds its nodes to the graph.
 
 use super::shared::Words;
-use crate::aggregate::ClusterRole;
+use crate::aggregate::{ClusterRole, ReportFolder};
 use crate::base::Result;
 use crate::source::OwnOutput;
 use crate::table::TableOptions;
@@ -138,6 +138,10 @@ pub struct Surroundings {
     pub last: bool,
     /// Whether results go where each replaces the one before: to a report, or to a terminal.
     pub redrawn: bool,
+    /// Where its results go as reports, if it is last and has `--out`.
+    pub reports: Option<ReportFolder>,
+    /// Whether its results go into one document, which is written when the input ends.
+    pub is_one_document: bool,
     /// Whether a source is only being looked at, and must consume nothing.
     pub preview: bool,
     /// Whether the graph is only being explained, so that building it must take no lock.

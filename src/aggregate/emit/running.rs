@@ -32,7 +32,7 @@ impl Running {
     }
 
     fn print(&mut self, results: &mut Results, is_last: bool) -> Result<()> {
-        self.total.save(None)?;
+        self.total.save()?;
         let is_the_only_one = self.total.has_input && self.schedule.is_none();
         if !(std::mem::take(&mut self.has_news) || is_the_only_one) {
             self.total.take_receipts().into_iter().for_each(Receipt::ack);
@@ -77,7 +77,7 @@ impl Policy for Running {
 
     fn work(&mut self, results: &mut Results, is_idle: bool) -> Result<Duration> {
         if is_idle || Instant::now() >= self.next_save {
-            self.total.save(None)?;
+            self.total.save()?;
             self.next_save = Instant::now() + TICK;
         }
         let Some((period, mut next)) = self.schedule else { return Ok(TICK) };

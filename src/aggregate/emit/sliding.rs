@@ -4,6 +4,7 @@
 //! output.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -23,6 +24,8 @@ pub struct SlidingWindow {
     groups: HashMap<Box<[u8]>, SlidingGroup>,
     /// Oldest first, each with what it has added to which group.
     panes: VecDeque<(i64, Vec<Addition>)>,
+    /// The positions whose panes it has.
+    covered: Range<i64>,
     memory: Reservation,
 }
 
@@ -134,11 +137,26 @@ impl Values for &SlidingGroup {
 
 impl SlidingWindow {
     pub fn new(spec: Arc<GroupSpec>) -> Self {
-        Self { memory: spec.reserve(), spec, groups: HashMap::default(), panes: VecDeque::new() }
+        let (memory, covered) = (spec.budget.reserve_resident(), i64::MIN..i64::MIN);
+        Self { spec, groups: HashMap::default(), panes: VecDeque::new(), covered, memory }
     }
 
-    pub fn earliest_pane(&self) -> Option<i64> {
-        self.panes.front().map(|(pane, _)| *pane)
+    /// Whether it can become the window that starts here. It only moves forwards.
+    pub fn can_move_to(&self, start: i64) -> bool {
+        self.covered.start <= start
+    }
+
+    /// Whether a change to this pane would leave it out of date.
+    pub fn covers(&self, pane: i64) -> bool {
+        self.covered.contains(&pane)
+    }
+
+    /// Lets the panes before `window` leave, and gives the position from which its others must enter.
+    pub fn move_to(&mut self, window: Range<i64>) -> i64 {
+        self.leave_before(window.start);
+        let from = self.covered.end.max(window.start);
+        self.covered = window;
+        from
     }
 
     /// About what a pane's additions cost, in its list and in the groups.
@@ -161,10 +179,10 @@ impl SlidingWindow {
         })?;
         self.memory.set(self.memory.bytes() + self.bytes_of(&added));
         self.panes.push_back((pane, added));
-        self.spec.check_memory()
+        self.spec.budget.check_resident("a window that slides in many steps")
     }
 
-    pub fn leave_before(&mut self, position: i64) {
+    fn leave_before(&mut self, position: i64) {
         while let Some((_, added)) = self.panes.pop_front_if(|(pane, _)| *pane < position) {
             self.memory.set(self.memory.bytes() - self.bytes_of(&added));
             for (key, added) in added {

@@ -4,11 +4,12 @@ mod folder;
 mod included;
 mod known_topics;
 mod saved_figures;
+mod saved_panes;
 mod saved_words;
 pub mod shuffle;
 mod state;
 
 pub use folder::StateFolder;
-pub use included::Inclusion;
+pub use saved_panes::SavedPanes;
 pub use shuffle::ClusterRole;
-pub use state::{ClosedWindows, State};
+pub use state::State;

@@ -2,6 +2,7 @@
 //! and a group's key.
 
 use std::io;
+use std::ops::Range;
 
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
 
@@ -34,19 +35,33 @@ pub fn create(write: &WriteTransaction, keeps_values: bool) -> Result<(), redb::
     Ok(())
 }
 
-pub fn load(read: &ReadTransaction, spec: &AggregateSpec) -> Result<Subtotal, redb::Error> {
-    let mut total = Subtotal::default();
-    let mut import = |pane, key: &[u8], record: GroupRecord| {
-        let scope = if pane == WHOLE { Scope::Whole } else { Scope::Pane(pane) };
-        total
-            .part(spec, scope, 0)
-            .import(key, record)
-            .map_err(|error| io::Error::other(error.to_string()))
-    };
-    for entry in read.open_table(TOTALS)?.iter()? {
+fn pane_of(scope: &Scope) -> i64 {
+    if let Scope::Pane(pane) = scope { *pane } else { WHOLE }
+}
+
+pub fn first_pane(read: &ReadTransaction, from: i64) -> Result<Option<i64>, redb::Error> {
+    let totals = read.open_table(TOTALS)?;
+    let first = totals.range((from, &b""[..])..)?.next().transpose()?;
+    Ok(first.map(|(row, _)| row.value().0))
+}
+
+pub fn load(
+    read: &ReadTransaction,
+    spec: &AggregateSpec,
+    scope: &Scope,
+) -> Result<Option<Part>, redb::Error> {
+    let (mut total, pane) = (None, pane_of(scope));
+    let (nothing, mut import) = (&b""[..], |key: &[u8], record: GroupRecord| {
+        let part = total.get_or_insert_with(|| Part::new(spec.groups.clone()));
+        part.import(key, record).map_err(|error| io::Error::other(error.to_string()))
+    });
+    for entry in read.open_table(TOTALS)?.range((pane, nothing)..)? {
         let (row, figures) = entry?;
+        if row.value().0 != pane {
+            break;
+        }
         let (rows, summaries) = decode(&spec.groups, figures.value()).ok_or_else(malformed)?;
-        import(row.value().0, row.value().1, GroupRecord::Figures { rows, summaries: &summaries })?;
+        import(row.value().1, GroupRecord::Figures { rows, summaries: &summaries })?;
     }
     if !spec.groups.keeps_values() {
         return Ok(total);
@@ -54,20 +69,22 @@ pub fn load(read: &ReadTransaction, spec: &AggregateSpec) -> Result<Subtotal, re
     let known = |field: u64| {
         Some(field as usize).filter(|&field| field < spec.groups.fields.len()).ok_or_else(malformed)
     };
-    for entry in read.open_table(NUMBERS)?.iter()? {
+    for entry in read.open_table(NUMBERS)?.range((pane, nothing, 0, nothing)..)? {
         let (row, times) = entry?;
-        let (pane, key, field, text) = row.value();
+        let (at, key, field, text) = row.value();
+        if at != pane {
+            break;
+        }
         let number = &Decimal::from_written(text).ok_or_else(malformed)?;
-        import(
-            pane,
-            key,
-            GroupRecord::Number { field: known(field)?, number, times: times.value() },
-        )?;
+        import(key, GroupRecord::Number { field: known(field)?, number, times: times.value() })?;
     }
-    for entry in read.open_table(DISTINCT)?.iter()? {
+    for entry in read.open_table(DISTINCT)?.range((pane, nothing, 0, nothing)..)? {
         let (row, _) = entry?;
-        let (pane, key, field, value) = row.value();
-        import(pane, key, GroupRecord::Distinct { field: known(field)?, value })?;
+        let (at, key, field, value) = row.value();
+        if at != pane {
+            break;
+        }
+        import(key, GroupRecord::Distinct { field: known(field)?, value })?;
     }
     Ok(total)
 }
@@ -90,19 +107,19 @@ fn encode(spec: &GroupSpec, rows: u64, summaries: &[Summary]) -> Vec<u8> {
 /// The rows that one part's changes call for, each list in order so that a page is written once.
 #[derive(Default)]
 struct ChangedRows {
-    figures: Vec<(Vec<u8>, Vec<u8>)>,
+    figures: Vec<(Vec<u8>, u64, Vec<Summary>)>,
     numbers: Vec<(Vec<u8>, u64, Vec<u8>, u64)>,
     distinct: Vec<(Vec<u8>, u64, Vec<u8>)>,
 }
 
 impl ChangedRows {
-    fn new(spec: &GroupSpec, total: &mut Part, changes: Part) -> crate::base::Result<Self> {
+    fn new(changes: Part) -> crate::base::Result<Self> {
         let mut rows = Self::default();
         changes.export(&mut |key, record| {
             match record {
-                GroupRecord::Figures { .. } => total.with_figures(key, |count, summaries| {
-                    rows.figures.push((key.into(), encode(spec, count, summaries)));
-                })?,
+                GroupRecord::Figures { rows: count, summaries } => {
+                    rows.figures.push((key.into(), count, summaries.into()))
+                }
                 GroupRecord::Number { field, number, times } => {
                     rows.numbers.push((key.into(), field as u64, number.to_string().into(), times));
                 }
@@ -112,28 +129,31 @@ impl ChangedRows {
             }
             Ok(())
         })?;
-        rows.figures.sort_unstable();
+        rows.figures.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         rows.numbers.sort_unstable();
         rows.distinct.sort_unstable();
         Ok(rows)
     }
 }
 
-/// Writes the groups that `changes` has touched. `total` includes those changes.
+/// Adds `changes` to what is saved.
 pub fn save(
     write: &WriteTransaction,
     spec: &GroupSpec,
-    total: &mut Subtotal,
     changes: Subtotal,
 ) -> Result<(), redb::Error> {
     let mut totals = write.open_table(TOTALS)?;
-    for (scope, (_, changes)) in changes.parts {
-        let pane = if let Scope::Pane(pane) = scope { pane } else { WHOLE };
-        let Some((_, total)) = total.parts.get_mut(&scope) else { continue };
-        let rows = ChangedRows::new(spec, total, changes)
-            .map_err(|error| io::Error::other(error.to_string()))?;
-        for (key, figures) in &rows.figures {
-            totals.insert((pane, &**key), &**figures)?;
+    let failure = |error: crate::base::Error| io::Error::other(error.to_string());
+    for entry in changes.into_parts().map_err(failure)? {
+        let (scope, changes) = entry.map_err(failure)?;
+        let (pane, mut rows) = (pane_of(&scope), ChangedRows::new(changes).map_err(failure)?);
+        for (key, count, summaries) in &mut rows.figures {
+            if let Some(saved) = totals.get((pane, &**key))? {
+                let (before, others) = decode(spec, saved.value()).ok_or_else(malformed)?;
+                *count = count.saturating_add(before);
+                summaries.iter_mut().zip(&others).for_each(|(own, other)| own.merge(other));
+            }
+            totals.insert((pane, &**key), &*encode(spec, *count, summaries))?;
         }
         if !spec.keeps_values() {
             continue;
@@ -154,16 +174,20 @@ pub fn save(
     Ok(())
 }
 
-pub fn forget_before(
+pub fn discard(
     write: &WriteTransaction,
     spec: &GroupSpec,
-    pane: i64,
+    Range { start, end }: Range<i64>,
 ) -> Result<(), redb::Error> {
     let nothing = &b""[..];
-    write.open_table(TOTALS)?.retain_in(..(pane, nothing), |_, _| false)?;
+    write.open_table(TOTALS)?.retain_in((start, nothing)..(end, nothing), |_, _| false)?;
     if spec.keeps_values() {
-        write.open_table(NUMBERS)?.retain_in(..(pane, nothing, 0, nothing), |_, _| false)?;
-        write.open_table(DISTINCT)?.retain_in(..(pane, nothing, 0, nothing), |_, _| false)?;
+        write
+            .open_table(NUMBERS)?
+            .retain_in((start, nothing, 0, nothing)..(end, nothing, 0, nothing), |_, _| false)?;
+        write
+            .open_table(DISTINCT)?
+            .retain_in((start, nothing, 0, nothing)..(end, nothing, 0, nothing), |_, _| false)?;
     }
     Ok(())
 }

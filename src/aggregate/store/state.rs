@@ -4,6 +4,7 @@
 //! changed them. A unit that is replayed after that is recognised, and not added again.
 
 use std::io;
+use std::ops::Range;
 
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, WriteTransaction};
 use serde::Serialize;
@@ -13,25 +14,20 @@ use super::folder::StateFolder;
 use super::included::{IncludedUnits, Inclusion};
 use super::known_topics::KnownTopics;
 use super::saved_figures::{self, malformed};
+use crate::aggregate::panes::EarlierWindows;
 use crate::aggregate::spec::AggregateSpec;
-use crate::aggregate::subtotal::Subtotal;
-use crate::base::{Error, Result};
-use crate::tuple::{Identity, Unit};
+use crate::aggregate::subtotal::{Scope, Subtotal};
+use crate::aggregate::tables::Part;
+use crate::aggregate::time::WindowBook;
+use crate::base::{Cause, Error, Fault, Remedy, Result};
+use crate::topology::Context;
+use crate::tuple::{Identity, Receipt, Unit};
 
-/// `heading`, `logs`, and `closed` for the end of the last window that is written and gone; as JSON.
+/// `heading`, `logs`, `windows`, and 0.2.0's `closed`; as JSON.
 const NOTES: TableDefinition<&str, &str> = TableDefinition::new("notes");
 
-/// The windows that a state need keep no longer.
-#[derive(Clone, Copy)]
-pub struct ClosedWindows {
-    /// The end of the last of them.
-    pub closed: i64,
-    /// The first pane that a later window needs.
-    pub first_kept: i64,
-}
-
 pub struct State {
-    /// It is opened by [`State::load`]. As the earlier field, it closes before the folder's lock goes.
+    /// It is opened by [`State::open`]. As the earlier field, it closes before the folder's lock goes.
     database: Option<Database>,
     folder: StateFolder,
     included: IncludedUnits,
@@ -48,11 +44,8 @@ impl State {
         }
     }
 
-    /// Opens or creates the state. It gives the totals, and how far windows have closed.
-    pub(in crate::aggregate) fn load(
-        &mut self,
-        spec: &AggregateSpec,
-    ) -> Result<(Subtotal, Option<i64>)> {
+    /// Opens or creates the state.
+    pub(in crate::aggregate) fn open(&mut self, spec: &AggregateSpec) -> Result<EarlierWindows> {
         let database = self.database.insert(self.folder.open(|write| {
             write.open_table(NOTES)?;
             IncludedUnits::create(write)?;
@@ -62,16 +55,64 @@ impl State {
             let read = database.begin_read()?;
             self.included = IncludedUnits::load(&read)?;
             self.logs = read_note(&read, "logs")?.unwrap_or_default();
-            let total = saved_figures::load(&read, spec)?;
-            Ok((
-                Subtotal { heading: read_note(&read, "heading")?, ..total },
-                read_note(&read, "closed")?,
-            ))
+            Ok(EarlierWindows {
+                heading: read_note(&read, "heading")?,
+                book: read_note(&read, "windows")?.unwrap_or_default(),
+                gone_until: read_note(&read, "closed")?,
+            })
         };
         load().map_err(|error| self.folder.damaged(error))
     }
 
-    pub(in crate::aggregate) fn inclusion(&self, unit: &Unit) -> Result<Inclusion> {
+    pub(in crate::aggregate) fn close(&mut self) {
+        self.database = None;
+    }
+
+    pub(in crate::aggregate) fn read(
+        &self,
+        spec: &AggregateSpec,
+        scope: Scope,
+    ) -> Result<Option<Part>> {
+        let Some(database) = &self.database else { return Ok(None) };
+        let read = || saved_figures::load(&database.begin_read()?, spec, &scope);
+        read().map_err(|error| self.folder.damaged(error))
+    }
+
+    pub(super) fn first_pane(&self, from: i64) -> Result<Option<i64>> {
+        let Some(database) = &self.database else { return Ok(None) };
+        let read = || saved_figures::first_pane(&database.begin_read()?, from);
+        read().map_err(|error| self.folder.damaged(error))
+    }
+
+    pub(in crate::aggregate) fn check(&self, cx: &Context, unit: &Unit) -> Result<(), Fault> {
+        match (self.inclusion(unit)?, &unit.label().identity) {
+            (Inclusion::Overlaps(offset), _) => {
+                return Err(
+                    Cause::new(Remedy::Cut(offset), "part of it is in the saved totals").into()
+                );
+            }
+            (Inclusion::Included, Some(Identity::File(_))) if !unit.is_member() => {
+                cx.run.note(format_args!(
+                    "{}: {}: it is in the saved totals already, and is not added again",
+                    cx.stage_name(),
+                    unit.locate(None)
+                ))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn includes(&self, unit: &Unit) -> Result<bool> {
+        Ok(self.inclusion(unit)? == Inclusion::Included)
+    }
+
+    /// Notes units for the next save, and says whether they are all new.
+    pub(in crate::aggregate) fn record_all(&mut self, receipts: &[Receipt]) -> Result<bool> {
+        receipts.iter().try_fold(true, |is_new, receipt| Ok(self.record(receipt.unit())? && is_new))
+    }
+
+    fn inclusion(&self, unit: &Unit) -> Result<Inclusion> {
         let (identity, Some(database)) = (identity(unit)?, &self.database) else {
             return Ok(Inclusion::New);
         };
@@ -84,7 +125,7 @@ impl State {
     }
 
     /// Notes a unit for the next save, and says whether it is new.
-    pub(in crate::aggregate) fn record(&mut self, unit: &Unit) -> Result<bool> {
+    fn record(&mut self, unit: &Unit) -> Result<bool> {
         match self.inclusion(unit)? {
             Inclusion::Included => Ok(false),
             Inclusion::New => {
@@ -98,13 +139,12 @@ impl State {
         }
     }
 
-    /// Saves what `changes` has added to `total`, with the units recorded since the last save.
+    /// Adds `changes`, with the units recorded since the last save.
     pub(in crate::aggregate) fn save(
         &mut self,
         spec: &AggregateSpec,
-        total: &mut Subtotal,
         changes: Subtotal,
-        forget: Option<ClosedWindows>,
+        windows: Option<(&WindowBook, Vec<Range<i64>>)>,
     ) -> Result<()> {
         let Some(database) = &self.database else { return Ok(()) };
         let save = || -> Result<(), redb::Error> {
@@ -112,12 +152,16 @@ impl State {
             // With one phase, damage to the last commit would look like a crash in it, and be
             // rolled back.
             write.set_two_phase_commit(true);
-            saved_figures::save(&write, &spec.groups, total, changes)?;
-            if let Some(ClosedWindows { closed, first_kept }) = forget {
-                saved_figures::forget_before(&write, &spec.groups, first_kept)?;
-                write_note(&write, "closed", &closed)?;
+            if changes.heading.is_some() {
+                write_note(&write, "heading", &changes.heading)?;
             }
-            write_note(&write, "heading", &total.heading)?;
+            saved_figures::save(&write, &spec.groups, changes)?;
+            if let Some((book, discarded)) = windows {
+                for panes in discarded {
+                    saved_figures::discard(&write, &spec.groups, panes)?;
+                }
+                write_note(&write, "windows", book)?;
+            }
             write_note(&write, "logs", &self.logs)?;
             self.included.save(&write)?;
             Ok(write.commit()?)

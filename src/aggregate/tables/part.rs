@@ -14,7 +14,6 @@ use super::ranking;
 use super::shard::Shard;
 use super::sharded::ShardedTable;
 use super::spec::GroupSpec;
-use super::summary::Summary;
 use crate::spill::{MergedRuns, Runs, record};
 
 use crate::base::{BadRow, Error, Fault, Result};
@@ -152,7 +151,16 @@ impl Part {
         self.spec.check_memory()
     }
 
-    /// A copy of a part that cannot spill.
+    pub fn spec(&self) -> &Arc<GroupSpec> {
+        &self.spec
+    }
+
+    /// Whether some of it is on disk, and so can be read only once.
+    pub fn has_spilled(&self) -> bool {
+        self.groups.has_spilled() || self.distinct.iter().any(|distinct| distinct.has_spilled())
+    }
+
+    /// A copy of a part that has not spilled.
     pub fn copy(&self) -> Self {
         let distinct = self.distinct.as_ref().map(|distinct| Box::new(distinct.copy()));
         Self { spec: self.spec.clone(), groups: self.groups.copy(), distinct }
@@ -174,13 +182,6 @@ impl Part {
             })?;
         }
         Ok(copy)
-    }
-
-    /// Gives the rows and the summaries of one group of a part that cannot spill.
-    pub fn with_figures(&mut self, key: &[u8], visit: impl FnOnce(u64, &[Summary])) -> Result<()> {
-        self.groups.settle()?;
-        self.groups.find(key, |group| visit(group.rows, group.summaries));
-        Ok(())
     }
 
     /// Takes it apart into records. Each group has one of figures.

@@ -180,7 +180,11 @@ impl ShardedTable {
         self.into_shards(false)?.into_iter().try_for_each(|shard| shard.drain(&spec, &mut visit))
     }
 
-    /// A copy of a table that cannot spill.
+    pub fn has_spilled(&self) -> bool {
+        self.shards().iter().any(|shard| lock(shard).has_spilled())
+    }
+
+    /// A copy of a table that has not spilled.
     pub fn copy(&self) -> Self {
         let copy = |shard: &Shard| Shard::new(&self.spec, shard.table.clone());
         let shards = self.shards.get().map(|shards| {

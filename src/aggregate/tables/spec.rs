@@ -163,11 +163,7 @@ impl GroupSpec {
 
     /// Stops the run if tables that cannot spill have outgrown `--memory`.
     pub fn check_memory(&self) -> Result<()> {
-        if self.may_spill {
-            Ok(())
-        } else {
-            self.budget.check_resident("running totals, open windows and a state")
-        }
+        if self.may_spill { Ok(()) } else { self.budget.check_resident("running totals") }
     }
 
     /// What a part may hold even when the budget is exceeded. With none, a part beside a larger one

@@ -1,65 +1,81 @@
-//! How far windows have closed. A window stays open while rows for it are on their way to the total.
+//! Which windows are closed, and which take no more rows: agreed between the tasks that place rows
+//! and the total. While rows for a window are on their way, it neither closes nor is forgotten.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use super::book::WindowBook;
+use super::window_set::{FOREVER, WindowSet};
 use crate::sys::lock;
 
-/// How far windows have closed, agreed between the tasks that judge rows and the total.
 #[derive(Default)]
 pub struct Frontier(Mutex<FrontierState>);
 
+#[derive(Default)]
 struct FrontierState {
-    /// Windows that end at or before this are closed.
-    closed: i64,
-    /// The ends of windows for which rows are on their way, and how many subtotals have such rows.
-    holds: BTreeMap<i64, usize>,
-}
-
-impl Default for FrontierState {
-    fn default() -> Self {
-        Self { closed: -Frontier::FOREVER, holds: BTreeMap::new() }
-    }
+    open_from: Option<i64>,
+    refused: WindowSet,
+    /// The windows of each [`WindowHold`], and perhaps more.
+    holds: HashMap<u64, WindowSet>,
+    next_hold: u64,
 }
 
 impl Frontier {
-    /// Later than any time, with room to add to it.
-    pub const FOREVER: i64 = i64::MAX / 4;
-
-    /// Lets `choose` see how far windows have closed, and holds open the one whose end it gives.
-    pub fn hold(self: &Arc<Self>, choose: impl FnOnce(i64) -> Option<i64>) -> Option<WindowHold> {
-        let mut edge = lock(&self.0);
-        let end = choose(edge.closed)?;
-        *edge.holds.entry(end).or_default() += 1;
-        Some(WindowHold { frontier: self.clone(), end })
+    /// Shows `choose` the first open window and the refused ones, and holds those that it gives.
+    pub fn hold(self: &Arc<Self>, choose: impl FnOnce(i64, &WindowSet) -> WindowSet) -> WindowHold {
+        let mut state = lock(&self.0);
+        let windows = choose(state.open_from.unwrap_or(-FOREVER), &state.refused);
+        let id = state.next_hold;
+        state.next_hold += 1;
+        state.holds.insert(id, windows);
+        WindowHold { frontier: self.clone(), id }
     }
 
-    /// Closes windows up to `time`, as far as none is held, and gives how far they are closed.
-    pub fn advance(&self, time: i64) -> i64 {
-        let mut edge = lock(&self.0);
-        edge.closed =
-            edge.holds.keys().next().map_or(time, |&end| time.min(end - 1)).max(edge.closed);
-        edge.closed
+    /// Closes the windows before `until`, as far as none is held, and gives the first open one.
+    /// Those that are `final` take no more rows from then on.
+    pub fn close(&self, until: i64, are_final: bool) -> i64 {
+        let mut state = lock(&self.0);
+        let before = state.open_from.unwrap_or(-FOREVER);
+        let held = state.holds.values().filter_map(|windows| windows.first_from(before));
+        let open_from = held.fold(until, i64::min).max(before);
+        state.open_from = Some(open_from);
+        if are_final {
+            state.refused.insert(-FOREVER..open_from);
+        }
+        open_from
+    }
+
+    /// Refuses rows for those of these windows that are not held, and gives them.
+    pub fn refuse(&self, mut windows: WindowSet) -> WindowSet {
+        let mut state = lock(&self.0);
+        state.holds.values().for_each(|held| windows.remove_all(held));
+        state.refused.insert_all(&windows);
+        windows
     }
 }
 
-/// Keeps a window, and all later ones, open until it is dropped.
+/// Keeps some windows as they are, until it is dropped.
 pub struct WindowHold {
     frontier: Arc<Frontier>,
-    end: i64,
+    id: u64,
 }
 
 impl WindowHold {
-    pub fn earlier(a: Option<Self>, b: Option<Self>) -> Option<Self> {
-        a.into_iter().chain(b).min_by_key(|hold| hold.end)
+    /// One hold on the windows of both.
+    pub fn both(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        if let (Some(kept), Some(other)) = (&a, &b) {
+            let holds = &mut lock(&kept.frontier.0).holds;
+            let more = holds.remove(&other.id).unwrap_or_default();
+            let windows = holds.entry(kept.id).or_default();
+            windows.insert_all(&more);
+            windows.coarsen(WindowBook::MOST_RANGES);
+        }
+        a.or(b)
     }
 }
 
 impl Drop for WindowHold {
     fn drop(&mut self) {
-        let holds = &mut lock(&self.frontier.0).holds;
-        if let Some(others) = holds.remove(&self.end).filter(|&count| count > 1) {
-            holds.insert(self.end, others - 1);
-        }
+        lock(&self.frontier.0).holds.remove(&self.id);
     }
 }

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use crate::tuple::{Identity, Unit};
 
-/// Kafka's partitions are read in turns, so one runs ahead of another while a backlog is read. The
-/// slowest partition that is still delivering sets the pace. Silence is measured in the total's
+/// Logs and Kafka's partitions are read in turns, so one runs ahead of another while a backlog is
+/// read. The slowest that is still delivering sets the pace. Silence is measured in the total's
 /// ticks, so that a time in which it was blocked on its reader is not held against a partition.
 #[derive(Default)]
 pub struct Watermark {
-    /// For each partition, its latest time and the tick at which it stops counting as delivering.
+    /// For each partition that is delivering, its latest time and the tick at which it stops counting.
     partitions: HashMap<String, (i64, u64)>,
+    fastest: Option<i64>,
     ticks: u64,
     /// After a silence, nothing closes before this tick: the other partitions have yet to speak.
     roll_call: u64,
@@ -22,35 +23,29 @@ impl Watermark {
 
     pub fn tick(&mut self) {
         self.ticks += 1;
+        self.partitions.retain(|_, (_, until)| self.ticks < *until);
     }
 
-    /// Notes the latest time in a unit. With no unit, all input counts as one partition.
-    pub fn observe(&mut self, unit: Option<&Unit>, time: i64) {
+    /// Notes the latest time in a unit.
+    pub fn observe(&mut self, unit: &Unit, time: i64) {
+        self.fastest = self.fastest.max(Some(time));
+        let Some(Identity::Range { partition, .. }) = &unit.label().identity else { return };
         let until = self.ticks + Self::PATIENCE;
-        let mut partition = String::new();
-        if let Some(Identity::Range { partition: name, .. }) =
-            unit.and_then(|unit| unit.label().identity.as_ref())
-        {
-            partition.clone_from(name);
-            if self.slowest_delivering().is_none() {
-                self.roll_call = until;
-            }
+        if self.partitions.is_empty() {
+            self.roll_call = until;
         }
-        let known = self.partitions.entry(partition).or_insert((time, until));
+        let known = self.partitions.entry(partition.clone()).or_insert((time, until));
         *known = (time.max(known.0), until);
     }
 
-    fn slowest_delivering(&self) -> Option<i64> {
-        self.partitions
-            .values()
-            .filter(|(_, until)| self.ticks < *until)
-            .map(|(time, _)| *time)
-            .min()
+    /// The latest time of all, for when no partition has more to deliver.
+    pub fn fastest(&self) -> Option<i64> {
+        self.fastest
     }
 
     pub fn get(&self) -> Option<i64> {
-        let fastest = || self.partitions.values().map(|(time, _)| *time).max();
-        self.slowest_delivering().or_else(fastest).filter(|_| self.ticks >= self.roll_call)
+        let slowest = self.partitions.values().map(|(time, _)| *time).min();
+        slowest.or(self.fastest).filter(|_| self.ticks >= self.roll_call)
     }
 }
 
@@ -68,7 +63,7 @@ mod tests {
             log: Default::default(),
         });
         let receipt = Unit::open(Label { identity, ..Label::default() }, 0, |_, _| {});
-        watermark.observe(Some(receipt.unit()), time);
+        watermark.observe(receipt.unit(), time);
         receipt.ack();
     }
 

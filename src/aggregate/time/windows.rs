@@ -5,16 +5,20 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::tz::TimeZone;
 
-use super::clock::{Clock, now};
+use super::book::WindowBook;
+use super::clock::{Clock, Lag, now};
 use super::frontier::{Frontier, WindowHold};
-use super::timeline::{Calendar, MONTH, Timeline, WEEK};
+use super::timeline::{Calendar, DAY, MONTH, Timeline, WEEK};
+use super::window_set::WindowSet;
 use crate::base::BadRow;
-use crate::tuple::Rows;
+use crate::tuple::{Flow, Rows};
 use crate::value::quantity;
 
 /// What `--window` says. Its text form is part of the state format.
@@ -69,6 +73,10 @@ pub struct Windows {
     pub size: i64,
     pub slide: i64,
     pub clock: Clock,
+    /// What `--forget` says.
+    pub forget: Option<Duration>,
+    /// Whether files may be taken back, so that any window may change and none is forgotten.
+    pub are_kept_by_a_ledger: bool,
     pub(in crate::aggregate) timeline: Timeline,
 }
 
@@ -76,17 +84,41 @@ pub struct Windows {
 #[derive(Default)]
 pub struct PlacedRows {
     pub panes: BTreeMap<i64, Vec<usize>>,
-    pub late: Vec<BadRow>,
+    /// Those for a window that takes no more rows.
+    pub refused: Vec<BadRow>,
     pub bad: Vec<BadRow>,
+    /// The latest time that can be believed.
     pub latest: Option<i64>,
-    /// Keeps the windows of `panes` open.
+    /// Keeps the windows of `panes` from closing, and from being forgotten.
     pub hold: Option<WindowHold>,
 }
 
 impl Windows {
     pub fn new(length: WindowLength, clock: Clock, zone: Option<TimeZone>) -> Self {
         let WindowLength { size, slide, calendar } = length;
-        Self { size, slide, clock, timeline: Timeline { calendar, zone } }
+        let timeline = Timeline { calendar, zone };
+        Self { size, slide, clock, forget: None, are_kept_by_a_ledger: false, timeline }
+    }
+
+    /// How long a closed window is kept after it was last written.
+    pub fn time_to_forget(&self) -> Duration {
+        let usual = match self.clock {
+            // No row is ever late for the moment at which it is read.
+            Clock::Arrival if !self.are_kept_by_a_ledger => 0,
+            _ => WEEK.max(100 * self.size),
+        };
+        self.forget.unwrap_or(Duration::from_millis(usual as u64))
+    }
+
+    /// Whether a window takes no more rows once it has closed.
+    pub fn are_final(&self) -> bool {
+        self.time_to_forget().is_zero()
+    }
+
+    /// Whether none is written before the input ends, so that a run writes none twice.
+    pub fn wait_for_the_end(&self, flow: Flow) -> bool {
+        flow == Flow::Finite
+            || matches!(self.clock, Clock::Event { lag: Some(Lag::UntilInputEnds), .. })
     }
 
     pub fn pane_length(&self) -> i64 {
@@ -97,17 +129,26 @@ impl Windows {
         a
     }
 
-    /// The start of the first window that ends after `position`.
-    pub fn first_ending_after(&self, position: i64) -> i64 {
-        ((position - self.size).div_euclid(self.slide) + 1) * self.slide
+    /// The numbers of the windows that `position` is in.
+    pub fn at(&self, position: i64) -> Range<i64> {
+        (position - self.size).div_euclid(self.slide) + 1..position.div_euclid(self.slide) + 1
+    }
+
+    pub fn start(&self, number: i64) -> i64 {
+        number.saturating_mul(self.slide)
+    }
+
+    /// The positions that are in these windows and in no other.
+    pub fn only_in(&self, numbers: Range<i64>) -> Range<i64> {
+        self.start(numbers.start - 1).saturating_add(self.size)..self.start(numbers.end)
     }
 
     pub fn now(&self) -> i64 {
         self.timeline.position(now())
     }
 
-    /// Sorts rows into panes, by the times in `column` or else by the clock. A row is late if any
-    /// window that it belongs in has closed, so each row is either in all its windows or reported.
+    /// Sorts rows into panes, by the times in `column` or else by the clock. A row is refused if any
+    /// of its windows is, so each row is either in all its windows or reported.
     pub fn place(
         &self,
         rows: &Rows,
@@ -115,25 +156,32 @@ impl Windows {
         frontier: &Arc<Frontier>,
     ) -> PlacedRows {
         let mut placed = column.map(|column| self.by_pane(rows, column)).unwrap_or_default();
-        let mut late = BTreeMap::new();
-        placed.hold = frontier.hold(|closed| {
-            let first_open = self.first_ending_after(closed) - self.slide + self.size;
+        let mut too_late = Vec::new();
+        placed.hold = Some(frontier.hold(|open_from, refused| {
             if column.is_none() && !rows.is_empty() {
-                let now = self.now().max(first_open);
+                let now = self.now().max(self.only_in(open_from..open_from).start);
                 let pane = now - now.rem_euclid(self.pane_length());
                 placed.panes.insert(pane, (0..rows.len()).collect());
             }
-            let open = placed.panes.split_off(&first_open);
-            late = std::mem::replace(&mut placed.panes, open);
-            placed.panes.keys().next().map(|&pane| self.first_ending_after(pane) + self.size)
-        });
-        for (pane, picked) in late {
+            let mut windows = WindowSet::default();
+            placed.panes.retain(|&pane, picked| {
+                let gone = refused.first_in(self.at(pane));
+                match gone {
+                    Some(number) => too_late.push((number, std::mem::take(picked))),
+                    None => windows.insert(self.at(pane)),
+                }
+                gone.is_none()
+            });
+            windows.coarsen(WindowBook::MOST_RANGES);
+            windows
+        }));
+        for (number, picked) in too_late {
             let cause = format!(
-                "the window at {} has closed; a longer --lag keeps windows open, and --lag end \
-                 until the input ends",
-                self.timeline.label(self.first_ending_after(pane))
+                "the window at {} is closed and forgotten (--forget says how long one is kept for \
+                 late rows)",
+                self.timeline.label(self.start(number))
             );
-            placed.late.extend(picked.into_iter().map(|row| rows.bad(row, cause.clone())));
+            placed.refused.extend(picked.into_iter().map(|row| rows.bad(row, cause.clone())));
         }
         placed
     }
@@ -141,6 +189,8 @@ impl Windows {
     fn by_pane(&self, rows: &Rows, column: usize) -> PlacedRows {
         let (mut placed, length) = (PlacedRows::default(), self.pane_length());
         let zone = self.timeline.zone.clone().unwrap_or(TimeZone::UTC);
+        // A mistyped year must not close every window before it.
+        let believable = now() + DAY;
         // Neighbours often have the same time, which is then read once.
         let mut start = 0;
         while start < rows.len() {
@@ -150,7 +200,8 @@ impl Windows {
             start = run.end;
             match self.clock.read(value, &zone) {
                 Ok(time) => {
-                    placed.latest = placed.latest.max(Some(time));
+                    placed.latest =
+                        placed.latest.max(Some(time).filter(|time| *time <= believable));
                     let position = self.timeline.position(time);
                     placed
                         .panes

@@ -9,7 +9,7 @@ use super::text::OutputReader;
 use crate::base::{Cause, Error, Fault, Result};
 use crate::child::process::Runner;
 use crate::topology::Context;
-use crate::tuple::{Identity, Shape, Text, Unit, Units};
+use crate::tuple::{Identity, Shape, TOTAL, Text, Unit, Units};
 use crate::write::Style;
 
 const FILE_VARIABLE: &str = "TUPLEKIT_FILE";
@@ -98,6 +98,9 @@ impl PipeCommand {
             if let Some(Identity::File(id)) = &label.identity {
                 command.env(UNIT_VARIABLE, id);
             }
+        } else if self.input.units == Units::Totals && label.name != TOTAL.as_bytes() {
+            // A window that is written again has the same start.
+            command.env(UNIT_VARIABLE, OsStr::from_bytes(&label.name));
         }
         Ok(command)
     }

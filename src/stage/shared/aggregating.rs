@@ -8,16 +8,15 @@ use jiff::tz::TimeZone;
 use super::first_times::CheckFirstTime;
 use super::rejects;
 use crate::aggregate::{
-    AggregateSpec, Clock, GroupSpec, Lag, LeftOut, Ranking, Sort, State, StateFolder, Timing,
-    WindowLength, Windows,
+    AggregateSpec, Clock, GroupSpec, Lag, Ranking, Sort, State, StateFolder, Timing, WindowLength,
+    Windows,
 };
 use crate::base::{Error, Result};
-use crate::check::BadRows;
 use crate::source::{OutputKind, OwnOutput};
 use crate::stage::Surroundings;
 use crate::table::TableOptions;
 use crate::topology::{StageBuilder, Work};
-use crate::tuple::{Flow, Shape};
+use crate::tuple::{Flow, Shape, Units};
 use crate::value::quantity;
 use crate::value::time::TimeFormat;
 
@@ -80,10 +79,15 @@ pub struct Totals {
     #[arg(long, value_name = "FORMAT", requires = "time")]
     time_format: Option<TimeFormat>,
 
-    /// How long after its end, in the rows' own time, a window stays open; or `end`, for until the
-    /// input ends [default: 0s]
+    /// How long after its end, in the rows' own time, a window is first written; or `end`, for
+    /// when the input ends [default: 0s]
     #[arg(long, value_name = "DURATION", requires = "time")]
     lag: Option<Lag>,
+
+    /// How long, by the clock, a closed window is kept for late rows; 0s makes windows final
+    /// [default: 7d, or 100 windows if that is longer]
+    #[arg(long, value_name = "DURATION", value_parser = quantity::duration, requires = "window")]
+    forget: Option<Duration>,
 
     /// Keep the totals in this folder, and add to them at every run, exactly once
     #[arg(long, value_name = "DIR")]
@@ -134,6 +138,21 @@ impl Totals {
         AggregateSpec::new(by, groups, timing)
     }
 
+    /// The windows, as the input and the output make them.
+    fn fit(&self, windows: &Windows, input: &Shape, around: &Surroundings) -> Windows {
+        let mut windows = windows.clone();
+        windows.forget = self.forget;
+        windows.are_kept_by_a_ledger = self.state.is_some() && input.units == Units::Files;
+        // A document that is written once, at the end, is to have each window once.
+        if let Clock::Event { lag, .. } = &mut windows.clock
+            && around.is_one_document
+            && input.flow != Flow::Finite
+        {
+            *lag = Some(Lag::UntilInputEnds);
+        }
+        windows
+    }
+
     /// The stage and its options, as far as they decide what a state holds. A state keeps this text.
     fn shaping(&self, stage: &str, spec: &AggregateSpec) -> String {
         let options = [
@@ -155,6 +174,15 @@ impl Totals {
         around: &Surroundings,
     ) -> Result<Shape> {
         let output = spec.output(input, around.redrawn)?;
+        if let Timing::Windowed(windows) = &spec.timing {
+            let windows = self.fit(windows, input, around);
+            if windows.are_kept_by_a_ledger && self.forget.is_some_and(|time| !time.is_zero()) {
+                return Err(Error::usage(
+                    "a state of files keeps every window, so --forget can only be 0s, which makes \
+                     them final",
+                ));
+            }
+        }
         // Frames are not read for --explain, so their identities are not known.
         if self.state.is_some() && !input.identified && !around.dry {
             return Err(Error::usage(
@@ -175,7 +203,7 @@ impl Totals {
     pub fn build(
         &self,
         stage: &str,
-        spec: AggregateSpec,
+        mut spec: AggregateSpec,
         reading: &TableOptions,
         builder: &mut StageBuilder,
         around: &Surroundings,
@@ -201,10 +229,10 @@ impl Totals {
         if let (Some(field), None) = (&self.time, &self.time_format) {
             builder.prepare(Work::parallel(CheckFirstTime::new(field)));
         }
-        let left_out = LeftOut {
-            bad: reading.bad_rows(builder),
-            late: BadRows::late(builder, reading.rejects.clone()),
-        };
-        spec.build(builder, left_out, state, around.cluster_role.clone())
+        if let Timing::Windowed(windows) = &mut spec.timing {
+            *windows = self.fit(windows, builder.input, around);
+        }
+        let bad_rows = reading.bad_rows(builder);
+        spec.build(builder, bad_rows, state, around.cluster_role.clone(), around.reports.clone())
     }
 }
