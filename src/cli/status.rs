@@ -36,7 +36,8 @@ pub struct Status {
     #[arg(long)]
     retry: bool,
 
-    /// Print one line for a monitor, and exit 1 if a file has failed or is overdue
+    /// Print one line for a monitor, and exit 1 if a file has failed, is overdue, or lies unseen
+    /// in a subfolder
     #[arg(long, conflicts_with_all = ["retry", "to"])]
     check: bool,
 

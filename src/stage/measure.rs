@@ -16,20 +16,21 @@ use crate::tuple::{
     AckId, Batch, Field, Fields, Flow, Kind, LINE, Picker, Rows, RowsBuilder, Shape, TOTAL, Unit,
     Units,
 };
-use crate::words::Splitter;
+use crate::words::{OfficeCount, Separators, Splitter};
 
 const SHEET: &str = "measure";
-const COLUMNS: [&str; 4] = ["words", "characters", "nonspace", "lines"];
+const COLUMNS: [&str; 6] = ["words", "characters", "nonspace", "lines", "office_words", "asian"];
 
 #[derive(clap::Args)]
 #[command(
     about = "Give the words, characters and lines of each file",
     long_about = "Give one row for each file, with its words, its characters without line ends, its \
-        characters without white space, and its lines. With --out, all rows go to one report, \
-        measure.csv.",
+        characters without white space, and its lines. Then come office_words, which is the count \
+        that Word and LibreOffice show, and asian, the Chinese and Japanese characters among \
+        those. With --out, all rows go to one report, measure.csv.",
     after_help = "Examples:
   tuplekit measure letters/
-  tuplekit measure --total --markup strip site/
+  tuplekit measure --total site/
   tuplekit watch ./source --once then measure --out invoices"
 )]
 pub struct Measure {
@@ -59,7 +60,7 @@ impl Stage for Measure {
         if around.cluster_role.is_some() {
             return Err(Error::usage(
                 "--total is added up in one process; on a cluster, write `measure then summarize \
-                 --total --sum words,characters,nonspace,lines`",
+                 --total --sum words,characters,nonspace,lines,office_words,asian`",
             ));
         }
         let words = Some(input.words.clone().unwrap_or_default().and(&self.words.describe()));
@@ -73,7 +74,8 @@ impl Stage for Measure {
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let splitter = self.words.splitter()?;
-        prepare_prose(builder, splitter.separators());
+        // A word of `office_words` goes on across any of --delimiters.
+        prepare_prose(builder, splitter.separators().map(|_| Separators::new("")));
         let (line, sums) = (Picker::new(vec![LINE.to_owned()]), Arc::default());
         builder.main(Work::parallel(Measuring { splitter, line, fields: fields(), sums }))?;
         if builder.output.units == Units::Totals {
@@ -102,21 +104,24 @@ fn fields() -> Fields {
 
 /// A figure for each of [`COLUMNS`].
 #[derive(Clone, Copy, Default)]
-struct Size([u64; 4]);
+struct Size([u64; COLUMNS.len()]);
 
 impl Size {
     fn of(mut text: Vec<u8>, splitter: &mut Splitter) -> Self {
         let lines = memchr::memchr_iter(b'\n', &text).count();
-        let (all, spaces) = if text.is_ascii() {
-            (text.len(), text.iter().filter(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count())
+        let (all, spaces, office) = if text.is_ascii() {
+            let spaces = text.iter().filter(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
+            (text.len(), spaces, OfficeCount::of_ascii(&text))
         } else {
             let text = String::from_utf8_lossy(&text);
             let composed = ComposingNormalizerBorrowed::new_nfc().normalize(&text);
-            (composed.chars().count(), composed.chars().filter(|c| c.is_whitespace()).count())
+            let spaces = composed.chars().filter(|c| c.is_whitespace()).count();
+            (composed.chars().count(), spaces, OfficeCount::of(&composed))
         };
         // Last, since splitting rewrites the text.
         let words = splitter.split(&mut text).len();
-        Self([words, all - lines, all - spaces, lines].map(|figure| figure as u64))
+        let figures = [words, all - lines, all - spaces, lines, office.words, office.asian];
+        Self(figures.map(|figure| figure as u64))
     }
 
     fn add(&mut self, other: Self) {

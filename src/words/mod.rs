@@ -12,6 +12,7 @@ mod common;
 mod language;
 mod lists;
 mod memo;
+mod office;
 mod rules;
 mod separators;
 mod short_words;
@@ -23,6 +24,7 @@ mod unicode;
 
 pub use language::Language;
 pub use lists::entries as list_entries;
+pub use office::OfficeCount;
 pub use rules::Rules;
 pub use separators::Separators;
 pub use splitter::Splitter;

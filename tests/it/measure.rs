@@ -2,8 +2,8 @@
 
 use crate::common::{Sandbox, csv_rows, random_text};
 
-const HEADER: &str = "file,words,characters,nonspace,lines\n";
-const ROWS: &str = "in/a,3,12,10,3\nin/empty,0,0,0,0\nin/z,2,6,5,1\n";
+const HEADER: &str = "file,words,characters,nonspace,lines,office_words,asian\n";
+const ROWS: &str = "in/a,3,12,10,3,3,0\nin/empty,0,0,0,0,0,0\nin/z,2,6,5,1,2,0\n";
 
 fn folder() -> Sandbox {
     let dir = Sandbox::new();
@@ -18,7 +18,7 @@ fn folder() -> Sandbox {
 fn each_file_has_a_row_and_the_total_has_one() {
     let dir = folder();
     assert_eq!(dir.ok("tuplekit measure in"), format!("{HEADER}{ROWS}"));
-    let total = "words,characters,nonspace,lines\n5,18,15,4\n";
+    let total = "words,characters,nonspace,lines,office_words,asian\n5,18,15,4,5,0\n";
     assert_eq!(dir.ok("tuplekit measure --total in"), total);
     assert_eq!(dir.ok("{ cat in/z in/a; } | tuplekit measure"), total);
     assert_eq!(dir.ok("tuplekit filter --where 'line != x' in | tuplekit measure --total"), total);
@@ -42,6 +42,27 @@ fn words_are_the_sum_of_the_counts_whatever_the_options() {
             dir.ok(&format!("TUPLEKIT_BLOCK_SIZE=7 tuplekit measure -j 3 a {options}")),
             sheet
         );
+    }
+}
+
+#[test]
+fn office_words_are_those_of_a_word_processor_whatever_the_options() {
+    // LibreOffice 7.4 gives each of these but the last two. Korean is as Word has it.
+    for (text, words, asian) in [
+        ("a , b ... c - d", 7, 0),
+        ("a — b – c—d", 4, 0),
+        ("a/b c-d e\u{2011}f\u{a0}g", 4, 0),
+        ("中\u{3000}文\u{3000}\u{3000}a", 3, 2),
+        ("中文，“你好”。abc中 ｱｲ １２", 14, 11),
+        ("葛\u{e0100}城 か\u{3099}き", 4, 4),
+        ("한국어 문장 ㅋㅋ", 3, 0),
+    ] {
+        let dir = Sandbox::new();
+        dir.write("a", text);
+        for options in ["", "--delimiters /-", "--min-length 9", "--language zh", "--ngram 2"] {
+            let sheet = dir.ok(&format!("TUPLEKIT_BLOCK_SIZE=4 tuplekit measure a {options}"));
+            assert!(sheet.ends_with(&format!(",{words},{asian}\n")), "{text} {options}: {sheet}");
+        }
     }
 }
 
@@ -76,7 +97,7 @@ fn a_watchers_sheet_is_kept_beside_that_of_the_next_run() {
     assert_eq!((dir.list("out").len(), dir.read("out/measure.csv")), (1, first.clone()));
     dir.write("in/=next", "word");
     dir.ok(command);
-    assert_eq!(dir.read("out/measure.csv"), format!("{HEADER}'=next,1,4,4,1\n"));
+    assert_eq!(dir.read("out/measure.csv"), format!("{HEADER}'=next,1,4,4,1,1,0\n"));
     assert_eq!(dir.read(format!("out/{}", dir.list("out")[0])), first);
 }
 

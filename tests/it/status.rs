@@ -190,3 +190,29 @@ fn runs_that_take_a_file_and_put_it_back_do_not_hide_its_wait() {
         dir.run("tuplekit status source --check --max-wait 2s").code == 1
     });
 }
+
+#[test]
+fn check_reports_files_that_wait_in_a_subfolder_and_counts_those_that_are_ignored() {
+    let dir = with_file("a.tmp", "w");
+    for name in ["client/b.txt", "client/c.tmp", ".git/d", "done/e"] {
+        dir.write(format!("source/{name}"), "w");
+    }
+    let check = |options: &str, code: i32, key_words: &[&str]| {
+        let command = format!("tuplekit status source --check {options}");
+        assert_says(dir.run(&command).expect_code(code).stdout, key_words);
+    };
+    let found = ["PROBLEM", "1 file in subfolders", "client/b.txt", "-r", "2 files ignored"];
+    check("--finished source/done", 1, &found);
+    check("--finished source/done --exclude client", 0, &["OK", "1 file ignored"]);
+    check("-r", 0, &["OK", "2 files waiting", "2 files ignored"]);
+}
+
+#[test]
+fn globs_ignore_case() {
+    let dir = with_file("SCAN.TXT", "one");
+    dir.write("source/ÜBER.txt", "two");
+    dir.write("source/other", "three");
+    assert_eq!(dir.ok("tuplekit split source --include '*.txt' --exclude 'über*'"), "one\n");
+    let watch = "tuplekit watch source --once --settle 0s --include '*.Txt' --exclude 'Üb*'";
+    assert_eq!(dir.ok(&format!("{watch} --convert 'scan.*=tr o O' then split")), "One\n");
+}

@@ -45,6 +45,11 @@ impl NameRules {
         })
     }
 
+    /// The same rules, as they would be with `-r`.
+    pub fn with_subfolders(&self) -> Self {
+        Self { recursive: true, ..self.clone() }
+    }
+
     /// Whether the scan looks inside this folder.
     fn enters(&self, folder: &Path) -> bool {
         self.recursive

@@ -12,7 +12,7 @@ use super::own_folder::{FILES, OWN_FOLDER, WATCHER, files_in, watchers};
 use super::readiness::{FileStamp, Readiness, examine, why_settling};
 use crate::base::{OrStop, Result, Shown, plural};
 use crate::sys::dir::{Dir, FileType};
-use crate::sys::files::changed;
+use crate::sys::files::{changed, resolve};
 use crate::sys::locked_dir::LockedDir;
 use crate::tuple::{Field, Fields, Rows, RowsBuilder};
 
@@ -54,13 +54,18 @@ pub struct FolderStatus {
     keeps: bool,
     watchers: Vec<u32>,
     files: Vec<FileStatus>,
+    /// The files that are not input, with those in `unseen`.
+    ignored: u64,
+    /// The files in subfolders that only the lack of `-r` keeps from being taken.
+    unseen: Vec<PathBuf>,
 }
 
 impl FolderStatus {
     pub fn of(folder: &Folder) -> Result<Self> {
         let dir = folder.open()?;
-        let mut status =
-            Self { keeps: folder.options.keep, watchers: Vec::new(), files: Vec::new() };
+        let (watchers_found, files, ignored, unseen) = Default::default();
+        let keeps = folder.options.keep;
+        let mut status = Self { keeps, watchers: watchers_found, files, ignored, unseen };
         let mut returned = HashMap::new();
         if dir.kind(OWN_FOLDER) == Some(FileType::Directory) {
             let root = dir.folder(OWN_FOLDER).or_stop("open", &dir.path().join(OWN_FOLDER))?;
@@ -73,6 +78,7 @@ impl FolderStatus {
         let mut in_folder = Vec::new();
         for (name, passed_over) in folder.rules.scan(&dir)? {
             if let Some(detail) = passed_over {
+                status.ignored += u64::from(dir.kind(&name) != Some(FileType::Directory));
                 in_folder.push(FileStatus { name, state: FileState::Ignored, detail, age: None });
             } else if let Some((state, detail)) = describe(folder, &dir, &name) {
                 let stamp = || FileStamp::at(&dir, &name).map(|stamp| stamp.to_string());
@@ -83,6 +89,10 @@ impl FolderStatus {
             }
         }
         status.files.splice(..0, in_folder);
+        if !folder.options.recursive {
+            status.unseen = in_subfolders(folder, &dir)?;
+            status.ignored += status.unseen.len() as u64;
+        }
         for FailedFile { name, cause: detail, .. } in failures(folder)? {
             status.files.push(FileStatus { name, state: FileState::Failed, detail, age: None });
         }
@@ -149,14 +159,32 @@ impl FolderStatus {
                 oldest.state.name()
             ));
         }
+        if let Some(first) = self.unseen.first() {
+            let (count, name) = (plural(self.unseen.len() as u64, "file"), Shown::path(first));
+            parts.push(format!("{count} in subfolders, such as {name}: give -r, or --exclude"));
+        }
         let is_well = parts.is_empty();
         if is_well {
             let pending = self.files.iter().filter(|file| file.age.is_some()).count();
             parts.push(format!("{} waiting or in progress", plural(pending as u64, "file")));
         }
+        parts.push(format!("{} ignored", plural(self.ignored, "file")));
         parts.push(self.describe_watchers().1);
         (is_well, format!("{}: {}", if is_well { "OK" } else { "PROBLEM" }, parts.join("; ")))
     }
+}
+
+/// The files below `dir` that `-r` would add, apart from those that the watcher has put there.
+fn in_subfolders(folder: &Folder, dir: &Dir) -> Result<Vec<PathBuf>> {
+    let root = resolve(folder.dir());
+    let own = [&folder.finished, &folder.failed].map(|place| resolve(&place.path));
+    let own = Vec::from_iter(own.iter().filter_map(|place| place.strip_prefix(&root).ok()));
+    let found = folder.rules.with_subfolders().scan(dir)?.into_iter();
+    let input = found.filter_map(|(name, passed_over)| passed_over.is_none().then_some(name));
+    let is_unseen = |name: &PathBuf| {
+        name.iter().nth(1).is_some() && !own.iter().any(|place| name.starts_with(place))
+    };
+    Ok(input.filter(is_unseen).collect())
 }
 
 /// Each move renews a file's change time, so the journal knows better, if it knows the file.

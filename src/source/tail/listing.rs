@@ -45,7 +45,7 @@ impl PathGlob {
             if glob == Some("**") {
                 return Err(Error::usage("`**` is not supported; give a `*` for each folder"));
             }
-            let pattern = glob.map(str::parse).transpose().map_err(Error::Usage)?;
+            let pattern = glob.map(NameGlob::as_in_a_shell).transpose().map_err(Error::Usage)?;
             parts.push(GlobPart { text: part.to_owned(), pattern });
         }
         let first_pattern = parts.iter().position(|part| part.pattern.is_some());

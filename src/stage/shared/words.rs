@@ -30,7 +30,7 @@ pub struct Words {
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     delimiters: Option<String>,
 
-    /// Follow this language's rules, such as en, de or tr; zh cuts Chinese as jieba does
+    /// Follow this language's rules, such as en, de or tr; zh cuts Simplified Chinese as jieba does
     #[arg(long, value_name = "CODE")]
     language: Option<Language>,
 
@@ -62,7 +62,7 @@ pub struct Words {
     #[arg(long)]
     no_numbers: bool,
 
-    /// Reduce words to their Snowball stems
+    /// Reduce words to their Snowball stems, in lower case
     #[arg(long, requires = "language")]
     stem: bool,
 
@@ -112,7 +112,8 @@ impl Words {
         Rules {
             delimiters: self.delimiters.as_deref().or(only_at_spaces),
             language: self.language,
-            ignore_case: self.ignore_case,
+            // The stemmers know only lower case.
+            ignore_case: self.ignore_case || self.stem,
             dictionary: self.files.dictionary.as_deref(),
             stop_words: &self.files.stop_words,
             only_words: self.files.only_words.as_deref(),

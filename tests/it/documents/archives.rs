@@ -26,8 +26,9 @@ fn each_member_is_read_by_the_same_rules() {
         dir.write("x", archive);
         assert_eq!(
             dir.ok("tuplekit measure x"),
-            "file,words,characters,nonspace,lines\nx/letters/a.docx,2,7,6,1\nx/b.gz,1,3,3,1\n\
-             x/inner.zip/c,1,5,5,1\nx/inner.zip/empty,0,0,0,0\n"
+            "file,words,characters,nonspace,lines,office_words,asian\n\
+             x/letters/a.docx,2,7,6,1,2,0\nx/b.gz,1,3,3,1,1,0\n\
+             x/inner.zip/c,1,5,5,1,1,0\nx/inner.zip/empty,0,0,0,0,0,0\n"
         );
         assert_eq!(dir.ok("cat x | tuplekit count"), "word,count\none,2\nthree,1\ntwo,1\n");
     }

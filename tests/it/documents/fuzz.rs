@@ -91,7 +91,7 @@ fn measure(files: &[(String, Vec<u8>)], seed: u64) -> HashMap<String, Option<Vec
     assert!(bugs.iter().all(|line| line.contains(".xls:")), "seed {seed}: {bugs:?}");
     let results = files.iter().map(|(name, _)| {
         let rows = outcome.stdout.lines().filter(|row| row.contains(&format!("in/{name}")));
-        let figures = Vec::from_iter(rows.map(|row| row.rsplitn(5, ',').take(4).collect()));
+        let figures = Vec::from_iter(rows.map(|row| row.rsplitn(7, ',').take(6).collect()));
         let has_failed = outcome.stderr.contains(&format!("in/{name}"));
         assert_eq!(figures.is_empty(), has_failed, "seed {seed}: {name}");
         (name.clone(), (!has_failed).then_some(figures))

@@ -54,7 +54,8 @@ fn a_branch_that_fails_one_member_keeps_all_out_of_another_branchs_total() {
     dir.run("tuplekit run run.toml").expect_code(1).expect_stdout("k,count\nx,2\n");
     assert_eq!(
         dir.read("out/measure.csv"),
-        "file,words,characters,nonspace,lines\ngood.zip/a,4,6,6,2\ngood.zip/b,4,6,6,2\n"
+        "file,words,characters,nonspace,lines,office_words,asian\n\
+         good.zip/a,4,6,6,2,2,0\ngood.zip/b,4,6,6,2,2,0\n"
     );
     assert_eq!(dir.read("sums/good.zip.csv"), "file,v_sum\ngood.zip/a,1\ngood.zip/b,2\n");
     assert_eq!(dir.list("sums").len(), 1);

@@ -15,7 +15,7 @@ pub fn fails_with(file: impl AsRef<[u8]>, words: &[&str]) {
     let dir = Sandbox::new();
     dir.write("file", file);
     let outcome = dir.run("tuplekit measure --lossy file").expect_code(1).expect_stderr(words);
-    outcome.expect_stdout("file,words,characters,nonspace,lines\n");
+    outcome.expect_stdout("file,words,characters,nonspace,lines,office_words,asian\n");
 }
 
 #[test]

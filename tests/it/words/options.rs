@@ -183,3 +183,17 @@ fn each_option_gives_the_same_bytes_however_the_work_is_divided() {
         }
     }
 }
+
+#[test]
+fn stems_are_in_lower_case() {
+    assert_eq!(words(&Sandbox::new(), "--language en --stem", "Running running"), "run|run");
+}
+
+#[test]
+fn traditional_chinese_is_not_cut_by_a_dictionary_of_simplified() {
+    let (dir, text) = (Sandbox::new(), "我們在臺灣學習電腦，這個問題很難");
+    let cut = words(&dir, "--language zh", text);
+    assert!(cut.starts_with("我們|在|臺灣|學習|電腦|"), "{cut}");
+    assert_eq!(cut, words(&dir, "", text));
+    assert_eq!(words(&dir, "--language zh", "内核的线程调用，後"), "内核|的|线程|调用|後");
+}
