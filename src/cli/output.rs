@@ -8,7 +8,7 @@ use super::options::OutputOptions;
 use crate::base::{Error, Result, Shown};
 use crate::frame::Writer;
 use crate::read::{Cutter, LineEnds};
-use crate::sink::{Appended, Handshake, Plain, Reports, ResultCollector, WholeArchives, WholePage};
+use crate::sink::{Appended, Handshake, Plain, Reports, ResultCollector, WholePage};
 use crate::stage::{Description, InputForm, Stage, Surroundings};
 use crate::sys::files::resolve;
 use crate::sys::pipe;
@@ -62,29 +62,21 @@ impl OutputStage {
             if out.is_some() { Format::Csv } else { Format::plain_for(rows.fields.as_ref()) };
         let style = self.options.style(usual, shape.units == Units::Files);
         let frames = || Writer::new(shape, *acks, encoder.clone());
-        match self.mode {
-            OutputMode::Frames => WholeArchives::passing_members(frames()),
-            OutputMode::Negotiated => WholeArchives::keeping_members(Handshake::new(
-                Plain::new(style, &rows),
-                frames(),
-                encoder.clone(),
-            )),
-            OutputMode::Plain => {
-                encoder.choose(style);
-                match out {
-                    Some(folder) if shape.units == Units::Messages => {
-                        Box::new(Appended::new(folder, &self.name, style, shape))
-                    }
-                    None if style.format == Format::Html => {
-                        WholeArchives::keeping_members(WholePage::new(style, shape))
-                    }
-                    Some(folder) => {
-                        WholeArchives::passing_members(Reports::new(folder.clone(), style, shape))
-                    }
-                    None => WholeArchives::keeping_members(Plain::new(style, shape)),
-                }
+        let sink: Box<dyn Sink> = match (self.mode, out) {
+            (OutputMode::Frames, _) => return Box::new(frames()),
+            (OutputMode::Negotiated, _) => {
+                let plain = Plain::new(style, &rows);
+                return Box::new(Handshake::new(plain, frames(), encoder.clone(), shape));
             }
-        }
+            (_, Some(folder)) if shape.units == Units::Messages => {
+                Box::new(Appended::new(folder, &self.name, style, shape))
+            }
+            (_, Some(folder)) => Box::new(Reports::new(folder.clone(), style, shape)),
+            (_, None) if style.format == Format::Html => Box::new(WholePage::new(style, shape)),
+            (_, None) => Box::new(Plain::new(style, shape)),
+        };
+        encoder.choose_for(sink.keeps(), style);
+        sink
     }
 }
 
@@ -132,7 +124,11 @@ impl Stage for OutputStage {
                  --out to the stage that has --every",
             )),
             Some(folder)
-                if input.watches.as_ref().is_some_and(|seen| seen.covers(&resolve(folder))) =>
+                if input
+                    .source
+                    .watches
+                    .as_ref()
+                    .is_some_and(|seen| seen.covers(&resolve(folder))) =>
             {
                 Err(Error::usage(format!(
                     "--out is {}, where `watch` would find the reports and take them as input; \
@@ -159,7 +155,7 @@ impl Stage for OutputStage {
                      without --out, rows are printed as they come"
                 ));
             }
-            builder.conclude(Work::actor(ResultCollector::listing(name)));
+            ResultCollector::listing(name).build(builder);
             let fields = input.fields.as_ref().map(ResultCollector::listed_fields);
             let listing = Shape { units: Units::Totals, ..input.with_rows(fields) };
             return builder.sink(self.sink(&listing, &encoder));
@@ -182,7 +178,7 @@ impl Stage for OutputStage {
 fn likely_mistake(folder: &Path, input: &Shape) -> Option<String> {
     const FILE_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "json", "jsonl", "html", "xlsx"];
     let (ending, shown) = (folder.extension().unwrap_or_default(), Shown::path(folder));
-    if input.moves_to.iter().any(|place| resolve(folder) == Path::new(place)) {
+    if input.source.moves_to.iter().any(|place| resolve(folder) == Path::new(place)) {
         Some(format!("--out is {shown}, where `watch` also moves the files themselves"))
     } else if FILE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
         Some(format!("--out makes {shown} a folder of reports; for one file, use `> {shown}`"))

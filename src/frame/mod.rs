@@ -8,12 +8,10 @@ mod link;
 mod payload;
 mod reader;
 mod readers;
-mod row_spool;
 mod wire;
 mod writer;
 
 pub use handshake::{Offer, Reply, Sniffed, cancel_output, cut_short, promise_output, sniff};
 pub use reader::Reader;
-pub use row_spool::RowSpool;
 pub use wire::{escape, unescape};
 pub use writer::Writer;

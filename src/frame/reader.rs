@@ -50,10 +50,9 @@ impl Reader {
         // In a file, the address is that of a process long gone, and all that will come is there.
         let is_saved = pipe::is_file(io::stdin());
         let address = address.filter(|_| !is_saved);
-        shape.acked = address.is_some();
-        shape.branched &= shape.acked;
-        shape.pooled &= shape.acked;
-        shape.watches = shape.watches.filter(|_| shape.acked);
+        shape.source.acked = address.is_some();
+        shape.branched &= shape.source.acked;
+        shape.source.watches = shape.source.watches.filter(|_| shape.source.acked);
         shape.flow = if is_saved { Flow::Finite } else { shape.flow };
         let (fields, open) = (shape.fields.clone(), HashMap::new());
         Ok(Self { incoming, shape, address, link: None, fields, open, units: 0, first_abort: None })
@@ -110,12 +109,14 @@ impl Reader {
                 Frame::Text { .. } | Frame::Rows { .. } => {
                     return Err(damaged("a batch is not of the kind that the header announced"));
                 }
-                Frame::Seal { id, batches, bytes } => {
+                Frame::Seal { id, batches, bytes, provenance } => {
                     if self.unit(id)?.received != (batches, bytes) {
                         return Err(damaged(format_args!(
                             "some batches of unit {id} are missing or repeated"
                         )));
                     }
+                    let receipt = &self.unit(id)?.receipt;
+                    receipt.iter().for_each(|receipt| receipt.unit().add_provenance(&provenance));
                     self.close(id, None, feed)?;
                 }
                 Frame::Abort { id, cause } => {
@@ -284,7 +285,7 @@ impl IncomingUnit {
 impl Source for Reader {
     fn start(&mut self, cx: &Context) -> Result<()> {
         if let Some(address) = &self.address {
-            self.link = AckLink::connect(cx, address, self.shape.branched || self.shape.pooled)?;
+            self.link = AckLink::connect(cx, address, self.shape.branched)?;
         }
         Ok(())
     }

@@ -5,15 +5,17 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Cause, Error, Result, excerpt};
-use crate::tuple::{AckId, Fields, Identity, Shape};
+use crate::tuple::{AckId, Fields, Identity, Provenance, Shape};
 
 /// 0xF5 is never part of UTF-8. The NUL makes sure that a stream whose first byte is damaged
 /// cannot pass for text either.
 pub const MAGIC: &[u8] = b"\xF5\0tuplekit frames ";
 pub const VERSION: &str = "1";
 
-/// The longest control line. Only a table with very many columns comes near it.
-const LONGEST_LINE: usize = 4 << 20;
+/// The longest control line. Only very many columns, or a total of very many files, come near it.
+const LONGEST_LINE: usize = 32 << 20;
+/// The most files that a seal lists, which fit in that.
+pub const MOST_LISTED: usize = 1 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "frame", rename_all = "lowercase")]
@@ -66,6 +68,8 @@ pub enum Frame {
         id: AckId,
         batches: u64,
         bytes: u64,
+        #[serde(flatten)]
+        provenance: Provenance,
     },
     Abort {
         id: AckId,

@@ -1,6 +1,5 @@
 //! The sink that writes frames to standard output.
 
-use std::collections::{HashMap, VecDeque};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
@@ -8,11 +7,11 @@ use std::time::Duration;
 
 use super::payload::{self, Framed, Framing};
 use super::readers::{Ledger, reader_gone};
-use super::wire::{Frame, MAGIC, VERSION, escape};
+use super::wire::{Frame, MAGIC, MOST_LISTED, VERSION, escape};
 use crate::base::{Error, Result};
 use crate::sys::pipe;
-use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Batch, Fields, Receipt, Shape, Unit};
+use crate::topology::{Context, Keep, Msg, Sink};
+use crate::tuple::{Batch, Fields, PerUnit, Receipt, Shape, Unit};
 use crate::write::{Encoder, Stdout};
 
 pub struct Writer {
@@ -24,10 +23,8 @@ pub struct Writer {
     buffer: Vec<u8>,
     fields: Option<Fields>,
     /// For each open unit, the batches and payload bytes sent.
-    sent: HashMap<AckId, (u64, u64)>,
+    sent: PerUnit<(u64, u64)>,
     units: u64,
-    /// Where nobody acks, the units whose seals wait for the verdict of the other branches.
-    undecided: VecDeque<Receipt>,
     written: Vec<Receipt>,
 }
 
@@ -37,11 +34,10 @@ impl Writer {
 
     pub fn new(shape: &Shape, acks: Option<usize>, encoder: Encoder) -> Self {
         let readers =
-            if shape.acked && !pipe::is_file(io::stdout()) { acks.unwrap_or(1) } else { 0 };
+            if shape.source.acked && !pipe::is_file(io::stdout()) { acks.unwrap_or(1) } else { 0 };
         let (ledger, buffer, sent, units, written) = Default::default();
         Self {
             shape: Shape { branched: shape.branched || readers > 1, ..shape.clone() },
-            undecided: VecDeque::new(),
             readers,
             encoder,
             ledger,
@@ -75,8 +71,8 @@ impl Writer {
     }
 
     fn data(&mut self, unit: &Unit, batch: Batch) -> Result<()> {
-        if unit.is_sheet() && !self.sent.contains_key(&unit.id()) {
-            self.sent.insert(unit.id(), (0, 0));
+        if unit.is_sheet() && self.sent.get(unit).is_none() {
+            self.sent.set(unit, (0, 0));
             Frame::Sheet { id: unit.id() }.write(&mut self.buffer);
         }
         let Framed { fields, frames } = match batch {
@@ -103,8 +99,9 @@ impl Writer {
     }
 
     fn payload(&mut self, unit: &Unit, payload: &[u8]) -> Result<()> {
-        let (batches, bytes) = self.sent.entry(unit.id()).or_default();
-        (*batches, *bytes) = (*batches + 1, *bytes + payload.len() as u64);
+        self.sent.with(unit, Default::default, |(batches, bytes)| {
+            (*batches, *bytes) = (*batches + 1, *bytes + payload.len() as u64);
+        });
         if payload.len() < Self::LARGE {
             self.buffer.extend_from_slice(payload);
             return Ok(());
@@ -113,29 +110,13 @@ impl Writer {
         self.put(payload)
     }
 
-    /// A reader that cannot be sent a verdict must get no seal that another branch could undo.
-    fn close_when_decided(&mut self, mut receipt: Receipt) {
-        if self.ledger.is_some() || !self.shape.branched {
-            return self.close(receipt);
-        }
-        if receipt.unit().is_failed() || receipt.unit().is_member() {
-            return self.close(receipt);
-        }
-        receipt.hold();
-        self.undecided.push_back(receipt);
-        self.close_decided();
-    }
-
-    fn close_decided(&mut self) {
-        let is_decided = |receipt: &mut Receipt| receipt.unit().verdict().is_some();
-        while let Some(receipt) = self.undecided.pop_front_if(is_decided) {
-            self.close(receipt);
-        }
-    }
-
     fn close(&mut self, receipt: Receipt) {
         let unit = receipt.unit().clone();
-        let (batches, bytes) = self.sent.remove(&unit.id()).unwrap_or_default();
+        let (batches, bytes) = self.sent.take(&unit).unwrap_or_default();
+        let mut provenance = receipt.provenance();
+        if provenance.files.len() > MOST_LISTED {
+            provenance.files.clear();
+        }
         let sealed = match &self.ledger {
             Some(ledger) if !unit.is_member() => ledger.close(receipt),
             _ if unit.is_failed() => {
@@ -154,7 +135,7 @@ impl Writer {
         };
         let frame = match unit.cause().filter(|_| !sealed) {
             Some(cause) => Frame::Abort { id: unit.id(), cause },
-            None => Frame::Seal { id: unit.id(), batches, bytes },
+            None => Frame::Seal { id: unit.id(), batches, bytes, provenance },
         };
         frame.write(&mut self.buffer);
     }
@@ -173,7 +154,7 @@ impl Writer {
     fn flush(&mut self) -> Result<()> {
         self.put(&self.buffer)?;
         self.buffer.clear();
-        if self.shape.acked && !self.written.is_empty() {
+        if self.shape.source.acked && !self.written.is_empty() {
             Stdout::sync()?;
         }
         self.written.drain(..).for_each(Receipt::ack);
@@ -182,6 +163,11 @@ impl Writer {
 }
 
 impl Sink for Writer {
+    /// A reader that cannot be sent a verdict must get no seal that another branch could undo.
+    fn keeps(&self) -> Keep {
+        if self.readers == 0 && self.shape.branched { Keep::Seals } else { Keep::Nothing }
+    }
+
     fn start(&mut self, cx: &Context) -> Result<()> {
         self.encoder.choose(Framing);
         pipe::enlarge(io::stdout());
@@ -200,12 +186,8 @@ impl Sink for Writer {
         match msg {
             Msg::Open(unit) => self.open(&unit),
             Msg::Data(unit, batch) => self.data(&unit, batch)?,
-            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close_when_decided(receipt),
+            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(receipt),
             Msg::End => {
-                for receipt in std::mem::take(&mut self.undecided) {
-                    receipt.unit().await_verdict();
-                    self.close(receipt);
-                }
                 self.ledger.iter().for_each(|ledger| ledger.end());
                 Frame::End { units: self.units, failed: cx.run.failures() }.write(&mut self.buffer);
                 self.flush()?;
@@ -216,14 +198,7 @@ impl Sink for Writer {
     }
 
     fn idle(&mut self, _: &Context) -> Result<Duration> {
-        self.close_decided();
         self.flush()?;
-        if !self.undecided.is_empty() {
-            Ok(Duration::from_millis(2))
-        } else if self.ledger.is_some() {
-            Ok(Duration::MAX)
-        } else {
-            Stdout::check_reader()
-        }
+        if self.ledger.is_some() { Ok(Duration::MAX) } else { Stdout::check_reader() }
     }
 }

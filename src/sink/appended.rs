@@ -3,16 +3,15 @@
 //! A unit's rows are written once it is whole, and synced before it is acked. The file is opened
 //! anew for each write, so it may be rotated, and is locked, so several runs may share it.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::base::{Error, Fault, OrStop, Result, Shown};
+use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
 use crate::sys::{files, pipe};
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Batch, Fields, Receipt, Shape};
+use crate::tuple::{Batch, Fields, Receipt, Shape};
 use crate::write::{Printer, Style};
 
 pub struct Appended {
@@ -22,7 +21,6 @@ pub struct Appended {
     fields: Option<Fields>,
     /// Writes rows alone. Whether they need a header is known only once the file is locked.
     printer: Printer,
-    open: HashMap<AckId, Vec<Batch>>,
     ready: Vec<Receipt>,
 }
 
@@ -43,23 +41,8 @@ impl Appended {
             style,
             fields: shape.fields.clone(),
             printer: Printer::new(Style { header: false, bom: false, ..style }),
-            open: HashMap::new(),
             ready: Vec::new(),
         }
-    }
-
-    fn seal(&mut self, cx: &Context, receipt: Receipt) -> Result<()> {
-        let batches = self.open.remove(&receipt.unit().id()).unwrap_or_default();
-        let (name, start) = (&receipt.unit().label().name, self.printer.bytes.len());
-        match batches.into_iter().try_for_each(|batch| self.printer.push(name, batch)) {
-            Ok(()) => self.ready.push(receipt),
-            Err(Fault::Unit(cause)) => {
-                self.printer.bytes.truncate(start);
-                receipt.fail(cause.by(cx.stage_name()));
-            }
-            Err(Fault::Run(error)) => return Err(error),
-        }
-        Ok(())
     }
 
     fn commit(&mut self) -> Result<()> {
@@ -117,6 +100,10 @@ impl Appended {
 }
 
 impl Sink for Appended {
+    fn check(&mut self, batch: &Batch) -> Result<(), Cause> {
+        self.printer.check(batch)
+    }
+
     fn start(&mut self, _: &Context) -> Result<()> {
         super::reports::make_folder(&self.folder)?;
         self.append()
@@ -125,12 +112,13 @@ impl Sink for Appended {
     fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
         match msg {
             Msg::Open(_) => {}
-            Msg::Data(unit, batch) => self.open.entry(unit.id()).or_default().push(batch),
-            Msg::Seal(receipt) if !receipt.unit().is_failed() => self.seal(cx, receipt)?,
-            Msg::Seal(receipt) | Msg::Abort(receipt) => {
-                self.open.remove(&receipt.unit().id());
-                receipt.abort();
-            }
+            Msg::Data(unit, batch) => match self.printer.push(&unit.label().name, batch) {
+                Ok(()) => {}
+                Err(Fault::Unit(cause)) => return Err(Error::stopped(unit.describe(&cause))),
+                Err(Fault::Run(error)) => return Err(error),
+            },
+            Msg::Seal(receipt) => self.ready.push(receipt),
+            Msg::Abort(receipt) => receipt.abort(),
             Msg::End => return self.commit(),
         }
         if self.printer.bytes.len() >= Self::MOST_BYTES || self.ready.len() >= Self::MOST_READY {

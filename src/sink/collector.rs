@@ -1,16 +1,12 @@
 //! Makes one result for the run out of a few rows for each unit.
 //!
-//! As in a total, units are held until the end, those that another branch fails are left out, and
-//! the others are acked with the result.
+//! As in a total, only accepted units are in it, and they are acked with the result.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use crate::base::{Error, Result};
-use crate::topology::{Actor, Context, Input, Msg, Out};
-use crate::tuple::{
-    AckId, Answer, Batch, FILE, Field, Fields, Label, Receipt, Rows, RowsBuilder, Unit, Verdict,
-};
+use crate::topology::{Actor, Context, Input, Keep, Msg, Out, StageBuilder, Work};
+use crate::tuple::{Answer, Batch, FILE, Field, Fields, Label, Receipt, Rows, RowsBuilder, Unit};
 
 /// Each batch of the units that were accepted, in the order of their seals.
 pub type CollectedRows = Vec<(Unit, Rows)>;
@@ -34,18 +30,20 @@ impl ResultCollector {
         file.into_iter().chain(fields.iter().cloned()).collect()
     }
 
-    fn send(&self, cx: &Context, held: Vec<(Receipt, Vec<Rows>)>, out: &mut Out) -> Result<()> {
-        let (mut included, mut batches) = (Vec::new(), Vec::new());
-        for (receipt, rows) in held {
-            receipt.unit().await_verdict();
-            if receipt.unit().verdict() == Some(Verdict::Accepted) {
-                batches.extend(rows.into_iter().map(|rows| (receipt.unit().clone(), rows)));
-                included.push(receipt);
-            } else {
-                receipt.abort();
-            }
-        }
-        // A night with no files must not replace the report of the night before.
+    /// Adds it after the nodes that the stage has so far.
+    pub fn build(self, builder: &mut StageBuilder) {
+        builder.gate(Keep::Units);
+        builder.conclude(Work::actor(self));
+    }
+
+    fn send(
+        &self,
+        cx: &Context,
+        included: Vec<Receipt>,
+        batches: CollectedRows,
+        out: &mut Out,
+    ) -> Result<()> {
+        // A night with no files has no result.
         if included.is_empty() {
             return Ok(());
         }
@@ -78,22 +76,13 @@ fn name_file((unit, rows): (Unit, Rows)) -> Rows {
 
 impl Actor for ResultCollector {
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
-        let (mut open, mut held) = (HashMap::<AckId, Vec<Rows>>::new(), Vec::new());
+        let (mut included, mut batches) = (Vec::new(), CollectedRows::new());
         loop {
             match input.next(Duration::MAX)? {
-                Some(Msg::Data(unit, batch)) => {
-                    open.entry(unit.id()).or_default().push(batch.into_rows()?);
-                }
-                Some(Msg::Seal(mut receipt) | Msg::Abort(mut receipt)) => {
-                    let rows = open.remove(&receipt.unit().id()).unwrap_or_default();
-                    if receipt.unit().is_failed() {
-                        receipt.abort();
-                    } else {
-                        receipt.hold();
-                        held.push((receipt, rows));
-                    }
-                }
-                Some(Msg::End) => return self.send(cx, held, out),
+                Some(Msg::Data(unit, batch)) => batches.push((unit, batch.into_rows()?)),
+                Some(Msg::Seal(receipt)) => included.push(receipt),
+                Some(Msg::Abort(receipt)) => receipt.abort(),
+                Some(Msg::End) => return self.send(cx, included, batches, out),
                 Some(Msg::Open(_)) | None => {}
             }
         }

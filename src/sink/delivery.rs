@@ -24,11 +24,11 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn new(shape: &Shape) -> Self {
-        let awaits_reading = shape.acked && pipe::is_channel(io::stdout());
+        let awaits_reading = shape.source.acked && pipe::is_channel(io::stdout());
         Self {
-            syncs: shape.acked,
+            syncs: shape.source.acked,
             awaits_reading,
-            is_note_due: awaits_reading && shape.consumes && io::stderr().is_terminal(),
+            is_note_due: awaits_reading && shape.source.consumes && io::stderr().is_terminal(),
             waiting: VecDeque::new(),
             progress: ReadProgress::default(),
         }

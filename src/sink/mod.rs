@@ -1,7 +1,6 @@
 //! Where results go. A sink acks a unit once its result is safe.
 
 mod appended;
-mod archives;
 mod collector;
 mod delivery;
 mod negotiated;
@@ -11,7 +10,6 @@ mod reports;
 mod screen;
 
 pub use appended::Appended;
-pub use archives::WholeArchives;
 pub use collector::{CollectedRows, ResultCollector};
 pub use negotiated::Handshake;
 pub use page::WholePage;

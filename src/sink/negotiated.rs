@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use super::Plain;
 use crate::base::{Error, Result};
 use crate::frame::{Offer, Reply, Writer};
-use crate::topology::{Context, Msg, Sink};
-use crate::write::{Encoder, Stdout};
+use crate::topology::{Context, Gated, Keep, Msg, Sink};
+use crate::tuple::Shape;
+use crate::write::{Encoder, Format, Stdout, Style};
 
 /// With no output to probe with, another program cannot be told from a tuplekit that has yet to
 /// start. So this is what every run with no output costs, and it must be short.
@@ -23,8 +24,8 @@ enum Choice {
 
 /// A sink that is plain or writes frames, as the reader turns out to need.
 pub struct Handshake {
-    plain: Plain,
-    frames: Writer,
+    plain: Gated<Plain>,
+    frames: Gated<Writer>,
     encoder: Encoder,
     offer: Offer,
     choice: Choice,
@@ -35,10 +36,10 @@ pub struct Handshake {
 }
 
 impl Handshake {
-    pub fn new(plain: Plain, frames: Writer, encoder: Encoder) -> Self {
+    pub fn new(plain: Plain, frames: Writer, encoder: Encoder, input: &Shape) -> Self {
         Self {
-            plain,
-            frames,
+            plain: Gated::new(Box::new(plain), input),
+            frames: Gated::new(Box::new(frames), input),
             encoder,
             offer: Offer::default(),
             choice: Choice::Open,
@@ -59,7 +60,7 @@ impl Handshake {
     fn choose(&mut self, cx: &Context, reply: Reply) -> Result<()> {
         if reply != Reply::Frames {
             self.choice = Choice::Plain;
-            self.encoder.choose(self.plain.style());
+            self.encoder.choose_for(self.plain.sink.keeps(), self.plain.sink.style());
         } else if self.choice == Choice::TooLateForFrames {
             return Err(Error::stopped(
                 "the next tuplekit started too late to get all the frames; give this one --to frames",
@@ -91,6 +92,11 @@ impl Handshake {
 }
 
 impl Sink for Handshake {
+    /// The probe cannot be taken back. Whichever sink is chosen has a gate of its own.
+    fn keeps(&self) -> Keep {
+        Keep::Members
+    }
+
     fn start(&mut self, cx: &Context) -> Result<()> {
         self.look(cx)
     }
@@ -100,10 +106,10 @@ impl Sink for Handshake {
         if let Some(sink) = self.chosen() {
             return sink.write(cx, msg);
         }
-        let output = self.plain.first_output(cx, &msg);
+        let output = self.plain.sink.first_output(cx, &msg);
         let reply = if !output.is_empty() {
-            let (reply, sent) = self.offer.probe(&output, self.plain.is_acked())?;
-            self.plain.follow_probe(reply, sent);
+            let (reply, sent) = self.offer.probe(&output, self.plain.sink.is_acked())?;
+            self.plain.sink.follow_probe(reply, sent);
             reply
         } else if !matches!(msg, Msg::End) {
             self.has_early_receipts |= matches!(msg, Msg::Seal(_) | Msg::Abort(_));
@@ -119,7 +125,15 @@ impl Sink for Handshake {
             Reply::Silence
         };
         self.choose(cx, reply)?;
-        self.write(cx, msg)
+        // With no header, the probe was the start of this batch, so the rest of it must follow.
+        let Style { format, header, .. } = self.plain.sink.style();
+        let has_header = header && format != Format::Lines;
+        match msg {
+            Msg::Data(..) if self.choice == Choice::Plain && !has_header => {
+                self.plain.sink.write(cx, msg)
+            }
+            msg => self.write(cx, msg),
+        }
     }
 
     fn idle(&mut self, cx: &Context) -> Result<Duration> {

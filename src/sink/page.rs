@@ -1,19 +1,19 @@
 //! The sink that writes one HTML page to standard output, when the input has ended.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use super::delivery::Delivery;
 use crate::base::Result;
 use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Receipt, ResultMode, Shape, Units};
+use crate::tuple::{Receipt, ResultMode, Shape, Units};
 use crate::write::{Page, Stdout, Style};
 
 /// Holds every unit until the page is written, as a total does. One that fails is not on it.
 pub struct WholePage {
     style: Style,
     shape: Shape,
-    open: HashMap<AckId, Page>,
+    /// The rows of the unit in hand.
+    open: Page,
     page: Page,
     held: Vec<Receipt>,
     delivery: Delivery,
@@ -22,7 +22,14 @@ pub struct WholePage {
 impl WholePage {
     pub fn new(style: Style, shape: &Shape) -> Self {
         let (page, delivery) = (Page::new(style), Delivery::new(shape));
-        Self { style, shape: shape.clone(), open: HashMap::new(), page, held: Vec::new(), delivery }
+        Self {
+            style,
+            shape: shape.clone(),
+            open: Page::new(style),
+            page,
+            held: Vec::new(),
+            delivery,
+        }
     }
 }
 
@@ -30,24 +37,15 @@ impl Sink for WholePage {
     fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
         match msg {
             Msg::Open(_) => {}
-            Msg::Data(unit, batch) => {
-                let page = self.open.entry(unit.id()).or_insert_with(|| Page::new(self.style));
-                page.push(&unit.label().name, &batch.into_rows()?);
-            }
-            Msg::Seal(mut receipt) if !receipt.unit().is_failed() => {
+            Msg::Data(unit, batch) => self.open.push(&unit.label().name, &batch.into_rows()?),
+            Msg::Seal(receipt) => {
                 if self.shape.running == ResultMode::Snapshots {
                     self.page = Page::new(self.style);
                 }
-                if let Some(page) = self.open.remove(&receipt.unit().id()) {
-                    self.page.append(page);
-                }
-                receipt.hold();
+                self.page.append(std::mem::replace(&mut self.open, Page::new(self.style)));
                 self.held.push(receipt);
             }
-            Msg::Seal(receipt) | Msg::Abort(receipt) => {
-                self.open.remove(&receipt.unit().id());
-                receipt.abort();
-            }
+            Msg::Abort(receipt) => receipt.abort(),
             // Standard input that has failed gets no result.
             Msg::End if self.shape.units == Units::Stream && cx.run.failures() > 0 => {}
             Msg::End => {

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::delivery::Delivery;
 use super::screen::Screen;
-use crate::base::{Fault, Result};
+use crate::base::{Cause, Fault, Result};
 use crate::frame::Reply;
-use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{Fields, Flow, Receipt, ResultMode, Shape, Units};
+use crate::topology::{Context, Keep, Msg, Sink};
+use crate::tuple::{Batch, Fields, Flow, Receipt, ResultMode, Shape, Units};
 use crate::write::{Format, Printer, Stdout, Style};
 
 /// Writes every unit's rows under one header, and acks each unit once its rows are out.
@@ -17,6 +17,7 @@ pub struct Plain {
     fields: Option<Fields>,
     is_acked: bool,
     is_stream: bool,
+    is_branched: bool,
     printer: Printer,
     written: Vec<Receipt>,
     delivery: Delivery,
@@ -49,8 +50,9 @@ impl Plain {
             unflushed_since: None,
             style,
             fields: shape.fields.clone(),
-            is_acked: shape.acked,
+            is_acked: shape.source.acked,
             is_stream: shape.units == Units::Stream,
+            is_branched: shape.branched,
             printer: Printer::new(style),
             written: Vec::new(),
             delivery: Delivery::new(shape),
@@ -111,6 +113,15 @@ impl Plain {
 }
 
 impl Sink for Plain {
+    /// Rows are printed as they come, unless another branch may have their unit sent again.
+    fn keeps(&self) -> Keep {
+        if self.is_branched && !self.is_stream { Keep::Units } else { Keep::Members }
+    }
+
+    fn check(&mut self, batch: &Batch) -> Result<(), Cause> {
+        self.printer.check(batch)
+    }
+
     fn start(&mut self, _: &Context) -> Result<()> {
         Stdout::begin_line()
     }

@@ -14,8 +14,8 @@ use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
 use crate::sys::files::{self, rename_new, with_parents, with_suffix};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
-use crate::topology::{Context, Msg, Sink};
-use crate::tuple::{AckId, Fields, Identity, Label, Receipt, ResultMode, Shape, Unit, Units};
+use crate::topology::{Context, Keep, Msg, Sink};
+use crate::tuple::{Fields, Identity, Label, PerUnit, Receipt, ResultMode, Shape, Unit, Units};
 use crate::write::{Printer, Style};
 
 const DRAFTS: &str = ".tuplekit-drafts-";
@@ -30,7 +30,7 @@ pub struct Reports {
     /// The owner of `drafts`, until the process is leaving. The sink may still be running then, so
     /// it keeps this locked for as long as it handles a draft.
     drafts_owner: Arc<Mutex<Option<LockedDir>>>,
-    open: HashMap<AckId, Printer>,
+    open: PerUnit<Printer>,
     ready: Vec<Receipt>,
     /// The running totals that this run has placed, and so may replace.
     own: HashSet<PathBuf>,
@@ -77,8 +77,7 @@ impl Reports {
 
     fn accept(&mut self, cx: &Context, msg: Msg) -> Result<()> {
         let style = self.style;
-        let mut take =
-            |unit: &Unit| self.open.remove(&unit.id()).unwrap_or_else(|| Printer::new(style));
+        let take = |unit: &Unit| self.open.take(unit).unwrap_or_else(|| Printer::new(style));
         match msg {
             Msg::Open(_) => {}
             // A member's rows are in its archive's report, for which the archive's receipt waits.
@@ -94,7 +93,7 @@ impl Reports {
                     Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
                     Err(Fault::Run(error)) => return Err(error),
                 }
-                self.open.insert(unit.whole().id(), printer);
+                self.open.set(unit.whole(), printer);
             }
             Msg::Seal(receipt) if !receipt.unit().is_failed() => {
                 let mut printer = take(receipt.unit());
@@ -107,7 +106,6 @@ impl Reports {
                 }
             }
             Msg::Seal(receipt) | Msg::Abort(receipt) => {
-                take(receipt.unit());
                 let _ = fs::remove_file(self.draft(receipt.unit()));
                 receipt.abort();
             }
@@ -186,7 +184,7 @@ impl Reports {
                 moved.or_stop("write", &path)?;
                 if self.shape.running == ResultMode::Snapshots {
                     self.own.insert(path.clone());
-                } else if !self.shape.consumes && self.shape.saved_since.is_none() {
+                } else if !self.shape.source.consumes && self.shape.saved_since.is_none() {
                     self.authors.insert(path.clone(), Author::of(unit));
                 }
                 Ok(path)
@@ -213,7 +211,7 @@ impl Reports {
         let written = || path.symlink_metadata().and_then(|about| about.modified());
         let is_included =
             self.shape.saved_since.is_some_and(|since| written().is_ok_and(|time| time >= since));
-        if !self.shape.consumes || self.own.contains(path) || is_included {
+        if !self.shape.source.consumes || self.own.contains(path) || is_included {
             return with_parents(path, || fs::rename(draft, path));
         }
         loop {
@@ -273,6 +271,11 @@ fn is_about_the_name(error: &io::Error) -> bool {
 }
 
 impl Sink for Reports {
+    /// A draft can be dropped.
+    fn keeps(&self) -> Keep {
+        Keep::Nothing
+    }
+
     fn start(&mut self, cx: &Context) -> Result<()> {
         make_folder(&self.folder)?;
         let drafts = LockedDir::scratch(&self.folder, DRAFTS).or_stop("write in", &self.folder)?;

@@ -12,8 +12,8 @@ use rustix::fs::{FallocateFlags, fallocate};
 use crate::base::{Error, Result, Shown};
 use crate::sys::lock;
 
-/// `/tmp` is often memory, which is what has run out.
-fn folder() -> PathBuf {
+/// Where everything temporary goes. `/tmp` is often memory, which is what has run out.
+pub fn temporary_folder() -> PathBuf {
     std::env::var_os("TMPDIR").filter(|path| !path.is_empty()).unwrap_or("/var/tmp".into()).into()
 }
 
@@ -21,12 +21,13 @@ fn folder() -> PathBuf {
 pub fn disk_error(error: io::Error) -> Error {
     Error::stopped(format!(
         "cannot use a temporary file in {}: {error}; TMPDIR names another folder",
-        Shown::path(&folder())
+        Shown::path(&temporary_folder())
     ))
 }
 
+/// A file with no name, for bytes that must be read at random or by another program.
 pub fn temporary_file() -> Result<File> {
-    tempfile::tempfile_in(folder()).map_err(disk_error)
+    tempfile::tempfile_in(temporary_folder()).map_err(disk_error)
 }
 
 /// The one file that all extents share, so that any number of them needs one descriptor.

@@ -6,6 +6,7 @@
 //!
 //! A record is two byte strings: a key, by whose bytes it is ordered, and a payload.
 
+mod batches;
 mod budget;
 mod disk;
 mod merge;
@@ -13,8 +14,9 @@ pub mod record;
 mod sorter;
 mod spool;
 
+pub use batches::BatchSpool;
 pub use budget::{Budget, Reservation};
-pub use disk::{disk_error, temporary_file};
+pub use disk::{disk_error, temporary_file, temporary_folder};
 pub use merge::{MergedRuns, Runs};
 pub use sorter::{Sorter, sort_by_bytes, word_at};
 pub use spool::{Records, Spool};

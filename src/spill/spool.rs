@@ -23,11 +23,22 @@ pub struct Spool {
     chunks: VecDeque<Chunk>,
     last: Vec<u8>,
     memory: Reservation,
+    /// The most that it keeps in memory, however ample the budget.
+    room: usize,
 }
 
 impl Spool {
     pub fn new(budget: &'static Budget) -> Self {
-        Self { chunks: VecDeque::new(), last: Vec::new(), memory: budget.reserve() }
+        Self {
+            chunks: VecDeque::new(),
+            last: Vec::new(),
+            memory: budget.reserve(),
+            room: usize::MAX,
+        }
+    }
+
+    pub fn with_room(self, room: usize) -> Self {
+        Self { room, ..self }
     }
 
     #[inline]
@@ -48,7 +59,8 @@ impl Spool {
         if bytes.is_empty() {
             return Ok(());
         }
-        self.chunks.push_back(if self.memory.budget().is_ample() {
+        let has_room = self.memory.bytes() < self.room && self.memory.budget().is_ample();
+        self.chunks.push_back(if has_room {
             bytes.shrink_to_fit();
             self.memory.set(self.memory.bytes() + bytes.len());
             Chunk::Memory(bytes)

@@ -13,7 +13,7 @@ use crate::read::Decoding;
 use crate::source::OwnOutput;
 use crate::table::TableOptions;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{Content, Field, Fields, Flow, LINE, Shape, Units};
+use crate::tuple::{Content, Field, Fields, Flow, LINE, Shape, SourceFacts, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -107,9 +107,12 @@ impl Stage for Kafka {
         Ok(Shape {
             content: if self.checks_messages() { Content::Rows } else { Content::Raw },
             fields: Some(self.fields()?),
-            consumes: !around.preview,
+            source: SourceFacts {
+                consumes: !around.preview,
+                acked: true,
+                ..SourceFacts::default()
+            },
             identified: true,
-            acked: true,
             ..Shape::text(Units::Messages, if self.once { Flow::Finite } else { Flow::Endless })
         })
     }

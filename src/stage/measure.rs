@@ -83,8 +83,7 @@ impl Stage for Measure {
                 let name = builder.stage_name();
                 builder.run.note(format_args!("{name}: the total is given when the source stops"));
             }
-            builder
-                .conclude(Work::actor(ResultCollector { name: TOTAL.to_owned(), combine: add_up }));
+            ResultCollector { name: TOTAL.to_owned(), combine: add_up }.build(builder);
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::base::{Error, Fault, Result};
 use crate::child::pipe::{OnError, PipeActor, PipeCommand};
 use crate::child::process::{Runner, TimeLimit, require_program};
 use crate::read::{Cutter, LineEnds};
-use crate::topology::{Emit, Run, StageBuilder, Task, Work};
+use crate::topology::{Emit, Keep, Run, StageBuilder, Task, Work};
 use crate::tuple::{Batch, Content, Fields, LINE, Shape, Unit, Units};
 use crate::value::quantity;
 use crate::write::{Format, Style};
@@ -95,7 +95,7 @@ impl Stage for Pipe {
             content: Content::Text,
             fields: None,
             identified: input.identified && !is_pooling,
-            pooled: input.pooled || is_pooling,
+            branched: input.branched || is_pooling,
             printed: true,
             ..input.clone()
         };
@@ -123,6 +123,10 @@ impl Stage for Pipe {
             style,
             groups_messages,
         };
+        if builder.input.units != Units::Messages {
+            // No command runs for an archive that turns out bad.
+            builder.gate(Keep::Members);
+        }
         builder.main(Work::actor(PipeActor(Arc::new(command))))?;
         if builder.input.units == Units::Messages {
             builder.prepare(Work::ordered(Cutter::new(LineEnds, builder.run.limits.record)));

@@ -77,7 +77,7 @@ impl Stage for Produce {
             bad_rows: self.reading.bad_rows(builder),
         };
         builder.main(Work::parallel(encoder))?;
-        builder.sink(Box::new(KafkaSink::new(destination, &input)))
+        builder.sink(Box::new(KafkaSink::new(destination)))
     }
 
     fn outputs(&self) -> Vec<OwnOutput> {

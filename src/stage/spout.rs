@@ -4,7 +4,7 @@ use super::{Stage, Surroundings};
 use crate::base::Result;
 use crate::child::multilang::{self, Program, SpoutLimits};
 use crate::topology::{StageBuilder, Stream};
-use crate::tuple::{Fields, Flow, LINE, Shape, Units};
+use crate::tuple::{Fields, Flow, LINE, Shape, SourceFacts, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -29,7 +29,8 @@ impl Stage for Spout {
         let fields = self.program.streams(&Fields::single(LINE))?.remove(0).fields;
         let flow = if self.bounds.is_endless() { Flow::Endless } else { Flow::Finite };
         let messages = Shape::text(Units::Messages, flow).with_rows(fields);
-        Ok(Shape { consumes: !around.preview, acked: true, ..messages })
+        let source = SourceFacts { consumes: !around.preview, acked: true, ..messages.source };
+        Ok(Shape { source, ..messages })
     }
 
     fn streams(&self) -> Result<Vec<Stream>> {

@@ -11,7 +11,7 @@ use crate::source::tail::{Follower, LineField, LineFormat, PathGlob, StartAt};
 use crate::source::{OutputKind, OwnOutput};
 use crate::table::TableOptions;
 use crate::topology::StageBuilder;
-use crate::tuple::{Content, Flow, Shape, Units};
+use crate::tuple::{Content, Flow, Shape, SourceFacts, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -113,10 +113,13 @@ impl Stage for Tail {
         Ok(Shape {
             content: if self.checks_lines() { Content::Rows } else { Content::Raw },
             fields: Some(self.format()?.fields),
-            consumes: self.offsets.is_some() && !around.preview,
+            source: SourceFacts {
+                consumes: self.offsets.is_some() && !around.preview,
+                acked: true,
+                ordered: true,
+                ..SourceFacts::default()
+            },
             identified: self.offsets.is_some(),
-            acked: true,
-            ordered: true,
             ..Shape::text(Units::Messages, if self.once { Flow::Finite } else { Flow::Endless })
         })
     }

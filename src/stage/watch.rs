@@ -6,7 +6,7 @@ use crate::read::FileOptions;
 use crate::source::inbox::{Folder, Options, Watcher};
 use crate::source::{OutputKind, OwnOutput};
 use crate::topology::StageBuilder;
-use crate::tuple::{Flow, Shape, Units};
+use crate::tuple::{Flow, Shape, SourceFacts, Units};
 
 #[derive(clap::Args)]
 #[command(
@@ -31,19 +31,19 @@ impl Stage for Watch {
     fn output(&self, _: &Shape, around: &Surroundings) -> Result<Shape> {
         let consumes = !self.options.keep && !around.preview;
         let flow = if self.options.once { Flow::Finite } else { Flow::Endless };
-        Ok(Shape {
+        let source = SourceFacts {
             consumes,
-            identified: consumes,
+            acked: true,
             watches: self.options.watched(),
             moves_to: if consumes { self.options.moves_to() } else { Vec::new() },
-            acked: true,
-            ..Shape::text(Units::Files, flow)
-        })
+            ..SourceFacts::default()
+        };
+        Ok(Shape { source, identified: consumes, ..Shape::text(Units::Files, flow) })
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let log = self.options.log.filter(|_| !around.preview);
-        let options = Options { keep: !builder.output.consumes, log, ..self.options };
+        let options = Options { keep: !builder.output.source.consumes, log, ..self.options };
         let folder = Folder::new(options, &around.outputs)?;
         let has_reports = around.outputs.iter().any(|output| output.kind == OutputKind::Reports);
         let reader = self.files.reader(folder.excluded())?;

@@ -1,19 +1,85 @@
-//! File operations that must not overwrite, and the limits of file names.
+//! File operations that are safe from kills, clashes and prying, and the limits of file names.
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rustix::fs::{AtFlags, CWD, RenameFlags, renameat, renameat_with, statat};
 use rustix::io::Errno;
+use serde::{Deserialize, Serialize};
 
 /// The longest name that still has room, within 255 bytes, for a number, a time and an extension.
 const ROOMY_NAME: usize = 220;
+
+/// The mode of a new file that holds users' data, and is not itself a result.
+pub const PRIVATE: u32 = 0o600;
+
+/// Who may read a file, beside its owner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Readers {
+    #[default]
+    Everyone,
+    Group(u32),
+    Owner,
+}
+
+impl Readers {
+    /// Those of a regular file. The mode of a pipe or a terminal says nothing of its data.
+    pub fn of(about: &Metadata) -> Self {
+        match about.mode() {
+            mode if mode & 0o004 != 0 || !about.is_file() => Self::Everyone,
+            mode if mode & 0o040 != 0 => Self::Group(about.gid()),
+            _ => Self::Owner,
+        }
+    }
+
+    pub fn is_everyone(&self) -> bool {
+        *self == Self::Everyone
+    }
+
+    /// Those who are among both.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Everyone, narrower) | (narrower, Self::Everyone) => narrower,
+            _ if self == other => self,
+            _ => Self::Owner,
+        }
+    }
+
+    /// Closes a file to all others. It opens it to nobody.
+    pub fn restrict(self, file: &File) -> io::Result<()> {
+        if self.is_everyone() {
+            return Ok(());
+        }
+        let about = file.metadata()?;
+        let closed = if self == Self::Group(about.gid()) { 0o007 } else { 0o077 };
+        if about.mode() & closed == 0 {
+            return Ok(());
+        }
+        file.set_permissions(fs::Permissions::from_mode(about.mode() & !closed))
+    }
+}
+
+/// Replaces a file whole and durably, by way of `PATH.new`. It keeps its mode, and a new one gets
+/// `mode`, less the umask.
+pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+    let draft = with_suffix(path, ".new");
+    let _ = fs::remove_file(&draft);
+    let mut file = File::options().write(true).create_new(true).mode(mode).open(&draft)?;
+    if let Ok(about) = path.metadata() {
+        file.set_permissions(about.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    fs::rename(&draft, path)?;
+    sync(&std::path::absolute(path)?.with_file_name(""))
+}
 
 /// Renames, unless `to` exists.
 pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {

@@ -6,9 +6,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::gate::MessageGate;
 use super::graph::Node;
 use super::sink::Drain;
-use super::{Component, Graph, Grouping, Port, Run, Sink, Source, Subscription, Work};
+use super::{Component, Gated, Graph, Grouping, Keep, Port, Run, Sink, Source, Subscription, Work};
 use crate::base::{Error, Result};
 use crate::tuple::{Shape, Wanted};
 
@@ -94,9 +95,14 @@ impl<'a> StageBuilder<'a> {
         self.main(Work::Source(Box::new(source)))
     }
 
-    /// Adds a sink as the main node.
+    /// Adds a sink as the main node, behind the gate that it needs.
     pub fn sink(&mut self, sink: Box<dyn Sink>) -> Result<()> {
-        self.main(Work::actor(Drain(sink)))
+        self.main(Work::actor(Drain(Gated::new(sink, self.input))))
+    }
+
+    /// Adds a gate, for the actor that is added next.
+    pub fn gate(&mut self, keep: Keep) {
+        self.prepare(Work::actor(MessageGate::new(keep, self.input)));
     }
 
     /// Says that the newest node opens units of its own, beside those that it passes on.

@@ -2,11 +2,23 @@
 
 use std::time::Duration;
 
-use super::{Actor, Context, Input, Msg, Out};
-use crate::base::Result;
+use super::gate::MessageGate;
+use super::{Actor, Context, Input, Keep, Msg, Out};
+use crate::base::{Cause, Result};
+use crate::tuple::{Batch, Shape};
 
 /// The last node of a branch. It acks each receipt once that unit's result is safe.
 pub trait Sink: Send {
+    /// What the gate before it keeps back. The default suits a sink that can take nothing back.
+    fn keeps(&self) -> Keep {
+        Keep::Units
+    }
+
+    /// Sees a batch that the gate is about to keep: the last chance to fail its unit.
+    fn check(&mut self, _batch: &Batch) -> Result<(), Cause> {
+        Ok(())
+    }
+
     /// Runs before any source starts, so what fails here has taken no input.
     fn start(&mut self, _cx: &Context) -> Result<()> {
         Ok(())
@@ -20,8 +32,53 @@ pub trait Sink: Send {
     fn idle(&mut self, cx: &Context) -> Result<Duration>;
 }
 
+/// A sink behind the gate that it asks for.
+pub struct Gated<S: ?Sized> {
+    gate: MessageGate,
+    pub sink: Box<S>,
+}
+
+impl<S: Sink + ?Sized> Gated<S> {
+    /// How often an idle sink looks for a verdict that it is waiting for.
+    const GLANCE: Duration = Duration::from_millis(2);
+
+    pub fn new(sink: Box<S>, input: &Shape) -> Self {
+        Self { gate: MessageGate::new(sink.keeps(), input), sink }
+    }
+
+    fn write_released(&mut self, cx: &Context) -> Result<()> {
+        while let Some(msg) = self.gate.next()? {
+            self.sink.write(cx, msg)?;
+        }
+        Ok(())
+    }
+}
+
+impl<S: Sink + ?Sized> Sink for Gated<S> {
+    fn start(&mut self, cx: &Context) -> Result<()> {
+        self.sink.start(cx)
+    }
+
+    fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+        if let Msg::Data(unit, batch) = &msg
+            && self.gate.keeps_data(unit)
+            && let Err(cause) = self.sink.check(batch)
+        {
+            unit.fail(cause.by(cx.stage_name()));
+        }
+        self.gate.pass(msg)?.map_or(Ok(()), |msg| self.sink.write(cx, msg))?;
+        self.write_released(cx)
+    }
+
+    fn idle(&mut self, cx: &Context) -> Result<Duration> {
+        self.write_released(cx)?;
+        let pause = self.sink.idle(cx)?;
+        Ok(if self.gate.awaits_a_verdict() { pause.min(Self::GLANCE) } else { pause })
+    }
+}
+
 /// Runs a sink on a thread of its own.
-pub(super) struct Drain(pub Box<dyn Sink>);
+pub(super) struct Drain(pub Gated<dyn Sink>);
 
 impl Actor for Drain {
     fn start(&mut self, cx: &Context) -> Result<()> {

@@ -18,9 +18,8 @@ pub struct Shape {
     pub fields: Option<Fields>,
     pub units: Units,
     pub flow: Flow,
-    /// Whether the source lets go of its input, so that a result cannot be made again.
-    #[serde(default)]
-    pub consumes: bool,
+    #[serde(flatten)]
+    pub source: SourceFacts,
     /// The time from which a state has kept all that was reported, so that it includes the reports
     /// written since.
     #[serde(skip)]
@@ -30,37 +29,42 @@ pub struct Shape {
     pub identified: bool,
     #[serde(default)]
     pub running: ResultMode,
-    /// Where the source finds its input, so that a later process can keep its output away.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub watches: Option<Watched>,
-    /// The folders to which the source moves its files: absolute, with no links.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub moves_to: Vec<String>,
-    /// Whether a unit also goes down another branch, which may fail it after its seal has passed here.
+    /// Whether a unit may fail after its seal has passed here: in another branch, or with the
+    /// message that has its results.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub branched: bool,
-    /// Whether messages went to one command together, so that each may fail after its seal here,
-    /// with the one that has their output.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub pooled: bool,
     /// How its words were cut, if a `split` made them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub words: Option<WordRules>,
     /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_report: Option<String>,
-    /// Whether input comes oldest first, and a later run goes on from where this one ends.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub ordered: bool,
     /// Whether the text is what a command printed, so that a workbook's is no longer its cells.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub printed: bool,
     /// If dots group the digits of a table whose numbers were not all rewritten: the fields that were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dotted_except: Option<Vec<String>>,
-    /// Whether a source is waiting for acks. In frames, the ack address says so.
+}
+
+/// What holds of a stream's source, whatever the stages between make of its units.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SourceFacts {
+    /// Whether it lets go of its input, so that a result cannot be made again.
+    pub consumes: bool,
+    /// Whether it is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
+    /// Whether its input comes oldest first, and a later run goes on from where this one ends.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ordered: bool,
+    /// Where it finds its input, so that a later process can keep its output away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub watches: Option<Watched>,
+    /// The folders to which it moves its files: absolute, with no links.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moves_to: Vec<String>,
 }
 
 /// A folder in which any new file becomes input.
@@ -142,20 +146,15 @@ impl Shape {
             fields: None,
             units,
             flow,
-            consumes: false,
+            source: SourceFacts::default(),
             saved_since: None,
             identified: false,
             running: ResultMode::Final,
-            watches: None,
-            moves_to: Vec::new(),
             branched: false,
-            pooled: false,
             words: None,
             one_report: None,
-            ordered: false,
             printed: false,
             dotted_except: None,
-            acked: false,
         }
     }
 
@@ -179,14 +178,16 @@ impl Shape {
             fields: self.fields.filter(|fields| Some(fields) == other.fields.as_ref()),
             units: if self.units == other.units { self.units } else { Units::Messages },
             flow: self.flow.max(other.flow),
-            consumes: self.consumes || other.consumes,
+            source: SourceFacts {
+                consumes: self.source.consumes || other.source.consumes,
+                acked: self.source.acked || other.source.acked,
+                ordered: false,
+                ..self.source
+            },
             identified: self.identified && other.identified,
-            acked: self.acked || other.acked,
             branched: self.branched || other.branched,
-            pooled: self.pooled || other.pooled,
             dotted_except: self.dotted_except.or_else(|| other.dotted_except.clone()),
             words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
-            ordered: false,
             running: if other.running == ResultMode::Final { self.running } else { other.running },
             ..self
         }
@@ -203,5 +204,13 @@ impl Shape {
             Content::Text => Some(Fields::single(LINE)),
             Content::Rows | Content::Raw => self.fields.clone(),
         }
+    }
+}
+
+impl std::ops::Deref for Shape {
+    type Target = SourceFacts;
+
+    fn deref(&self) -> &SourceFacts {
+        &self.source
     }
 }

@@ -9,6 +9,7 @@
 //! A member of an archive is a unit with a name of its own and the fate of its archive: its receipt
 //! is one more of the archive's, so they fail, get their verdict and are acked as one.
 
+use std::any::Any;
 use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -16,8 +17,9 @@ use std::sync::{Arc, LazyLock, Mutex};
 use crossbeam_channel::{Receiver, Sender};
 use serde::{Deserialize, Serialize};
 
-use super::{Identity, Label};
+use super::{FileKey, Identity, Label, Provenance};
 use crate::base::{Cause, Remedy, Shown};
+use crate::sys::files::Readers;
 use crate::sys::lock;
 
 /// Names one attempt at one unit.
@@ -68,7 +70,11 @@ struct UnitInner {
     kin: Kin,
     has_members: AtomicBool,
     is_sheet: AtomicBool,
+    values: Mutex<NodeValues>,
 }
+
+/// What nodes keep for a unit, each under its own key.
+type NodeValues = Vec<(u64, Arc<dyn Any + Send + Sync>)>;
 
 enum Kin {
     Whole(Fate),
@@ -94,6 +100,7 @@ struct Progress {
     /// Whether the process that sent it has yet to say what its other branches made of it.
     is_deferred: bool,
     verdict: Option<Verdict>,
+    provenance: Provenance,
     on_verdict: Vec<Box<dyn FnOnce(Verdict) + Send>>,
 }
 
@@ -119,8 +126,8 @@ impl Unit {
     fn new(label: Label, origin: usize, kin: Kin) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         let id = AckId(NEXT.fetch_add(1, Ordering::Relaxed));
-        let (has_members, is_sheet) = Default::default();
-        Self(Arc::new(UnitInner { id, label, origin, kin, has_members, is_sheet }))
+        let (has_members, is_sheet, values) = Default::default();
+        Self(Arc::new(UnitInner { id, label, origin, kin, has_members, is_sheet, values }))
     }
 
     fn fate(&self) -> &Fate {
@@ -154,6 +161,24 @@ impl Unit {
 
     pub fn mark_as_sheet(&self) {
         self.0.is_sheet.store(true, Ordering::Release);
+    }
+
+    pub(super) fn values(&self) -> &Mutex<NodeValues> {
+        &self.0.values
+    }
+
+    /// Notes that something has gone into it which only these may read.
+    pub fn restrict(&self, readers: Readers) {
+        self.add_provenance(&Provenance { readers, files: Vec::new() });
+    }
+
+    pub fn add_provenance(&self, provenance: &Provenance) {
+        lock(&self.fate().state).provenance.add(provenance);
+    }
+
+    /// Who may read all that has gone into it so far.
+    pub fn readers(&self) -> Readers {
+        lock(&self.fate().state).provenance.readers
     }
 
     pub fn id(&self) -> AckId {
@@ -359,6 +384,18 @@ pub struct Receipt {
 impl Receipt {
     pub fn unit(&self) -> &Unit {
         &self.own.unit
+    }
+
+    /// That of its unit, and of the others whose results travel in it.
+    pub fn provenance(&self) -> Provenance {
+        let mut all = lock(&self.unit().fate().state).provenance.clone();
+        for Obligation { unit, .. } in &self.joined {
+            if unit.id() != self.unit().id() && !unit.is_member() {
+                all.add(&lock(&unit.fate().state).provenance);
+                all.files.extend(FileKey::of(unit.label()));
+            }
+        }
+        all
     }
 
     /// A second receipt, for a second branch. Both must be acked.

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Format, Style};
 use crate::base::Fault;
-use crate::topology::{Emit, Task};
+use crate::topology::{Emit, Keep, Task};
 use crate::tuple::{Batch, Fields, Rows, Unit};
 
 /// The part of a sink's work that needs no order.
@@ -20,6 +20,13 @@ pub struct Encoder(Arc<OnceLock<Box<dyn Encode>>>);
 impl Encoder {
     pub fn choose(&self, encode: impl Encode + 'static) {
         self.0.get_or_init(|| Box::new(encode));
+    }
+
+    /// The same, unless a gate keeps the units, whose rows may then have to wait on disk.
+    pub fn choose_for(&self, keep: Keep, encode: impl Encode + 'static) {
+        if keep != Keep::Units {
+            self.choose(encode);
+        }
     }
 }
 

@@ -77,6 +77,17 @@ impl Printer {
         Ok(())
     }
 
+    /// Checks that a batch will fit when it is pushed. The first one decides the header.
+    pub fn check(&mut self, batch: &Batch) -> Result<(), Cause> {
+        match batch {
+            Batch::Rows(rows) => {
+                let rows = self.aligner.align(rows.clone());
+                self.admit(&rows.fields, rows.is_empty())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Moves the rows that a table has been gathering into `bytes`.
     pub fn finish_rows(&mut self) {
         if let Some(grid) = &mut self.grid {

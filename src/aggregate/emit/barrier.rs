@@ -1,17 +1,15 @@
 //! The one node through which units enter a total.
 //!
 //! A unit is admitted only once every branch of the topology has accepted it, since one that fails
-//! elsewhere is replayed. Until then it is parked.
+//! elsewhere is replayed. Until then the gate keeps it.
 
-use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
-
-use crossbeam_channel::{Receiver, Sender};
 
 use super::results::Results;
 use crate::base::{Cause, Error, Fault, Result};
-use crate::topology::{Actor, Context, Input, Msg, Out};
-use crate::tuple::{AckId, Receipt, Unit};
+use crate::sys::files::Readers;
+use crate::topology::{Actor, Context, Gate, Input, Kept, Msg, Out};
+use crate::tuple::{PerUnit, Receipt, Unit};
 
 /// What a unit adds to a total. The node before the barrier sends it as a private batch.
 pub trait Contribution: Default + Send + Sync + 'static {
@@ -57,17 +55,13 @@ pub struct Barrier<P: Policy> {
     policy: P,
     /// Whether batches go to the policy as they come.
     admits_early: bool,
-    open: HashMap<AckId, P::Input>,
-    /// Sealed here, and waiting for a verdict. An archive and its members wait as one.
-    parked: BTreeMap<AckId, (P::Input, Vec<Receipt>)>,
-    /// The parked units whose verdicts have come.
-    decided: (Sender<AckId>, Receiver<AckId>),
+    open: PerUnit<P::Input>,
+    gate: Gate<P::Input>,
 }
 
 impl<P: Policy> Barrier<P> {
     pub fn new(policy: P, admits_early: bool) -> Self {
-        let decided = crossbeam_channel::unbounded();
-        Self { policy, admits_early, open: HashMap::new(), parked: BTreeMap::new(), decided }
+        Self { policy, admits_early, open: PerUnit::default(), gate: Gate::default() }
     }
 
     fn take(&mut self, cx: &Context, msg: Msg) -> Result<()> {
@@ -76,50 +70,42 @@ impl<P: Policy> Barrier<P> {
             Msg::Data(unit, batch) if self.admits_early => {
                 blame(cx, &unit, self.policy.add(&unit, batch.into_private()?, Vec::new()))?;
             }
-            Msg::Data(unit, batch) => drop(self.open.insert(unit.id(), batch.into_private()?)),
-            Msg::Seal(receipt) | Msg::Abort(receipt) => self.park(cx, receipt)?,
+            Msg::Data(unit, batch) => self.open.set(&unit, batch.into_private()?),
+            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(cx, receipt)?,
             Msg::Open(_) | Msg::End => {}
         }
         Ok(())
     }
 
-    fn park(&mut self, cx: &Context, mut receipt: Receipt) -> Result<()> {
-        let unit = receipt.unit().clone();
-        let input = self.open.remove(&unit.id()).unwrap_or_default();
+    fn close(&mut self, cx: &Context, receipt: Receipt) -> Result<()> {
+        let unit = receipt.unit();
+        let input = self.open.take(unit).unwrap_or_default();
         if !unit.is_failed() {
-            let promised = self.parked.values().find(|(parked, _)| parked.has_columns());
-            let fits = promised.map_or(Ok(()), |(promised, _)| promised.admit(&input));
-            blame(cx, &unit, self.policy.check(cx, &unit, &input).and(fits.map_err(Fault::Unit)))?;
+            let promised = self.gate.values().find(|kept| kept.has_columns());
+            let fits = promised.map_or(Ok(()), |promised| promised.admit(&input));
+            blame(cx, unit, self.policy.check(cx, unit, &input).and(fits.map_err(Fault::Unit)))?;
         }
-        if unit.is_failed() {
-            receipt.abort();
-            return Ok(());
+        if !unit.is_failed() {
+            blame(cx, unit, self.gate.value(unit).merge(input))?;
         }
-        let id = unit.whole().id();
-        let (parked, receipts) = self.parked.entry(id).or_default();
-        blame(cx, &unit, parked.merge(input))?;
-        if receipts.is_empty() {
-            let decided = self.decided.0.clone();
-            unit.on_verdict(move |_| decided.send(id).unwrap_or_default());
-        }
-        receipt.hold();
-        receipts.push(receipt);
+        self.gate.close(receipt);
         Ok(())
     }
 
-    fn release(&mut self, id: AckId) -> Result<()> {
-        let Some((input, receipts)) = self.parked.remove(&id) else { return Ok(()) };
-        let Some(unit) = receipts.last().map(|receipt| receipt.unit().clone()) else {
-            return Ok(());
-        };
-        if unit.is_failed() {
-            receipts.into_iter().for_each(Receipt::abort);
-            return Ok(());
+    /// Adds the units that have been accepted.
+    fn admit(&mut self, results: &mut Results) -> Result<()> {
+        while let Some(Kept { unit, value, receipts }) = self.gate.next() {
+            if unit.is_failed() {
+                receipts.into_iter().for_each(Receipt::abort);
+                continue;
+            }
+            results.readers = results.readers.and(unit.readers());
+            self.policy.add(&unit, value, receipts).map_err(|fault| match fault {
+                Fault::Unit(cause) => Error::stopped(unit.describe(&cause)),
+                Fault::Run(error) => error,
+            })?;
         }
-        self.policy.add(&unit, input, receipts).map_err(|fault| match fault {
-            Fault::Unit(cause) => Error::stopped(unit.describe(&cause)),
-            Fault::Run(error) => error,
-        })
+        Ok(())
     }
 }
 
@@ -138,23 +124,20 @@ impl<P: Policy> Actor for Barrier<P> {
     }
 
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
-        let results = &mut Results { cx, out };
+        let results = &mut Results { cx, out, readers: Readers::Everyone };
         loop {
-            while let Ok(id) = self.decided.1.try_recv() {
-                self.release(id)?;
-            }
+            self.admit(results)?;
             let next = input.next(Duration::ZERO)?;
             let wait = self.policy.work(results, next.is_none())?;
             results.out.flush()?;
             match next {
                 Some(Msg::End) => break,
                 Some(msg) => self.take(cx, msg)?,
-                None => input.wait_with(&self.decided.1, wait, true),
+                None => self.gate.wait(input, wait),
             }
         }
-        while !self.parked.is_empty() {
-            self.release(self.decided.1.recv().map_err(|_| Error::Closed)?)?;
-        }
+        self.gate.await_verdicts();
+        self.admit(results)?;
         self.policy.end(results)
     }
 

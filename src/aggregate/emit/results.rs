@@ -1,6 +1,7 @@
 //! Sends a result as a unit of its own, whose ack is that of the units in it.
 
 use crate::base::{Error, Fault, Result};
+use crate::sys::files::Readers;
 use crate::topology::{Context, Emit, Msg, Out};
 use crate::tuple::{Answer, Label, Receipt, Unit};
 
@@ -8,6 +9,8 @@ use crate::tuple::{Answer, Label, Receipt, Unit};
 pub struct Results<'a> {
     pub cx: &'a Context,
     pub out: &'a mut Out,
+    /// Who may read every unit that has gone into the total.
+    pub readers: Readers,
 }
 
 impl Results<'_> {
@@ -18,7 +21,7 @@ impl Results<'_> {
         included: Vec<Receipt>,
         write: impl FnOnce(&mut Emit) -> Result<(), Fault>,
     ) -> Result<Unit> {
-        let Self { cx, out } = self;
+        let Self { cx, out, readers } = self;
         let run = cx.run.clone();
         let label = Label { report: report_name(name).into(), ..Label::named(name) };
         let mut receipt = Unit::open(label, cx.origin, move |unit, answer| {
@@ -28,6 +31,7 @@ impl Results<'_> {
         });
         included.into_iter().for_each(|other| receipt.join(other));
         let unit = receipt.unit().clone();
+        unit.restrict(*readers);
         out.send(Msg::Open(unit.clone()))?;
         let stage = cx.component();
         let written = write(&mut |batch| {

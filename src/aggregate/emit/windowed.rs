@@ -136,7 +136,7 @@ impl Windowed {
     fn complete_until(&self, has_ended: bool) -> Option<i64> {
         let Clock::Event { lag, .. } = self.windows.clock else { return Some(self.windows.now()) };
         // Finite input may come in any order, and so may the next run's, unless the user knows better.
-        let goes_on = self.windows.forget.is_some() || self.input.ordered && lag.is_some();
+        let goes_on = self.windows.forget.is_some() || self.input.source.ordered && lag.is_some();
         let lag = match lag {
             _ if self.input.flow == Flow::Finite && !goes_on => return None,
             Some(Lag::UntilInputEnds) => return None,

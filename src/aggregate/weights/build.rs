@@ -4,12 +4,13 @@ use super::WeightSpec;
 use super::corpus::Corpus;
 use super::gather::Gather;
 use super::weigh::Weigh;
-use crate::topology::{StageBuilder, Work};
+use crate::topology::{Keep, StageBuilder, Work};
 
 impl WeightSpec {
     pub fn build(self, builder: &mut StageBuilder) {
         let gather = Gather::new(self.clone());
         if self.needs_every_file() {
+            builder.gate(Keep::Units);
             builder.conclude(Work::actor(Corpus::new(gather)));
         } else {
             builder.prepare(Work::ordered(gather));

@@ -1,6 +1,5 @@
 //! Keeps a unit's counts until all have come, in memory or on disk.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::WeightSpec;
@@ -8,7 +7,7 @@ use super::vocabulary::{Frequencies, Vocabulary};
 use crate::base::{Error, Fault, Result};
 use crate::spill::{Budget, Spool, record};
 use crate::topology::{Emit, Task};
-use crate::tuple::{AckId, Batch, FILE, Fields, Unit};
+use crate::tuple::{Batch, FILE, Fields, PerUnit, Unit};
 
 /// The counts of one file, total or window.
 pub struct Tally {
@@ -36,12 +35,12 @@ impl Counted {
 
 pub struct Gather {
     spec: WeightSpec,
-    open: HashMap<AckId, Counted>,
+    open: PerUnit<Counted>,
 }
 
 impl Gather {
     pub fn new(spec: WeightSpec) -> Self {
-        Self { spec, open: HashMap::new() }
+        Self { spec, open: PerUnit::default() }
     }
 
     /// Takes some of a unit's rows, and enters their keys in the vocabulary if there is one.
@@ -54,7 +53,8 @@ impl Gather {
         let rows = batch.into_rows()?;
         let new =
             || Counted { fields: rows.fields.clone(), tallies: Vec::new(), frequencies: None };
-        let tallies = &mut self.open.entry(unit.id()).or_insert_with(new).tallies;
+        let mut all = self.open.take(unit).unwrap_or_else(new);
+        let tallies = &mut all.tallies;
         let scope = usize::from(!self.spec.is_total && rows.fields[0].name == FILE);
         let (mut cells, mut figures) = (Vec::new(), Vec::new());
         for row in rows.iter() {
@@ -87,12 +87,13 @@ impl Gather {
                 tally.rows.push(&cells, &figures)?;
             }
         }
+        self.open.set(unit, all);
         Ok(())
     }
 
     /// All of a unit's counts. It has none if not even its columns are known.
     pub fn take(&mut self, unit: &Unit) -> Result<Option<Counted>> {
-        let mut counted = self.open.remove(&unit.id());
+        let mut counted = self.open.take(unit);
         let last = counted.as_mut().and_then(|counted| counted.tallies.last_mut());
         last.map_or(Ok(()), |tally| tally.rows.close_chunk()).map(|()| counted)
     }
@@ -116,9 +117,5 @@ impl Task for Gather {
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
         Ok(self.take(unit)?.map_or(Ok(()), |counted| emit(counted.into_batch()))?)
-    }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.open.remove(&unit.id());
     }
 }

@@ -63,7 +63,7 @@ impl WeightSpec {
                  leave out --total, --every, --window and --state",
             ));
         }
-        if self.needs_every_file() && counts.consumes {
+        if self.needs_every_file() && counts.source.consumes {
             return Err(Error::usage(
                 "`files` and `tfidf` need every file at once, and this source lets go of its input, \
                  so a replay would see fewer; count the folder itself, or use `watch --once --keep`",

@@ -36,11 +36,6 @@ impl Vocabulary {
         self.memory.budget().check_resident("the list of keys for `files` and `tfidf`")
     }
 
-    /// Takes back one [`Vocabulary::enter`].
-    pub fn remove(&mut self, number: u64) {
-        self.files[number as usize] -= 1;
-    }
-
     /// Rarity is smoothed as scikit-learn does it: as if one more file had every key.
     pub fn frequencies(&mut self, all_files: usize) -> Frequencies {
         let files = std::mem::take(&mut self.files);

@@ -1,10 +1,9 @@
 //! Gathers each child's input until it is whole.
 //!
-//! That is one unit's, with two exceptions. An archive's members wait for the archive's seal, so
-//! that no command runs for an archive that turns out bad. Messages are too small for a child each,
-//! so those of one partition are grouped for up to a second.
+//! That is one unit's, but messages are too small for a child each: those of one partition are
+//! grouped for up to a second.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::blocks::Blocks;
@@ -12,7 +11,7 @@ use super::invoke::PipeCommand;
 use super::text::InputWriter;
 use crate::base::{Fault, Result};
 use crate::topology::{Context, Msg};
-use crate::tuple::{AckId, Batch, Identity, Receipt, Unit};
+use crate::tuple::{Batch, Identity, PerUnit, Receipt, Unit, Units};
 
 /// The longest that a message waits for others.
 const GROUP_TIME: Duration = Duration::from_secs(1);
@@ -37,11 +36,8 @@ struct OpenUnit {
     draft: Option<PendingInput>,
     /// Of messages, which join their group only once they are sealed.
     batches: Vec<Batch>,
-    /// Of an archive: its members that have ended, and how many have not.
-    members: Vec<Gathered>,
-    open_members: usize,
-    /// An archive's own, if a bolt has let it pass before its last member.
-    receipt: Option<Receipt>,
+    /// Of an archive: whether it has been opened for the next stage, ahead of its members.
+    is_announced: bool,
 }
 
 struct MessageGroup {
@@ -53,7 +49,7 @@ struct MessageGroup {
 pub struct Gatherer<'a> {
     command: &'a PipeCommand,
     cx: &'a Context,
-    open: HashMap<AckId, OpenUnit>,
+    open: PerUnit<OpenUnit>,
     /// By partition.
     groups: BTreeMap<String, MessageGroup>,
     /// When the first and the latest of the grouped messages came.
@@ -71,15 +67,11 @@ impl<'a> Gatherer<'a> {
 
     pub fn take(&mut self, msg: Msg) -> Result<()> {
         match msg {
-            Msg::Open(unit) => {
-                if let Some(archive) = self.open.get_mut(&unit.whole().id()) {
-                    archive.open_members += 1;
-                }
-                self.open.insert(unit.id(), OpenUnit::default());
-            }
+            Msg::Open(unit) if unit.is_member() => self.open_archive(unit.whole()),
+            Msg::Open(_) => {}
             Msg::Data(unit, _) if unit.is_failed() => {}
             Msg::Data(unit, batch) => {
-                let open = self.open.entry(unit.id()).or_default();
+                let mut open = self.open.take(&unit).unwrap_or_default();
                 if self.command.groups_messages {
                     open.batches.push(batch);
                 } else {
@@ -87,6 +79,7 @@ impl<'a> Gatherer<'a> {
                         open.draft.get_or_insert_with(|| PendingInput::new(self.command, &unit));
                     draft.add(self.cx, &unit, [batch])?;
                 }
+                self.open.set(&unit, open);
             }
             Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(receipt)?,
             Msg::End => {
@@ -97,37 +90,38 @@ impl<'a> Gatherer<'a> {
         Ok(())
     }
 
+    fn open_archive(&mut self, archive: &Unit) {
+        let announce = |open: &mut OpenUnit| std::mem::replace(&mut open.is_announced, true);
+        if !self.open.with(archive, OpenUnit::default, announce) {
+            self.ready.push(Gathered::Message(Msg::Open(archive.clone())));
+        }
+    }
+
     fn close(&mut self, receipt: Receipt) -> Result<()> {
         let unit = receipt.unit().clone();
-        if let Some(archive) = self.open.get_mut(&unit.id()).filter(|open| open.open_members > 0) {
-            archive.receipt = Some(receipt);
-            return Ok(());
-        }
-        let open = self.open.remove(&unit.id()).unwrap_or_default();
-        let gathered = if unit.is_failed() || unit.has_members() {
-            passing(receipt, open.members)
+        let open = self.open.take(&unit).unwrap_or_default();
+        let has_tuples = open.draft.as_ref().is_some_and(|draft| draft.blocks.tuples > 0)
+            || open.batches.iter().any(|batch| batch.tuples() > 0);
+        if open.is_announced {
+            self.ready.push(Gathered::Message(Msg::close(receipt)));
+        } else if unit.is_failed() || (self.command.input.units == Units::Messages && !has_tuples) {
+            self.ready.extend(passing(receipt));
         } else if self.command.groups_messages {
             return self.add_to_group(receipt, open.batches);
         } else {
             let mut draft = open.draft.unwrap_or_else(|| PendingInput::new(self.command, &unit));
             draft.blocks.push(&draft.writer.finish(self.command.input.fields.as_ref()))?;
-            vec![Gathered::Input { first: receipt, others: Vec::new(), blocks: draft.blocks }]
-        };
-        let Some(archive) = self.open.get_mut(&unit.whole().id()) else {
-            self.ready.extend(gathered);
-            return Ok(());
-        };
-        archive.members.extend(gathered);
-        archive.open_members -= 1;
-        archive.receipt.take().map_or(Ok(()), |receipt| self.close(receipt))
+            self.ready.push(Gathered::Input {
+                first: receipt,
+                others: Vec::new(),
+                blocks: draft.blocks,
+            });
+        }
+        Ok(())
     }
 
     fn add_to_group(&mut self, receipt: Receipt, batches: Vec<Batch>) -> Result<()> {
         let unit = receipt.unit().clone();
-        if batches.iter().all(|batch| batch.tuples() == 0) {
-            self.ready.extend(passing(receipt, Vec::new()));
-            return Ok(());
-        }
         let partition = match &unit.label().identity {
             Some(Identity::Range { partition, .. }) => partition.clone(),
             _ => String::new(),
@@ -135,7 +129,7 @@ impl<'a> Gatherer<'a> {
         let mut fresh = PendingInput::new(self.command, &unit);
         let group = self.groups.get_mut(&partition);
         if !group.map_or(&mut fresh, |group| &mut group.draft).add(self.cx, &unit, batches)? {
-            self.ready.extend(passing(receipt, Vec::new()));
+            self.ready.extend(passing(receipt));
         } else if let Some(group) = self.groups.get_mut(&partition) {
             group.others.push(receipt);
         } else {
@@ -174,12 +168,9 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-/// A unit for which no child runs, around its `members`.
-fn passing(receipt: Receipt, members: Vec<Gathered>) -> Vec<Gathered> {
-    let mut all = vec![Gathered::Message(Msg::Open(receipt.unit().clone()))];
-    all.extend(members);
-    all.push(Gathered::Message(Msg::close(receipt)));
-    all
+/// A unit for which no child runs.
+fn passing(receipt: Receipt) -> [Gathered; 2] {
+    [Msg::Open(receipt.unit().clone()), Msg::close(receipt)].map(Gathered::Message)
 }
 
 impl PendingInput {

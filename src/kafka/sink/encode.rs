@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use crate::base::{Cause, Fault};
 use crate::check::BadRows;
-use crate::spill::record;
 use crate::topology::{Emit, Task};
-use crate::tuple::{Batch, Fields, LINE, Rows, Unit};
+use crate::tuple::{Batch, Field, Fields, LINE, Rows, RowsBuilder, Unit};
 use crate::write::{Format, Style};
 
 /// How a tuple is spelt in a message.
@@ -22,10 +21,8 @@ pub enum MessageFormat {
     Lines,
 }
 
-/// Each message's key and then its value, as [`record::put`] writes them.
-pub(super) struct Messages(pub Vec<u8>);
-
-/// The task that goes before a [`KafkaSink`](super::KafkaSink).
+/// The task that goes before a [`KafkaSink`](super::KafkaSink). Each row that it makes is a
+/// message's key and value.
 #[derive(Clone)]
 pub struct MessageEncoder {
     pub format: Option<MessageFormat>,
@@ -109,7 +106,7 @@ impl Task for MessageEncoder {
         let key = self.key_origin(&rows.fields)?;
         let mut keys = Speller::new(unit, &rows, key);
         let mut values = Speller::new(unit, &rows, self.value_origin(&rows.fields, key));
-        let (mut messages, mut bad) = (Vec::new(), Vec::new());
+        let (mut messages, mut bad) = (RowsBuilder::default(), Vec::new());
         for row in 0..rows.len() {
             let (key, value) = (keys.spell(row), values.spell(row));
             let size = key.len() + value.len();
@@ -118,13 +115,13 @@ impl Task for MessageEncoder {
                     format!("a message of {size} bytes is too long for `message.max.bytes`");
                 bad.push(rows.bad(row, cause));
             } else {
-                record::put(&mut messages, key);
-                record::put(&mut messages, value);
+                messages.push(key);
+                messages.push(value);
             }
         }
         self.bad_rows.judge(unit, rows.len() - bad.len(), bad)?;
-        let bytes = messages.len();
-        Ok(emit(Batch::private(Messages(messages), bytes))?)
+        let fields = ["key", "value"].map(Field::text).into_iter().collect();
+        Ok(emit(Batch::Rows(messages.finish(&fields)))?)
     }
 
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {

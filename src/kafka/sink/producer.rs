@@ -10,9 +10,8 @@ use rdkafka::producer::{BaseProducer, BaseRecord, DeliveryResult, ProducerContex
 use crate::base::{Error, Result};
 use crate::kafka::native::{EventQueue, Notice};
 use crate::kafka::{ClientSettings, Connection};
-use crate::spill::record;
 use crate::topology::Context;
-use crate::tuple::Receipt;
+use crate::tuple::{Receipt, Rows};
 
 /// What a message takes on the wire beyond its key and value, at most.
 const FRAMING: usize = 100;
@@ -112,13 +111,13 @@ impl Producer {
     }
 
     /// Sends [encoded](super::encode::Messages) messages. It blocks while librdkafka has no room.
-    pub fn send(&mut self, mut messages: &[u8]) -> Result<()> {
+    pub fn send(&mut self, messages: &Rows) -> Result<()> {
         if self.undelivered == 0 {
             self.report_at = Instant::now() + FIRST_REPORT;
         }
         let number = self.first_number + self.shipments.len() - 1;
-        while let Some((key, value)) = record::take(&mut messages).zip(record::take(&mut messages))
-        {
+        for row in 0..messages.len() {
+            let (key, value) = (messages.value(row, 0), messages.value(row, 1));
             while !self.try_send(key, value, number)? {
                 self.poll(GLANCE)?;
             }

@@ -237,8 +237,10 @@ impl BoltLoop<'_> {
             }
             None => {}
         }
+        let archive = unit.is_member().then(|| unit.whole().id());
         self.emits.flush(self.cx, self.out)?;
-        self.out.send(Msg::close(receipt))
+        self.out.send(Msg::close(receipt))?;
+        archive.map_or(Ok(()), |archive| self.release(archive))
     }
 
     fn fail_on_fault(&self, unit: &Unit, outcome: Result<(), Fault>) -> Result<()> {

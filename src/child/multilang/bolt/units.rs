@@ -1,5 +1,5 @@
 //! The units that are passing through a bolt. A unit's seal goes on only when every one of its
-//! tuples is answered.
+//! tuples is answered, and an archive's only after its members'.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +12,7 @@ pub struct PendingUnit {
     pub unit: Unit,
     pub unanswered: usize,
     pub acked: usize,
+    open_members: usize,
     /// There once its end has come.
     pub receipt: Option<Receipt>,
     /// Of the units that are anchors of emits in this one, and so must wait for it.
@@ -29,9 +30,19 @@ pub struct PendingUnits {
 
 impl PendingUnits {
     pub fn open(&mut self, unit: Unit) {
+        if let Some(archive) = self.units.get_mut(&unit.whole().id()) {
+            archive.open_members += 1;
+        }
         let joined = Vec::new();
-        let pending =
-            PendingUnit { unit, unanswered: 0, acked: 0, receipt: None, joined, is_lost: false };
+        let pending = PendingUnit {
+            unit,
+            unanswered: 0,
+            acked: 0,
+            open_members: 0,
+            receipt: None,
+            joined,
+            is_lost: false,
+        };
         self.units.insert(pending.unit.id(), pending);
     }
 
@@ -46,11 +57,14 @@ impl PendingUnits {
     /// Removes a unit if its end has come and nothing is owed for it. It gives the receipt, and the
     /// number of its tuples that were acked.
     pub fn take_if_done(&mut self, id: AckId) -> Option<(Receipt, usize)> {
-        self.units
-            .get(&id)
-            .filter(|pending| pending.receipt.is_some() && pending.unanswered == 0)?;
+        self.units.get(&id).filter(|pending| {
+            pending.receipt.is_some() && pending.unanswered + pending.open_members == 0
+        })?;
         let PendingUnit { receipt, joined, acked, .. } = self.units.remove(&id)?;
         let mut receipt = receipt?;
+        if let Some(archive) = self.units.get_mut(&receipt.unit().whole().id()) {
+            archive.open_members -= 1;
+        }
         joined.into_iter().for_each(|other| receipt.join(other));
         Some((receipt, acked))
     }
