@@ -71,6 +71,7 @@ fn frame_part(
         places: !places.is_empty(),
         bytes,
         crc,
+        facts: unit.facts(),
     }
     .write(&mut line);
     frames.push((line, payload));

@@ -16,7 +16,8 @@ use crate::check::Checker;
 use crate::sys::pipe;
 use crate::topology::{Context, Event, Feed, Msg, Source};
 use crate::tuple::{
-    AckId, Answer, Batch, Content, Fields, Flow, Identity, Label, Receipt, Shape, Text, Unit, Units,
+    AckId, Answer, Batch, Content, Facts, Fields, Flow, Identity, Label, Receipt, Shape, Text,
+    Unit, Units,
 };
 
 /// How often a reader with nothing to read looks at its units and at its writer.
@@ -87,16 +88,18 @@ impl Reader {
                         .iter()
                         .for_each(|receipt| receipt.unit().mark_as_sheet());
                 }
-                Frame::Text { id, bytes, crc } if self.shape.content == Content::Text => {
+                Frame::Text { id, bytes, crc, facts } if self.shape.content == Content::Text => {
+                    self.unit(id)?.learn(facts);
                     let mut text = self.unit(id)?.checker.buffer(0);
                     self.payload(cx, feed, id, (bytes, crc), &mut text)?;
                     let unit = self.unit(id)?;
                     let checked = unit.checker.block(text, false);
                     unit.send_text(checked, feed)?;
                 }
-                Frame::Rows { id, rows, length_size, places, bytes, crc }
+                Frame::Rows { id, rows, length_size, places, bytes, crc, facts }
                     if self.shape.content != Content::Text =>
                 {
+                    self.unit(id)?.learn(facts);
                     let mut payload = Vec::new();
                     self.payload(cx, feed, id, (bytes, crc), &mut payload)?;
                     let fields = self
@@ -109,7 +112,8 @@ impl Reader {
                 Frame::Text { .. } | Frame::Rows { .. } => {
                     return Err(damaged("a batch is not of the kind that the header announced"));
                 }
-                Frame::Seal { id, batches, bytes, provenance } => {
+                Frame::Seal { id, batches, bytes, provenance, facts } => {
+                    self.unit(id)?.learn(facts);
                     if self.unit(id)?.received != (batches, bytes) {
                         return Err(damaged(format_args!(
                             "some batches of unit {id} are missing or repeated"
@@ -260,6 +264,13 @@ impl Reader {
 impl IncomingUnit {
     fn new(receipt: Option<Receipt>) -> Self {
         Self { receipt, checker: Checker::new(false), received: (0, 0) }
+    }
+
+    /// A frame has all the facts that its writer knew, if it knew any.
+    fn learn(&self, facts: Facts) {
+        if let Some(receipt) = self.receipt.as_ref().filter(|_| !facts.are_none()) {
+            receipt.unit().learn(|known| *known = facts);
+        }
     }
 
     fn send(&mut self, batch: Batch, feed: &mut Feed) -> Result<()> {

@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Cause, Error, Result, excerpt};
-use crate::tuple::{AckId, Fields, Identity, Provenance, Shape};
+use crate::tuple::{AckId, Facts, Fields, Identity, Provenance, Shape};
 
 /// 0xF5 is never part of UTF-8. The NUL makes sure that a stream whose first byte is damaged
 /// cannot pass for text either.
@@ -53,6 +53,8 @@ pub enum Frame {
         id: AckId,
         bytes: usize,
         crc: u32,
+        #[serde(default, skip_serializing_if = "Facts::are_none")]
+        facts: Facts,
     },
     Rows {
         id: AckId,
@@ -63,6 +65,8 @@ pub enum Frame {
         places: bool,
         bytes: usize,
         crc: u32,
+        #[serde(default, skip_serializing_if = "Facts::are_none")]
+        facts: Facts,
     },
     Seal {
         id: AckId,
@@ -70,6 +74,8 @@ pub enum Frame {
         bytes: u64,
         #[serde(flatten)]
         provenance: Provenance,
+        #[serde(default, skip_serializing_if = "Facts::are_none")]
+        facts: Facts,
     },
     Abort {
         id: AckId,

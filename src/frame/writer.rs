@@ -81,6 +81,7 @@ impl Writer {
                     id: unit.id(),
                     bytes: text.bytes.len(),
                     crc: crc32fast::hash(&text.bytes),
+                    facts: unit.facts(),
                 }
                 .write(&mut self.buffer);
                 return self.payload(unit, &text.bytes);
@@ -88,7 +89,7 @@ impl Writer {
             Batch::Rows(rows) => payload::frame(unit, &rows),
             framed => framed.into_private()?,
         };
-        if self.fields.as_ref() != Some(&fields) {
+        if !self.fields.as_ref().is_some_and(|sent| sent.are_written_as(&fields)) {
             self.fields = Some(fields.clone());
             Frame::Fields { fields }.write(&mut self.buffer);
         }
@@ -135,7 +136,7 @@ impl Writer {
         };
         let frame = match unit.cause().filter(|_| !sealed) {
             Some(cause) => Frame::Abort { id: unit.id(), cause },
-            None => Frame::Seal { id: unit.id(), batches, bytes, provenance },
+            None => Frame::Seal { id: unit.id(), batches, bytes, provenance, facts: unit.facts() },
         };
         frame.write(&mut self.buffer);
     }

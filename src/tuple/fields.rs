@@ -92,10 +92,9 @@ impl Fields {
 
     /// Fields as a user declared them, which must all differ.
     pub fn declared(fields: Vec<Field>) -> Result<Self, String> {
-        for (index, field) in fields.iter().enumerate() {
-            if fields[..index].iter().any(|earlier| earlier.name == field.name) {
-                return Err(format!("two fields would be called `{}`", field.name));
-            }
+        let mut seen = std::collections::HashSet::new();
+        if let Some(field) = fields.iter().find(|field| !seen.insert(&field.name)) {
+            return Err(format!("two fields would be called `{}`", field.name));
         }
         Ok(fields.into())
     }

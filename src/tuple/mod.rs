@@ -1,6 +1,7 @@
 //! What moves between stages: fields, rows, batches, units and their receipts.
 
 mod batch;
+mod facts;
 mod fields;
 mod label;
 mod lineage;
@@ -15,6 +16,7 @@ mod wanted;
 mod word_rules;
 
 pub use batch::{Batch, Text};
+pub use facts::Facts;
 pub use fields::{Field, Fields, Kind, Picker};
 pub use label::{Identity, Label};
 pub use lineage::Lineage;

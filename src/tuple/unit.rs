@@ -17,7 +17,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use crossbeam_channel::{Receiver, Sender};
 use serde::{Deserialize, Serialize};
 
-use super::{FileKey, Identity, Label, Provenance};
+use super::{Facts, FileKey, Identity, Label, Provenance};
 use crate::base::{Cause, Remedy, Shown};
 use crate::sys::files::Readers;
 use crate::sys::lock;
@@ -69,7 +69,7 @@ struct UnitInner {
     origin: usize,
     kin: Kin,
     has_members: AtomicBool,
-    is_sheet: AtomicBool,
+    facts: Mutex<Facts>,
     values: Mutex<NodeValues>,
 }
 
@@ -126,8 +126,8 @@ impl Unit {
     fn new(label: Label, origin: usize, kin: Kin) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         let id = AckId(NEXT.fetch_add(1, Ordering::Relaxed));
-        let (has_members, is_sheet, values) = Default::default();
-        Self(Arc::new(UnitInner { id, label, origin, kin, has_members, is_sheet, values }))
+        let (has_members, facts, values) = Default::default();
+        Self(Arc::new(UnitInner { id, label, origin, kin, has_members, facts, values }))
     }
 
     fn fate(&self) -> &Fate {
@@ -154,13 +154,23 @@ impl Unit {
         self.0.has_members.load(Ordering::Acquire)
     }
 
+    /// What is known of its file so far. A member has facts of its own.
+    pub fn facts(&self) -> Facts {
+        lock(&self.0.facts).clone()
+    }
+
+    /// Adds to its facts. Do so before sending the batch, or the seal, for which they must be known.
+    pub fn learn(&self, change: impl FnOnce(&mut Facts)) {
+        change(&mut lock(&self.0.facts));
+    }
+
     /// Whether its text is a workbook's cells, with tabs between them. Known by its first batch.
     pub fn is_sheet(&self) -> bool {
-        self.0.is_sheet.load(Ordering::Acquire)
+        lock(&self.0.facts).is_sheet
     }
 
     pub fn mark_as_sheet(&self) {
-        self.0.is_sheet.store(true, Ordering::Release);
+        self.learn(|facts| facts.is_sheet = true);
     }
 
     pub(super) fn values(&self) -> &Mutex<NodeValues> {
