@@ -4,6 +4,8 @@ mod bad_rows;
 mod rejects;
 mod survey;
 mod text;
+mod totals_label;
 
 pub use bad_rows::{BadRows, OnBadRow};
 pub use text::{Checker, not_text};
+pub use totals_label::TotalsLabel;

@@ -13,6 +13,7 @@ use super::allowance::Allowance;
 use super::compression::Compression;
 use super::documents::format_of;
 use super::documents::markup::strip;
+use super::documents::workbook::{is_html_sheet, read_html_sheet};
 use super::extraction::Extraction;
 use super::markup::{Markup, MarkupChoice};
 use super::pieces::PieceSink;
@@ -30,6 +31,7 @@ pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules) -> bool 
         && rules.converters.find(name).is_none()
         && Compression::of(stream.head()).is_none()
         && format_of(stream).is_none()
+        && !is_html_sheet(name, stream.head())
 }
 
 /// Reads a file into `sink`. A library's panic over strange bytes fails that file alone.
@@ -82,6 +84,9 @@ fn unpack(
     }
     if let Some(format) = format_of(&stream) {
         return format.read(stream, out);
+    }
+    if matches!(conversion, Conversion::None) && is_html_sheet(out.name(), stream.head()) {
+        return read_html_sheet(stream, out.rules.decoding, out);
     }
     let (markup, decoding) = match conversion {
         Conversion::None => (Markup::of(out.name(), stream.head()), out.rules.decoding),

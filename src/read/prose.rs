@@ -50,9 +50,11 @@ impl<B: Boundary> Task for Prose<B> {
     }
 }
 
-/// Makes a line of each cell that has a value, without the quotes that it travelled in.
+/// Makes a line of each cell that has a value, without the quotes that it travelled in. A space
+/// before those marks the repeat of a merged cell, which nobody typed.
 #[derive(Default)]
 struct CellLines {
+    is_repeat: bool,
     within: Within,
     lines: u64,
 }
@@ -61,6 +63,7 @@ struct CellLines {
 enum Within {
     #[default]
     NoCell,
+    FirstSpace,
     Cell,
     Quotes,
     /// After a quote that either ends the cell or is the first of two.
@@ -71,16 +74,23 @@ impl CellLines {
     fn push(&mut self, sheet: &[u8]) -> Text {
         let mut cells = Vec::with_capacity(sheet.len());
         for &byte in sheet {
+            match self.within {
+                Within::NoCell => self.is_repeat = false,
+                Within::FirstSpace if byte == b'"' => self.is_repeat = true,
+                Within::FirstSpace => cells.push(b' '),
+                _ => {}
+            }
             let (within, kept) = match (self.within, byte) {
                 (Within::NoCell, b'\t' | b'\n') => (Within::NoCell, None),
-                (Within::NoCell, b'"') => (Within::Quotes, None),
+                (Within::NoCell, b' ') => (Within::FirstSpace, None),
+                (Within::NoCell | Within::FirstSpace, b'"') => (Within::Quotes, None),
                 (Within::Quotes, b'"') => (Within::ClosingQuote, None),
                 (Within::Quotes, _) | (Within::ClosingQuote, b'"') => (Within::Quotes, Some(byte)),
                 (_, b'\t' | b'\n') => (Within::NoCell, Some(b'\n')),
                 _ => (Within::Cell, Some(byte)),
             };
             self.within = within;
-            cells.extend(kept);
+            cells.extend(kept.filter(|_| !self.is_repeat));
         }
         let text = Text::new(cells, self.lines + 1);
         self.lines += text.lines;

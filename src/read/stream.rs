@@ -44,7 +44,8 @@ impl<'a> ByteStream<'a> {
     }
 
     pub fn head(&self) -> &[u8] {
-        self.head.get_ref()
+        let head = self.head.get_ref();
+        &head[..head.len().min(HEAD)]
     }
 
     pub fn into_head(self) -> Vec<u8> {
@@ -106,7 +107,8 @@ pub fn is_utf8(head: &[u8]) -> bool {
 }
 
 fn read_head(reader: &mut impl Read, is_live: bool) -> Result<Vec<u8>, Cause> {
-    let (mut head, mut filled) = (vec![0; HEAD], 0);
+    // A pipe's first block is to be all that it has ready, in which a table may show its title.
+    let (mut head, mut filled) = (vec![0; if is_live { 16 * HEAD } else { HEAD }], 0);
     while filled < HEAD && !(is_live && needs_no_more(&head[..filled])) {
         match reader.read(&mut head[filled..]) {
             Ok(0) => break,

@@ -19,12 +19,17 @@ use crate::tuple::{NameList, Shape, Wanted, name_list};
   tuplekit scheme --fields id,x:float,beats:int --bad-rows skip log.txt
   tuplekit scheme --from access-log access.log then count --by status
   tuplekit scheme --regex '^(?<level>[A-Z]+) (?<text>.*)' app.log then count --by level
+  tuplekit scheme --field log container.log then count --by stream,level
   tuplekit scheme --def sensor.toml log.txt then summarize --by uwb_id --mean heart_rate"
 )]
 pub struct Scheme {
     /// Keep only these fields, in this order
     #[arg(long, value_name = "FIELD,...", value_parser = name_list)]
     select: Vec<NameList>,
+
+    /// Read the record that this field holds, and keep the other fields
+    #[arg(long, value_name = "NAME")]
+    field: Option<String>,
 
     #[command(flatten)]
     reading: TableOptions,
@@ -33,7 +38,11 @@ pub struct Scheme {
 impl Scheme {
     /// The stage that another implies, with that one's options and the fields that it names.
     pub fn new(reading: TableOptions, named: Vec<String>) -> Self {
-        Self { select: Vec::new(), reading: TableOptions { named, ..reading } }
+        Self {
+            select: Vec::new(),
+            field: None,
+            reading: TableOptions { named, field: None, ..reading },
+        }
     }
 }
 
@@ -43,10 +52,21 @@ impl Stage for Scheme {
         if !self.select.is_empty() {
             self.reading.select = self.select.concat();
         }
+        self.reading.field = self.field.clone().or(self.reading.field.take());
         Ok(())
     }
 
     fn describe(&self) -> Description {
+        if let Some(field) = &self.reading.field {
+            // The options describe the field's records, and not the table that has the field.
+            let TableOptions { bad_rows, rejects, .. } = self.reading.clone();
+            return Description {
+                takes: InputForm::Fields,
+                fields: vec![field.clone()],
+                reading: TableOptions { bad_rows, rejects, ..TableOptions::default() },
+                ..Default::default()
+            };
+        }
         Description {
             takes: InputForm::Records,
             reading: self.reading.clone(),

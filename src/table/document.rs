@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::csv::cells::Misquoted;
 use super::csv::index::Separator;
 use super::csv::quotes::Quoting;
-use super::head::first_rows::{Ahead, record_length};
+use super::footer::{Footer, Sorted};
+use super::head::rows::{Ahead, record_length};
 use super::head::start::{Head, Start};
-use super::json;
-use super::json::Items;
+use super::json::{self, Envelope, Items};
 use super::layout::Layout;
 use super::spec::{Syntax, TableSpec};
 use crate::base::Cause;
@@ -16,45 +16,112 @@ use crate::read::{Boundary, LineEnds, Uncut};
 use crate::tuple::{Fields, LINE, Rows, RowsBuilder, Span, Text};
 
 pub enum Document {
-    /// With the text that has yet to tell the layout, and the number of its first line.
-    Opening(Head, Vec<u8>, u64),
-    Open(Body),
+    Opening(Unopened),
+    Open(Box<Body>),
+}
+
+/// The text that has yet to tell the layout.
+pub struct Unopened {
+    head: Head,
+    bytes: Vec<u8>,
+    line: u64,
+    is_live: bool,
+    /// How many bytes left the head undecided.
+    too_few: usize,
 }
 
 pub struct Body {
-    pub layout: Arc<Layout>,
+    layout: Arc<Layout>,
+    envelope: Option<Envelope>,
     comments: Option<Comments>,
     uncut: Uncut<RecordEnds>,
+    footer: Option<Footer>,
 }
 
 impl Document {
+    /// Text that `is_live` may be long in coming.
+    pub fn new(spec: Arc<TableSpec>, is_sheet: bool, is_live: bool) -> Self {
+        let head = Head::new(spec, is_sheet);
+        Self::Opening(Unopened { head, bytes: Vec::new(), line: 1, is_live, too_few: 0 })
+    }
+
+    /// Its layout, once that is known.
+    pub fn layout(&self) -> Option<&Arc<Layout>> {
+        if let Self::Open(body) = self { Some(&body.layout) } else { None }
+    }
+
+    /// The names in its header, if it has failed for lack of a field that a stage names.
+    pub fn other_names(&mut self) -> Option<Vec<String>> {
+        if let Self::Opening(start) = self { start.head.other_names.take() } else { None }
+    }
+
     /// Adds text, or with `None` its end. Once the layout is known, it gives the whole records so
     /// far. The first time it does so even if there are none, to make the fields known.
     pub fn push(
         &mut self,
         text: Option<Text>,
-        spec: &TableSpec,
         limit: usize,
-    ) -> Result<Option<Text>, Cause> {
-        let (head, bytes, line) = match self {
-            Self::Open(body) => return text.map_or(Ok(None), |text| body.push(text, limit)),
-            Self::Opening(head, bytes, line) => (head, bytes, line),
-        };
+        out: &mut Sorted,
+    ) -> Result<(), Cause> {
         let has_ended = text.is_none();
-        if let Some(text) = text {
-            *line = if bytes.is_empty() { text.line } else { *line };
-            bytes.extend(text.bytes);
+        let start = match (&mut *self, text) {
+            (Self::Open(body), Some(text)) => return body.push(text, limit, out),
+            (Self::Open(body), None) => return body.finish(out),
+            (Self::Opening(start), text) => {
+                text.into_iter().for_each(|text| start.add(text));
+                start
+            }
+        };
+        let Some(layout) = start.read(has_ended, limit, out)? else {
+            return if has_ended { start.finish() } else { Ok(()) };
+        };
+        let (text, envelope) =
+            (Text::new(std::mem::take(&mut start.bytes), start.line), start.head.envelope.take());
+        let (mut body, empty) = (Body::new(layout, envelope), Text::new(Vec::new(), start.line));
+        let pushed = body.push(text, limit, out);
+        let pushed = pushed.and_then(|()| if has_ended { body.finish(out) } else { Ok(()) });
+        out.records.extend((out.records.is_empty() && pushed.is_ok()).then_some(empty));
+        *self = Self::Open(Box::new(body));
+        pushed
+    }
+}
+
+impl Unopened {
+    fn add(&mut self, text: Text) {
+        if self.bytes.is_empty() {
+            (self.bytes, self.line) = (text.bytes, text.line);
+        } else {
+            self.bytes.extend(text.bytes);
         }
-        let mut rest = Ahead { text: bytes, line: *line, is_all: has_ended };
+    }
+
+    /// The layout, if the text so far tells it. What is no record is taken off that text.
+    fn read(
+        &mut self,
+        has_ended: bool,
+        limit: usize,
+        out: &mut Sorted,
+    ) -> Result<Option<Layout>, Cause> {
+        // The head reads from the start each time, so it is not asked again for each block.
+        let is_due = self.is_live && self.too_few < 1 << 16;
+        if !(has_ended || is_due || self.bytes.len() > limit.min(2 * self.too_few)) {
+            return Ok(None);
+        }
+        let mut rest =
+            Ahead { text: &self.bytes, line: self.line, is_all: has_ended, is_live: self.is_live };
         let layout = loop {
             // The head sees no more than the limit, however much has come.
             let seen = &rest.text[..rest.text.len().min(limit + 1)];
             let is_all = has_ended || seen.len() > limit;
-            match head.read(Ahead { text: seen, line: rest.line, is_all }, spec)? {
+            match self.head.read(Ahead { text: seen, is_all, ..rest })? {
                 Some(Start::NoRecord(length)) => rest = rest.after(length),
+                Some(Start::Title(length)) => {
+                    out.left_out.push(("title", rest.line));
+                    rest = rest.after(length);
+                }
                 Some(Start::Table(layout, length)) => {
                     rest = rest.after(length);
-                    break Some(layout);
+                    break Some(*layout);
                 }
                 None if seen.len() > limit => {
                     return Err(rest.bad(format!(
@@ -65,63 +132,73 @@ impl Document {
                 None => break None,
             }
         };
-        let used = bytes.len() - rest.text.len();
-        *line = rest.line;
-        bytes.drain(..used);
-        let Some(layout) = layout else { return Ok(None) };
-        let text = Text::new(std::mem::take(bytes), *line);
-        let (mut body, empty) = (Body::new(*layout, spec), Text::new(Vec::new(), *line));
-        let records = body.push(text, limit)?;
-        *self = Self::Open(body);
-        Ok(records.or(Some(empty)))
+        (self.line, self.too_few) = (rest.line, rest.text.len());
+        self.bytes.drain(..self.bytes.len() - self.too_few);
+        Ok(layout)
     }
 
-    /// Checks that the text has ended between records.
-    pub fn finish(self) -> Result<(), Cause> {
-        let open_quote = || {
-            Cause::bad(format!(
-                "a quote is left open until the end; close it, double it if it is part of the \
-                 text, or {}",
-                Misquoted::ADVICE
-            ))
-        };
-        let cut_short =
-            |what| Cause::bad(format!("the JSON ends inside {what}, so it is cut short"));
-        match self {
-            Self::Opening(_, bytes, _) if bytes.is_empty() => Ok(()),
-            Self::Opening(_, bytes, line) if bytes.trim_ascii().starts_with(b"[") => {
-                Err(cut_short("a list").at(line))
-            }
-            Self::Opening(.., line) => Err(open_quote().at(line)),
-            Self::Open(Body { uncut, .. }) => match (&uncut.boundary, uncut.unfinished()) {
-                (RecordEnds::Json(_), Some(line)) => Err(cut_short("an object").at(line)),
-                (RecordEnds::Json(items), None) if items.is_in_list() => Err(cut_short("a list")),
-                (_, Some(line)) => Err(open_quote().at(line)),
-                (_, None) => Ok(()),
-            },
+    /// Checks that a text which has no layout has no record either.
+    fn finish(&self) -> Result<(), Cause> {
+        match self.bytes.trim_ascii() {
+            _ if self.bytes.is_empty() => Ok(()),
+            [b'[', ..] => Err(cut_short("a list").at(self.line)),
+            _ => Err(open_quote().at(self.line)),
         }
     }
 }
 
 impl Body {
-    fn new(layout: Layout, spec: &TableSpec) -> Self {
-        let ends = RecordEnds::new(&layout.syntax);
-        let comments = spec.comment.as_ref().map(|mark| Comments {
+    fn new(layout: Layout, envelope: Option<Envelope>) -> Self {
+        let (ends, layout) = (RecordEnds::new(&layout.syntax), Arc::new(layout));
+        let comments = layout.spec.comment.as_ref().map(|mark| Comments {
             mark: mark.clone().into_bytes(),
             lines: Uncut::new(LineEnds),
             ends: ends.clone(),
             is_between_records: true,
         });
-        Self { layout: Arc::new(layout), comments, uncut: Uncut::new(ends) }
+        let footer = Footer::new(&layout);
+        Self { layout, envelope, comments, uncut: Uncut::new(ends), footer }
     }
 
-    fn push(&mut self, text: Text, limit: usize) -> Result<Option<Text>, Cause> {
-        let text = match &mut self.comments {
-            Some(comments) => comments.blank_out(text, limit)?,
-            None => Some(text),
-        };
-        text.map_or(Ok(None), |text| self.uncut.push(text, limit))
+    fn push(&mut self, mut text: Text, limit: usize, out: &mut Sorted) -> Result<(), Cause> {
+        if let Some(envelope) = &mut self.envelope {
+            text = envelope.push(text, limit)?;
+        }
+        if let Some(comments) = &mut self.comments {
+            let Some(lines) = comments.blank_out(text, limit)? else { return Ok(()) };
+            text = lines;
+        }
+        match (self.uncut.push(text, limit)?, &mut self.footer) {
+            (Some(records), Some(footer)) => footer.push(records, out),
+            (records, _) => out.records.extend(records),
+        }
+        Ok(())
     }
+
+    /// Checks that the text has ended between records, and decides on its last rows.
+    fn finish(&mut self, out: &mut Sorted) -> Result<(), Cause> {
+        match (&self.uncut.boundary, self.uncut.unfinished()) {
+            (RecordEnds::Json(_), Some(line)) => return Err(cut_short("an object").at(line)),
+            (RecordEnds::Json(items), None) if items.is_in_list() => {
+                return Err(cut_short("a list"));
+            }
+            (_, Some(line)) => return Err(open_quote().at(line)),
+            (_, None) => {}
+        }
+        self.envelope.take().map_or(Ok(()), |envelope| envelope.finish(&self.layout.spec))?;
+        self.footer.take().map_or(Ok(()), |footer| footer.finish(out))
+    }
+}
+
+fn open_quote() -> Cause {
+    Cause::bad(format!(
+        "a quote is left open until the end; close it, double it if it is part of the text, or {}",
+        Misquoted::ADVICE
+    ))
+}
+
+fn cut_short(what: &str) -> Cause {
+    Cause::bad(format!("the JSON ends inside {what}, so it is cut short"))
 }
 
 /// Knows where records end.

@@ -17,6 +17,8 @@ use crate::tuple::{AckId, Field, Fields, Kind, Wanted};
 pub type Layouts = Arc<Mutex<HashMap<AckId, Arc<Layout>>>>;
 
 pub struct Layout {
+    /// The options that it was read by, which a profile may have changed.
+    pub spec: Arc<TableSpec>,
     pub syntax: Syntax,
     /// The names of all of a record's cells.
     pub names: Vec<String>,
@@ -29,10 +31,8 @@ pub struct Layout {
     /// Whether a value can make its row a bad one.
     pub is_checked: bool,
     pub header: Option<Header>,
-    /// Whether a short row has empty cells for the rest.
-    pub pads: bool,
-    /// What begins a line that is no row.
-    pub comment: Option<String>,
+    /// The cells in a row of a document, with any empty ones at the end.
+    pub usual_cells: Option<usize>,
     /// For the first few cells, where those lie between separators.
     pub probes: Vec<Probe>,
     /// For records that name their own values.
@@ -56,7 +56,7 @@ pub struct Header {
 impl Layout {
     /// `all` is every field of the table, and `cells` says which of the `names` each is.
     pub fn new(
-        spec: &TableSpec,
+        spec: &Arc<TableSpec>,
         syntax: Syntax,
         names: Vec<String>,
         all: &Fields,
@@ -88,8 +88,8 @@ impl Layout {
                 .then(|| (0..cut.len()).filter(|&index| is_wanted(&cut[index])).collect()),
             is_checked: cut.iter().any(is_checked),
             header: None,
-            pads: spec.pads,
-            comment: spec.comment.clone(),
+            spec: spec.clone(),
+            usual_cells: None,
             probes,
             keys: Keys::default(),
             tabs_in_unquoted_row: None,
@@ -101,7 +101,7 @@ impl Layout {
     }
 
     /// For records whose cells are these fields, in order.
-    pub fn of_fields(spec: &TableSpec, syntax: Syntax, fields: &Fields) -> Self {
+    pub fn of_fields(spec: &Arc<TableSpec>, syntax: Syntax, fields: &Fields) -> Self {
         let names = fields.iter().map(|field| field.name.clone()).collect();
         Self::new(spec, syntax, names, fields, &Vec::from_iter(0..fields.len()))
     }
@@ -109,7 +109,7 @@ impl Layout {
     /// For records that have no header. Those that name their values take their fields from the
     /// `first`, and from the stages. Unless they are messages, a stage's must turn up in some record.
     pub fn without_header(
-        spec: &TableSpec,
+        spec: &Arc<TableSpec>,
         syntax: Syntax,
         first: &[u8],
         are_messages: bool,
@@ -119,20 +119,22 @@ impl Layout {
                 return Err(advice::JSON_AT_BLANKS.to_owned());
             }
             let layout = Self::of_fields(spec, syntax, fields);
-            return Ok(Self { keys: Keys::new(layout.names.clone(), 0..0), ..layout });
+            let keys = layout.names.iter().map(|name| spec.before_renaming(name).to_owned());
+            return Ok(Self { keys: Keys::new(keys.collect(), 0..0), ..layout });
         }
-        let mut fields = keys_in(first, &syntax)?;
+        let mut spellings = keys_in(first, &syntax)?;
+        let mut fields = Vec::from_iter(spellings.iter().map(|key| Field::text(spec.renamed(key))));
         let known = Fields::from(fields.clone());
-        let mut spellings = Vec::from_iter(fields.iter().map(|field| field.name.clone()));
         for name in &spec.named {
             match known.look_up(name) {
                 // The stage's own spelling is the one that wins.
+                Ok(Some(column)) if known[column].name != spellings[column] => {}
                 Ok(Some(column)) if !spec.named.contains(&spellings[column]) => {
                     spellings[column].clone_from(name);
                 }
-                Ok(None) if !spellings.contains(name) => {
+                Ok(None) if fields[known.len()..].iter().all(|field| field.name != *name) => {
                     fields.push(Field::text(name));
-                    spellings.push(name.clone());
+                    spellings.push(spec.before_renaming(name).to_owned());
                 }
                 _ => {}
             }
@@ -157,8 +159,13 @@ impl Layout {
     }
 
     /// Whether keys that are no fields are worth a warning, as they are when all is to be passed on.
-    pub fn notes_unknown_keys(spec: &TableSpec) -> bool {
-        spec.fields.is_none() && spec.wanted == Wanted::All
+    pub fn notes_unknown_keys(&self) -> bool {
+        self.spec.fields.is_none() && self.spec.wanted == Wanted::All
+    }
+
+    /// Whether a row of this many cells has one too many, be its last empty or not.
+    pub fn has_stray_separator(&self, cells: usize) -> bool {
+        self.usual_cells.is_some_and(|usual| cells == usual + 1)
     }
 
     /// Why a record does not fit. It has `cells`, of which the first `filled` end with a value.
@@ -192,17 +199,23 @@ impl Layout {
 }
 
 /// The different keys of a record, in order.
-fn keys_in(record: &[u8], syntax: &Syntax) -> Result<Vec<Field>, String> {
+fn keys_in(record: &[u8], syntax: &Syntax) -> Result<Vec<String>, String> {
     let (mut keys, mut seen) = (Vec::new(), HashSet::new());
     let mut add = |key: &[u8]| {
-        if seen.insert(key.to_vec()) {
-            keys.push(Field::text(String::from_utf8_lossy(key)));
+        if keys.len() <= header::MOST_COLUMNS && seen.insert(key.to_vec()) {
+            keys.push(String::from_utf8_lossy(key).into_owned());
         }
     };
     let read = match syntax {
         Syntax::Logfmt => logfmt::pairs(record, 0..record.len(), |key, _| add(key)),
         _ => json::flatten(record, 0..record.len(), &mut Vec::new(), |key, _, _| add(key)),
     };
-    read.map(|()| keys)
-        .map_err(|problem| format!("{problem} (give {})", advice::on_first_record(record)))
+    let is_json = matches!(syntax, Syntax::JsonItems)
+        || matches!(record.trim_ascii_start(), [b'{' | b'[', ..]);
+    match read {
+        Ok(()) if keys.len() > header::MOST_COLUMNS => Err(header::too_many_columns()),
+        Ok(()) => Ok(keys),
+        Err(problem) if is_json => Err(problem),
+        Err(problem) => Err(format!("{problem} (give {})", advice::on_first_record(record))),
+    }
 }

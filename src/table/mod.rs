@@ -2,7 +2,7 @@
 //!
 //! ```text
 //!            opener (ordered)                        parser (parallel)
-//! text ─▶ head ─▶ layout ─▶ whole records ─▶ records ─▶ values, types ─▶ rows
+//! text ─▶ head ─▶ whole records ─▶ footer ─▶ records ─▶ values, types ─▶ rows
 //! ```
 //!
 //! The opener reads the start of each unit to learn its layout, and cuts the rest between records.
@@ -12,6 +12,7 @@ mod collector;
 mod csv;
 mod document;
 mod find;
+mod footer;
 mod head;
 mod json;
 mod keys;
@@ -25,6 +26,7 @@ mod parser;
 mod reader;
 mod records;
 mod spec;
+mod totals;
 mod types;
 mod values;
 

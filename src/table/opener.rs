@@ -5,21 +5,28 @@ use std::sync::Arc;
 
 use super::csv::index::Separator;
 use super::document::{Document, one_by_one};
+use super::footer::Sorted;
 use super::head::advice;
-use super::head::start::Head;
 use super::json;
 use super::layout::{Layout, Layouts};
+use super::options::TableOptions;
 use super::spec::{Syntax, TableSpec};
-use crate::base::{Cause, Fault, Result};
+use crate::base::{BadRow, Cause, Fault, Result};
+use crate::check::BadRows;
 use crate::sys::lock;
-use crate::topology::{Emit, StageBuilder, Task};
-use crate::tuple::{AckId, Batch, Content, Rows, Text, Unit};
+use crate::topology::{Emit, Run, StageBuilder, Task};
+use crate::tuple::{AckId, Batch, Content, Flow, Rows, Text, Unit, Units};
 
 /// The task that learns each unit's [`Layout`], and cuts the rest of its text between records.
 pub struct Opener {
     spec: Arc<TableSpec>,
+    reading: TableOptions,
     layouts: Layouts,
-    limit: usize,
+    bad_rows: Arc<BadRows>,
+    run: Arc<Run>,
+    stage: String,
+    units: Units,
+    flow: Flow,
     /// Whether a grouping is to deal the records out one by one.
     as_rows: bool,
     /// Whether a unit that is marked as a sheet still holds its cells.
@@ -36,14 +43,21 @@ pub struct Opener {
 impl Opener {
     pub fn new(
         spec: Arc<TableSpec>,
+        reading: &TableOptions,
         layouts: Layouts,
+        bad_rows: Arc<BadRows>,
         builder: &StageBuilder,
         message_column: Option<usize>,
     ) -> Self {
         Self {
             spec,
             layouts,
-            limit: builder.run.limits.record,
+            reading: reading.clone(),
+            bad_rows,
+            run: builder.run.clone(),
+            stage: builder.stage_name().to_owned(),
+            units: builder.input.units,
+            flow: builder.input.flow,
             as_rows: builder.is_grouped(),
             has_sheets: !builder.input.printed,
             takes_text: builder.input.content == Content::Text,
@@ -56,19 +70,25 @@ impl Opener {
     /// Takes a document's next text, or with `None` its end.
     fn document(&mut self, unit: &Unit, text: Option<Text>, emit: &mut Emit) -> Result<(), Fault> {
         let is_sheet = self.has_sheets && unit.is_sheet();
-        let new = || Document::Opening(Head::new(&self.spec, is_sheet), Vec::new(), 1);
+        let is_live = self.units == Units::Stream && self.flow != Flow::Finite;
+        let new = || Document::new(self.spec.clone(), is_sheet, is_live);
         let document = self.documents.entry(unit.id()).or_insert_with(new);
-        let was_open = matches!(document, Document::Open(_));
-        let records = document.push(text, &self.spec, self.limit)?;
-        let (Some(records), Document::Open(body)) = (records, document) else { return Ok(()) };
-        if !was_open {
-            lock(&self.layouts).insert(unit.id(), body.layout.clone());
+        let (was_open, mut sorted) = (document.layout().is_some(), Sorted::default());
+        let pushed = document.push(text, self.run.limits.record, &mut sorted);
+        for (what, line) in sorted.left_out {
+            let (stage, place) = (&self.stage, unit.locate(Some(line)));
+            self.run.trace(format_args!("{stage}: {place}: left out a {what}"));
         }
-        Ok(emit(if self.as_rows {
-            Batch::Rows(one_by_one(records, &body.layout))
-        } else {
-            Batch::Text(records)
-        })?)
+        if let Some(layout) = document.layout() {
+            if !was_open {
+                lock(&self.layouts).insert(unit.id(), layout.clone());
+            }
+            for records in sorted.records {
+                let rows = |records| Batch::Rows(one_by_one(records, layout));
+                emit(if self.as_rows { rows(records) } else { Batch::Text(records) })?;
+            }
+        }
+        Ok(pushed?)
     }
 
     /// Passes on cells that the file's reader has cut, as Parquet's does. The text before them was
@@ -88,15 +108,50 @@ impl Opener {
         let comments = (0..rows.len()).filter(|&row| self.spec.is_comment(rows.value(row, column)));
         let comments = Vec::from_iter(comments);
         let rows = rows.without(&comments);
-        if self.message_layout.is_none() {
-            self.message_layout = self.layout_of_messages(&rows, column)?.map(Arc::new);
-        }
+        let known = match self.units {
+            Units::Files | Units::Stream if self.reading.field.is_some() => {
+                lock(&self.layouts).get(&unit.id()).cloned()
+            }
+            _ => self.message_layout.clone(),
+        };
+        self.message_layout = match known {
+            None => self.layout_of_messages(unit, &rows, column)?.map(Arc::new),
+            known => known,
+        };
         let Some(layout) = self.message_layout.clone() else { return Ok(()) };
         lock(&self.layouts).insert(unit.id(), layout);
         Ok(emit(Batch::Rows(rows))?)
     }
 
-    fn layout_of_messages(&self, rows: &Rows, column: usize) -> Result<Option<Layout>, Cause> {
+    /// Rows that have the record of `--field` first, as messages do.
+    fn within_field(name: &str, rows: Rows) -> Result<Rows, Cause> {
+        let column = rows.fields.find(name).map_err(Cause::bad)?;
+        let others = (0..rows.width()).filter(|&other| other != column);
+        let columns = Vec::from_iter([column].into_iter().chain(others));
+        let fields = columns.iter().map(|&column| rows.fields[column].clone()).collect();
+        Ok(rows.project(&columns, fields))
+    }
+
+    /// The spec for the records in the first field of `rows`. A key that is also one of the other
+    /// fields is called as if it were nested.
+    fn spec_within_field(&self, rows: &Rows) -> Result<Arc<TableSpec>> {
+        let (holder, carried) = (&rows.fields[0].name, &rows.fields[1..]);
+        let mut spec = TableSpec::new(&self.reading, carried.to_vec())?;
+        spec.want(self.spec.wanted.clone(), &self.spec.named);
+        let nested =
+            carried.iter().map(|field| (field.clone(), format!("{holder}.{}", field.name)));
+        spec.renames = nested.collect();
+        Ok(Arc::new(spec))
+    }
+
+    fn layout_of_messages(
+        &self,
+        unit: &Unit,
+        rows: &Rows,
+        column: usize,
+    ) -> Result<Option<Layout>, Fault> {
+        let is_field = self.reading.field.is_some();
+        let spec = if is_field { self.spec_within_field(rows)? } else { self.spec.clone() };
         let syntax = self.spec.syntax.clone().unwrap_or(Syntax::JsonLines);
         let messages = (0..rows.len()).map(|row| rows.value(row, column));
         let mut filled = messages.filter(|message| !message.trim_ascii().is_empty()).peekable();
@@ -108,7 +163,8 @@ impl Opener {
                 Syntax::JsonItems => &message[json::next_item(message, 0..message.len())?],
                 _ => message,
             };
-            Layout::without_header(&self.spec, syntax.clone(), first, true).ok()
+            let are_messages = !is_field || self.units == Units::Messages;
+            Layout::without_header(&spec, syntax.clone(), first, are_messages).ok()
         });
         let problem = match syntax {
             Syntax::Separated(Separator::Blanks) => advice::JSON_AT_BLANKS,
@@ -118,7 +174,17 @@ impl Opener {
                  --fields, --from, --def or --regex"
             }
         };
-        layout.map(Some).ok_or_else(|| Cause::bad(problem).at(rows.place(0)))
+        if layout.is_some() || !is_field {
+            return Ok(Some(layout.ok_or_else(|| Cause::bad(problem).at(rows.place(0)))?));
+        }
+        // A later batch may have a record, and these rows would be bad ones beside it.
+        let texts = (0..rows.len()).map(|row| (rows.place(row), rows.value(row, column)));
+        let bad = texts.filter(|(_, text)| !text.trim_ascii().is_empty()).map(|(place, text)| {
+            let cause = "its field holds no record that can be read; --from, --fields or --regex \
+                         describes one that is not JSON";
+            BadRow { place, cause: cause.to_owned(), text: text.to_vec() }
+        });
+        self.bad_rows.judge(unit, 0, bad.collect()).map(|()| None)
     }
 }
 
@@ -133,7 +199,13 @@ impl Task for Opener {
                 let text = Text::new(lines.to_lines(), lines.place(0).unwrap_or(1));
                 self.document(unit, Some(text), emit)
             }
-            (Some(column), messages) => self.messages(unit, messages.into_rows()?, column, emit),
+            (Some(column), messages) => {
+                let messages = match &self.reading.field {
+                    Some(name) => Self::within_field(name, messages.into_rows()?)?,
+                    None => messages.into_rows()?,
+                };
+                self.messages(unit, messages, column, emit)
+            }
         }
     }
 
@@ -142,9 +214,8 @@ impl Task for Opener {
             return Ok(());
         }
         let ended = self.document(unit, None, emit);
-        let document = self.documents.remove(&unit.id());
-        ended?;
-        Ok(document.map_or(Ok(()), Document::finish)?)
+        self.documents.remove(&unit.id());
+        ended
     }
 
     fn abort(&mut self, unit: &Unit) {

@@ -40,6 +40,16 @@ pub enum Quotes {
     Backslash,
 }
 
+/// What the last row of each table is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TotalsRow {
+    /// It is data, whatever it says
+    Keep,
+    /// It is left out, whatever it says
+    Drop,
+}
+
 /// One ASCII character that separates cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
@@ -94,9 +104,13 @@ pub struct TableOptions {
     #[serde(skip)]
     pub def: Option<PathBuf>,
 
-    /// Pass over this many lines above each table
+    /// Pass over this many lines above each table [default: any title]
     #[arg(long, value_name = "N")]
     pub skip_lines: Option<u64>,
+
+    /// What becomes of each table's last row [default: dropped if it is a total]
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    pub totals_row: Option<TotalsRow>,
 
     /// Pass over the lines that begin with this, such as '#'
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -139,6 +153,10 @@ pub struct TableOptions {
     #[arg(skip)]
     pub select: Vec<String>,
 
+    /// `scheme --field`: the field that holds each record.
+    #[arg(skip)]
+    pub field: Option<String>,
+
     /// The fields that will be used as numbers, where the stage knows.
     #[arg(skip)]
     #[serde(skip)]
@@ -180,6 +198,7 @@ impl TableOptions {
             from: given.from.or(def.from),
             def: given.def,
             skip_lines: given.skip_lines.or(def.skip_lines),
+            totals_row: given.totals_row.or(def.totals_row),
             comment: given.comment.or(def.comment),
             quotes: given.quotes.or(def.quotes),
             pad: given.pad || def.pad,
@@ -190,6 +209,7 @@ impl TableOptions {
             bad_rows: given.bad_rows.or(def.bad_rows),
             rejects: given.rejects.or(def.rejects.map(beside_def)),
             select: def.select,
+            field: def.field,
             numbers: given.numbers,
             named: given.named,
         })

@@ -8,7 +8,7 @@ use super::collector::{Collector, Stretch};
 use super::csv::index::{IndexBuffers, Separator};
 use super::layout::{Layout, Layouts};
 use super::named_values::NamedValues;
-use super::spec::{Syntax, TableSpec};
+use super::spec::Syntax;
 use super::{records, types, values};
 use crate::base::{BadRow, Cause, Fault, excerpt};
 use crate::check::BadRows;
@@ -18,7 +18,6 @@ use crate::tuple::{Batch, Content, Fields, Picker, Rows, RowsBuilder, Span, Unit
 
 #[derive(Clone)]
 pub struct Parser {
-    spec: Arc<TableSpec>,
     layouts: Layouts,
     bad_rows: Arc<BadRows>,
     run: Arc<Run>,
@@ -53,7 +52,6 @@ struct Parsed {
 
 impl Parser {
     pub fn new(
-        spec: Arc<TableSpec>,
         layouts: Layouts,
         bad_rows: Arc<BadRows>,
         builder: &StageBuilder,
@@ -67,18 +65,7 @@ impl Parser {
         let (run, stage) = (builder.run.clone(), builder.stage_name().to_owned());
         let (unknown_keys, buffers) = Default::default();
         let takes_cells = builder.input.content == Content::Text && !builder.is_grouped();
-        Self {
-            spec,
-            layouts,
-            bad_rows,
-            run,
-            stage,
-            line,
-            takes_cells,
-            selection,
-            unknown_keys,
-            buffers,
-        }
+        Self { layouts, bad_rows, run, stage, line, takes_cells, selection, unknown_keys, buffers }
     }
 
     /// `fields` are the layout's, and then any that are carried.
@@ -90,7 +77,7 @@ impl Parser {
         fields: &Fields,
     ) -> Parsed {
         let mut found = Collector::new(layout, &source.text, source.records);
-        let mut named = NamedValues::new(&layout.keys, Layout::notes_unknown_keys(&self.spec));
+        let mut named = NamedValues::new(&layout.keys, layout.notes_unknown_keys());
         records::read(&mut found, source.stretches(), &mut self.buffers, &mut named);
         self.report_unknown_keys(unit, &layout.syntax, named.unknown.unwrap_or_default());
 
@@ -102,8 +89,8 @@ impl Parser {
         let is_spaced = matches!(layout.syntax, Syntax::Separated(Separator::Blanks))
             && layout.columns.is_sorted()
             && source.carried.is_none()
-            && !layout.pads
-            && self.spec.nulls.is_empty();
+            && !layout.spec.pads
+            && layout.spec.nulls.is_empty();
         let mut parsed = self.check(rows, layout, fields, &origins, is_spaced);
         parsed.bad.splice(..0, bad);
         Parsed { failure, ..parsed }
@@ -129,7 +116,7 @@ impl Parser {
         is_spaced: bool,
     ) -> Parsed {
         let untidied = rows.data.len();
-        let mut refused = values::tidy(&mut rows, fields.len(), layout, &self.spec);
+        let mut refused = values::tidy(&mut rows, fields.len(), layout, &layout.spec);
         if layout.is_checked {
             let is_spaced = is_spaced && rows.data.len() == untidied;
             refused.extend(types::mistyped(&mut rows, fields, is_spaced));

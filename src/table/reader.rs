@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::layout::Layouts;
 use super::opener::Opener;
-use super::options::TableOptions;
+use super::options::{TableOptions, TotalsRow};
 use super::parser::Parser;
 use super::spec::TableSpec;
 use crate::base::{Error, Result};
@@ -25,15 +25,24 @@ pub struct TableReader {
 
 impl TableReader {
     pub fn new(reading: &TableOptions, input: &Shape) -> Result<Self> {
-        let given =
-            input.visible_fields().ok_or_else(|| Error::usage("its input is already a table"))?;
+        // What lies beside `--field` is known only from the rows, and the opener puts it first.
+        let given = match reading.field {
+            Some(_) => Fields::single(LINE),
+            None => input.visible_fields().ok_or_else(|| {
+                Error::usage("its input is already a table; --field NAME reads a record within it")
+            })?,
+        };
         let line = given.find(LINE).map_err(Error::Usage)?;
         let spec = TableSpec::new(reading, [&given[..line], &given[line + 1..]].concat())?;
         // Lines with nothing beside them are a document, which may have a header. Messages are not.
-        let is_document = input.content == Content::Text
-            || (input.units != Units::Messages && spec.carried.is_empty());
-        let known: Option<Fields> =
-            spec.fields.as_ref().map(|own| own.iter().chain(&spec.carried).cloned().collect());
+        let is_document = reading.field.is_none()
+            && (input.content == Content::Text
+                || (input.units != Units::Messages && spec.carried.is_empty()));
+        let known: Option<Fields> = spec
+            .fields
+            .as_ref()
+            .filter(|_| reading.field.is_none())
+            .map(|own| own.iter().chain(&spec.carried).cloned().collect());
         let selected = reading.select.iter().map(|name| match &known {
             Some(known) => known.find(name).map(|column| Field::new(name, known[column].kind)),
             None => Ok(Field::text(name)),
@@ -47,10 +56,14 @@ impl TableReader {
                 "messages have no header, so name their fields with --fields or --def",
             ));
         }
-        if !is_document && spec.skip_lines > 0 {
+        if !is_document && spec.skip_lines > Some(0) {
             return Err(Error::usage(
                 "--skip-lines passes over the start of a file, and its input is messages",
             ));
+        }
+        let is_table = is_document && (spec.syntax.is_none() || spec.is_delimited());
+        if !is_table && spec.totals_row == Some(TotalsRow::Drop) {
+            return Err(Error::usage("--totals-row is for files of cells between delimiters"));
         }
         Ok(Self { spec, line, is_document, fields: selected.clone().or(known), selected })
     }
@@ -83,9 +96,11 @@ impl TableReader {
 
         let (spec, layouts) = (Arc::new(spec), Layouts::default());
         let message_column = (!is_document).then_some(line);
-        let opener = Opener::new(spec.clone(), layouts.clone(), builder, message_column);
+        let bad_rows = reading.bad_rows(builder);
+        let opener =
+            Opener::new(spec, reading, layouts.clone(), bad_rows.clone(), builder, message_column);
         builder.prepare(Work::ordered(opener));
-        let parser = Parser::new(spec, layouts, reading.bad_rows(builder), builder, line, selected);
+        let parser = Parser::new(layouts, bad_rows, builder, line, selected);
         // Which of two currencies is the wrong one depends on the order of the rows.
         builder.main(if reading.money { Work::ordered(parser) } else { Work::parallel(parser) })
     }

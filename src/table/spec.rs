@@ -6,7 +6,7 @@ use super::csv::index::Separator;
 use super::csv::quotes::Dialect;
 use super::logs::access_log;
 use super::notation::Notation;
-use super::options::{InputFormat, Quotes, TableOptions};
+use super::options::{InputFormat, Quotes, TableOptions, TotalsRow};
 use crate::base::{Error, Result};
 use crate::tuple::{Field, Fields, Wanted};
 
@@ -33,7 +33,10 @@ pub struct TableSpec {
     pub named: Vec<String>,
     pub wanted: Wanted,
     pub quotes: Option<Quotes>,
-    pub skip_lines: u64,
+    pub skip_lines: Option<u64>,
+    pub totals_row: Option<TotalsRow>,
+    /// Columns by their names in the text, each with the name of its field.
+    pub renames: Vec<(Field, String)>,
     pub comment: Option<String>,
     pub pads: bool,
     pub nulls: Vec<String>,
@@ -89,7 +92,9 @@ impl TableSpec {
             named: Vec::new(),
             wanted: Wanted::All,
             quotes: reading.quotes,
-            skip_lines: reading.skip_lines.unwrap_or(0),
+            skip_lines: reading.skip_lines,
+            totals_row: reading.totals_row,
+            renames: Vec::new(),
             comment: reading.comment.clone(),
             pads: reading.pad,
             nulls: reading.null.clone(),
@@ -103,6 +108,40 @@ impl TableSpec {
         let is_own = |name: &&String| !self.carried.iter().any(|field| field.is_called(name));
         self.named = named.iter().chain(later).filter(is_own).cloned().collect();
         self.wanted = wanted;
+    }
+
+    /// The name of the field that a column or a key gives.
+    pub fn renamed<'a>(&'a self, name: &'a str) -> &'a str {
+        self.renames.iter().find(|(old, _)| old.is_called(name)).map_or(name, |(_, new)| new)
+    }
+
+    /// The name of the column or the key that gives a field.
+    pub fn before_renaming<'a>(&'a self, name: &'a str) -> &'a str {
+        let rename = self.renames.iter().find(|(_, new)| Field::text(new).is_called(name));
+        rename.map_or(name, |(old, _)| &old.name)
+    }
+
+    /// The fields that the user has declared or named.
+    pub fn sought(&self) -> impl Iterator<Item = &str> {
+        let declared = self.fields.iter().flat_map(|fields| fields.iter());
+        declared.map(|field| &field.name).chain(&self.named).map(String::as_str)
+    }
+
+    /// Whether columns with these names give all the fields that are sought.
+    pub fn is_named_in(&self, names: &[String]) -> bool {
+        let fields = self.fields_of(names);
+        self.sought().all(|name| fields.has(name))
+    }
+
+    /// Whether columns with these names give any field that is sought.
+    pub fn has_any_sought(&self, names: &[String]) -> bool {
+        let fields = self.fields_of(names);
+        self.sought().any(|name| fields.has(name))
+    }
+
+    /// The fields that columns with these names give.
+    pub fn fields_of(&self, names: &[String]) -> Fields {
+        names.iter().map(|name| Field::text(self.renamed(name))).collect()
     }
 
     /// Whether the format is stated to be one with a delimiter.

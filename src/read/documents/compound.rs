@@ -35,7 +35,7 @@ impl FileFormat<ByteStream<'_>> for Compound {
             return Err(unsupported(known.map_or("an old Microsoft Office file", |known| known.1)));
         };
         let records = compound.open_stream(book).map_err(damaged)?;
-        workbook::check_xls(out.allowance.meter(records))?;
-        workbook::read_xls(&file, out)
+        let formats = workbook::XlsFormats::read(out.allowance.meter(records))?;
+        workbook::read_xls(&file, &formats, out)
     }
 }

@@ -18,7 +18,7 @@ mod parquet;
 mod pdf;
 mod pptx;
 mod tar;
-mod workbook;
+pub(super) mod workbook;
 mod xml;
 mod zip;
 

@@ -45,7 +45,7 @@ impl Package {
         let (allowance, limit) = (out.allowance.clone(), out.run.limits.record);
         let (media_type, main_part) = Default::default();
         let mut package = Self { zip, allowance, limit, media_type, main_part };
-        if package.has("mimetype") {
+        if package.zip.index_for_name("mimetype").is_some() {
             let mut stated = Vec::new();
             let read = package.part("mimetype")?.take(200).read_to_end(&mut stated);
             read.map_err(|error| read_failure(&error))?;
@@ -97,14 +97,18 @@ impl Package {
     }
 
     pub fn has(&self, part: &str) -> bool {
-        self.zip.index_for_name(part).is_some()
+        self.index_of(part).is_some()
+    }
+
+    fn index_of(&self, part: &str) -> Option<usize> {
+        self.zip.index_for_name(part).or_else(|| {
+            self.zip.file_names().position(|other| other.is_ok_and(|other| is_same(&other, part)))
+        })
     }
 
     /// A part's text as UTF-8.
     pub fn part(&mut self, name: &str) -> Result<Box<dyn Read + '_>, Fault> {
-        let index = self.zip.index_for_name(name).or_else(|| {
-            self.zip.file_names().position(|other| other.is_ok_and(|other| is_same(&other, name)))
-        });
+        let index = self.index_of(name);
         let missing = || damaged(format_args!("its part {} is missing", excerpt(name.as_bytes())));
         let entry = self.zip.by_index(index.ok_or_else(missing)?).map_err(zip_failure)?;
         // So that a list which names one small part over and over comes to an end too.
@@ -139,7 +143,7 @@ impl Package {
     pub fn relationships(&mut self, part: &str) -> Result<HashMap<String, Relationship>, Fault> {
         let (folder, name) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
         let (list, mut links) = (format!("{folder}_rels/{name}.rels"), HashMap::new());
-        if !self.has(&list) && !self.has(&list.replace('/', "\\")) {
+        if !self.has(&list) {
             return Ok(links);
         }
         self.list(&list, |_, tag| {

@@ -68,7 +68,8 @@ impl LookupOptions {
             memory: Budget::process().reserve_resident(),
         };
         let within = |error: Error| error.within(format_args!("--lookup {}", Shown::path(path)));
-        let lookup = table::read(path, reading, run, lookup).map_err(within)?;
+        let named = [&lookup.their_keys[..], &lookup.taken].concat();
+        let lookup = table::read(path, reading, named, run, lookup).map_err(within)?;
         if lookup.fields.is_empty() {
             return Err(within(Error::usage("it has no header")));
         }

@@ -20,15 +20,22 @@ pub trait RowStore: Send + 'static {
     fn add(&mut self, unit: &Unit, rows: &Rows) -> Result<()>;
 }
 
-/// Of the options in `reading`, only those for the notation of numbers and nulls apply.
-pub fn read<S: RowStore>(path: &Path, reading: &TableOptions, run: &Run, store: S) -> Result<S> {
+/// Of the options in `reading`, only those for the notation of numbers and nulls apply. The table
+/// must have the `named` fields.
+pub fn read<S: RowStore>(
+    path: &Path,
+    reading: &TableOptions,
+    named: Vec<String>,
+    run: &Run,
+    store: S,
+) -> Result<S> {
     if path == Path::new("-") {
         return Err(Error::usage("it must be a file; for a command's output, write <(COMMAND)"));
     }
     path.metadata().map_err(|error| Error::usage(format!("cannot read it: {error}")))?;
     let TableOptions { decimal_comma, thousands, money, null, .. } = reading.clone();
     let reading = TableOptions { decimal_comma, thousands, money, null, ..TableOptions::default() };
-    let scheme = Box::new(Scheme::new(reading, Vec::new()));
+    let scheme = Box::new(Scheme::new(reading, named));
     let (text, around) = (Paths::shape(), Surroundings::default());
     let rows = scheme.output(&text, &around)?;
     let paths = Paths::walk(

@@ -188,10 +188,10 @@ impl IndexedRecord<'_> {
     fn could_be_lines(&self, found: &Collector) -> bool {
         found.layout.tabs_in_unquoted_row.is_some_and(|tabs| {
             let lines = self.text[self.range()].split(|&byte| byte == b'\n');
-            let comment = found.layout.comment.as_ref();
+            let comment = found.layout.spec.comment.as_ref();
             let is_comment =
                 |line: &[u8]| comment.is_some_and(|mark| line.starts_with(mark.as_bytes()));
-            let least = if found.layout.pads { 0 } else { tabs };
+            let least = if found.layout.spec.pads { 0 } else { tabs };
             let mut rows = lines.filter(|line| !line.is_empty() && !is_comment(line));
             rows.all(|line| (least..=tabs).contains(&memchr::memchr_iter(b'\t', line).count()))
         })
@@ -202,7 +202,8 @@ impl IndexedRecord<'_> {
         let Some(extra @ [first, ..]) = self.starts.get(found.layout.names.len()..) else {
             return false;
         };
-        let extra_is_empty = (extra[extra.len() - 1] - first) as usize == extra.len() - 1;
+        let extra_is_empty = (extra[extra.len() - 1] - first) as usize == extra.len() - 1
+            && !found.layout.has_stray_separator(self.starts.len() - 1);
         let is_harmless = |&at: &u32| matches!(self.text[at as usize], b'"' | b'\n');
         let is_well_quoted = match self.separator {
             Separator::Delimiter(_) => self.odd.iter().all(is_harmless),
@@ -266,12 +267,18 @@ fn fit(found: &mut Collector, mut values: Vec<Span>, record: &[u8]) -> Record {
     if (filled == 0 && !is_empty_value) || (cells != width && (is_sep_line || is_white())) {
         return Record::Nothing;
     }
-    if filled > width || (cells < width && !layout.pads) {
+    if filled > width || (cells < width && !layout.spec.pads) {
         return Record::Bad(layout.misfit(record, cells, filled));
     }
     values.resize(width, Span::default());
     if header::is_repeated(values.iter().map(|&cell| found.values.value(cell)), &layout.names) {
         return Record::Nothing;
+    }
+    if layout.has_stray_separator(cells) {
+        return Record::Bad(
+            "it has one more separator than the other rows, so a cell may have been cut in two"
+                .to_owned(),
+        );
     }
     found.add_row(&values)
 }

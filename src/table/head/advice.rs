@@ -1,5 +1,6 @@
 //! Names the option that would read a line which could not be read. Nothing is read by a guess.
 
+use crate::table::csv::quotes::Dialect;
 use crate::table::json;
 use crate::table::logs::{access_log, logfmt};
 
@@ -21,14 +22,29 @@ pub fn on_comment(line: &[u8]) -> Option<String> {
     Some(format!("--comment '{}' to pass over comments", mark.trim_end()))
 }
 
+/// The options that name the columns of a table with no header.
+pub fn on_fields(dialect: Dialect) -> String {
+    match dialect.delimiter {
+        b'\t' => "--delimiter tab --fields NAME,...".to_owned(),
+        other => format!("--delimiter '{}' --fields NAME,...", char::from(other)),
+    }
+}
+
+/// The advice for a first line that is of another format, or of none.
+pub fn on_format(line: &[u8]) -> Option<String> {
+    on_comment(line).or_else(|| match line {
+        _ if access_log::resembles(line) => Some("--from access-log for a web server's log".into()),
+        _ if logfmt::resembles(line) => Some("--from logfmt for key=value pairs".into()),
+        _ => None,
+    })
+}
+
 /// The advice for a first line that was taken for a header or a record, and may be neither.
 pub fn on_first_record(line: &[u8]) -> String {
     let title = "--skip-lines N to pass over a title";
     match on_comment(line) {
         Some(comment) => format!("{comment}, or {title}"),
-        None if access_log::resembles(line) => "--from access-log for a web server's log".into(),
-        None if logfmt::resembles(line) => "--from logfmt for key=value pairs".into(),
-        None => title.into(),
+        None => on_format(line).unwrap_or(title.into()),
     }
 }
 

@@ -8,6 +8,14 @@ use crate::table::csv::quotes::{Dialect, Quoting};
 use crate::table::options::Quotes;
 use crate::write::guard;
 
+/// Each column takes memory in every batch, however short its cells are.
+pub const MOST_COLUMNS: usize = 100_000;
+
+/// Why a table is refused, whose first record has more.
+pub fn too_many_columns() -> String {
+    format!("it has more than {MOST_COLUMNS} columns, which is the limit")
+}
+
 /// The delimiters that a header may show, in the order that settles a tie.
 pub const DELIMITERS: &[u8] = b"\t;,|";
 

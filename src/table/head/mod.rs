@@ -1,6 +1,9 @@
-//! What the first rows of a unit show: its syntax, its header, and what they leave in doubt.
+//! What the first rows of a unit show: its syntax, its title, its header, and what they leave in
+//! doubt.
 
 pub mod advice;
-pub mod first_rows;
+mod doubts;
 pub mod header;
+pub mod rows;
 pub mod start;
+mod title;

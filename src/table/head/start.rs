@@ -3,41 +3,58 @@
 //! Each function sees all the text so far, and gives `None` while more could change its answer. So
 //! no answer depends on where blocks end.
 
-use super::first_rows::{Ahead, is_blank};
-use super::header::{DELIMITERS, names_in, shown_delimiter};
-use super::{advice, first_rows, header};
+use std::sync::Arc;
+
+use super::header::{DELIMITERS, MOST_COLUMNS, names_in, shown_delimiter};
+use super::rows::{Ahead, SeenRow, WINDOW, cells, is_blank, record_length};
+use super::{advice, doubts, header, title};
 use crate::base::Cause;
 use crate::table::csv::index::Separator;
 use crate::table::csv::quotes::{Dialect, Quoting};
-use crate::table::json;
-use crate::table::json::Opening;
+use crate::table::json::{self, Envelope, Opening, Wrapping};
 use crate::table::layout::{Header, Layout};
 use crate::table::options::Quotes;
 use crate::table::spec::{Syntax, TableSpec};
-use crate::tuple::{Field, Fields};
 
 /// What has been learned from the lines that were passed over.
 pub struct Head {
+    spec: Arc<TableSpec>,
     lines_to_skip: u64,
     /// From Excel's `sep=;` line.
     stated_delimiter: Option<u8>,
     is_sheet: bool,
+    may_have_title: bool,
+    /// The object around the records, if they lie in one.
+    pub envelope: Option<Envelope>,
+    /// The names in the header, if it was refused for lack of a field that a stage names.
+    pub other_names: Option<Vec<String>>,
 }
 
 /// What a text begins with.
 pub enum Start {
-    /// This many bytes that are no part of the table.
+    /// This many bytes that say nothing.
     NoRecord(usize),
+    /// This many bytes above the header.
+    Title(usize),
     /// The table, which has a header of this many bytes.
     Table(Box<Layout>, usize),
 }
 
 impl Head {
-    pub fn new(spec: &TableSpec, is_sheet: bool) -> Self {
-        Self { lines_to_skip: spec.skip_lines, stated_delimiter: None, is_sheet }
+    pub fn new(spec: Arc<TableSpec>, is_sheet: bool) -> Self {
+        Self {
+            lines_to_skip: spec.skip_lines.unwrap_or(0),
+            stated_delimiter: None,
+            is_sheet,
+            may_have_title: spec.skip_lines.is_none(),
+            envelope: None,
+            other_names: None,
+            spec,
+        }
     }
 
-    pub fn read(&mut self, ahead: Ahead, spec: &TableSpec) -> Result<Option<Start>, Cause> {
+    pub fn read(&mut self, ahead: Ahead) -> Result<Option<Start>, Cause> {
+        let spec = &self.spec.clone();
         let line = memchr::memchr(b'\n', ahead.text).map(|end| &ahead.text[..end]);
         if let Some(line) = line.filter(|line| self.passes_over(line, spec)) {
             return Ok(Some(Start::NoRecord(line.len() + 1)));
@@ -57,13 +74,26 @@ impl Head {
             _ => Opening::Other,
         };
         let is_at_blanks = matches!(spec.syntax, Some(Syntax::Separated(_)));
+        let may_wrap = matches!(spec.syntax, None | Some(Syntax::JsonItems))
+            && ahead.text.trim_ascii_start().starts_with(b"{")
+            && opening != Opening::Other
+            && (opening != Opening::Unknown || ahead.is_all);
+        match if may_wrap { Wrapping::of(ahead, spec) } else { Wrapping::None } {
+            Wrapping::Unknown => return Ok(None),
+            Wrapping::Empty => return Ok(Some(Start::NoRecord(ahead.text.len()))),
+            Wrapping::List(start) => {
+                self.envelope = Some(Envelope::new(&ahead.text[..start]));
+                return items(ahead, start, spec);
+            }
+            Wrapping::None => {}
+        }
         match (opening, line) {
             (Opening::Unknown, _) if !ahead.is_all => Ok(None),
             (Opening::Items, _) if is_at_blanks && advice::is_json(ahead.text) => {
                 Err(ahead.bad(advice::JSON_AT_BLANKS))
             }
             (Opening::EmptyList(end), _) if !is_at_blanks => Ok(Some(Start::NoRecord(end + 1))),
-            (Opening::Items | Opening::Unknown, _) if !is_at_blanks => items(ahead, spec),
+            (Opening::Items | Opening::Unknown, _) if !is_at_blanks => items(ahead, 0, spec),
             (_, None) => Ok(None),
             (_, Some(line)) => self.read_lines(ahead, line, spec),
         }
@@ -81,10 +111,10 @@ impl Head {
     }
 
     fn read_lines(
-        &self,
+        &mut self,
         ahead: Ahead,
         line: &[u8],
-        spec: &TableSpec,
+        spec: &Arc<TableSpec>,
     ) -> Result<Option<Start>, Cause> {
         let quotes = spec.quotes.unwrap_or_default();
         let syntax = match (&spec.syntax, self.stated_delimiter) {
@@ -93,7 +123,7 @@ impl Head {
             (None | Some(Syntax::Separated(Separator::Delimiter(_))), Some(delimiter)) => {
                 delimited(delimiter, quotes)
             }
-            (Some(Syntax::JsonItems), _) => return items(ahead, spec),
+            (Some(Syntax::JsonItems), _) => return items(ahead, 0, spec),
             (Some(syntax), _) => syntax.clone(),
             (None, _) if line.trim_ascii_start().starts_with(b"{") => Syntax::JsonLines,
             (None, _) => return self.guess_delimiter(ahead, spec),
@@ -102,13 +132,30 @@ impl Head {
             let layout = Layout::without_header(spec, syntax, line, false);
             return Ok(Some(Start::Table(Box::new(layout.map_err(|why| ahead.bad(why))?), 0)));
         };
-        match first_rows::record_length(ahead.text, separator) {
-            Some(length) => self.separated(ahead, length, separator, spec),
-            None => Ok(None),
+        let Some(length) = record_length(ahead.text, separator) else { return Ok(None) };
+        check_width(ahead, length, separator)?;
+        if let Separator::Delimiter(Dialect { delimiter, quotes }) = separator {
+            match self.title(ahead, Some(delimiter), quotes) {
+                Some(0) => {}
+                title => return Ok(title.map(Start::Title)),
+            }
         }
+        self.separated(ahead, length, separator, spec)
     }
 
-    fn guess_delimiter(&self, ahead: Ahead, spec: &TableSpec) -> Result<Option<Start>, Cause> {
+    /// The length of any title, once that is known.
+    fn title(&mut self, ahead: Ahead, delimiter: Option<u8>, quotes: Quotes) -> Option<usize> {
+        if !self.may_have_title {
+            return Some(0);
+        }
+        title::length(ahead, delimiter, quotes, &self.spec).inspect(|_| self.may_have_title = false)
+    }
+
+    fn guess_delimiter(
+        &mut self,
+        ahead: Ahead,
+        spec: &Arc<TableSpec>,
+    ) -> Result<Option<Start>, Cause> {
         let quotes = spec.quotes.unwrap_or_default();
         let quoting = Quoting::new(Dialect { delimiter: b',', quotes });
         let Some(length) = quoting.record_length(ahead.text, DELIMITERS) else { return Ok(None) };
@@ -116,9 +163,14 @@ impl Head {
         let shown = shown_delimiter(first, quotes);
         let otherwise = if spec.notation.has_comma() { b';' } else { b',' };
         let dialect = Dialect { delimiter: shown.unwrap_or(otherwise), quotes };
+        check_width(ahead, length, Separator::Delimiter(dialect))?;
+        match self.title(ahead, None, quotes) {
+            Some(0) => {}
+            title => return Ok(title.map(Start::Title)),
+        }
         let is_settled = match shown {
-            None => first_rows::check_one_column(first, rows, dialect, spec)?,
-            Some(b',') => first_rows::check_commas(ahead, length, quotes, spec)?,
+            None => doubts::check_one_column(first, rows, dialect, spec)?,
+            Some(b',') => doubts::check_commas(ahead, length, quotes, spec)?,
             Some(_) => true,
         };
         if !is_settled {
@@ -129,72 +181,120 @@ impl Head {
 
     /// The first record is `length` bytes long. It is a header, unless it lacks a declared field.
     fn separated(
-        &self,
+        &mut self,
         ahead: Ahead,
         length: usize,
         separator: Separator,
-        spec: &TableSpec,
+        spec: &Arc<TableSpec>,
     ) -> Result<Option<Start>, Cause> {
-        let (first, syntax) = (&ahead.text[..length - 1], Syntax::Separated(separator));
+        let (first, below) = (&ahead.text[..length - 1], ahead.after(length));
         let mut names = names_in(first, separator).map_err(|problem| ahead.bad(problem.cause()))?;
         let cells = names.len();
         let Some(last_named) = names.iter().rposition(|name| !name.is_empty()) else {
             return Ok(Some(Start::NoRecord(length)));
         };
-        let width = first_rows::width(last_named + 1, cells, ahead.after(length), separator, spec)?;
-        let Some(width) = width else { return Ok(None) };
-        names.truncate(width);
+        let width = doubts::width(last_named + 1, cells, below, separator, spec);
+        let Some(width) = width.transpose() else { return Ok(None) };
+        names.truncate(*width.as_ref().unwrap_or(&(last_named + 1)));
         for (column, name) in names.iter_mut().enumerate().filter(|(_, name)| name.is_empty()) {
             *name = header::unnamed(column);
         }
 
-        let own: Fields = names.iter().map(Field::text).collect();
-        let advice = advice::on_first_record(first);
-        let mut layout = match &spec.fields {
-            None => {
-                if let Some(problem) = spec.named.iter().find_map(|name| own.find(name).err()) {
-                    let is_missing = !spec.named.iter().all(|name| own.has(name));
-                    let advice =
-                        if is_missing { format!(" (give {advice})") } else { String::new() };
-                    return Err(Cause::bad(problem + &advice));
-                }
-                Layout {
-                    header: Some(Header { cells, advice }),
-                    ..Layout::of_fields(spec, syntax, &own)
-                }
+        let own = spec.fields_of(&names);
+        if let (None, Separator::Delimiter(dialect)) = (&spec.fields, separator) {
+            let header = SeenRow { record: first, place: ahead, is_after_blank: false };
+            let is_lacking = !spec.named.iter().all(|name| own.has(name));
+            self.other_names = is_lacking.then(|| names.clone());
+            doubts::check_has_names(header, dialect, spec)?;
+            if !doubts::check_one_row(header, below, dialect, spec)? {
+                return Ok(None);
             }
-            Some(fields) => match fields.iter().map(|field| own.find(&field.name).ok()).collect() {
-                Some::<Vec<_>>(columns) => Layout {
-                    header: Some(Header { cells, advice }),
-                    ..Layout::new(spec, syntax, names, fields, &columns)
-                },
-                None => Layout::without_header(spec, syntax, first, false)
-                    .map_err(|why| ahead.bad(why))?,
-            },
+            if let Some(problem) = spec.named.iter().find_map(|name| own.find(name).err()) {
+                let advice = self.advice_on_names(ahead, first, dialect).filter(|_| is_lacking);
+                let advice = advice.map_or(String::new(), |advice| format!(" (give {advice})"));
+                return Err(Cause::bad(problem + &advice));
+            }
+        }
+        width?;
+
+        let syntax = Syntax::Separated(separator);
+        let header = Some(Header { cells, advice: advice::on_first_record(first) });
+        let fields = spec.fields.as_ref().unwrap_or(&own);
+        let columns = match &spec.fields {
+            None => Some(Vec::from_iter(0..own.len())),
+            Some(fields) => fields.iter().map(|field| own.find(&field.name).ok()).collect(),
         };
+        let mut layout = match columns {
+            Some(columns) => {
+                Layout { header, ..Layout::new(spec, syntax, names, fields, &columns) }
+            }
+            None => {
+                Layout::without_header(spec, syntax, first, false).map_err(|why| ahead.bad(why))?
+            }
+        };
+        let (cells, rows) = match layout.header {
+            Some(_) => (cells, below),
+            None => (layout.names.len(), ahead),
+        };
+        if let Separator::Delimiter(dialect) = separator {
+            layout.usual_cells = doubts::usual_cells(cells, rows, dialect, spec);
+            if layout.usual_cells.is_none() {
+                return Ok(None);
+            }
+        }
         let has_tabs = matches!(separator, Separator::Delimiter(Dialect { delimiter: b'\t', .. }));
         if has_tabs && spec.quotes.is_none() && !self.is_sheet {
-            let cells = if layout.header.is_some() { cells } else { layout.names.len() };
             layout.tabs_in_unquoted_row = Some(cells - 1);
         }
         layout.is_sheet = self.is_sheet;
-        let length = if layout.header.is_some() { length } else { 0 };
-        Ok(Some(Start::Table(Box::new(layout), length)))
+        Ok(Some(Start::Table(Box::new(layout), ahead.text.len() - rows.text.len())))
     }
+
+    /// What might find the fields that a stage names, and that the `first` record lacks.
+    fn advice_on_names(&self, ahead: Ahead, first: &[u8], dialect: Dialect) -> Option<String> {
+        let has_names = |row: &SeenRow| {
+            let shown = shown_delimiter(row.record, dialect.quotes).filter(|_| !self.is_sheet);
+            let dialect = Dialect { delimiter: shown.unwrap_or(dialect.delimiter), ..dialect };
+            let names = cells(row.record, dialect).map(header::clean_name);
+            self.spec.is_named_in(&Vec::from_iter(names))
+        };
+        let rows = ahead.rows(Separator::Delimiter(dialect), DELIMITERS, &self.spec);
+        let header = rows.take(WINDOW).skip(1).find(has_names);
+        let skip =
+            header.map(|row| format!("--skip-lines {} to pass over a title", row.place.line - 1));
+        advice::on_format(first).filter(|_| !self.is_sheet).or(skip)
+    }
+}
+
+/// Refuses a first record of `length` bytes that has too many cells, before any of them is kept.
+fn check_width(ahead: Ahead, length: usize, separator: Separator) -> Result<(), Cause> {
+    let record = &ahead.text[..length];
+    let is_too_wide = length > MOST_COLUMNS
+        && match separator {
+            Separator::Delimiter(dialect) => {
+                Quoting::new(dialect).stops(record, &[]).nth(MOST_COLUMNS).is_some()
+            }
+            Separator::Blanks => {
+                let cells = record.split(u8::is_ascii_whitespace).filter(|cell| !cell.is_empty());
+                cells.count() > MOST_COLUMNS
+            }
+        };
+    if is_too_wide { Err(ahead.bad(header::too_many_columns())) } else { Ok(()) }
 }
 
 fn delimited(delimiter: u8, quotes: Quotes) -> Syntax {
     Syntax::Separated(Separator::Delimiter(Dialect { delimiter, quotes }))
 }
 
-fn items(ahead: Ahead, spec: &TableSpec) -> Result<Option<Start>, Cause> {
-    let first = json::next_item(ahead.text, 0..ahead.text.len());
+/// JSON objects that begin at `start`.
+fn items(ahead: Ahead, start: usize, spec: &Arc<TableSpec>) -> Result<Option<Start>, Cause> {
+    let first = json::next_item(ahead.text, start..ahead.text.len());
     let Some(first) = first.filter(|first| first.end < ahead.text.len() || ahead.is_all) else {
         return Ok(None);
     };
     let layout = Layout::without_header(spec, Syntax::JsonItems, &ahead.text[first.clone()], false);
     let layout = layout.map_err(|problem| ahead.after(first.start).bad(problem))?;
-    Ok(Some(Start::Table(Box::new(layout), 0)))
+    Ok(Some(Start::Table(Box::new(layout), start)))
 }
 
 /// The delimiter that Excel's `sep=;` line names.

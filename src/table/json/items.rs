@@ -29,6 +29,15 @@ impl Items {
         self.lists > 0
     }
 
+    /// Where the list that it began with ends, if it does in `text`, which follows the text before.
+    pub fn list_end(&mut self, text: &[u8]) -> Option<usize> {
+        let mut at = self.next_cut(text, 0)?;
+        while self.is_in_list() {
+            at = self.next_cut(text, at)?;
+        }
+        Some(at)
+    }
+
     /// Reads on from `at`, to the next place that no item straddles.
     fn next_cut(&mut self, text: &[u8], mut at: usize) -> Option<usize> {
         loop {

@@ -2,6 +2,7 @@
 //!
 //! Every byte of a record is checked, but a string is decoded only if its value is wanted.
 
+mod envelope;
 mod flatten;
 mod items;
 pub mod objects;
@@ -9,6 +10,7 @@ mod strings;
 mod template;
 mod walk;
 
+pub use envelope::{Envelope, Wrapping};
 pub use flatten::flatten;
 pub use items::{Items, Opening, next_item, opening};
 pub use strings::Value;

@@ -1,5 +1,6 @@
 //! Workbooks, as their CSV export would have them: stored values, with tabs between them.
 
+mod html;
 mod ods;
 mod sheets;
 mod values;
@@ -7,6 +8,7 @@ mod xls;
 mod xlsx;
 mod xlsx_tables;
 
+pub use html::{is_html_sheet, read_html_sheet};
 pub use ods::Ods;
-pub use xls::{check_xls, read_xls};
+pub use xls::{XlsFormats, read_xls};
 pub use xlsx::Xlsx;

@@ -84,7 +84,11 @@ impl OdsReader {
             "table-row" => {
                 (self.row_repeats, self.column) = (repeats(tag, "number-rows-repeated"), 0);
             }
-            "table-cell" | "covered-table-cell" => self.cell = Some(TableCell::new(tag)),
+            "table-cell" | "covered-table-cell" => {
+                let below = repeats(tag, "number-rows-spanned").saturating_sub(1);
+                sheets.merge(self.column, self.row, self.row.saturating_add(below))?;
+                self.cell = Some(TableCell::new(tag));
+            }
             "tracked-changes" | "shapes" | "dde-links" => return Ok(Visit::Skip),
             _ => {}
         }
@@ -95,10 +99,8 @@ impl OdsReader {
         let Some(cell) = self.cell.take() else { return Ok(()) };
         let mut columns = self.column..self.column.saturating_add(cell.repeats);
         self.column = columns.end;
-        // LibreOffice stores some truth values as numbers, and only shows them as words.
-        let truth = (cell.stored.as_deref(), cell.shown.as_deref());
-        let is_truth = matches!(truth, (Some("1"), Some("TRUE")) | (Some("0"), Some("FALSE")));
-        match cell.stored.filter(|_| !is_truth).or(cell.shown) {
+        let is_as_shown = cell.is_as_shown();
+        match cell.stored.filter(|_| !is_as_shown).or(cell.shown) {
             None if cell.has_formula => Err(sheets.uncalculated(self.row, columns.start)),
             Some(value) if !value.is_empty() => {
                 columns.try_for_each(|column| sheets.cell(column, &value))
@@ -118,6 +120,18 @@ impl TableCell {
             shown: kind.is_some_and(|kind| kind == "string").then(String::new),
             in_paragraph: false,
         }
+    }
+
+    /// Whether the number that is stored only stands for what is shown: a truth value, a formula's
+    /// error, or a code such as `00501`.
+    fn is_as_shown(&self) -> bool {
+        let (Some(stored), Some(shown)) = (&self.stored, &self.shown) else { return false };
+        // A column that is too narrow shows `###`.
+        let is_error = shown.starts_with("Err:")
+            || shown.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic));
+        matches!((&**stored, &**shown), ("1", "TRUE") | ("0", "FALSE"))
+            || (self.has_formula && is_error)
+            || shown.strip_suffix(stored).is_some_and(|lead| lead.trim_matches('0').is_empty())
     }
 
     fn visit(&mut self, node: XmlNode) -> Visit {

@@ -3,27 +3,27 @@
 //! Rows wait in a spool, since a sheet's width and the number of sheets are known only at the end.
 //! Only cells that have a value count: the size that a sheet claims is never looked at.
 
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
-
-use tempfile::SpooledTempFile;
+use std::collections::BTreeMap;
 
 use crate::base::{Cause, Fault, excerpt};
 use crate::read::documents::failures::{damaged, too_long};
-use crate::read::extraction::Extraction;
-use crate::read::failures::spool_failure;
+use crate::read::extraction::{Extraction, TextWriter};
+use crate::spill::{Budget, Records, Spool};
+use crate::value::number::is_number;
 
 /// No spreadsheet program has more.
 const MOST_COLUMNS: u64 = 1 << 14;
 const MOST_ROWS: u64 = 1 << 24;
 const MOST_SHEETS: usize = 10_000;
 const LONGEST_NAME: usize = 1024;
-const SPOOL_MEMORY: usize = 8 << 20;
+const MOST_MERGES: usize = 1 << 21;
 
 pub struct Sheets<'a, 'b> {
     out: &'a mut Extraction<'b>,
-    /// For each row, its [`RowHeader`] and its text.
-    spool: BufWriter<SpooledTempFile>,
+    /// For each row, its number, the times that it occurs and its cells; and then its text.
+    spool: Spool,
     sheets: Vec<SheetSize>,
+    merges: usize,
     row: Vec<u8>,
     /// The cells in `row`, empty ones included.
     columns: u64,
@@ -36,10 +36,16 @@ struct SheetSize {
     /// The rows up to the last that has a value.
     height: u64,
     spooled_rows: u64,
+    merges: Vec<MergedRange>,
 }
 
-/// The empty rows before it, the times that it occurs, its cells and its bytes.
-type RowHeader = [u64; 4];
+/// A cell that covers those below it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MergedRange {
+    top: u64,
+    bottom: u64,
+    column: u64,
+}
 
 impl<'a, 'b> Sheets<'a, 'b> {
     /// Sends the sheets that `read` gives.
@@ -47,16 +53,19 @@ impl<'a, 'b> Sheets<'a, 'b> {
         out: &'a mut Extraction<'b>,
         read: impl FnOnce(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let spool = BufWriter::new(SpooledTempFile::new(SPOOL_MEMORY));
-        let mut sheets = Self { out, spool, sheets: Vec::new(), row: Vec::new(), columns: 0 };
+        let (spool, (sheets, row)) = (Spool::new(Budget::process()), Default::default());
+        let mut sheets = Self { out, spool, sheets, merges: 0, row, columns: 0 };
         read(&mut sheets)?;
         sheets.finish()
     }
 
     /// Begins the next sheet, and says whether its cells are wanted.
     pub fn begin(&mut self, name: &str, is_hidden: bool) -> Result<bool, Fault> {
-        if self.sheets.len() == MOST_SHEETS || name.len() > LONGEST_NAME {
-            return Err(damaged("it has too many sheets, or too long a name for one"));
+        if self.sheets.len() == MOST_SHEETS {
+            return Err(past_limit(MOST_SHEETS, "sheets"));
+        }
+        if name.len() > LONGEST_NAME {
+            return Err(damaged(format_args!("a sheet's name has more than {LONGEST_NAME} bytes")));
         }
         self.sheets.push(SheetSize { name: name.to_owned(), ..SheetSize::default() });
         Ok(match self.out.rules.sheet.as_deref() {
@@ -84,6 +93,19 @@ impl<'a, 'b> Sheets<'a, 'b> {
         self.check_length(self.row.len())
     }
 
+    /// Notes that the cell at `top` covers its column down to `bottom`.
+    pub fn merge(&mut self, column: u64, top: u64, bottom: u64) -> Result<(), Fault> {
+        if let Some(sheet) = self.sheets.last_mut().filter(|_| bottom > top) {
+            sheet.merges.push(MergedRange { top, bottom, column });
+            self.merges += 1;
+        }
+        if self.merges > MOST_MERGES {
+            Err(past_limit(MOST_MERGES, "merged cells"))
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn check_length(&self, bytes: usize) -> Result<(), Fault> {
         let limit = self.out.run.limits.record;
         if bytes > limit { Err(too_long(limit)) } else { Ok(()) }
@@ -99,12 +121,10 @@ impl<'a, 'b> Sheets<'a, 'b> {
         if row < sheet.height || row.saturating_add(times) > MOST_ROWS {
             return Err(damaged("a row is out of order, or outside any sheet"));
         }
-        let header: RowHeader = [row - sheet.height, times, columns, self.row.len() as u64];
         self.out.allowance.spend(times * self.row.len() as u64)?;
         (sheet.width, sheet.height) = (sheet.width.max(columns), row + times);
         sheet.spooled_rows += 1;
-        self.spool.write_all(header.map(u64::to_le_bytes).as_flattened()).map_err(spool_failure)?;
-        self.spool.write_all(&self.row).map_err(spool_failure)?;
+        self.spool.push([row, times, columns].map(u64::to_le_bytes).as_flattened(), &self.row)?;
         self.row.clear();
         Ok(())
     }
@@ -132,9 +152,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
                 format!("it has no sheet `{chosen}`; its sheets are {}", names.join(", "));
             return Err(Cause::bad(problem).into());
         }
-        let mut spool = spool.into_inner().map_err(|error| spool_failure(error.into_error()))?;
-        spool.rewind().map_err(spool_failure)?;
-        let mut spool = BufReader::new(spool);
+        let mut spool = spool.into_records();
         let filled = Vec::from_iter(sheets.iter().enumerate().filter(|(_, sheet)| sheet.width > 0));
         if let [(_, only)] = filled[..] {
             return only.send(&mut spool, out);
@@ -146,27 +164,76 @@ impl<'a, 'b> Sheets<'a, 'b> {
 }
 
 impl SheetSize {
-    fn send(&self, spool: &mut impl Read, out: &mut Extraction) -> Result<(), Fault> {
+    fn send(&self, spool: &mut Records, out: &mut Extraction) -> Result<(), Fault> {
         out.mark_as_sheet()?;
-        let (mut writer, mut row) = (out.writer(), Vec::new());
+        let (mut writer, mut row, mut next) = (out.writer(), Vec::new(), 0);
+        let mut merged = MergedCells::new(&self.merges);
         for _ in 0..self.spooled_rows {
-            let [empty_rows, times, columns, _] =
-                read_row(spool, &mut row).map_err(spool_failure)?;
+            spool.advance()?;
+            let (header, _) = spool.key().as_chunks();
+            let [first, times, columns] = [0, 1, 2].map(|at| u64::from_le_bytes(header[at]));
+            row.clear();
+            row.extend(spool.payload());
             row.resize(row.len() + (self.width - columns) as usize, b'\t');
             row.push(b'\n');
-            (0..empty_rows).try_for_each(|_| writer.write(b"\n"))?;
-            (0..times).try_for_each(|_| writer.write(&row))?;
+            (next..first).try_for_each(|_| writer.write(b"\n"))?;
+            next = first + times;
+            (first..next).try_for_each(|number| merged.write(number, &row, &mut writer))?;
         }
         writer.finish()
     }
 }
 
-fn read_row(spool: &mut impl Read, row: &mut Vec<u8>) -> io::Result<RowHeader> {
-    let mut header = [[0; 8]; 4];
-    spool.read_exact(header.as_flattened_mut())?;
-    let header @ [.., bytes] = header.map(u64::from_le_bytes);
-    row.resize(bytes as usize, 0);
-    spool.read_exact(row).map(|()| header)
+/// Repeats the text of cells that are merged down, in the rows that have values of their own.
+///
+/// A repeat is quoted and has a space before it, as no other cell has. So a table has it as a value,
+/// and a count of words can leave it out. A number is not repeated, since it would be added again.
+struct MergedCells {
+    /// Those that begin further down, the first last.
+    waiting: Vec<MergedRange>,
+    /// By column, the last row that is covered and the repeat.
+    open: BTreeMap<u64, (u64, Vec<u8>)>,
+}
+
+impl MergedCells {
+    fn new(merges: &[MergedRange]) -> Self {
+        let mut waiting = merges.to_vec();
+        waiting.sort_unstable_by(|a, b| b.cmp(a));
+        Self { waiting, open: BTreeMap::new() }
+    }
+
+    fn write(&mut self, number: u64, row: &[u8], writer: &mut TextWriter) -> Result<(), Fault> {
+        self.open.retain(|_, (bottom, _)| *bottom >= number);
+        if self.open.is_empty() && self.waiting.last().is_none_or(|next| next.top > number) {
+            return writer.write(row);
+        }
+        let mut is_quoted = false;
+        let cells = Vec::from_iter(row[..row.len() - 1].split(|&byte| {
+            is_quoted ^= byte == b'"';
+            byte == b'\t' && !is_quoted
+        }));
+        for (column, &cell) in (0..).zip(&cells) {
+            let repeat = self.open.get(&column).filter(|_| cell.is_empty());
+            writer.write(repeat.map_or(cell, |(_, repeat)| repeat))?;
+            writer.write(if column + 1 < cells.len() as u64 { b"\t" } else { b"\n" })?;
+        }
+        while let Some(merge) = self.waiting.pop_if(|next| next.top <= number) {
+            let cell = cells.get(merge.column as usize).filter(|_| merge.top == number);
+            let repeat = match cell.copied().unwrap_or_default() {
+                [] => continue,
+                quoted @ [b'"', ..] => [b" ", quoted].concat(),
+                code @ [b'0', b'0'..=b'9', ..] => [b" \"", code, b"\""].concat(),
+                amount if is_number(amount) => continue,
+                text => [b" \"", text, b"\""].concat(),
+            };
+            self.open.insert(merge.column, (merge.bottom, repeat));
+        }
+        Ok(())
+    }
+}
+
+pub fn past_limit(limit: usize, what: &str) -> Fault {
+    Cause::bad(format!("it has more than {limit} {what}, which is the limit; split it")).into()
 }
 
 fn is_named(name: &str, chosen: &str) -> bool {

@@ -5,6 +5,65 @@ use jiff::civil::{Date, DateTime, Time, date};
 
 const DAY_IN_MILLISECONDS: f64 = 86_400_000.0;
 
+/// What a number means. Only its format tells a date from an amount.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NumberKind {
+    #[default]
+    Amount,
+    /// A code such as `00501`, which zeros fill to this many digits.
+    Padded(u8),
+    Date,
+    Duration,
+}
+
+impl NumberKind {
+    /// The kind of a format that Excel knows by its number.
+    pub fn built_in(id: u32) -> Self {
+        match id {
+            14..=22 | 27..=36 | 45 | 47 | 50..=58 | 71..=78 | 80 | 81 => Self::Date,
+            46 | 79 => Self::Duration,
+            _ => Self::Amount,
+        }
+    }
+
+    /// By the first letter that is neither quoted, escaped nor part of a colour or a locale.
+    pub fn of_code(code: &str) -> Self {
+        if let (Ok(digits @ 2..), "") = (code.len().try_into(), code.trim_matches('0')) {
+            return Self::Padded(digits);
+        }
+        let mut letters = code.chars().map(|letter| letter.to_ascii_lowercase());
+        while let Some(letter) = letters.next() {
+            match letter {
+                '\\' | '_' | '*' => drop(letters.next()),
+                '"' => drop(letters.find(|&letter| letter == '"')),
+                '[' => {
+                    let inside: String = letters.by_ref().take_while(|&end| end != ']').collect();
+                    if !inside.is_empty() && inside.chars().all(|unit| "hms".contains(unit)) {
+                        return Self::Duration;
+                    }
+                }
+                'd' | 'm' | 'y' | 'h' | 's' => return Self::Date,
+                // No date is written with an `n`, and `General` is.
+                'n' | ';' | '0' | '#' | '?' | '@' => break,
+                _ => {}
+            }
+        }
+        Self::Amount
+    }
+
+    /// The cell's text.
+    pub fn write(self, value: f64, from_1904: bool) -> String {
+        match self {
+            Self::Padded(digits) if value >= 0.0 && value.fract() == 0.0 => {
+                format!("{:0>1$}", number(value), digits.into())
+            }
+            Self::Amount | Self::Padded(_) => number(value),
+            Self::Date => serial_date(value, from_1904),
+            Self::Duration => duration(span(value)),
+        }
+    }
+}
+
 /// To the 15 digits that spreadsheets work to, so that 0.1 + 0.2 is 0.3. Whole numbers keep all.
 pub fn number(value: f64) -> String {
     let text = value.to_string();
@@ -20,7 +79,7 @@ pub fn boolean(value: bool) -> &'static str {
 }
 
 /// A date, a time or both, from Excel's count of days.
-pub fn serial_date(days: f64, from_1904: bool) -> String {
+fn serial_date(days: f64, from_1904: bool) -> String {
     let epoch: Date = if from_1904 {
         date(1904, 1, 1)
     } else if (0.0..60.0).contains(&days) {
@@ -36,7 +95,7 @@ pub fn serial_date(days: f64, from_1904: bool) -> String {
     }
 }
 
-pub fn span(days: f64) -> SignedDuration {
+fn span(days: f64) -> SignedDuration {
     SignedDuration::from_millis((days * DAY_IN_MILLISECONDS).round() as i64)
 }
 
@@ -59,7 +118,25 @@ pub fn duration(span: SignedDuration) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::NumberKind::{Amount, Date, Duration, Padded};
     use super::*;
+
+    #[test]
+    fn a_format_is_a_date_only_by_its_own_letters() {
+        for (code, kind) in [
+            ("General m", Amount),
+            ("00000", Padded(5)),
+            ("0", Amount),
+            ("[Red]0.00", Amount),
+            (r#""days" 0"#, Amount),
+            (r"\d0.00E+00", Amount),
+            ("[$-409]d-mmm-yy;@", Date),
+            ("H:MM AM/PM", Date),
+            ("[h]:mm", Duration),
+        ] {
+            assert_eq!(NumberKind::of_code(code), kind, "{code}");
+        }
+    }
 
     #[test]
     fn numbers_are_those_that_a_spreadsheet_shows_at_full_width() {

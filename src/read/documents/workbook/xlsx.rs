@@ -4,8 +4,8 @@
 //! part's checksum.
 
 use super::sheets::Sheets;
-use super::values;
-use super::xlsx_tables::{NumberKind, SharedStrings, unescape};
+use super::values::{self, NumberKind};
+use super::xlsx_tables::{SharedStrings, number_kinds, unescape};
 use crate::base::Fault;
 use crate::read::documents::failures::damaged;
 use crate::read::documents::format::FileFormat;
@@ -23,10 +23,14 @@ impl FileFormat<Package> for Xlsx {
     fn read(&self, mut package: Package, out: &mut Extraction) -> Result<(), Fault> {
         let book = package.main_part();
         let links = package.relationships(&book)?;
-        let (mut listed, mut from_1904) = (Vec::new(), false);
-        package.list(&book, |name, tag| match (name, tag.get("date1904")) {
-            ("workbookPr", Some(value)) => from_1904 = matches!(&*value, "1" | "true"),
-            ("sheet", _) => listed.push((
+        let (mut listed, mut from_1904, mut awaits_calculation) = (Vec::new(), false, false);
+        let is_set = |tag: &Tag, name| matches!(tag.get(name).as_deref(), Some("1" | "true"));
+        package.list(&book, |name, tag| match name {
+            "workbookPr" => from_1904 |= is_set(&tag, "date1904"),
+            "calcPr" => awaits_calculation = is_set(&tag, "fullCalcOnLoad"),
+            // A module of macros is listed as a sheet that has no part.
+            "sheet" if tag.relationship().is_some_and(|id| id.is_empty()) => {}
+            "sheet" => listed.push((
                 tag.get("name").unwrap_or_default().into_owned(),
                 tag.get("state").is_some_and(|state| state != "visible"),
                 tag.relationship().and_then(|id| links.get(&*id)),
@@ -37,8 +41,9 @@ impl FileFormat<Package> for Xlsx {
         Sheets::send(out, |sheets| {
             let mut reader = CellReader {
                 strings: SharedStrings::read(&mut package, part("sharedStrings"), sheets)?,
-                kinds: NumberKind::read_all(&mut package, part("styles"))?,
+                kinds: number_kinds(&mut package, part("styles"))?,
                 from_1904,
+                awaits_calculation,
                 row: 0,
                 column: 0,
                 cell: StoredCell::default(),
@@ -59,6 +64,9 @@ struct CellReader {
     strings: SharedStrings,
     kinds: Vec<NumberKind>,
     from_1904: bool,
+    /// Whether its writer left the formulas to be worked out when it is opened. Such a writer
+    /// stores 0 or nothing for each, unless it was told the result.
+    awaits_calculation: bool,
     row: u64,
     column: u64,
     cell: StoredCell,
@@ -87,7 +95,16 @@ enum Storage {
 impl CellReader {
     fn visit(&mut self, node: XmlNode, sheets: &mut Sheets) -> Result<Visit, Fault> {
         match node {
-            XmlNode::Start("worksheet" | "sheetData" | "r", _) => {}
+            XmlNode::Start("worksheet" | "sheetData" | "r" | "mergeCells", _) => {}
+            XmlNode::Start("mergeCell", tag) => {
+                let range = tag.get("ref").unwrap_or_default();
+                let (first, last) = range.split_once(':').unwrap_or_default();
+                if let [Some(column), Some(top), Some(bottom)] =
+                    [column_of(first), row_of(first), row_of(last)]
+                {
+                    sheets.merge(column, top, bottom)?;
+                }
+            }
             // Some writers give an inline string as a value too.
             XmlNode::Start("is", _) => self.cell.value.clear(),
             XmlNode::Start("row", tag) => {
@@ -135,25 +152,34 @@ impl CellReader {
 
     fn end_cell(&mut self, sheets: &mut Sheets) -> Result<(), Fault> {
         let StoredCell { storage, kind, value, has_formula, .. } = &self.cell;
+        let has_no_result = match value.trim() {
+            "" => self.awaits_calculation || *storage != Storage::Text,
+            "0" => self.awaits_calculation && *storage == Storage::Number,
+            _ => false,
+        };
         let text = match storage {
-            Storage::Text => unescape(value),
-            _ if value.is_empty() && *has_formula => {
+            _ if *has_formula && has_no_result => {
                 return Err(sheets.uncalculated(self.row, self.column));
             }
+            Storage::Text => unescape(value),
             _ if value.is_empty() => return Ok(()),
             Storage::SharedString => self.strings.get(value)?.into(),
             Storage::Boolean => values::boolean(matches!(value.trim(), "1" | "true")).into(),
             Storage::IsoDate => values::iso_date(value).into(),
             Storage::Number => match (value.trim().parse(), kind) {
-                (Ok(days), NumberKind::Date) => values::serial_date(days, self.from_1904).into(),
-                (Ok(days), NumberKind::Duration) => values::duration(values::span(days)).into(),
                 // A whole number is left as it is stored, since it may have more digits than fit.
-                (Ok(amount), _) if value.contains(['.', 'e', 'E']) => values::number(amount).into(),
-                _ => value.trim().into(),
+                (_, NumberKind::Amount) if !value.contains(['.', 'e', 'E']) => value.trim().into(),
+                (Ok(number), kind) => kind.write(number, self.from_1904).into(),
+                (Err(_), _) => value.trim().into(),
             },
         };
         sheets.cell(self.column, &text)
     }
+}
+
+/// 0 for `A1`.
+fn row_of(place: &str) -> Option<u64> {
+    place.trim_start_matches(char::is_alphabetic).parse::<u64>().ok()?.checked_sub(1)
 }
 
 /// 0 for `A1`, and 26 for `AA1`.

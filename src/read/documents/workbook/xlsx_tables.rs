@@ -2,32 +2,37 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::{Read, Seek, SeekFrom, Write};
-
-use tempfile::SpooledTempFile;
+use std::fs::File;
+use std::io::Write;
+use std::os::unix::fs::FileExt;
 
 use super::sheets::Sheets;
+use super::values::NumberKind;
 use crate::base::Fault;
 use crate::read::documents::failures::damaged;
 use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Visit, XmlNode};
-use crate::read::failures::spool_failure;
+use crate::spill::{disk_error, temporary_file};
 
 const STRINGS_IN_MEMORY: usize = 32 << 20;
 const MOST_STRINGS: usize = 1 << 24;
 const MOST_FORMATS: usize = 1 << 20;
 
+/// The texts that cells give by number. They are looked up in any order, so no spool will do.
 pub struct SharedStrings {
-    text: SpooledTempFile,
+    /// The earlier strings, once there are too many for memory.
+    file: Option<File>,
+    /// The strings after those.
+    latest: Vec<u8>,
     /// Where each string begins, and then where the last ends.
     bounds: Vec<u64>,
 }
 
 impl SharedStrings {
     pub fn read(package: &mut Package, part: Option<&str>, sheets: &Sheets) -> Result<Self, Fault> {
-        let mut strings = Self { text: SpooledTempFile::new(STRINGS_IN_MEMORY), bounds: vec![0] };
+        let mut strings = Self { file: None, latest: Vec::new(), bounds: vec![0] };
         let Some(part) = part else { return Ok(strings) };
-        let (mut string, mut in_text, mut end) = (String::new(), false, 0);
+        let (mut string, mut in_text) = (String::new(), false);
         package.walk(part, |node| {
             match node {
                 // The reading of a Japanese word.
@@ -42,10 +47,7 @@ impl SharedStrings {
                     return Err(damaged(format_args!("it has more than {MOST_STRINGS} strings")));
                 }
                 XmlNode::End("si") => {
-                    let text = unescape(&string);
-                    strings.text.write_all(text.as_bytes()).map_err(spool_failure)?;
-                    end += text.len() as u64;
-                    strings.bounds.push(end);
+                    strings.push(&unescape(&string))?;
                     string.clear();
                 }
                 _ => {}
@@ -55,14 +57,34 @@ impl SharedStrings {
         Ok(strings)
     }
 
-    pub fn get(&mut self, index: &str) -> Result<String, Fault> {
+    fn length(&self) -> u64 {
+        self.bounds[self.bounds.len() - 1]
+    }
+
+    fn push(&mut self, text: &str) -> Result<(), Fault> {
+        self.bounds.push(self.length() + text.len() as u64);
+        self.latest.extend(text.bytes());
+        if self.latest.len() > STRINGS_IN_MEMORY {
+            let file = self.file.take().map_or_else(temporary_file, Ok)?;
+            self.file.insert(file).write_all(&self.latest).map_err(disk_error)?;
+            self.latest.clear();
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, index: &str) -> Result<String, Fault> {
         let bounds = index.trim().parse().ok().and_then(|index: usize| self.bounds.get(index..));
         let Some(&[start, end, ..]) = bounds else {
             return Err(damaged("a cell's text is missing"));
         };
         let mut bytes = vec![0; (end - start) as usize];
-        self.text.seek(SeekFrom::Start(start)).map_err(spool_failure)?;
-        self.text.read_exact(&mut bytes).map_err(spool_failure)?;
+        let on_disk = self.length() - self.latest.len() as u64;
+        match self.file.as_ref().filter(|_| start < on_disk) {
+            Some(file) => file.read_exact_at(&mut bytes, start).map_err(disk_error)?,
+            None => bytes.copy_from_slice(
+                &self.latest[(start - on_disk) as usize..(end - on_disk) as usize],
+            ),
+        }
         String::from_utf8(bytes).map_err(damaged)
     }
 }
@@ -88,88 +110,32 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     (plain + rest).into()
 }
 
-/// What a number means. Only its format tells a date from an amount.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum NumberKind {
-    #[default]
-    Amount,
-    Date,
-    Duration,
-}
-
-impl NumberKind {
-    /// The kind for each of a workbook's cell styles.
-    pub fn read_all(package: &mut Package, part: Option<&str>) -> Result<Vec<Self>, Fault> {
-        let (mut custom, mut kinds) = (HashMap::new(), Vec::new());
-        let Some(part) = part else { return Ok(kinds) };
-        package.walk(part, |node| {
-            let XmlNode::Start(name, tag) = node else { return Ok(Visit::Next) };
-            let id: u32 = tag.get("numFmtId").and_then(|id| id.parse().ok()).unwrap_or(0);
-            match name {
-                _ if custom.len() + kinds.len() > MOST_FORMATS => {
-                    return Err(damaged(format_args!("it has more than {MOST_FORMATS} styles")));
-                }
-                "styleSheet" | "numFmts" | "cellXfs" => return Ok(Visit::Next),
-                "numFmt" => {
-                    custom.insert(id, Self::of_code(&tag.get("formatCode").unwrap_or_default()));
-                }
-                "xf" => kinds.push(custom.get(&id).copied().unwrap_or(Self::built_in(id))),
-                _ => {}
+/// The kind for each of a workbook's cell styles.
+pub fn number_kinds(package: &mut Package, part: Option<&str>) -> Result<Vec<NumberKind>, Fault> {
+    let (mut custom, mut kinds) = (HashMap::new(), Vec::new());
+    let Some(part) = part else { return Ok(kinds) };
+    package.walk(part, |node| {
+        let XmlNode::Start(name, tag) = node else { return Ok(Visit::Next) };
+        let id: u32 = tag.get("numFmtId").and_then(|id| id.parse().ok()).unwrap_or(0);
+        match name {
+            _ if custom.len() + kinds.len() > MOST_FORMATS => {
+                return Err(damaged(format_args!("it has more than {MOST_FORMATS} styles")));
             }
-            Ok(Visit::Skip)
-        })?;
-        Ok(kinds)
-    }
-
-    fn built_in(id: u32) -> Self {
-        match id {
-            14..=22 | 27..=36 | 45 | 47 | 50..=58 | 71..=78 | 80 | 81 => Self::Date,
-            46 | 79 => Self::Duration,
-            _ => Self::Amount,
-        }
-    }
-
-    /// By the first letter that is neither quoted, escaped nor part of a colour or a locale.
-    fn of_code(code: &str) -> Self {
-        let mut letters = code.chars().map(|letter| letter.to_ascii_lowercase());
-        while let Some(letter) = letters.next() {
-            match letter {
-                '\\' | '_' | '*' => drop(letters.next()),
-                '"' => drop(letters.find(|&letter| letter == '"')),
-                '[' => {
-                    let inside: String = letters.by_ref().take_while(|&end| end != ']').collect();
-                    if !inside.is_empty() && inside.chars().all(|unit| "hms".contains(unit)) {
-                        return Self::Duration;
-                    }
-                }
-                'd' | 'm' | 'y' | 'h' | 's' => return Self::Date,
-                ';' | '0' | '#' | '?' | '@' => break,
-                _ => {}
+            "styleSheet" | "numFmts" | "cellXfs" => return Ok(Visit::Next),
+            "numFmt" => {
+                custom.insert(id, NumberKind::of_code(&tag.get("formatCode").unwrap_or_default()));
             }
+            "xf" => kinds.push(custom.get(&id).copied().unwrap_or(NumberKind::built_in(id))),
+            _ => {}
         }
-        Self::Amount
-    }
+        Ok(Visit::Skip)
+    })?;
+    Ok(kinds)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::NumberKind::{Amount, Date, Duration};
     use super::*;
-
-    #[test]
-    fn a_format_is_a_date_only_by_its_own_letters() {
-        for (code, kind) in [
-            ("General", Amount),
-            ("[Red]0.00", Amount),
-            (r#""days" 0"#, Amount),
-            (r"\d0.00E+00", Amount),
-            ("[$-409]d-mmm-yy;@", Date),
-            ("H:MM AM/PM", Date),
-            ("[h]:mm", Duration),
-        ] {
-            assert_eq!(NumberKind::of_code(code), kind, "{code}");
-        }
-    }
 
     #[test]
     fn escapes_are_undone_once() {

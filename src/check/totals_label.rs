@@ -1,0 +1,50 @@
+//! The words by which people label a row of totals.
+
+#[rustfmt::skip]
+const LABELS: &[&str] = &[
+    "total", "totals", "grand total", "overall total", "subtotal", "sub total", "sum", "sum total",
+    "summe", "gesamt", "gesamtsumme", "gesamtbetrag", "gesamtergebnis", "insgesamt", "endsumme",
+    "zwischensumme", "total général", "totaux", "somme", "sous total", "total general", "totales",
+    "suma", "suma total", "total geral", "totais", "totale", "totale generale", "totale complessivo",
+    "somma", "totaal", "eindtotaal", "totalt", "summa", "i alt", "yhteensä", "razem", "ogółem",
+    "suma końcowa", "celkem", "součet", "spolu", "összesen", "ukupno", "skupaj", "σύνολο", "toplam",
+    "genel toplam", "итого", "итог", "всего", "общий итог", "разом", "всього", "усього", "общо",
+];
+
+/// These have no spaces around them in a longer label.
+#[rustfmt::skip]
+const UNSPACED_LABELS: &[&str] = &[
+    "合计", "总计", "小计", "共计", "总和", "汇总", "合計", "總計", "総計", "小計", "總和", "総合計", "합계",
+];
+
+/// What says that a row is a total, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TotalsLabel {
+    /// It has no text.
+    None,
+    /// Such as `Total for March`, or `Total Energies`.
+    Longer,
+    Plain,
+    /// `--totals-row drop`
+    Stated,
+}
+
+impl TotalsLabel {
+    /// The label that a text is, if any.
+    pub fn of(text: &[u8]) -> Option<Self> {
+        // `=SUM(A1)` is a formula.
+        let may_be_label =
+            |text: &&str| text.len() < 200 && !text.starts_with(['=', '+', '@', '\'']);
+        let text = str::from_utf8(text).ok().filter(may_be_label)?.to_lowercase();
+        let words = text.split(|character: char| !character.is_alphanumeric());
+        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+        let (spaced, unspaced) = (words.join(" "), words.concat());
+        if LABELS.contains(&&*spaced) || UNSPACED_LABELS.contains(&&*unspaced) || unspaced == "計"
+        {
+            return Some(Self::Plain);
+        }
+        let is_longer = words.iter().any(|word| LABELS.contains(word))
+            || UNSPACED_LABELS.iter().any(|label| unspaced.contains(label));
+        is_longer.then_some(Self::Longer)
+    }
+}
