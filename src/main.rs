@@ -33,6 +33,7 @@ use cli::Outcome;
 
 fn main() -> ExitCode {
     sys::memory::keep_freed_buffers();
+    sys::signals::survive_file_size_limit();
     let outcome = catch_panic(|| cli::execute(&Vec::from_iter(std::env::args_os().skip(1))));
     match outcome.unwrap_or_else(|bug| Ok(Error::Stopped(bug).into())) {
         Ok(outcome) => conclude(outcome),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::rejects;
-use crate::base::{BadRow, Cause, Fault, OrStop, Result, plural};
+use super::rejects::Rejects;
+use crate::base::{BadRow, Cause, Fault, Result, plural};
 use crate::sys::lock;
 use crate::topology::{Run, StageBuilder};
 use crate::tuple::{AckId, Flow, Unit, Units};
@@ -25,7 +25,7 @@ pub struct BadRows {
     run: Arc<Run>,
     stage: String,
     policy: OnBadRow,
-    rejects: Option<PathBuf>,
+    rejects: Option<Rejects>,
     /// Whether a unit with no good row has been misread, rather than being a short range of
     /// messages.
     needs_a_good_row: bool,
@@ -59,7 +59,7 @@ impl BadRows {
             run: builder.run.clone(),
             stage: builder.stage_name().to_owned(),
             policy,
-            rejects,
+            rejects: rejects.map(Rejects::new),
             needs_a_good_row: shape.units != Units::Messages,
             live: shape.units == Units::Stream && shape.flow == Flow::Live,
             tallies: Mutex::default(),
@@ -100,6 +100,7 @@ impl BadRows {
     }
 
     pub fn seal(&self, unit: &Unit) -> Result<(), Fault> {
+        self.rejects.iter().try_for_each(Rejects::mend)?;
         let Some(mut tally) = lock(&self.tallies).remove(&unit.id()) else { return Ok(()) };
         let Some(first) = tally.first.clone() else { return Ok(()) };
         self.write(unit, &mut tally, true)?;
@@ -137,10 +138,10 @@ impl BadRows {
     }
 
     fn write(&self, unit: &Unit, tally: &mut BadRowCount, sync: bool) -> Result<()> {
-        let Some(path) = &self.rejects else { return Ok(()) };
+        let Some(rejects) = &self.rejects else { return Ok(()) };
         let mut rows = std::mem::take(&mut tally.unwritten);
         rows.sort_by_key(|row| row.place);
         tally.unwritten_bytes = 0;
-        rejects::append(path, &unit.label().name, &rows, sync).or_stop("append to", path)
+        rejects.append(&unit.label().name, &rows, sync)
     }
 }

@@ -1,59 +1,56 @@
 //! The `--rejects` file: bad rows, appended as CSV.
-//!
-//! Stages and runs may share one file, so each append holds a lock on it. A row always starts on a
-//! line of its own, even where a full disk cut the row before.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::base::BadRow;
-use crate::write::guard;
+use crate::base::{BadRow, OrStop, Result};
+use crate::sys::files::PRIVATE;
+use crate::write::{Appender, Turn, guard};
 
-const HEADER: &[u8] = b"file,line,cause,row\n";
-
-/// Appends the bad rows of the unit called `name`. With `sync`, all rows so far are then durable.
-pub fn append(path: &Path, name: &[u8], rows: &[BadRow], sync: bool) -> io::Result<()> {
-    let mut file = File::options().append(true).create(true).open(path)?;
-    fs4::FileExt::lock(&file)?;
-    let about = file.metadata()?;
-    let mut bytes = match about.len() {
-        0 => HEADER.to_vec(),
-        length => match File::open(path) {
-            Ok(earlier) => end_of_cut_row(&earlier, length)?.to_vec(),
-            // A log may be open to appending alone.
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Vec::new(),
-            Err(error) => return Err(error),
-        },
-    };
-    for row in rows {
-        let line = row.place.map(|place| place.to_string()).unwrap_or_default();
-        write_row([name, line.as_bytes(), row.cause.as_bytes(), &row.text], &mut bytes)?;
-    }
-    file.write_all(&bytes)?;
-    if sync && about.is_file() { file.sync_all() } else { Ok(()) }
+/// Stages and runs may share one file.
+pub struct Rejects {
+    path: PathBuf,
+    appender: Appender,
+    is_mended: AtomicBool,
 }
 
-/// What must follow the `length` bytes of `file` before another row can begin.
-fn end_of_cut_row(file: &File, length: u64) -> io::Result<&'static [u8]> {
-    let mut tail = vec![0; length.min(HEADER.len() as u64) as usize];
-    let start = length - tail.len() as u64;
-    file.read_exact_at(&mut tail, start)?;
-    if tail.ends_with(b"\n") {
-        return Ok(b"");
+impl Rejects {
+    pub fn new(path: PathBuf) -> Self {
+        let appender = Appender::new(b"file,line,cause,row\n".into(), true);
+        Self { path, appender, is_mended: AtomicBool::new(false) }
     }
-    if let Some(rest_of_header) = HEADER.strip_prefix(&tail[..]) {
-        return Ok(rest_of_header);
+
+    /// Removes half a row that an earlier run has left, even if this one has none to add.
+    pub fn mend(&self) -> Result<()> {
+        let is_due = !self.is_mended.swap(true, Ordering::Relaxed)
+            && self.path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+        if is_due { self.append(b"", &[], false) } else { Ok(()) }
     }
-    // A quote that was left open would take every later row into its cell.
-    let (mut reader, mut quotes) = (BufReader::new(file), 0);
-    while let bytes @ [_, ..] = reader.fill_buf()? {
-        quotes += memchr::memchr_iter(b'"', bytes).count();
-        let count = bytes.len();
-        reader.consume(count);
+
+    /// Appends the bad rows of the unit called `name`. With `sync`, all so far are then durable.
+    pub fn append(&self, name: &[u8], rows: &[BadRow], sync: bool) -> Result<()> {
+        let write = || {
+            let mut bytes = Vec::new();
+            for row in rows {
+                let line = row.place.map(|place| place.to_string()).unwrap_or_default();
+                write_row([name, line.as_bytes(), row.cause.as_bytes(), &row.text], &mut bytes)?;
+            }
+            self.appender.append(Turn::wait(&self.open()?)?, &bytes, sync)
+        };
+        write().or_stop("append to", &self.path)
     }
-    Ok(if quotes % 2 == 1 { b"\"\n" } else { b"\n" })
+
+    fn open(&self) -> io::Result<File> {
+        let open = |read| File::options().read(read).append(true).create(true).mode(PRIVATE).open(&self.path);
+        match open(self.path.is_file()) {
+            // A log may be open to appending alone.
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => open(false),
+            opened => opened,
+        }
+    }
 }
 
 fn write_row(cells: [&[u8]; 4], out: &mut Vec<u8>) -> io::Result<()> {

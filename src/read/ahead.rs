@@ -23,6 +23,7 @@ use super::rules::ReadingRules;
 use super::stream::ByteStream;
 use crate::base::{Cause, Error, Fault, Result};
 use crate::sys::cores;
+use crate::sys::files::Readers;
 use crate::topology::{Context, Feed, Run};
 use crate::tuple::{Unit, Wanted};
 
@@ -45,6 +46,7 @@ pub struct ReadAhead<T> {
 /// A file whose turn has come. Its source opens a unit, and calls [`WaitingFile::send`].
 pub struct WaitingFile {
     reader: FileReader,
+    readers: Readers,
     content: WaitingContent,
 }
 
@@ -96,6 +98,8 @@ impl<T> ReadAhead<T> {
         file: Result<Arc<File>, Cause>,
         size: u64,
     ) -> Result<()> {
+        let about = file.as_ref().ok().and_then(|file| file.metadata().ok());
+        let readers = about.as_ref().map_or(Readers::Owner, Readers::of);
         let opened = file.and_then(|file| {
             let stream = ByteStream::new(&*file, Some(size))?;
             let is_plain = layers::is_plain(name, &stream, &self.reader.0);
@@ -107,7 +111,7 @@ impl<T> ReadAhead<T> {
             Ok((file, true)) => WaitingContent::Plain(file),
             Ok((file, false)) => WaitingContent::Dealt(self.deal(file, path)?),
         };
-        self.waiting.push_back((tag, WaitingFile { reader: self.reader.clone(), content }));
+        self.waiting.push_back((tag, WaitingFile { reader: self.reader.clone(), readers, content }));
         Ok(())
     }
 
@@ -155,6 +159,7 @@ impl WaitingFile {
     /// Sends all that the file holds as `unit`, and dooms the unit if it cannot be read.
     pub fn send(self, unit: &Unit, feed: &mut Feed) -> Result<()> {
         let (run, rules) = (feed.context().run.clone(), &self.reader.0);
+        unit.restrict(self.readers);
         let mut writer = UnitWriter::new(unit, feed, rules, false);
         let outcome = match self.content {
             WaitingContent::Unreadable(cause) => Err(cause.into()),

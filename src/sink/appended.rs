@@ -4,15 +4,15 @@
 //! anew for each write, so it may be rotated, and is locked, so several runs may share it.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
-use crate::sys::{files, pipe};
+use crate::sys::files::{self, Readers};
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{Batch, Fields, Receipt, Shape};
-use crate::write::{Printer, Style};
+use crate::write::{Appender, Format, Printer, Style, Turn};
 
 pub struct Appended {
     folder: PathBuf,
@@ -22,6 +22,9 @@ pub struct Appended {
     /// Writes rows alone. Whether they need a header is known only once the file is locked.
     printer: Printer,
     ready: Vec<Receipt>,
+    /// Who may read all the units so far.
+    readers: Readers,
+    appender: Option<Appender>,
 }
 
 impl Appended {
@@ -42,6 +45,8 @@ impl Appended {
             fields: shape.fields.clone(),
             printer: Printer::new(Style { header: false, bom: false, ..style }),
             ready: Vec::new(),
+            readers: Readers::Everyone,
+            appender: None,
         }
     }
 
@@ -55,44 +60,34 @@ impl Appended {
         Ok(())
     }
 
-    fn append(&self) -> Result<()> {
-        let mut header = Vec::new();
-        if let Some(fields) = self.printer.fields().or(self.fields.as_ref()) {
-            self.style.write_header(fields, &mut header);
+    fn append(&mut self) -> Result<()> {
+        let mut header = Vec::from(if self.style.bom { "\u{FEFF}" } else { "" });
+        let fields = self.printer.fields().or(self.fields.as_ref());
+        fields.inspect(|fields| self.style.write_header(fields, &mut header));
+        let is_known = fields.is_some();
+        let new = || Appender::new(header.clone(), self.style.format == Format::Csv);
+        let appender = self.appender.take().unwrap_or_else(new);
+        if !self.append_by(&appender).or_stop("append to", &self.path)? {
+            return Err(Error::stopped(format!(
+                "{} does not begin with the columns `{}`; move it away, or choose another --out",
+                Shown::path(&self.path),
+                Shown(header.trim_ascii_end())
+            )));
         }
-        if self.append_below(&header).or_stop("append to", &self.path)? {
-            return Ok(());
-        }
-        Err(Error::stopped(format!(
-            "{} does not begin with the columns `{}`; move it away, or choose another --out",
-            Shown::path(&self.path),
-            Shown(header.trim_ascii_end())
-        )))
+        self.appender = is_known.then_some(appender);
+        Ok(())
     }
 
     /// Writes nothing, and says so, if the file has another header.
-    fn append_below(&self, header: &[u8]) -> io::Result<bool> {
-        const BOM: &[u8] = "\u{FEFF}".as_bytes();
-        let mut file = File::options().read(true).append(true).create(true).open(&self.path)?;
-        fs4::FileExt::lock(&file)?;
-        let mut start = Vec::new();
-        (&file).take((BOM.len() + header.len()) as u64).read_to_end(&mut start)?;
-        let whole_start = [if self.style.bom { BOM } else { b"" }, header].concat();
-        let lead: &[u8] = if let Some(missing) =
-            whole_start.strip_prefix(&start[..]).filter(|rest| !rest.is_empty())
-        {
-            missing
-        } else if !start.strip_prefix(BOM).unwrap_or(&start).starts_with(header) {
+    fn append_by(&self, appender: &Appender) -> io::Result<bool> {
+        let file = File::options().read(true).append(true).create(true).open(&self.path)?;
+        let (turn, is_new) = (Turn::wait(&file)?, file.metadata()?.len() == 0);
+        if !appender.fits(&file)? {
             return Ok(false);
-        } else if pipe::ends_within_a_line(&file)? && start != BOM {
-            b"\n"
-        } else {
-            b""
-        };
-        file.write_all(lead)?;
-        file.write_all(&self.printer.bytes)?;
-        file.sync_data()?;
-        if start.is_empty() {
+        }
+        self.readers.restrict(&file)?;
+        appender.append(turn, &self.printer.bytes, true)?;
+        if is_new {
             files::sync(&self.folder)?;
         }
         Ok(true)
@@ -110,6 +105,9 @@ impl Sink for Appended {
     }
 
     fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+        if let Msg::Data(unit, _) = &msg {
+            self.readers = self.readers.and(unit.readers());
+        }
         match msg {
             Msg::Open(_) => {}
             Msg::Data(unit, batch) => match self.printer.push(&unit.label().name, batch) {

@@ -6,6 +6,7 @@ mod delivery;
 mod negotiated;
 mod page;
 mod plain;
+mod reported;
 mod reports;
 mod screen;
 
@@ -14,4 +15,5 @@ pub use collector::{CollectedRows, ResultCollector};
 pub use negotiated::Handshake;
 pub use page::WholePage;
 pub use plain::Plain;
+pub use reported::SkipReported;
 pub use reports::Reports;

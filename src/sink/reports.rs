@@ -10,12 +10,13 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::reported::{ReportedFiles, is_report_of, mark_as_report_of};
 use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
 use crate::sys::files::{self, rename_new, with_parents, with_suffix};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Keep, Msg, Sink};
-use crate::tuple::{Fields, Identity, Label, PerUnit, Receipt, ResultMode, Shape, Unit, Units};
+use crate::tuple::{Fields, FileKey, Identity, Label, PerUnit, Receipt, ResultMode, Shape, TOTAL, Unit, Units};
 use crate::write::{Printer, Style};
 
 const DRAFTS: &str = ".tuplekit-drafts-";
@@ -36,6 +37,10 @@ pub struct Reports {
     own: HashSet<PathBuf>,
     /// The unit behind each report that this run has placed and that nothing would set aside.
     authors: HashMap<PathBuf, Author>,
+    /// The name of the report that has all of a run's files, if there is one and no state has them.
+    summary: Option<String>,
+    /// The files in that, once this run has placed it.
+    reported: Option<ReportedFiles>,
 }
 
 /// What two attempts at one unit have in common.
@@ -61,9 +66,11 @@ impl Reports {
     const FEW: usize = 4;
 
     pub fn new(folder: PathBuf, style: Style, shape: &Shape) -> Self {
+        let has_summary = shape.units == Units::Totals && shape.source.consumes && shape.saved_since.is_none();
+        let summary = has_summary.then(|| shape.one_report.clone().unwrap_or(TOTAL.into()));
         let (fields, shape) = (shape.fields.clone(), shape.clone());
-        let (drafts, drafts_owner, open, ready, own, authors) = Default::default();
-        Self { folder, style, fields, shape, drafts, drafts_owner, open, ready, own, authors }
+        let (drafts, drafts_owner, open, ready, own, authors, reported) = Default::default();
+        Self { folder, style, fields, shape, drafts, drafts_owner, open, ready, own, authors, summary, reported }
     }
 
     /// Does `work`, during which the drafts stay where they are.
@@ -87,7 +94,7 @@ impl Reports {
                 let mut printer = take(unit.whole());
                 match printer.push(&unit.label().name, batch) {
                     Ok(()) if printer.bytes.len() >= Self::MOST_BYTES => {
-                        self.append(&unit, &mut printer)?
+                        drop(self.append(&unit, &mut printer)?)
                     }
                     Ok(()) => {}
                     Err(Fault::Unit(cause)) => unit.fail(cause.by(cx.stage_name())),
@@ -99,7 +106,9 @@ impl Reports {
                 let mut printer = take(receipt.unit());
                 printer.begin(self.fields.as_ref());
                 printer.finish();
-                self.append(receipt.unit(), &mut printer)?;
+                let draft = self.append(receipt.unit(), &mut printer)?;
+                let readers = receipt.provenance().readers;
+                readers.restrict(&draft).or_stop("write a report in", &self.folder)?;
                 self.ready.push(receipt);
                 if self.ready.len() >= Self::MOST_READY {
                     self.commit(cx)?;
@@ -109,7 +118,10 @@ impl Reports {
                 let _ = fs::remove_file(self.draft(receipt.unit()));
                 receipt.abort();
             }
-            Msg::End => self.commit(cx)?,
+            Msg::End => {
+                self.commit(cx)?;
+                self.retire_summary()?;
+            }
         }
         Ok(())
     }
@@ -118,12 +130,11 @@ impl Reports {
         self.drafts.join(unit.whole().id().to_string())
     }
 
-    fn append(&self, unit: &Unit, printer: &mut Printer) -> Result<()> {
+    fn append(&self, unit: &Unit, printer: &mut Printer) -> Result<File> {
         let file = File::options().append(true).create(true).open(self.draft(unit));
-        file.and_then(|mut file| file.write_all(&printer.bytes))
-            .or_stop("write a report in", &self.folder)?;
+        let written = file.and_then(|mut file| file.write_all(&printer.bytes).map(|()| file));
         printer.bytes.clear();
-        Ok(())
+        written.or_stop("write a report in", &self.folder)
     }
 
     fn commit(&mut self, cx: &Context) -> Result<()> {
@@ -131,7 +142,7 @@ impl Reports {
         self.sync(ready.iter().map(|receipt| self.draft(receipt.unit())).collect())?;
         let (mut folders, mut placed) = (BTreeSet::new(), Vec::new());
         for receipt in ready {
-            match self.place(receipt.unit()) {
+            match self.place(&receipt) {
                 Ok(path) => {
                     let above = path
                         .ancestors()
@@ -161,7 +172,8 @@ impl Reports {
         synced.or_stop("sync the reports in", &self.folder)
     }
 
-    fn place(&mut self, unit: &Unit) -> Result<PathBuf, Fault> {
+    fn place(&mut self, receipt: &Receipt) -> Result<PathBuf, Fault> {
+        let unit = receipt.unit();
         let name = &unit.label().report;
         let is_below = name.components().all(|part| matches!(part, Component::Normal(_)));
         if !is_below || name.as_os_str().is_empty() {
@@ -171,10 +183,10 @@ impl Reports {
             ))
             .into());
         }
-        let stem = self.folder.join(files::shorten(name));
-        let path = with_suffix(&stem, format!(".{}", self.style.format.extension()));
+        let (stem, path) = self.paths(name);
         self.check_clash(unit, &path)?;
-        match self.move_into_place(&self.draft(unit), &stem, &path) {
+        let is_replay = self.record_files(receipt, &path)?;
+        match self.move_into_place(&self.draft(unit), (&stem, &path), is_replay) {
             Err(error) if is_about_the_name(&error) => Err(Cause::bad(format!(
                 "its report cannot be called {}: {error}",
                 Shown::path(&path)
@@ -189,6 +201,44 @@ impl Reports {
                 }
                 Ok(path)
             }
+        }
+    }
+
+    /// A report's path, without its extension and with it.
+    fn paths(&self, name: &Path) -> (PathBuf, PathBuf) {
+        let stem = self.folder.join(files::shorten(name));
+        let path = with_suffix(&stem, format!(".{}", self.style.format.extension()));
+        (stem, path)
+    }
+
+    /// Notes which files are in a draft, and says whether the report at `path` has only those.
+    fn record_files(&mut self, receipt: &Receipt, path: &Path) -> Result<bool> {
+        let (label, draft) = (receipt.unit().label(), self.draft(receipt.unit()));
+        if let Some(file) = FileKey::of(label) {
+            mark_as_report_of(&draft, file);
+            return Ok(is_report_of(path, file));
+        }
+        if self.summary.as_ref().is_none_or(|summary| label.report != Path::new(summary)) {
+            return Ok(false);
+        }
+        let earlier = match self.reported.take() {
+            None => ReportedFiles::load(path)?,
+            own => own,
+        };
+        let (files, is_running) = (receipt.provenance().files, self.shape.running == ResultMode::Snapshots);
+        let is_replay = !is_running && earlier.as_ref().is_some_and(|old| old.is_within(path, &files));
+        let recorded = ReportedFiles::record(earlier, (&draft, path), files, is_running);
+        self.reported = Some(recorded.or_stop("write in", &self.folder)?);
+        Ok(is_replay)
+    }
+
+    /// After a run with no result, an earlier summary must not pass for this run's.
+    fn retire_summary(&self) -> Result<()> {
+        let Some(summary) = self.summary.as_ref().filter(|_| self.reported.is_none()) else { return Ok(()) };
+        let (stem, path) = self.paths(summary.as_ref());
+        match self.set_aside(&stem, &path) {
+            Err(error) if error.kind() == ErrorKind::NotFound || is_about_the_name(&error) => Ok(()),
+            moved => moved.and_then(|()| files::sync(&self.folder)).or_stop("set aside", &path),
         }
     }
 
@@ -207,11 +257,11 @@ impl Reports {
         )))
     }
 
-    fn move_into_place(&self, draft: &Path, stem: &Path, path: &Path) -> io::Result<()> {
+    fn move_into_place(&self, draft: &Path, (stem, path): (&Path, &Path), is_replay: bool) -> io::Result<()> {
         let written = || path.symlink_metadata().and_then(|about| about.modified());
         let is_included =
             self.shape.saved_since.is_some_and(|since| written().is_ok_and(|time| time >= since));
-        if !self.shape.source.consumes || self.own.contains(path) || is_included {
+        if !self.shape.source.consumes || self.own.contains(path) || is_included || is_replay {
             return with_parents(path, || fs::rename(draft, path));
         }
         loop {
@@ -219,9 +269,9 @@ impl Reports {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists && files::exists(path) => {}
                 moved => return moved,
             }
-            let is_replay = self.shape.units == Units::Files
+            let is_the_same = self.shape.units == Units::Files
                 && files::same_content(draft, path).unwrap_or(false);
-            if is_replay {
+            if is_the_same {
                 return fs::remove_file(draft);
             }
             match self.set_aside(stem, path) {

@@ -1,10 +1,13 @@
 //! Plain standard input as a source: one unit, which cannot be sent twice.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::os::fd::AsFd;
 use std::time::Duration;
 
 use crate::base::Result;
 use crate::read::FileReader;
+use crate::sys::files::Readers;
 use crate::sys::pipe;
 use crate::topology::{Context, Feed, Source};
 use crate::tuple::{Flow, Label, Shape, Unit, Units};
@@ -44,6 +47,8 @@ impl Source for StandardInput {
         let receipt =
             feed.open(Label { name: "standard input".into(), ..Label::named("stdin") })?;
         let unit = receipt.unit().clone();
+        let file = io::stdin().as_fd().try_clone_to_owned().map(File::from);
+        file.and_then(|file| file.metadata()).iter().for_each(|about| unit.restrict(Readers::of(about)));
         let (bytes, is_live) = (self.head.chain(Self::reader(&unit)), !pipe::is_file(io::stdin()));
         self.reader.send_stream(bytes, is_live, &unit, feed)?;
         feed.close(receipt)?;

@@ -19,14 +19,14 @@ pub fn memory() -> usize {
 fn cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
     let of_line = |line: &str| {
         let (controllers, path) = line.split_once(':')?.1.split_once(":/")?;
-        let (mount, file) = match controllers {
-            "" => (mount.to_owned(), "memory.max"),
-            "memory" => (mount.join("memory"), "memory.limit_in_bytes"),
+        let (mount, files): (_, &[_]) = match controllers {
+            "" => (mount.to_owned(), &["memory.max", "memory.high"]),
+            "memory" => (mount.join("memory"), &["memory.limit_in_bytes"]),
             _ => return None,
         };
-        let limit =
-            |group| fs::read_to_string(mount.join(group).join(file)).ok()?.trim().parse().ok();
-        Path::new(path).ancestors().filter_map(limit).min()
+        let limit = |file| fs::read_to_string(file).ok()?.trim().parse().ok();
+        let folders = Path::new(path).ancestors().map(|group| mount.join(group));
+        folders.flat_map(|folder| files.iter().map(move |file| folder.join(file))).filter_map(limit).min()
     };
     groups.lines().filter_map(of_line).min()
 }
@@ -43,5 +43,7 @@ mod tests {
         assert_eq!(cgroup_limit("0::/a/b\n", mount.path()), None);
         fs::write(mount.path().join("a/memory.max"), "5000\n").unwrap();
         assert_eq!(cgroup_limit("1:cpu:/\n0::/a/b\n", mount.path()), Some(5000));
+        fs::write(mount.path().join("a/b/memory.high"), "4000\n").unwrap();
+        assert_eq!(cgroup_limit("0::/a/b\n", mount.path()), Some(4000));
     }
 }

@@ -27,6 +27,10 @@ impl FileKey {
         let digest = blake3::hash(identity.as_bytes());
         digest.as_bytes().first_chunk().copied().map(u64::from_le_bytes).map(Self)
     }
+
+    pub fn to_bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
+    }
 }
 
 impl Provenance {

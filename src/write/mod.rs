@@ -1,6 +1,7 @@
 //! Rows into bytes: the formats in which people and other programs read results.
 
 mod align;
+mod append;
 mod encode;
 mod fit;
 mod format;
@@ -11,6 +12,7 @@ mod printer;
 mod stdout;
 
 pub use align::Aligner;
+pub use append::{Appender, Turn};
 pub use encode::{Encode, Encoder};
 pub use format::{Format, Style, write_json_value};
 pub use html::Page;

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use super::runner::{CommandFailure, FailureKind, Runner, TimeLimit, require_program};
 use crate::base::{NameGlob, Result};
-use crate::spill::{disk_error, temporary_file};
+use crate::spill::{disk_error, temporary_file, temporary_folder};
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::Run;
 use crate::value::quantity;
@@ -143,7 +143,7 @@ impl Converter {
             command.args(arguments).stdin(content);
             return Ok((command, None));
         }
-        let folder = PrivateFolder(LockedDir::scratch(&std::env::temp_dir(), "tuplekit-")?);
+        let folder = PrivateFolder(LockedDir::scratch(&temporary_folder(), "tuplekit-")?);
         let mut copy = std::path::absolute(folder.0.path().join("input"))?;
         copy.set_extension(name.extension().filter(|text| is_plain(text)).unwrap_or_default());
         io::copy(&mut content, &mut File::create_new(&copy)?)?;

@@ -27,7 +27,7 @@ pub struct JobFolder {
 impl JobFolder {
     /// Makes the folder, with all that Spark needs. It is removed when the run ends.
     pub fn create(chain: &[OsString], paths: &Paths, is_total: bool, run: &Run) -> Result<Self> {
-        let parent = resolve(&std::env::temp_dir());
+        let parent = resolve(&crate::spill::temporary_folder());
         let scratch = LockedDir::scratch(&parent, "tuplekit-").or_stop("write in", &parent)?;
         let spool = Self { folder: scratch.path().to_owned() };
         run.on_exit(move |_| scratch.remove());
