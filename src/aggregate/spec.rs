@@ -111,7 +111,7 @@ impl AggregateSpec {
             Timing::Running(_) => ResultMode::Snapshots,
             _ => ResultMode::Final,
         };
-        Ok(Shape { units: Units::Totals, identified: false, running, ..rows })
+        Ok(Shape { units: Units::Totals, identified: false, running, one_report: None, ..rows })
     }
 }
 

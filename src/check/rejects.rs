@@ -44,7 +44,9 @@ impl Rejects {
     }
 
     fn open(&self) -> io::Result<File> {
-        let open = |read| File::options().read(read).append(true).create(true).mode(PRIVATE).open(&self.path);
+        let open = |read| {
+            File::options().read(read).append(true).create(true).mode(PRIVATE).open(&self.path)
+        };
         match open(self.path.is_file()) {
             // A log may be open to appending alone.
             Err(error) if error.kind() == ErrorKind::PermissionDenied => open(false),

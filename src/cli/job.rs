@@ -17,7 +17,7 @@ use crate::source::{OutputKind, OwnOutput};
 use crate::stage::{Stage, Surroundings};
 use crate::sys::pipe;
 use crate::topology::{Run, StageOrigin};
-use crate::tuple::{Flow, Units};
+use crate::tuple::{Flow, TOTAL, Units};
 use crate::write::{Format, Printer, Stdout, Style};
 
 /// How a run went.
@@ -212,7 +212,10 @@ impl Job {
         }
         let cluster_role = self.cluster_role.take_if(|_| step.stage.is_total());
         let redrawn = last && step.output.redraws();
-        Surroundings { last, preview, redrawn, cluster_role, ..self.surroundings() }
+        let extension = step.output.to.unwrap_or(Format::Csv).extension();
+        let total_report =
+            step.output.out.as_ref().map(|out| out.join(TOTAL).with_extension(extension));
+        Surroundings { last, preview, redrawn, total_report, cluster_role, ..self.surroundings() }
     }
 
     /// Has `plan` add the stages, then explains or runs them, and cleans up.
@@ -232,10 +235,9 @@ impl Job {
         // Input that a later run can read again is not worth draining.
         let is_saved = self.reads_frames && pipe::is_file(io::stdin());
         let drains = !is_saved
-            && self
-                .plan
-                .sources()
-                .any(|source| source.acked || source.consumes || source.flow == Flow::Endless);
+            && self.plan.sources().any(|shape| {
+                shape.source.acked || shape.source.consumes || shape.flow == Flow::Endless
+            });
         let are_files = self.plan.sources().all(|source| source.units == Units::Files);
         let graph = self.plan.build(&self.run)?;
         match self.options.explain {

@@ -118,10 +118,7 @@ impl Process {
         if path.symlink_metadata().is_ok_and(|about| !about.is_file()) {
             return std::fs::write(path, csv).or_stop("write", path);
         }
-        let draft = crate::sys::files::with_suffix(path, ".tmp");
-        std::fs::write(&draft, csv)
-            .and_then(|()| std::fs::rename(&draft, path))
-            .or_stop("write", path)
+        crate::sys::files::replace(path, &csv, 0o666).or_stop("write", path)
     }
 
     /// The bar is drawn only while bytes are being read, so that an idle watcher is quiet.

@@ -111,7 +111,8 @@ impl<T> ReadAhead<T> {
             Ok((file, true)) => WaitingContent::Plain(file),
             Ok((file, false)) => WaitingContent::Dealt(self.deal(file, path)?),
         };
-        self.waiting.push_back((tag, WaitingFile { reader: self.reader.clone(), readers, content }));
+        self.waiting
+            .push_back((tag, WaitingFile { reader: self.reader.clone(), readers, content }));
         Ok(())
     }
 

@@ -73,7 +73,8 @@ impl ReportedFiles {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.or_stop("read", &path)?,
         };
-        let record: RecordFile = serde_json::from_slice(&bytes).map_err(io::Error::from).or_stop("read", &path)?;
+        let record: RecordFile =
+            serde_json::from_slice(&bytes).map_err(io::Error::from).or_stop("read", &path)?;
         if record.version != VERSION {
             return Err(Error::stopped(format!("{} is from a later tuplekit", Shown::path(&path))));
         }
@@ -91,8 +92,12 @@ impl ReportedFiles {
     /// Whether `report` has nothing but some of `files`. A watcher finishes the files of a total
     /// together, so that is what a kill before then leaves.
     pub fn is_within(&self, report: &Path, files: &[FileKey]) -> bool {
-        let (new, mut old) = (HashSet::<&FileKey>::from_iter(files), self.files.iter().flatten().peekable());
-        self.is_all && self.is_of(report) && old.peek().is_some() && old.all(|file| new.contains(file))
+        let (new, mut old) =
+            (HashSet::<&FileKey>::from_iter(files), self.files.iter().flatten().peekable());
+        self.is_all
+            && self.is_of(report)
+            && old.peek().is_some()
+            && old.all(|file| new.contains(file))
     }
 
     /// Notes that `draft`, which adds `files`, is about to become `report`.
@@ -110,7 +115,8 @@ impl ReportedFiles {
             later += group.len();
             is_recent
         };
-        let groups = std::iter::once(files).chain(carried.cloned()).filter(|group| !group.is_empty());
+        let groups =
+            std::iter::once(files).chain(carried.cloned()).filter(|group| !group.is_empty());
         let files = groups.take_while(may_be_unmoved).collect();
         let next = Self { report: ReportStamp::of(draft.metadata()?), is_all: !is_running, files };
         let reports = earlier.into_iter().chain([next.clone()]).collect();
@@ -151,7 +157,9 @@ impl Task for SkipReported {
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
         if self.is_reported(unit) {
             let (stage, name) = (&self.stage, unit.locate(None));
-            self.run.note(format_args!("{stage}: {name}: it is in an earlier report, and is not added again"));
+            self.run.note(format_args!(
+                "{stage}: {name}: it is in an earlier report, and is not added again"
+            ));
         }
         Ok(())
     }

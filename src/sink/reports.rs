@@ -16,7 +16,9 @@ use crate::sys::files::{self, rename_new, with_parents, with_suffix};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Context, Keep, Msg, Sink};
-use crate::tuple::{Fields, FileKey, Identity, Label, PerUnit, Receipt, ResultMode, Shape, TOTAL, Unit, Units};
+use crate::tuple::{
+    Fields, FileKey, Identity, Label, PerUnit, Receipt, ResultMode, Shape, TOTAL, Unit, Units,
+};
 use crate::write::{Printer, Style};
 
 const DRAFTS: &str = ".tuplekit-drafts-";
@@ -41,6 +43,7 @@ pub struct Reports {
     summary: Option<String>,
     /// The files in that, once this run has placed it.
     reported: Option<ReportedFiles>,
+    has_placed: bool,
 }
 
 /// What two attempts at one unit have in common.
@@ -66,11 +69,27 @@ impl Reports {
     const FEW: usize = 4;
 
     pub fn new(folder: PathBuf, style: Style, shape: &Shape) -> Self {
-        let has_summary = shape.units == Units::Totals && shape.source.consumes && shape.saved_since.is_none();
+        let has_summary =
+            shape.units == Units::Totals && shape.source.consumes && shape.saved_since.is_none();
         let summary = has_summary.then(|| shape.one_report.clone().unwrap_or(TOTAL.into()));
         let (fields, shape) = (shape.fields.clone(), shape.clone());
-        let (drafts, drafts_owner, open, ready, own, authors, reported) = Default::default();
-        Self { folder, style, fields, shape, drafts, drafts_owner, open, ready, own, authors, summary, reported }
+        let (drafts, drafts_owner, open, ready, own, authors, reported, has_placed) =
+            Default::default();
+        Self {
+            folder,
+            style,
+            fields,
+            shape,
+            drafts,
+            drafts_owner,
+            open,
+            ready,
+            own,
+            authors,
+            summary,
+            reported,
+            has_placed,
+        }
     }
 
     /// Does `work`, during which the drafts stay where they are.
@@ -194,6 +213,7 @@ impl Reports {
             .into()),
             moved => {
                 moved.or_stop("write", &path)?;
+                self.has_placed = true;
                 if self.shape.running == ResultMode::Snapshots {
                     self.own.insert(path.clone());
                 } else if !self.shape.source.consumes && self.shape.saved_since.is_none() {
@@ -225,8 +245,10 @@ impl Reports {
             None => ReportedFiles::load(path)?,
             own => own,
         };
-        let (files, is_running) = (receipt.provenance().files, self.shape.running == ResultMode::Snapshots);
-        let is_replay = !is_running && earlier.as_ref().is_some_and(|old| old.is_within(path, &files));
+        let (files, is_running) =
+            (receipt.provenance().files, self.shape.running == ResultMode::Snapshots);
+        let is_replay =
+            !is_running && earlier.as_ref().is_some_and(|old| old.is_within(path, &files));
         let recorded = ReportedFiles::record(earlier, (&draft, path), files, is_running);
         self.reported = Some(recorded.or_stop("write in", &self.folder)?);
         Ok(is_replay)
@@ -234,10 +256,14 @@ impl Reports {
 
     /// After a run with no result, an earlier summary must not pass for this run's.
     fn retire_summary(&self) -> Result<()> {
-        let Some(summary) = self.summary.as_ref().filter(|_| self.reported.is_none()) else { return Ok(()) };
+        let Some(summary) = self.summary.as_ref().filter(|_| !self.has_placed) else {
+            return Ok(());
+        };
         let (stem, path) = self.paths(summary.as_ref());
         match self.set_aside(&stem, &path) {
-            Err(error) if error.kind() == ErrorKind::NotFound || is_about_the_name(&error) => Ok(()),
+            Err(error) if error.kind() == ErrorKind::NotFound || is_about_the_name(&error) => {
+                Ok(())
+            }
             moved => moved.and_then(|()| files::sync(&self.folder)).or_stop("set aside", &path),
         }
     }
@@ -257,7 +283,12 @@ impl Reports {
         )))
     }
 
-    fn move_into_place(&self, draft: &Path, (stem, path): (&Path, &Path), is_replay: bool) -> io::Result<()> {
+    fn move_into_place(
+        &self,
+        draft: &Path,
+        (stem, path): (&Path, &Path),
+        is_replay: bool,
+    ) -> io::Result<()> {
         let written = || path.symlink_metadata().and_then(|about| about.modified());
         let is_included =
             self.shape.saved_since.is_some_and(|since| written().is_ok_and(|time| time >= since));

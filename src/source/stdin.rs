@@ -48,7 +48,9 @@ impl Source for StandardInput {
             feed.open(Label { name: "standard input".into(), ..Label::named("stdin") })?;
         let unit = receipt.unit().clone();
         let file = io::stdin().as_fd().try_clone_to_owned().map(File::from);
-        file.and_then(|file| file.metadata()).iter().for_each(|about| unit.restrict(Readers::of(about)));
+        file.and_then(|file| file.metadata())
+            .iter()
+            .for_each(|about| unit.restrict(Readers::of(about)));
         let (bytes, is_live) = (self.head.chain(Self::reader(&unit)), !pipe::is_file(io::stdin()));
         self.reader.send_stream(bytes, is_live, &unit, feed)?;
         feed.close(receipt)?;

@@ -9,6 +9,8 @@
 //! 5. [`Stage::build`] adds its nodes to the graph.
 
 use super::shared::Words;
+use std::path::PathBuf;
+
 use crate::aggregate::{ClusterRole, ReportFolder};
 use crate::base::Result;
 use crate::source::OwnOutput;
@@ -138,6 +140,8 @@ pub struct Surroundings {
     pub last: bool,
     /// Whether results go where each replaces the one before: to a report, or to a terminal.
     pub redrawn: bool,
+    /// Where its own `--out` puts a total.
+    pub total_report: Option<PathBuf>,
     /// Where its results go as reports, if it is last and has `--out`.
     pub reports: Option<ReportFolder>,
     /// Whether its results go into one document, which is written when the input ends.

@@ -26,7 +26,10 @@ fn cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
         };
         let limit = |file| fs::read_to_string(file).ok()?.trim().parse().ok();
         let folders = Path::new(path).ancestors().map(|group| mount.join(group));
-        folders.flat_map(|folder| files.iter().map(move |file| folder.join(file))).filter_map(limit).min()
+        folders
+            .flat_map(|folder| files.iter().map(move |file| folder.join(file)))
+            .filter_map(limit)
+            .min()
     };
     groups.lines().filter_map(of_line).min()
 }

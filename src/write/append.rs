@@ -36,7 +36,12 @@ impl<'a> Turn<'a> {
     /// half a row in it, but cannot hold up the work.
     pub fn wait_briefly(file: &'a File) -> Self {
         let is_busy = || matches!(fs4::FileExt::try_lock(file), Err(fs4::TryLockError::WouldBlock));
-        let pause = |_: &_| is_busy() && { std::thread::sleep(Duration::from_millis(2)); true };
+        let pause = |_: &_| {
+            is_busy() && {
+                std::thread::sleep(Duration::from_millis(2));
+                true
+            }
+        };
         Self { file, is_locked: (0..100).take_while(pause).count() < 100 }
     }
 }
@@ -51,12 +56,18 @@ impl Appender {
         let length = file.metadata()?.len().min((BOM.len() + self.header.len()) as u64);
         let mut start = vec![0; length as usize];
         file.read_exact_at(&mut start, 0)?;
-        let [start, header] = [&start, &self.header].map(|text| text.strip_prefix(BOM).unwrap_or(text));
+        let [start, header] =
+            [&start, &self.header].map(|text| text.strip_prefix(BOM).unwrap_or(text));
         Ok(start.starts_with(header) || header.starts_with(start) || BOM.starts_with(start))
     }
 
     /// Appends whole rows, after the header if the file is empty. With `sync`, they are durable.
-    pub fn append(&self, Turn { mut file, is_locked }: Turn, rows: &[u8], sync: bool) -> io::Result<()> {
+    pub fn append(
+        &self,
+        Turn { mut file, is_locked }: Turn,
+        rows: &[u8],
+        sync: bool,
+    ) -> io::Result<()> {
         let (about, known_end) = (file.metadata()?, self.end.load(Ordering::Relaxed));
         // A pipe or a device has no length, and gets the header once.
         let mut length = if about.is_file() { about.len() } else { known_end };

@@ -15,7 +15,7 @@ use super::moves::is_copied;
 use super::naming::NamingGuard;
 use super::own_folder::{FILES, MARKERS, ORIGINS, files_in, watchers};
 use super::readiness::FileStamp;
-use super::taken::TakenFile;
+use super::taken::{DecidedFile, FileOutcome, TakenFile};
 use crate::base::{Result, Shown};
 use crate::source::retries::Attempt;
 use crate::sys::dir::Dir;
@@ -68,6 +68,14 @@ impl AdoptedFiles {
             Vec::from_iter(taken.into_iter().map(|claim| (claims.journal.get(&claim.name), claim)));
         noted.sort_by(|(a, one), (b, other)| (a.order, &one.name).cmp(&(b.order, &other.name)));
         let files = claims.files.clone();
+        let stamp = |claim: &Claim| FileStamp::at(&files, &claim.name);
+        let is_acked =
+            |(_, claim): &mut (_, Claim)| stamp(claim).is_some_and(|stamp| claims.acked.has(stamp));
+        for (_, claim) in noted.extract_if(.., is_acked) {
+            let (bytes, outcome) =
+                (stamp(&claim).map_or(0, |stamp| stamp.size), FileOutcome::Finished);
+            in_flight.endings.push(DecidedFile { file: TakenFile::claimed(claim), bytes, outcome });
+        }
         for (FileNotes { deaths, .. }, claim) in noted {
             let file = TakenFile { deaths: Some(deaths), ..TakenFile::claimed(claim) };
             match deaths {
@@ -104,6 +112,7 @@ impl Claims {
     ) -> io::Result<()> {
         let Some(dead) = LockedDir::take_over(&self.root, watcher)? else { return Ok(()) };
         let mut notes = Journal::read(dead.dir());
+        self.acked.inherit(dead.dir(), self.own.dir())?;
         for name in files_in(dead.dir(), FILES.as_ref())? {
             if self.files.has(&name) {
                 return Err(io::ErrorKind::AlreadyExists.into());

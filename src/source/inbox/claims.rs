@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
+use super::acked::AckedFiles;
 use super::journal::{FileNotes, Journal};
 use super::moves::{free_name, is_copied, is_in_the_way, move_new, numbered};
 use super::naming::{NamingGuard, NamingLock};
@@ -13,7 +14,7 @@ use super::readiness::FileStamp;
 use super::{Folder, failed};
 use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::dir::Dir;
-use crate::sys::files::with_suffix;
+use crate::sys::files::{Readers, with_suffix};
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::Context;
 
@@ -34,6 +35,7 @@ pub struct Claims {
     pub(super) own: LockedDir,
     pub files: Dir,
     pub journal: Journal,
+    pub acked: AckedFiles,
     pub naming: NamingLock,
 }
 
@@ -54,7 +56,16 @@ impl Claims {
             .or_stop("create", &folder.finished.path)
             .inspect_err(|_| own.remove())?;
         let journal = Journal::new(own.dir().clone());
-        Ok(Self { folder: folder.clone(), drop_folder, root, own, files, journal, naming })
+        Ok(Self {
+            folder: folder.clone(),
+            drop_folder,
+            root,
+            own,
+            files,
+            journal,
+            acked: AckedFiles::default(),
+            naming,
+        })
     }
 
     /// Stops the run if the folder is no longer the one that it began in.
@@ -169,7 +180,9 @@ impl Claims {
     /// Moves a file to `failed/`. The cause is written first, so that no file there lacks one.
     pub fn fail(&mut self, claim: Claim, cause: &str) -> Result<()> {
         let place = self.folder.failed.make().or_stop("create", &self.folder.failed.path)?;
-        let name = failed::write_cause(&self.folder, &place, &claim.name, cause)?;
+        let readers =
+            self.files.metadata(&claim.name).map_or(Readers::Owner, |about| Readers::of(&about));
+        let name = failed::write_cause(&self.folder, &place, (&claim.name, readers), cause)?;
         move_new(&self.files, &claim.name, &place, &name)
             .or_stop("move a file to", &self.folder.failed.path.join(&name))?;
         self.leave(&claim, &place, &name);

@@ -8,7 +8,7 @@ use super::moves::{free_name, move_new};
 use super::own_folder::files_in;
 use crate::base::{OrStop, Result, Shown};
 use crate::sys::dir::{Dir, FileType};
-use crate::sys::files::{resolve, with_suffix};
+use crate::sys::files::{Readers, resolve, with_suffix};
 use crate::topology::Run;
 
 /// Beside a failed file, the file that holds the cause.
@@ -27,8 +27,13 @@ pub struct FailedFile {
     marker: Option<PathBuf>,
 }
 
-/// Chooses a file's name in `failed`, and writes its cause there.
-pub fn write_cause(folder: &Folder, failed: &Dir, name: &Path, cause: &str) -> Result<PathBuf> {
+/// Chooses a file's name in `failed`, and writes its cause there, which may quote its cells.
+pub fn write_cause(
+    folder: &Folder,
+    failed: &Dir,
+    (name, readers): (&Path, Readers),
+    cause: &str,
+) -> Result<PathBuf> {
     // A cause with no file is left from a kill, unless it is itself a file that has failed.
     let is_free = |name: &Path| {
         !failed.has(name)
@@ -43,7 +48,10 @@ pub fn write_cause(folder: &Folder, failed: &Dir, name: &Path, cause: &str) -> R
     }
     // What has the name may be a link, so it is replaced and never written through.
     let _ = failed.remove_file(&note);
-    let written = failed.create_file(&note).and_then(|mut file| file.write_all(text.as_bytes()));
+    let written = failed.create_file(&note).and_then(|mut file| {
+        readers.restrict(&file)?;
+        file.write_all(text.as_bytes())
+    });
     written.or_stop("write", &folder.failed.path.join(note)).map(|()| name)
 }
 

@@ -4,17 +4,18 @@
 //! is opened anew for each write, so it may be rotated.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::Folder;
 use super::destination::Destination;
 use super::taken::{DecidedFile, FileOutcome};
 use crate::base::{OrStop, Result};
+use crate::sys::files::PRIVATE;
 use crate::tuple::{Field, Fields, RowsBuilder};
-use crate::write::{Format, Style};
+use crate::write::{Appender, Format, Style, Turn};
 
 const COLUMNS: [&str; 7] = ["time", "file", "outcome", "bytes", "seconds", "attempts", "cause"];
 
@@ -22,6 +23,8 @@ pub struct HistoryLog {
     path: PathBuf,
     /// Its folder, if that is inside the drop folder.
     exposed: Option<Destination>,
+    fields: Fields,
+    appender: Appender,
 }
 
 impl HistoryLog {
@@ -29,7 +32,10 @@ impl HistoryLog {
     pub fn open(path: &Path, folder: &Folder) -> Result<Self> {
         let above = std::path::absolute(path).or_stop("append to", path)?.with_file_name("");
         let exposed = Some(Destination::new(above, folder.dir())).filter(Destination::is_inside);
-        let log = Self { path: path.to_owned(), exposed };
+        let (fields, mut header) = (COLUMNS.map(Field::text).into_iter().collect(), Vec::new());
+        Style::new(Format::Csv).write_header(&fields, &mut header);
+        let log =
+            Self { path: path.to_owned(), exposed, fields, appender: Appender::new(header, true) };
         log.append(&[]).map(|()| log)
     }
 
@@ -39,43 +45,18 @@ impl HistoryLog {
 
     fn file(&self) -> io::Result<File> {
         match self.exposed.as_ref().zip(self.path.file_name()) {
-            Some((above, name)) => above.open()?.append_to(name, 0o666),
-            None => File::options().read(true).append(true).create(true).open(&self.path),
+            Some((above, name)) => above.open()?.append_to(name, PRIVATE),
+            None => {
+                File::options().read(true).append(true).create(true).mode(PRIVATE).open(&self.path)
+            }
         }
     }
 
     fn write(&self, endings: &[DecidedFile]) -> io::Result<()> {
-        let mut file = self.file()?;
-        // Watchers may share a log. Whoever holds its lock for long can cost it a second header,
-        // but cannot hold up the work.
-        for _ in 0..100 {
-            if !matches!(fs4::FileExt::try_lock(&file), Err(fs4::TryLockError::WouldBlock)) {
-                break;
-            }
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-        let fields: Fields = COLUMNS.map(Field::text).into_iter().collect();
-        let (style, about, mut bytes) = (Style::new(Format::Csv), file.metadata()?, Vec::new());
-        match about.len().checked_sub(1) {
-            // A pipe or a device has no length, and gets the header at the start of the run.
-            None if about.is_file() || endings.is_empty() => {
-                style.write_header(&fields, &mut bytes)
-            }
-            None => {}
-            Some(last) => {
-                // A full disk may have cut the last row.
-                let mut end = [0];
-                file.read_exact_at(&mut end, last)?;
-                bytes.extend((end != *b"\n").then_some(b'\n'));
-            }
-        }
-        let mut rows = RowsBuilder::default();
+        let (mut rows, mut bytes) = (RowsBuilder::default(), Vec::new());
         endings.iter().for_each(|ending| push_row(&mut rows, ending));
-        style.write_rows(b"", &rows.finish(&fields), &mut bytes);
-        file.write_all(&bytes)?;
-        // The sync needs no turn.
-        let _ = fs4::FileExt::unlock(&file);
-        if about.is_file() && !endings.is_empty() { file.sync_data() } else { Ok(()) }
+        Style::new(Format::Csv).write_rows(b"", &rows.finish(&self.fields), &mut bytes);
+        self.appender.append(Turn::wait_briefly(&self.file()?), &bytes, !endings.is_empty())
     }
 }
 

@@ -9,7 +9,7 @@ use super::history::HistoryLog;
 use super::journal::FileNotes;
 use super::readiness::FileStamp;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
-use crate::base::{Result, Shown};
+use crate::base::{OrStop, Result, Shown};
 use crate::topology::Context;
 use crate::tuple::AckId;
 
@@ -21,14 +21,16 @@ pub struct InFlightFiles {
     pub log: Option<HistoryLog>,
     pub sent: HashMap<AckId, SentFile>,
     pub endings: Vec<DecidedFile>,
+    /// Whether the files that are left are in totals, and so are finished together or not at all.
+    pub awaits_totals: bool,
     /// The file that is being read alone, with its notes as they are if the watcher survives it.
     alone: Option<(PathBuf, FileNotes)>,
 }
 
 impl InFlightFiles {
     pub fn new(cx: &Context, shows_files: bool) -> Self {
-        let (claims, log, sent, endings, alone) = Default::default();
-        Self { cx: cx.clone(), shows_files, claims, log, sent, endings, alone }
+        let (claims, log, sent, endings, awaits_totals, alone) = Default::default();
+        Self { cx: cx.clone(), shows_files, claims, log, sent, endings, awaits_totals, alone }
     }
 
     pub fn is_reading_alone(&self) -> bool {
@@ -81,11 +83,31 @@ impl InFlightFiles {
     /// Logs the files that have ended, with one sync, and moves them. One that cannot be moved
     /// goes back with the unfinished.
     pub fn move_ended(&mut self) -> Result<()> {
+        if self.awaits_totals {
+            if !self.sent.is_empty() {
+                return Ok(());
+            }
+            self.commit_totals()?;
+        }
         let endings = std::mem::take(&mut self.endings);
         if let Some(log) = self.log.as_ref().filter(|_| !endings.is_empty()) {
             log.append(&endings)?;
         }
-        endings.into_iter().map(|ending| self.move_one(ending)).fold(Ok(()), Result::and)
+        endings.into_iter().map(|ending| self.move_one(ending)).fold(Ok(()), Result::and)?;
+        self.claims.iter_mut().for_each(|claims| claims.acked.clear(claims.own.dir()));
+        Ok(())
+    }
+
+    fn commit_totals(&mut self) -> Result<()> {
+        let Some(Claims { acked, files, own, .. }) =
+            self.claims.as_mut().filter(|_| self.endings.len() > 1)
+        else {
+            return Ok(());
+        };
+        let finished =
+            self.endings.iter().filter(|ending| matches!(ending.outcome, FileOutcome::Finished));
+        let stamps = finished.filter_map(|ending| FileStamp::at(files, &ending.file.name));
+        acked.add(stamps.map(|stamp| stamp.to_string()), own.dir()).or_stop("write in", own.path())
     }
 
     fn move_one(&mut self, DecidedFile { mut file, outcome, .. }: DecidedFile) -> Result<()> {
@@ -109,10 +131,9 @@ impl InFlightFiles {
     /// Finishes what has been acked, and puts back the rest.
     pub fn close(&mut self) {
         self.end_alone();
-        for sent in std::mem::take(&mut self.sent).into_values() {
-            if sent.unit.is_acked() {
-                self.acked(sent);
-            }
+        let is_acked = |_: &AckId, sent: &mut SentFile| sent.unit.is_acked();
+        for (_, sent) in Vec::from_iter(self.sent.extract_if(is_acked)) {
+            self.acked(sent);
         }
         let _ = self.move_ended();
         self.claims.iter_mut().for_each(Claims::close);

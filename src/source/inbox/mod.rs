@@ -11,6 +11,7 @@
 //! Whoever writes in DIR is not trusted. Everything in it, in `finished/` and in `failed/` is
 //! reached through a [`Dir`](crate::sys::dir::Dir), never by a path.
 
+mod acked;
 mod adoption;
 mod claims;
 mod destination;

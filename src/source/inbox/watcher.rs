@@ -141,6 +141,8 @@ impl WatchLoop<'_> {
         while self.feed.in_flight() > 0 {
             self.poll_answers(Duration::MAX)?;
         }
+        self.poll_answers(Duration::ZERO)?;
+        lock(self.in_flight).awaits_totals = true;
         self.feed.end()?;
         while self.feed.is_owed() {
             self.poll_answers(Duration::MAX)?;

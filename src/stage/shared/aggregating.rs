@@ -12,11 +12,12 @@ use crate::aggregate::{
     Windows,
 };
 use crate::base::{Error, Result};
+use crate::sink::SkipReported;
 use crate::source::{OutputKind, OwnOutput};
 use crate::stage::Surroundings;
 use crate::table::TableOptions;
 use crate::topology::{StageBuilder, Work};
-use crate::tuple::{Flow, Shape, Units};
+use crate::tuple::{Flow, ResultMode, Shape, Units};
 use crate::value::quantity;
 use crate::value::time::TimeFormat;
 
@@ -218,6 +219,11 @@ impl Totals {
             builder.run.note(format_args!("{}: {note}", builder.stage_name()));
         }
         let state = folder.map(State::new);
+        if let Some(report) = around.total_report.as_ref().filter(|_| self.state.is_none())
+            && builder.output.running == ResultMode::Snapshots
+        {
+            SkipReported::prepare(report, builder)?;
+        }
         let waits_for_the_end = !spec.is_per_unit(builder.input) && !spec.reports_as_it_goes();
         if builder.input.flow == Flow::Endless && waits_for_the_end && !around.dry {
             builder.run.note(format_args!(
