@@ -6,6 +6,7 @@ use super::csv::cells::Misquoted;
 use super::csv::index::Separator;
 use super::csv::quotes::Quoting;
 use super::footer::{Footer, Sorted};
+use super::head::advice;
 use super::head::rows::{Ahead, record_length};
 use super::head::start::{Head, Start};
 use super::json::{self, Envelope, Items};
@@ -28,6 +29,8 @@ pub struct Unopened {
     is_live: bool,
     /// How many bytes left the head undecided.
     too_few: usize,
+    /// The advice for comments, if the title looked like one.
+    on_comments: Option<String>,
 }
 
 pub struct Body {
@@ -36,13 +39,21 @@ pub struct Body {
     comments: Option<Comments>,
     uncut: Uncut<RecordEnds>,
     footer: Option<Footer>,
+    on_comments: Option<String>,
 }
 
 impl Document {
     /// Text that `is_live` may be long in coming.
     pub fn new(spec: Arc<TableSpec>, is_sheet: bool, is_live: bool) -> Self {
         let head = Head::new(spec, is_sheet);
-        Self::Opening(Unopened { head, bytes: Vec::new(), line: 1, is_live, too_few: 0 })
+        Self::Opening(Unopened {
+            head,
+            bytes: Vec::new(),
+            line: 1,
+            is_live,
+            too_few: 0,
+            on_comments: None,
+        })
     }
 
     /// Its layout, once that is known.
@@ -75,9 +86,8 @@ impl Document {
         let Some(layout) = start.read(has_ended, limit, out)? else {
             return if has_ended { start.finish() } else { Ok(()) };
         };
-        let (text, envelope) =
-            (Text::new(std::mem::take(&mut start.bytes), start.line), start.head.envelope.take());
-        let (mut body, empty) = (Body::new(layout, envelope), Text::new(Vec::new(), start.line));
+        let text = Text::new(std::mem::take(&mut start.bytes), start.line);
+        let (mut body, empty) = (Body::new(layout, start), Text::new(Vec::new(), start.line));
         let pushed = body.push(text, limit, out);
         let pushed = pushed.and_then(|()| if has_ended { body.finish(out) } else { Ok(()) });
         out.records.extend((out.records.is_empty() && pushed.is_ok()).then_some(empty));
@@ -117,6 +127,7 @@ impl Unopened {
                 Some(Start::NoRecord(length)) => rest = rest.after(length),
                 Some(Start::Title(length)) => {
                     out.left_out.push(("title", rest.line));
+                    self.on_comments = advice::on_comment(rest.text);
                     rest = rest.after(length);
                 }
                 Some(Start::Table(layout, length)) => {
@@ -142,13 +153,13 @@ impl Unopened {
         match self.bytes.trim_ascii() {
             _ if self.bytes.is_empty() => Ok(()),
             [b'[', ..] => Err(cut_short("a list").at(self.line)),
-            _ => Err(open_quote().at(self.line)),
+            _ => Err(open_quote(&self.on_comments).at(self.line)),
         }
     }
 }
 
 impl Body {
-    fn new(layout: Layout, envelope: Option<Envelope>) -> Self {
+    fn new(layout: Layout, start: &mut Unopened) -> Self {
         let (ends, layout) = (RecordEnds::new(&layout.syntax), Arc::new(layout));
         let comments = layout.spec.comment.as_ref().map(|mark| Comments {
             mark: mark.clone().into_bytes(),
@@ -157,7 +168,8 @@ impl Body {
             is_between_records: true,
         });
         let footer = Footer::new(&layout);
-        Self { layout, envelope, comments, uncut: Uncut::new(ends), footer }
+        let (envelope, on_comments) = (start.head.envelope.take(), start.on_comments.take());
+        Self { layout, envelope, comments, uncut: Uncut::new(ends), footer, on_comments }
     }
 
     fn push(&mut self, mut text: Text, limit: usize, out: &mut Sorted) -> Result<(), Cause> {
@@ -182,7 +194,7 @@ impl Body {
             (RecordEnds::Json(items), None) if items.is_in_list() => {
                 return Err(cut_short("a list"));
             }
-            (_, Some(line)) => return Err(open_quote().at(line)),
+            (_, Some(line)) => return Err(open_quote(&self.on_comments).at(line)),
             (_, None) => {}
         }
         self.envelope.take().map_or(Ok(()), |envelope| envelope.finish(&self.layout.spec))?;
@@ -190,9 +202,10 @@ impl Body {
     }
 }
 
-fn open_quote() -> Cause {
+fn open_quote(on_comments: &Option<String>) -> Cause {
+    let more = on_comments.as_ref().map_or(String::new(), |advice| format!(", or {advice}"));
     Cause::bad(format!(
-        "a quote is left open until the end; close it, double it if it is part of the text, or {}",
+        "a quote is left open until the end; close it, double it if it is part of the text, or {}{more}",
         Misquoted::ADVICE
     ))
 }

@@ -72,7 +72,7 @@ fn a_header_that_ends_with_a_separator_may_have_an_unnamed_column() {
     let late = "k,v,\na,4,\nb,2,x\n";
     refuse(late, SUM, "`column3`");
     expect(late, "--delimiter , --fields k,v,column3", SUM, SUMS);
-    refuse("Sales,,\nk,v,x\na,4,1\n", "scheme", "--skip-lines");
+    refuse("k,v,,\na,b,c,d\n", "scheme", "`column4`");
 }
 
 #[test]

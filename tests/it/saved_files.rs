@@ -147,7 +147,8 @@ fn keys_in_nfd() {
 #[test]
 fn a_title_above_the_header() {
     for title in ["Sales in June\n\n", "Sales in June,,\n,,\n", "Sales, June\nby Ann\n"] {
-        expect_advice(format!("{title}{CLEAN}"), &["--skip-lines"], "--skip-lines 2");
+        expect_clean(format!("{title}{CLEAN}"));
+        expect_totals(format!("{title}{CLEAN}"), "--skip-lines 2");
     }
 }
 

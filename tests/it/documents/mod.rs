@@ -3,7 +3,7 @@
 mod archives;
 mod fuzz;
 mod limits;
-mod make;
+pub mod make;
 mod markup;
 mod members;
 mod real;
