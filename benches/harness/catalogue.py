@@ -29,7 +29,13 @@ from harness.results import Row
 Case = Callable[[Bench], list[Row]]
 
 GROUPS: dict[str, list[Case]] = {
-    "group-by": [groups.groupby, groups.stations, groups.awkward_groups, expressions.computed],
+    "group-by": [
+        groups.groupby,
+        groups.groupby_parquet,
+        groups.stations,
+        groups.awkward_groups,
+        expressions.computed,
+    ],
     "workloads": [words.dictionary, words.bible, files.many_files, records.sensors, keys.many_keys],
     "limits": [
         scaling.threads,

@@ -1,4 +1,4 @@
-"""Writes the result of a DuckDB query as CSV: write_table.py QUERY OUTPUT OPTIONS."""
+"""Writes a DuckDB query's result as CSV or Parquet: write_table.py QUERY OUTPUT OPTIONS."""
 
 import sys
 
@@ -7,4 +7,5 @@ import duckdb
 query, output, options = sys.argv[1:]
 quoted = output.replace("'", "''")
 duckdb.execute("SET enable_progress_bar = false")
-duckdb.execute(f"COPY ({query}) TO '{quoted}' (FORMAT csv, {options})")
+form = "parquet" if output.endswith(".parquet") else "csv"
+duckdb.execute(f"COPY ({query}) TO '{quoted}' (FORMAT {form}, {options})")

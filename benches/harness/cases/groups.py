@@ -1,13 +1,13 @@
-"""Group-by from a CSV file: two public benchmarks, and shapes that those leave out."""
+"""Group-by from a file: two public benchmarks, and shapes that those leave out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import peers
 from harness.answers import same_tables
 from harness.inputs import groups
 from harness.measure import Bench, Command, fastest
-from harness.results import Row, beside_peer, memory_ratio
+from harness.results import Figure, Row, beside_peer, memory_ratio
 
 # For each statistic, its name in ClickHouse, in DuckDB and in polars.
 FUNCTIONS = {
@@ -76,6 +76,16 @@ class Query:
         return f"{source}.group_by({keys}).agg({columns}).sort({keys})"
 
 
+H2O_QUERIES = [
+    Query("q1", "id1", "sum:v1"),
+    Query("q2", "id1,id2", "sum:v1"),
+    Query("q3", "id3", "sum:v1 mean:v3"),
+    Query("q4", "id4", "mean:v1 mean:v2 mean:v3"),
+    Query("q5", "id6", "sum:v1 sum:v2 sum:v3"),
+    Query("q6", "id4,id5", "median:v3 stddev:v3"),
+]
+
+
 def _race(bench: Bench, table: Table, query: Query, delimiter: str = ",") -> Row:
     ours = query.ours(bench, table)
     clickhouse = query.sql(0, table.clickhouse)
@@ -97,15 +107,25 @@ def _race(bench: Bench, table: Table, query: Query, delimiter: str = ",") -> Row
 def groupby(bench: Bench) -> list[Row]:
     """Queries of H2O's db-benchmark on 10 million rows, with up to 100,000 groups"""
     table = Table.with_header(groups.groupby())
-    queries = [
-        Query("q1", "id1", "sum:v1"),
-        Query("q2", "id1,id2", "sum:v1"),
-        Query("q3", "id3", "sum:v1 mean:v3"),
-        Query("q4", "id4", "mean:v1 mean:v2 mean:v3"),
-        Query("q5", "id6", "sum:v1 sum:v2 sum:v3"),
-        Query("q6", "id4,id5", "median:v3 stddev:v3"),
-    ]
-    return [_race(bench, table, query) for query in queries]
+    return [_race(bench, table, query) for query in H2O_QUERIES]
+
+
+def groupby_parquet(bench: Bench) -> list[Row]:
+    """The same table's q1, q3 and q5 from Parquet, beside polars and beside our time from CSV"""
+    name, csv = groups.groupby_parquet().name, Table.with_header(groups.groupby())
+    table = Table(name, f"file('{name}')", f"read_parquet('{name}')", f"pl.scan_parquet('{name}')")
+    rows = []
+    for query in H2O_QUERIES[::2]:
+        ours = query.ours(bench, table)
+        from_csv = replace(query, label=f"{query.label} from CSV").ours(bench, csv)
+        polars = peers.query(bench, "polars", query.polars(table.polars))
+        took = bench.race((same_tables, [polars, from_csv, ours]))
+        figures = [
+            Figure("speed", took[polars].seconds / took[ours].seconds, "×"),
+            Figure("time against CSV", took[ours].seconds / took[from_csv].seconds, "×", at_most=1),
+        ]
+        rows.append(Row(took[ours], figures, took[polars], is_peer=True))
+    return rows
 
 
 def groupby_all(bench: Bench) -> list[Row]:

@@ -19,8 +19,7 @@ def _write(path: Path, rows: int, columns: str, options: str = "HEADER") -> None
     subprocess.run(script, check=True)
 
 
-@cached("groupby.csv")
-def groupby(path: Path) -> None:
+def _groupby(path: Path, options: str) -> None:
     """The shape of G1_1e7_1e2 in H2O's db-benchmark."""
     _write(
         path,
@@ -29,7 +28,18 @@ def groupby(path: Path) -> None:
         f" printf('id%010d', {_draw(3, 100_000)}) id3, {_draw(4, 100)} id4, {_draw(5, 100)} id5,"
         f" {_draw(6, 100_000)} id6, {_draw(7, 5)} v1, {_draw(8, 15)} v2,"
         f" ({_draw(9, 99_999_999)} * 0.000001)::DECIMAL(8, 6) v3",
+        options,
     )
+
+
+@cached("groupby.csv")
+def groupby(path: Path) -> None:
+    _groupby(path, "HEADER")
+
+
+@cached("groupby.parquet")
+def groupby_parquet(path: Path) -> None:
+    _groupby(path, "COMPRESSION snappy")
 
 
 @cached("stations.txt")

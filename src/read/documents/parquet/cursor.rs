@@ -2,10 +2,12 @@
 //!
 //! The library's column readers decode the pages, which are handed to them one by one. That lets a
 //! dictionary be made text once: its pages go to a reader whose dictionary is 0, 1, 2 and so on,
-//! and which therefore gives the indexes.
+//! and which therefore gives the indexes. It also lets plain strings be taken as they lie: their
+//! pages go to a reader of integers, of which only the levels are used.
 
 use std::sync::Arc;
 
+use bytes::{Buf, Bytes};
 use crossbeam_channel::{Receiver, Sender};
 use parquet::basic::{Compression, Encoding, Type as Physical};
 use parquet::column::page::{Page as StoredPage, PageMetadata, PageReader};
@@ -16,8 +18,9 @@ use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor, Type};
 
+use super::cell_run::CellRun;
 use super::storage::{StoredFile, failure};
-use super::values::{Meaning, is_clean, write_float, write_int96};
+use super::values::{Meaning, write_int96};
 use crate::base::{Cause, Fault};
 use crate::read::documents::failures::damaged;
 use crate::tuple::Span;
@@ -26,25 +29,6 @@ use crate::tuple::Span;
 pub const RUN: usize = 1024;
 /// A list is decoded whole, and a few bytes can stand for any number of items.
 const MOST_ITEMS_IN_A_PAGE: u32 = 1 << 26;
-/// Spans reach no further.
-const MOST_TEXT: usize = 1 << 30;
-
-/// Some cells of one column.
-#[derive(Default)]
-pub struct CellRun {
-    pub text: Vec<u8>,
-    pub cells: Vec<Span>,
-    /// How many of them have been used.
-    pub used: usize,
-    /// No cell is longer.
-    pub longest: usize,
-}
-
-impl CellRun {
-    pub fn rest(&self) -> &[Span] {
-        &self.cells[self.used..]
-    }
-}
 
 pub struct ColumnCursor {
     /// Its text begins with the dictionary's. A null is an empty cell.
@@ -57,8 +41,19 @@ pub struct ColumnCursor {
     meaning: Meaning,
     pages: SerializedPageReader<StoredFile>,
     plain: (Sender<StoredPage>, ColumnReader),
-    dictionary: Option<Dictionary>,
-    is_page_indexed: bool,
+    integers: IntegerReader,
+    dictionary: Dictionary,
+    page: PageForm,
+}
+
+type IntegerReader = (Sender<StoredPage>, ColumnReaderImpl<Int32Type>);
+
+/// How the page in hand is read.
+enum PageForm {
+    Indexes,
+    /// Those that are left, each after its length.
+    Strings(Bytes),
+    Other,
 }
 
 #[derive(Default)]
@@ -67,12 +62,12 @@ pub struct RunLevels {
     pub repeated: Vec<i16>,
 }
 
+#[derive(Default)]
 struct Dictionary {
     entries: Vec<Span>,
     /// The bytes of its text, and of its longest entry.
     size: usize,
     longest: usize,
-    indexes: (Sender<StoredPage>, ColumnReaderImpl<Int32Type>),
 }
 
 impl ColumnCursor {
@@ -99,8 +94,9 @@ impl ColumnCursor {
             is_bare,
             pages: SerializedPageReader::new(file.clone(), chunk, 0, None).map_err(failure)?,
             plain: (sender, get_column_reader(column.clone(), queue)),
-            dictionary: None,
-            is_page_indexed: false,
+            integers: as_integers(&column)?,
+            dictionary: Dictionary::default(),
+            page: PageForm::Other,
             column,
             meaning,
         })
@@ -120,16 +116,21 @@ impl ColumnCursor {
 
     fn read_run(&mut self) -> Result<(), Fault> {
         let Self { run, levels, .. } = self;
-        run.text.truncate(self.dictionary.as_ref().map_or(0, |dictionary| dictionary.size));
+        run.text.truncate(self.dictionary.size);
         run.cells.clear();
         run.used = 0;
-        match self.dictionary.as_mut().filter(|_| self.is_page_indexed) {
-            Some(Dictionary { entries, longest, indexes, .. }) => {
-                let indexes = read(&mut indexes.1, levels)?;
+        match &mut self.page {
+            PageForm::Indexes => {
+                let Dictionary { entries, longest, .. } = &self.dictionary;
+                let indexes = read(&mut self.integers.1, levels)?;
                 run.cells.extend(indexes.into_iter().map(|index| entries[index as usize]));
                 run.longest = *longest;
             }
-            None => add_as_text(&mut self.plain.1, self.meaning, levels, run)?,
+            PageForm::Strings(rest) => {
+                let count = read(&mut self.integers.1, levels)?.len();
+                rest.advance(run.add_stored_strings(rest, count, self.meaning)?);
+            }
+            PageForm::Other => add_as_text(&mut self.plain.1, self.meaning, levels, run)?,
         }
         if run.cells.len() < levels.defined.len() {
             let (mut values, most) =
@@ -155,20 +156,21 @@ impl ColumnCursor {
             let problem = format!("a page of lists has more than {MOST_ITEMS_IN_A_PAGE} items");
             return Err(Cause::bad(problem + ", which is the limit").into());
         }
-        self.is_page_indexed =
-            matches!(page.encoding(), Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY);
-        let queue = match &self.dictionary {
-            _ if !self.is_page_indexed => &self.plain.0,
-            Some(dictionary) => &dictionary.indexes.0,
-            None => return Err(damaged("a dictionary is missing")),
+        let is_text = self.column.physical_type() == Physical::BYTE_ARRAY
+            && matches!(self.meaning, Meaning::Text | Meaning::AsStored);
+        self.page = match (page.encoding(), values_of(&page, &self.column)) {
+            (Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY, _) => PageForm::Indexes,
+            (Encoding::PLAIN, Some(values)) if is_text => PageForm::Strings(values),
+            _ => PageForm::Other,
         };
+        let queue = if let PageForm::Other = self.page { &self.plain.0 } else { &self.integers.0 };
         // Its reader, which has the other end, lives as long as this does.
         let _ = queue.send(page);
         Ok(true)
     }
 
-    fn read_dictionary(&mut self, buf: bytes::Bytes, num_values: u32) -> Result<(), Fault> {
-        if self.dictionary.is_some() || num_values as usize > 8 * buf.len() {
+    fn read_dictionary(&mut self, buf: Bytes, num_values: u32) -> Result<(), Fault> {
+        if self.dictionary.size > 0 || num_values as usize > 8 * buf.len() {
             return Err(damaged("a dictionary is repeated, or has fewer values than it claims"));
         }
         // Its entries are stored as a page of values that are never null would be.
@@ -190,21 +192,14 @@ impl ColumnCursor {
             longest = all.longest.max(longest);
         }
 
-        let (sender, queue) = PageQueue::open();
         let numbers = Vec::from_iter((0..all.cells.len() as u32).map(u32::to_le_bytes));
-        let _ = sender.send(StoredPage::DictionaryPage {
+        let _ = self.integers.0.send(StoredPage::DictionaryPage {
             num_values: numbers.len() as u32,
             buf: numbers.into_flattened().into(),
             encoding: Encoding::PLAIN,
             is_sorted: false,
         });
-        let index =
-            Type::primitive_type_builder("index", Physical::INT32).build().map_err(failure)?;
-        let (defined, repeated) = (column.max_def_level(), column.max_rep_level());
-        let index = ColumnDescriptor::new(Arc::new(index), defined, repeated, "index".into());
-        let indexes = (sender, ColumnReaderImpl::new(Arc::new(index), queue));
-        let size = all.text.len();
-        self.dictionary = Some(Dictionary { entries: all.cells, size, longest, indexes });
+        self.dictionary = Dictionary { entries: all.cells, size: all.text.len(), longest };
         self.run.text = all.text;
         Ok(())
     }
@@ -229,76 +224,57 @@ fn add_as_text(
     levels: &mut RunLevels,
     run: &mut CellRun,
 ) -> Result<(), Fault> {
-    fn float<T: serde::Serialize + Into<f64> + Copy>(
-        v: &T,
-        out: &mut Vec<u8>,
-    ) -> Result<(), Fault> {
-        write_float(*v, out);
-        Ok(())
-    }
     match reader {
-        ColumnReader::BoolColumnReader(reader) => {
-            add(&read(reader, levels)?, run, |&value, out| {
-                out.extend_from_slice(if value { b"true" } else { b"false" });
-                Ok(())
-            })
-        }
+        ColumnReader::BoolColumnReader(reader) => run.add(&read(reader, levels)?, |&value, out| {
+            out.extend_from_slice(if value { b"true" } else { b"false" });
+            Ok(())
+        }),
         ColumnReader::Int32ColumnReader(reader) => {
-            add(&read(reader, levels)?, run, |&value, out| meaning.write_int32(value, out))
+            run.add_integers(&read(reader, levels)?, meaning, Meaning::write_int32)
         }
         ColumnReader::Int64ColumnReader(reader) => {
-            add(&read(reader, levels)?, run, |&value, out| meaning.write_int64(value, out))
+            run.add_integers(&read(reader, levels)?, meaning, Meaning::write_int64)
         }
-        ColumnReader::Int96ColumnReader(reader) => add(&read(reader, levels)?, run, write_int96),
-        ColumnReader::FloatColumnReader(reader) => add(&read(reader, levels)?, run, float),
-        ColumnReader::DoubleColumnReader(reader) => add(&read(reader, levels)?, run, float),
+        ColumnReader::Int96ColumnReader(reader) => run.add(&read(reader, levels)?, write_int96),
+        ColumnReader::FloatColumnReader(reader) => run.add_floats(&read(reader, levels)?),
+        ColumnReader::DoubleColumnReader(reader) => run.add_floats(&read(reader, levels)?),
         ColumnReader::ByteArrayColumnReader(reader) => {
-            add_bytes(&read(reader, levels)?, |value| value.data(), meaning, run)
+            run.add_bytes(&read(reader, levels)?, |value| value.data(), meaning)
         }
         ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            add_bytes(&read(reader, levels)?, |value| value.data(), meaning, run)
+            run.add_bytes(&read(reader, levels)?, |value| value.data(), meaning)
         }
     }
 }
 
-/// One check of a whole run costs far less than one of each value.
-fn add_bytes<T>(
-    values: &[T],
-    bytes: impl Fn(&T) -> &[u8],
-    meaning: Meaning,
-    run: &mut CellRun,
-) -> Result<(), Fault> {
-    let (text, cells) = (run.text.len(), run.cells.len());
-    add(values, run, |value, out| meaning.write_bytes(bytes(value), out))?;
-    if is_clean(&run.text[text..]) {
-        return Ok(());
-    }
-    run.text.truncate(text);
-    run.cells.truncate(cells);
-    add(values, run, |value, out| meaning.write_unclean(bytes(value), out))
+/// The values of a page, which follow its levels, unless those are in the form of the first writers.
+fn values_of(page: &StoredPage, column: &ColumnDescriptor) -> Option<Bytes> {
+    let start = match page {
+        StoredPage::DataPageV2 { def_levels_byte_len, rep_levels_byte_len, .. } => {
+            *def_levels_byte_len as usize + *rep_levels_byte_len as usize
+        }
+        StoredPage::DataPage { buf, def_level_encoding, rep_level_encoding, .. } => {
+            let levels = [
+                (column.max_rep_level(), rep_level_encoding),
+                (column.max_def_level(), def_level_encoding),
+            ];
+            levels.iter().filter(|(most, _)| *most > 0).try_fold(0, |at, (_, encoding)| {
+                let length = u32::from_le_bytes(*buf.get(at..)?.first_chunk()?);
+                (**encoding == Encoding::RLE).then_some(at + 4 + length as usize)
+            })?
+        }
+        StoredPage::DictionaryPage { .. } => return None,
+    };
+    (start <= page.buffer().len()).then(|| page.buffer().slice(start..))
 }
 
-#[inline(always)]
-fn add<T>(
-    values: &[T],
-    run: &mut CellRun,
-    write: impl Fn(&T, &mut Vec<u8>) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    let mut longest = 0;
-    run.cells.reserve(values.len());
-    for value in values {
-        let start = run.text.len();
-        write(value, &mut run.text)?;
-        if run.text.len() > MOST_TEXT {
-            return Err(Cause::bad("a page has more than 1 GiB of text, which is the limit").into());
-        }
-        longest = longest.max(run.text.len() - start);
-        run.cells.push(Span::new(start, run.text.len()));
-        // So that the halves of a character in two values do not pass for text.
-        run.text.push(b'\t');
-    }
-    run.longest = longest;
-    Ok(())
+/// A reader that takes the pages of `column` for those of 32-bit integers.
+fn as_integers(column: &ColumnDescriptor) -> Result<IntegerReader, Fault> {
+    let integer = Type::primitive_type_builder("", Physical::INT32).build().map_err(failure)?;
+    let (defined, repeated) = (column.max_def_level(), column.max_rep_level());
+    let column = ColumnDescriptor::new(Arc::new(integer), defined, repeated, "".into());
+    let (sender, queue) = PageQueue::open();
+    Ok((sender, ColumnReaderImpl::new(Arc::new(column), queue)))
 }
 
 /// The pages that have been handed to a column reader. When it is empty, the reader gives no more

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::cursor::{CellRun, ColumnCursor, RUN};
+use super::cell_run::CellRun;
+use super::cursor::{ColumnCursor, RUN};
 use super::schema::{NodeForm, SchemaNode};
 use crate::base::Fault;
 use crate::read::documents::failures::{damaged, too_long};

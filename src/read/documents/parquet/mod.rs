@@ -10,6 +10,7 @@
 //! follow, they get the header as text and then the cells of just the columns that they want. Any
 //! other stage gets a sheet's text. Both ways give the same result.
 
+mod cell_run;
 mod cursor;
 mod folders;
 mod lists;

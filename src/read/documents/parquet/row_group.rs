@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use parquet::file::metadata::RowGroupMetaData;
 
-use super::cursor::{CellRun, ColumnCursor, RUN};
+use super::cell_run::CellRun;
+use super::cursor::{ColumnCursor, RUN};
 use super::lists::ListCursor;
 use super::schema::{ColumnSource, TableColumn};
 use super::storage::StoredFile;
@@ -12,9 +13,6 @@ use crate::base::Fault;
 use crate::read::documents::failures::{damaged, too_long};
 use crate::topology::Limits;
 use crate::tuple::{Fields, Rows, RowsBuilder, Span};
-
-/// A cell of up to this many bytes is copied in one move.
-const SHORT: usize = 16;
 
 /// What all the row groups of a file are read with.
 pub struct RowGroupDecoder {
@@ -89,13 +87,14 @@ impl RowGroupDecoder {
                 let rows = (most + RUN).min(2 * most).min(left);
                 batch.cells.reserve(rows * width);
                 batch.places.reserve(rows);
+                batch.data.reserve(rows * (row_size - 4 * width));
             }
             let count = runs.iter().map(|run| run.rest().len()).fold(most, usize::min);
             let first = batch.cells.len();
             batch.cells.resize(first + count * width, Span::default());
             for (column, run) in runs.into_iter().enumerate() {
                 let slots = batch.cells[first + column..].iter_mut().step_by(width);
-                copy(run, count, slots, &mut batch.data);
+                run.move_to(count, slots, &mut batch.data);
             }
             batch.places.extend(line..line + count as u64);
             (line, left) = (line + count as u64, left - count);
@@ -135,26 +134,4 @@ impl RowGroupDecoder {
             }),
         })
     }
-}
-
-/// Moves the run's next `count` cells to the end of `data`, and puts their places in the `slots`.
-fn copy<'a>(
-    run: &mut CellRun,
-    count: usize,
-    slots: impl Iterator<Item = &'a mut Span>,
-    data: &mut Vec<u8>,
-) {
-    let (cells, mut end) = (&run.rest()[..count], data.len());
-    data.resize(end + cells.iter().map(|cell| cell.len()).sum::<usize>() + SHORT, 0);
-    for (slot, cell) in slots.zip(cells) {
-        let (start, length) = (cell.range().start, cell.len());
-        match run.text.get(start..start + SHORT) {
-            Some(short) if length <= SHORT => data[end..end + SHORT].copy_from_slice(short),
-            _ => data[end..end + length].copy_from_slice(cell.of(&run.text)),
-        }
-        *slot = Span::new(end, end + length);
-        end += length;
-    }
-    data.truncate(end);
-    run.used += count;
 }

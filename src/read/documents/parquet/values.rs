@@ -116,7 +116,7 @@ impl Meaning {
         Ok(())
     }
 
-    /// Text is written as it is: see [`is_clean`].
+    /// Text is written as it is, unchecked.
     #[inline(always)]
     pub fn write_bytes(self, value: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
         match self {
@@ -156,7 +156,7 @@ impl Meaning {
         Ok(())
     }
 
-    /// Writes a value of a run that is not clean. Lines end as in any text, and bytes that are no
+    /// Writes a value that may not be text as it is. Lines end as in any text, and bytes that are no
     /// text are spelt out, unless their column claims to be text.
     pub fn write_unclean(self, value: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
         match not_text(value, 0) {
@@ -169,11 +169,6 @@ impl Meaning {
         }
         Ok(())
     }
-}
-
-/// Whether these values, which have ASCII between them, can stand as they are.
-pub fn is_clean(text: &[u8]) -> bool {
-    memchr::memchr2(b'\r', 0, text).is_none() && simdutf8::basic::from_utf8(text).is_ok()
 }
 
 /// With the fewest digits that give the same number again.
