@@ -14,6 +14,7 @@ mod run;
 mod short_help;
 mod status;
 mod submit;
+mod urls;
 
 pub use chain::{ParsedStage, is_chain, parse_chain, stage_commands};
 pub use input::InputStage;

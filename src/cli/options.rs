@@ -96,6 +96,10 @@ pub struct OutputOptions {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 
+    /// The heading of the page that --to html writes
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+
     /// Leave out the header
     #[arg(long)]
     no_header: bool,
@@ -123,6 +127,7 @@ impl OutputOptions {
         let given = [
             ("--to", self.to.is_some()),
             ("--out", self.out.is_some()),
+            ("--title", self.title.is_some()),
             ("--no-header", self.no_header),
             ("--no-formula-guard", self.no_formula_guard),
             ("--bom", self.bom),
@@ -137,10 +142,39 @@ impl OutputOptions {
             || (is_source && self.to.is_none() && self.out.is_none() && !io::stdout().is_terminal())
     }
 
+    /// Whether the format can be written only once all its rows have come.
+    pub fn is_whole_document(&self) -> bool {
+        self.to.is_some_and(Format::is_whole_document)
+    }
+
+    /// Refuses options that do not suit the format, and a format that does not suit standard output.
+    pub fn check_format(&self) -> Result<()> {
+        let typed = self.to.filter(|format| format.is_typed()).map(Format::extension);
+        let problem = match typed {
+            _ if self.title.is_some() && self.to != Some(Format::Html) => {
+                "--title is the heading of a page, so it needs --to html".to_owned()
+            }
+            _ if self.bom && (typed.is_some() || self.to == Some(Format::Jsonl)) => {
+                "--bom is for spreadsheets that open text, and would spoil this format".to_owned()
+            }
+            Some("parquet") if self.no_header => {
+                "--no-header does not apply to Parquet, whose columns must have names".to_owned()
+            }
+            Some(name) if self.out.is_none() && io::stdout().is_terminal() => {
+                format!("--to {name} is not text for a terminal; add `> FILE.{name}`, or --out")
+            }
+            Some(name) if self.out.is_none() && pipe::follows_content(io::stdout()) => {
+                format!("--to {name} cannot be added to a file that has content; use `>`, or --out")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Usage(problem))
+    }
+
     /// Whether each result replaces the one before.
     pub fn redraws(&self) -> bool {
         self.out.is_some()
-            || self.to == Some(Format::Html)
+            || self.is_whole_document()
             || (io::stdout().is_terminal() && matches!(self.to, None | Some(Format::Table)))
     }
 
@@ -148,9 +182,8 @@ impl OutputOptions {
     /// decides.
     pub fn style(&self, usual: Format, per_file: bool) -> Style {
         let on_terminal = self.out.is_none() && io::stdout().is_terminal();
-        let begins = self.out.is_some()
-            || self.to == Some(Format::Html)
-            || !pipe::follows_content(io::stdout());
+        let begins =
+            self.out.is_some() || self.is_whole_document() || !pipe::follows_content(io::stdout());
         Style {
             format: self.to.unwrap_or(if on_terminal { Format::Table } else { usual }),
             per_file,
@@ -158,6 +191,7 @@ impl OutputOptions {
             bom: begins && self.bom,
             guard: !self.no_formula_guard,
             width: Stdout::size().filter(|_| on_terminal).map(|(_, columns)| columns),
+            most_rows: None,
             colour: on_terminal
                 && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         }

@@ -8,13 +8,13 @@ use super::options::OutputOptions;
 use crate::base::{Error, Result, Shown};
 use crate::frame::Writer;
 use crate::read::{Cutter, LineEnds};
-use crate::sink::{Appended, Handshake, Plain, Reports, ResultCollector, WholePage};
+use crate::sink::{Appended, Handshake, Plain, Reports, ResultCollector, WholeDocument};
 use crate::stage::{Description, InputForm, Stage, Surroundings};
 use crate::sys::files::resolve;
 use crate::sys::pipe;
 use crate::topology::{Sink, StageBuilder, Work};
 use crate::tuple::{Content, Flow, ResultMode, Shape, Units};
-use crate::write::{Encoder, Format};
+use crate::write::{Encoder, Format, PageContext, Style};
 
 /// The sink that ends a branch, unless the user names one.
 pub struct OutputStage {
@@ -22,7 +22,12 @@ pub struct OutputStage {
     mode: OutputMode,
     /// The name of the stage before it.
     name: String,
+    /// Whether its rows are counts of which the user has not chosen a number.
+    has_all_counts: bool,
 }
+
+/// The rows of each count that a terminal shows by default.
+const ROWS_ON_A_TERMINAL: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum OutputMode {
@@ -42,7 +47,7 @@ impl OutputStage {
         } else {
             OutputMode::Plain
         };
-        Self { options, mode, name: last.name.to_owned() }
+        Self { options, mode, name: last.name.to_owned(), has_all_counts: false }
     }
 
     /// Whether the reader of standard output decides the format.
@@ -61,6 +66,9 @@ impl OutputStage {
         let usual =
             if out.is_some() { Format::Csv } else { Format::plain_for(rows.fields.as_ref()) };
         let style = self.options.style(usual, shape.units == Units::Files);
+        let is_short = self.has_all_counts && self.options.to.is_none();
+        let style = Style { most_rows: is_short.then_some(ROWS_ON_A_TERMINAL), ..style };
+        let context = PageContext { title: self.options.title.clone(), ..PageContext::default() };
         let frames = || Writer::new(shape, *acks, encoder.clone());
         let sink: Box<dyn Sink> = match (self.mode, out) {
             (OutputMode::Frames, _) => return Box::new(frames()),
@@ -71,8 +79,10 @@ impl OutputStage {
             (_, Some(folder)) if shape.units == Units::Messages => {
                 Box::new(Appended::new(folder, &self.name, style, shape))
             }
-            (_, Some(folder)) => Box::new(Reports::new(folder.clone(), style, shape)),
-            (_, None) if style.format == Format::Html => Box::new(WholePage::new(style, shape)),
+            (_, Some(folder)) => Box::new(Reports::new(folder.clone(), style, shape, context)),
+            (_, None) if style.format.is_whole_document() => {
+                Box::new(WholeDocument::new(style, shape, context))
+            }
             (_, None) => Box::new(Plain::new(style, shape)),
         };
         encoder.choose_for(sink.keeps(), style);
@@ -94,9 +104,11 @@ impl Stage for OutputStage {
     fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
         let OutputOptions { to, out, bom, acks, .. } = &self.options;
         let is_frames = self.mode == OutputMode::Frames;
-        let is_page = *to == Some(Format::Html);
-        if *bom && (is_frames || *to == Some(Format::Jsonl)) {
-            return Err(Error::usage("--bom is for spreadsheets, and would spoil JSON or frames"));
+        let (is_whole, format) =
+            (self.options.is_whole_document(), to.map_or("", Format::extension));
+        self.options.check_format()?;
+        if *bom && is_frames {
+            return Err(Error::usage("--bom is for spreadsheets, and would spoil frames"));
         }
         if acks.is_some() && self.mode == OutputMode::Plain {
             return Err(Error::usage(
@@ -107,18 +119,18 @@ impl Stage for OutputStage {
             Some(_) if is_frames => {
                 Err(Error::usage("--out writes reports, not frames; save frames with `> FILE`"))
             }
-            Some(_) if is_page && input.units == Units::Messages => Err(Error::usage(
-                "--out appends the rows of messages to one file, which a page does not allow; end \
-                 with `count` or `summarize`, or choose another --to",
-            )),
-            None if is_page && input.flow == Flow::Endless => Err(Error::usage(
-                "--to html writes its page when the input ends, and this input does not; give the \
-                 source --once, or write a page for each result with --out",
-            )),
-            None if is_page && input.running == ResultMode::Changes => Err(Error::usage(
-                "its input has only the totals that changed, which make no whole page; give \
-                 --to html to the stage that has --every",
-            )),
+            Some(_) if is_whole && input.units == Units::Messages => Err(Error::usage(format!(
+                "--out appends the rows of messages to one file, which --to {format} does not \
+                 allow; end with `count` or `summarize`, or choose another --to"
+            ))),
+            None if is_whole && input.flow == Flow::Endless => Err(Error::usage(format!(
+                "--to {format} is written when the input ends, and this input does not; give the \
+                 source --once, or write a report for each result with --out"
+            ))),
+            None if is_whole && input.running == ResultMode::Changes => Err(Error::usage(format!(
+                "its input has only the totals that changed, which make no whole document; give \
+                 --to {format} to the stage that has --every"
+            ))),
             Some(_) if input.running == ResultMode::Changes => Err(Error::usage(
                 "its input has only the totals that changed, which make no whole report; give \
                  --out to the stage that has --every",
@@ -146,7 +158,7 @@ impl Stage for OutputStage {
             builder.run.note(format_args!("{}: {doubt}", self.name));
         }
         let (encoder, input) = (Encoder::default(), builder.input);
-        let is_one_document = self.options.out.is_some() || self.options.to == Some(Format::Html);
+        let is_one_document = self.options.out.is_some() || self.options.is_whole_document();
         let is_listed = is_one_document && input.units == Units::Files;
         if let Some(name) = input.one_report.as_ref().filter(|_| is_listed) {
             if input.flow == Flow::Endless && self.options.out.is_some() && !around.dry {
@@ -176,7 +188,8 @@ impl Stage for OutputStage {
 
 /// What a person should hear of an `--out` that works, though perhaps not as they meant.
 fn likely_mistake(folder: &Path, input: &Shape) -> Option<String> {
-    const FILE_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "json", "jsonl", "html", "xlsx"];
+    const FILE_ENDINGS: [&str; 8] =
+        ["csv", "tsv", "txt", "json", "jsonl", "html", "xlsx", "parquet"];
     let (ending, shown) = (folder.extension().unwrap_or_default(), Shown::path(folder));
     if input.source.moves_to.iter().any(|place| resolve(folder) == Path::new(place)) {
         Some(format!("--out is {shown}, where `watch` also moves the files themselves"))

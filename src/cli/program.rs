@@ -2,11 +2,11 @@
 
 use clap::Command;
 
-use super::stage_commands;
+use super::{stage_commands, urls};
 
 /// The stages alone, as a topology file has them.
 pub fn stages() -> Command {
-    program().subcommands(stage_commands(|_| true))
+    urls::refuse(program().subcommands(stage_commands(|_| true)))
 }
 
 pub(super) fn program() -> Command {

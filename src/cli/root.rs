@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Command, FromArgMatches, Subcommand};
 
 use super::program::{program, stages};
-use super::{generate, process, run, short_help, status, submit};
+use super::{generate, process, run, short_help, status, submit, urls};
 use crate::cli::{self, Job, Outcome};
 
 #[derive(Subcommand)]
@@ -29,13 +29,13 @@ pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
     {
         return Ok(submit::run_shard(order.as_ref()).unwrap_or_else(Outcome::from));
     }
-    let mut root = if cli::is_chain(arguments) {
+    let mut root = urls::refuse(if cli::is_chain(arguments) {
         // Defining every subcommand would take longer than a small job does.
         let is_named = |name: &str| arguments.iter().any(|word| word == name);
         program().subcommands(cli::stage_commands(is_named))
     } else {
         root()
-    };
+    });
     if arguments.iter().any(|word| word == "-h") {
         root = root.mut_subcommands(short_help::shorten);
     }

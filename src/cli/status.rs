@@ -5,11 +5,12 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command, ValueEnum};
 
-use crate::base::Result;
+use crate::base::{Error, Fault, Result};
 use crate::cli::{Outcome, OutputOptions, ProcessOptions};
 use crate::source::inbox::{self, Folder, FolderStatus, Options};
+use crate::tuple::Batch;
 use crate::value::quantity;
-use crate::write::{Format, Printer, Stdout};
+use crate::write::{Format, PageContext, Printer, Stdout};
 
 #[derive(clap::Args)]
 #[command(
@@ -51,20 +52,23 @@ pub struct Status {
     to: Option<Format>,
 
     #[command(flatten)]
-    _others: OtherWatchOptions,
+    others: OtherWatchOptions,
 }
 
-/// The rest of `watch`'s options. They are accepted and have no effect, so that a watcher's command
-/// line can be pasted.
-struct OtherWatchOptions;
+/// The rest of `watch`'s options. They are accepted, so that a watcher's command line can be pasted,
+/// and only those for the output have an effect.
+struct OtherWatchOptions(OutputOptions);
 
 impl clap::Args for OtherWatchOptions {
     fn augment_args(status: Command) -> Command {
+        let is_used = |arg: &Arg| ["no_header", "bom", "title"].contains(&arg.get_id().as_str());
         let mut others = Vec::new();
         for watch in crate::cli::stage_commands(|name| name == "watch") {
             let is_new =
                 |arg: &&Arg| status.get_arguments().all(|own| own.get_id() != arg.get_id());
-            others.extend(watch.get_arguments().filter(is_new).map(|arg| arg.clone().hide(true)));
+            others.extend(
+                watch.get_arguments().filter(is_new).map(|arg| arg.clone().hide(!is_used(arg))),
+            );
         }
         status.args(others)
     }
@@ -75,12 +79,12 @@ impl clap::Args for OtherWatchOptions {
 }
 
 impl clap::FromArgMatches for OtherWatchOptions {
-    fn from_arg_matches(_: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self)
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        OutputOptions::from_arg_matches(matches).map(Self)
     }
 
-    fn update_from_arg_matches(&mut self, _: &ArgMatches) -> Result<(), clap::Error> {
-        Ok(())
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.update_from_arg_matches(matches)
     }
 }
 
@@ -96,6 +100,16 @@ impl Status {
     }
 
     fn report(self) -> Result<Outcome> {
+        let OtherWatchOptions(output) = self.others;
+        if output.out.is_some() {
+            return Err(Error::usage("--out writes reports, and this makes none; use `> FILE`"));
+        }
+        if let Some(option) = output.first_given().filter(|_| self.check) {
+            return Err(Error::usage(format!(
+                "{option} does not apply to the one line of --check"
+            )));
+        }
+        output.check_format()?;
         let (folder, run) = (Folder::new(self.options, &[])?, ProcessOptions::default().new_run()?);
         if self.retry {
             inbox::retry_failed(&folder, &run)?;
@@ -106,8 +120,15 @@ impl Status {
             Stdout::write(format!("{line}\n").as_bytes())?;
             return Ok(Outcome { error: None, has_failures: !is_well });
         }
-        let style = OutputOptions::to(self.to).style(Format::Csv, false);
-        Stdout::write(&Printer::print(style, &status.rows()))?;
+        let mut printer = Printer::new(output.style(Format::Csv, false));
+        printer.push(b"", Batch::Rows(status.rows())).map_err(|fault| match fault {
+            Fault::Unit(cause) => Error::Stopped(cause.message),
+            Fault::Run(error) => error,
+        })?;
+        printer.finish();
+        Stdout::write(&printer.bytes)?;
+        let context = PageContext { title: output.title, ..PageContext::default() };
+        Stdout::write_with(|out| printer.write_document(&context, out))?;
         Ok(Outcome { error: None, has_failures: run.failures() > 0 })
     }
 }

@@ -7,7 +7,7 @@ use super::wanted::{table_columns, wanted_fields};
 use crate::base::Result;
 use crate::stage::Surroundings;
 use crate::topology::{Graph, Port, Run, StageBuilder};
-use crate::tuple::Wanted;
+use crate::tuple::{Units, Wanted};
 
 impl Plan {
     pub fn build(self, run: &Arc<Run>) -> Result<Graph> {
@@ -33,7 +33,8 @@ fn build_step(
 ) -> Result<Port> {
     let (names, size) = ((step.name, step.reported_as), (step.threads, step.tasks));
     let component = graph.add_component(names, step.origin, size, step.streams);
-    graph.set_table_columns(component, columns);
+    graph.component(component).table_columns = columns;
+    graph.component(component).has_files = step.output.units == Units::Files;
     let input = if step.intakes.is_empty() { &step.output } else { &step.input };
     let mut builder = StageBuilder::new(graph, run, component, input, &step.output);
     for intake in step.intakes {

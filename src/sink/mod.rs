@@ -3,8 +3,8 @@
 mod appended;
 mod collector;
 mod delivery;
+mod document;
 mod negotiated;
-mod page;
 mod plain;
 mod reported;
 mod reports;
@@ -12,8 +12,8 @@ mod screen;
 
 pub use appended::Appended;
 pub use collector::{CollectedRows, ResultCollector};
+pub use document::WholeDocument;
 pub use negotiated::Handshake;
-pub use page::WholePage;
 pub use plain::Plain;
 pub use reported::SkipReported;
 pub use reports::Reports;

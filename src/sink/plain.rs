@@ -139,6 +139,7 @@ impl Sink for Plain {
             },
             Msg::Seal(receipt) if !receipt.unit().is_failed() => {
                 self.printer.begin(self.fields.as_ref());
+                self.printer.end_unit();
                 if let Some(screen) = &mut self.screen {
                     self.printer.finish();
                     // The window may have been resized.

@@ -15,11 +15,11 @@ use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
 use crate::sys::files::{self, rename_new, with_parents, with_suffix};
 use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
-use crate::topology::{Context, Keep, Msg, Sink};
+use crate::topology::{Account, Context, Keep, Msg, Sink};
 use crate::tuple::{
     Fields, FileKey, Identity, Label, PerUnit, Receipt, ResultMode, Shape, TOTAL, Unit, Units,
 };
-use crate::write::{Printer, Style};
+use crate::write::{Format, PageContext, Printer, Style};
 
 const DRAFTS: &str = ".tuplekit-drafts-";
 
@@ -27,6 +27,7 @@ const DRAFTS: &str = ".tuplekit-drafts-";
 pub struct Reports {
     folder: PathBuf,
     style: Style,
+    context: PageContext,
     fields: Option<Fields>,
     shape: Shape,
     drafts: PathBuf,
@@ -68,7 +69,7 @@ impl Reports {
     /// also waits for whatever else is being written to the disk.
     const FEW: usize = 4;
 
-    pub fn new(folder: PathBuf, style: Style, shape: &Shape) -> Self {
+    pub fn new(folder: PathBuf, style: Style, shape: &Shape, context: PageContext) -> Self {
         let has_summary =
             shape.units == Units::Totals && shape.source.consumes && shape.saved_since.is_none();
         let summary = has_summary.then(|| shape.one_report.clone().unwrap_or(TOTAL.into()));
@@ -78,6 +79,7 @@ impl Reports {
         Self {
             folder,
             style,
+            context,
             fields,
             shape,
             drafts,
@@ -126,6 +128,7 @@ impl Reports {
                 printer.begin(self.fields.as_ref());
                 printer.finish();
                 let draft = self.append(receipt.unit(), &mut printer)?;
+                printer.write_document(&self.context_of(cx, receipt.unit()), &draft)?;
                 let readers = receipt.provenance().readers;
                 readers.restrict(&draft).or_stop("write a report in", &self.folder)?;
                 self.ready.push(receipt);
@@ -143,6 +146,17 @@ impl Reports {
             }
         }
         Ok(())
+    }
+
+    /// What a page says beside a unit's rows. One that quotes a failed file is as private as that.
+    fn context_of(&self, cx: &Context, unit: &Unit) -> PageContext {
+        let account = match self.shape.units {
+            _ if self.style.format != Format::Html => Account::default(),
+            Units::Files => Account::of_file(unit),
+            _ => Account::of_run(cx),
+        };
+        unit.restrict(account.readers);
+        PageContext { account, ..self.context.clone() }
     }
 
     fn draft(&self, unit: &Unit) -> PathBuf {
@@ -272,7 +286,7 @@ impl Reports {
     fn check_clash(&self, unit: &Unit, path: &Path) -> Result<(), Cause> {
         let Some(author) = self.authors.get(path) else { return Ok(()) };
         let is_replay = self.shape.branched && *author == Author::of(unit);
-        if is_replay || files::same_content(&self.draft(unit), path).unwrap_or(false) {
+        if is_replay || self.style.format.is_same_report(&self.draft(unit), path).unwrap_or(false) {
             return Ok(());
         }
         Err(Cause::bad(format!(
@@ -301,7 +315,7 @@ impl Reports {
                 moved => return moved,
             }
             let is_the_same = self.shape.units == Units::Files
-                && files::same_content(draft, path).unwrap_or(false);
+                && self.style.format.is_same_report(draft, path).unwrap_or(false);
             if is_the_same {
                 return fs::remove_file(draft);
             }

@@ -1,9 +1,9 @@
 //! A topology as the user sees it: stages, their tasks and their streams.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use super::{Grouping, Meter};
+use super::{Account, Grouping, Meter};
 use crate::tuple::{Fields, Wanted};
 
 /// A stage as `--explain`, `--stats` and child processes see it.
@@ -24,6 +24,8 @@ pub struct Component {
     /// If only table readers take its text: the columns that they use. It may then send a table's
     /// header as text, and the cells under it as rows.
     pub table_columns: Option<Wanted>,
+    /// Whether each unit of its output is a file.
+    pub has_files: bool,
 }
 
 /// How a stage came to be in the graph.
@@ -72,4 +74,5 @@ pub struct Subscription {
 #[derive(Default)]
 pub struct Topology {
     pub components: Vec<Component>,
+    pub account: Mutex<Account>,
 }

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::{Context, Msg, Out};
+use super::{Account, Context, Msg, Out};
 use crate::base::{Cause, Error, Remedy, Result};
+use crate::sys::lock;
 use crate::tuple::{AckId, Answer, Batch, Label, Receipt, Unit, Verdict};
 
 /// What a source hears from [`Feed::next`].
@@ -59,8 +60,12 @@ impl Feed {
         label: Label,
         tap: impl Fn(&Answer) + Send + Sync + 'static,
     ) -> Result<Receipt> {
-        let sender = self.sender.clone();
+        let (sender, topology) = (self.sender.clone(), self.cx.topology.clone());
+        let is_file = self.cx.component().has_files;
         let receipt = Unit::open(label, self.cx.origin, move |unit, answer| {
+            if !matches!(answer, Answer::Fail(_)) {
+                lock(&topology.account).accept(unit, is_file);
+            }
             tap(&answer);
             let _ = sender.send(Event::Answer(unit.clone(), answer));
         });
@@ -73,6 +78,7 @@ impl Feed {
         let component = self.cx.component();
         component.meters[0].emit(batch.tuples(), component.streams[0].deliveries);
         component.meters[0].work(self.working_since.elapsed());
+        Account::count_lines(unit, batch.tuples());
         let sent = self.out.send(Msg::Data(unit.clone(), batch));
         self.working_since = Instant::now();
         sent
@@ -161,7 +167,7 @@ impl Feed {
         if !cause.remote || cause.remedy != Remedy::None {
             self.cx.run.warn(unit.describe(cause));
         }
-        self.cx.run.add_failures(1);
+        Account::fail(&self.cx, unit.describe(cause), unit.readers());
     }
 
     /// Waits until `done`, giving up on each unit that fails meanwhile.

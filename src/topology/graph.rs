@@ -64,12 +64,13 @@ impl Graph {
             streams,
             emitted: Wanted::All,
             table_columns: None,
+            has_files: false,
         });
         components.len() - 1
     }
 
-    /// Sets [`Component::table_columns`].
-    pub fn set_table_columns(&mut self, component: usize, columns: Option<Wanted>) {
-        self.topology.components[component].table_columns = columns;
+    /// A stage that has been added, for the planner to say more of it.
+    pub fn component(&mut self, component: usize) -> &mut Component {
+        &mut self.topology.components[component]
     }
 }

@@ -13,6 +13,7 @@
 //! Parallel nodes give their output back in the order of their input, so no result depends on
 //! timing. Every queue is bounded, so a slow node slows the source.
 
+mod account;
 mod builder;
 mod component;
 mod context;
@@ -35,6 +36,7 @@ mod stats;
 mod tests;
 mod work;
 
+pub use account::Account;
 pub use builder::StageBuilder;
 pub use component::{Component, StageOrigin, Stream, Subscription, Topology};
 pub use context::Context;

@@ -49,7 +49,7 @@ pub(super) struct Encoded {
 
 impl Encode for Style {
     fn encode(&self, unit: &Unit, rows: Rows) -> Batch {
-        if matches!(self.format, Format::Table | Format::Html) {
+        if self.format == Format::Table || self.format.is_whole_document() {
             return Batch::Rows(rows);
         }
         let mut bytes = Vec::new();

@@ -1,8 +1,10 @@
 //! Rows as CSV, TSV, JSON Lines or bare lines.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::Path;
 
-use super::guard;
+use super::{guard, html};
+use crate::sys::files;
 use crate::sys::simd::Lanes;
 use crate::tuple::{FILE, Fields, Kind, LINE, Rows, RowsBuilder, Span, WORD};
 use crate::value::number::Decimal;
@@ -21,6 +23,11 @@ pub enum Format {
     Lines,
     /// One page for a browser or a mail, with bars or a chart
     Html,
+    /// A workbook for Excel, with numbers, dates and text as such
+    Xlsx,
+    /// A Parquet file, with typed figures
+    #[cfg(feature = "parquet")]
+    Parquet,
     /// For another tuplekit, with ack ids
     Frames,
 }
@@ -36,12 +43,38 @@ impl Format {
         }
     }
 
+    /// Whether it can be written only once all its rows have come, and cannot be added to.
+    pub fn is_whole_document(self) -> bool {
+        self == Self::Html || self.is_typed()
+    }
+
+    /// Whether its values have types, so that it is not text.
+    pub fn is_typed(self) -> bool {
+        match self {
+            #[cfg(feature = "parquet")]
+            Self::Parquet => true,
+            _ => self == Self::Xlsx,
+        }
+    }
+
+    /// Whether two reports in this format are of the same result.
+    pub fn is_same_report(self, one: &Path, other: &Path) -> io::Result<bool> {
+        match self {
+            Self::Html => Ok(html::is_same_page(&std::fs::read(one)?, &std::fs::read(other)?)),
+            _ => files::same_content(one, other),
+        }
+    }
+
+    /// That of its reports.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Csv => "csv",
             Self::Tsv => "tsv",
             Self::Jsonl => "jsonl",
             Self::Html => "html",
+            Self::Xlsx => "xlsx",
+            #[cfg(feature = "parquet")]
+            Self::Parquet => "parquet",
             Self::Table | Self::Lines => "txt",
             Self::Frames => "frames",
         }
@@ -60,6 +93,8 @@ pub struct Style {
     pub colour: bool,
     /// The width of the terminal that a table must fit.
     pub width: Option<usize>,
+    /// The rows that a table shows of each count, unless it shows all.
+    pub most_rows: Option<usize>,
 }
 
 impl Style {
@@ -72,6 +107,7 @@ impl Style {
             guard: true,
             colour: false,
             width: None,
+            most_rows: None,
         }
     }
 
@@ -93,7 +129,7 @@ impl Style {
         }
     }
 
-    /// Writes rows of the unit called `name`. For a table or a page, see `Printer`.
+    /// Writes rows of the unit called `name`. For a table or a whole document, see `Printer`.
     pub fn write_rows(&self, name: &[u8], rows: &Rows, out: &mut Vec<u8>) {
         let name = self.adds_file(&rows.fields).then_some(name);
         out.reserve(

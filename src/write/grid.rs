@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Style;
 use super::fit::{ColumnNeed, ELLIPSIS, GAP, elide, fit_columns, wrap};
-use crate::base::Shown;
-use crate::tuple::{COUNT, Fields, Kind, Rows, WINDOW};
+use crate::base::{Shown, plural};
+use crate::tuple::{COUNT, FILE, Fields, Kind, Rows, WINDOW};
 
 const WIDEST_BAR: usize = 24;
 /// Off a terminal, a value that is wider than this pushes its own row out of line, not every row.
@@ -28,6 +28,8 @@ pub struct Grid {
     has_bars: bool,
     /// The unit whose rows came last, and its highest count so far.
     scale: (Vec<u8>, u64),
+    /// The file and window of the count in hand, and its rows so far, whether shown or not.
+    count: (Vec<Vec<u8>>, usize),
     rows: Vec<GridRow>,
     layout: Option<GridLayout>,
 }
@@ -37,6 +39,8 @@ struct GridRow {
     count: u64,
     /// The count that would get a whole bar.
     highest: u64,
+    /// If this is above 0, it is no row, and stands for so many that are left out.
+    left_out: usize,
 }
 
 struct GridLayout {
@@ -64,6 +68,7 @@ impl Grid {
             has_bars: fields.last().is_some_and(|field| field.name == COUNT),
             header,
             scale: (Vec::new(), 0),
+            count: Default::default(),
             rows: Vec::new(),
             layout: None,
         }
@@ -84,13 +89,38 @@ impl Grid {
         self.scale = (name.to_vec(), highest);
         let name = self.style.adds_file(&rows.fields).then_some(name);
         let widest = if self.style.width.is_some() { usize::MAX } else { WIDEST };
+        let is_scope = |&column: &usize| [FILE, WINDOW].contains(&&*rows.fields[column].name);
+        let scope = Vec::from_iter((0..rows.width()).filter(is_scope));
+        // Where the file or the window is all of the key, its counts are one list.
+        let has_keys = rows.fields.get(scope.len()).is_some_and(|field| field.name != COUNT);
         for (index, row) in rows.iter().enumerate() {
+            if let Some(most) = self.style.most_rows {
+                let scope =
+                    scope.iter().filter(|_| has_keys).map(|&column| rows.value(index, column));
+                if !name.into_iter().chain(scope.clone()).eq(self.count.0.iter().map(Vec::as_slice))
+                {
+                    self.end_count();
+                    self.count.0 = name.into_iter().chain(scope).map(Vec::from).collect();
+                }
+                self.count.1 += 1;
+                if self.count.1 > most {
+                    continue;
+                }
+            }
             let values = name.into_iter().chain(row.iter().map(|cell| cell.of(&rows.data)));
             let cells: Vec<_> = values.map(|value| Shown(value).to_string()).collect();
             for (need, cell) in self.needs.iter_mut().zip(&cells) {
                 need.width = cell.width().min(widest).max(need.width);
             }
-            self.rows.push(GridRow { cells, count: count(index), highest });
+            self.rows.push(GridRow { cells, count: count(index), highest, left_out: 0 });
+        }
+    }
+
+    /// Notes how many rows of the count in hand were left out.
+    pub fn end_count(&mut self) {
+        let (_, rows) = std::mem::take(&mut self.count);
+        if let left_out @ 1.. = rows.saturating_sub(self.style.most_rows.unwrap_or(rows)) {
+            self.rows.push(GridRow { cells: Vec::new(), count: 0, highest: 1, left_out });
         }
     }
 
@@ -109,7 +139,15 @@ impl Grid {
             text += &self.paint("1", &self.line(&layout, &self.header));
             text.push('\n');
         }
-        for GridRow { cells, count, highest } in std::mem::take(&mut self.rows) {
+        for GridRow { cells, count, highest, left_out } in std::mem::take(&mut self.rows) {
+            if left_out > 0 {
+                let more = plural(left_out as u64, "more row");
+                let note = format!("{ELLIPSIS} {more}; --to table shows them all");
+                text += &self
+                    .paint("2", &wrap(&note, self.style.width.unwrap_or(note.len())).join("\n"));
+                text.push('\n');
+                continue;
+            }
             text += &self.line(&layout, &cells);
             let eighths =
                 (u128::from(count) * 8 * layout.bar as u128).div_ceil(highest.into()) as usize;

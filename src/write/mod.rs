@@ -3,6 +3,7 @@
 mod align;
 mod append;
 mod encode;
+mod figures;
 mod fit;
 mod format;
 mod grid;
@@ -10,11 +11,12 @@ pub mod guard;
 mod html;
 mod printer;
 mod stdout;
+mod typed;
 
 pub use align::Aligner;
 pub use append::{Appender, Turn};
 pub use encode::{Encode, Encoder};
 pub use format::{Format, Style, write_json_value};
-pub use html::Page;
+pub use html::PageContext;
 pub use printer::Printer;
 pub use stdout::Stdout;

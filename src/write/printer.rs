@@ -1,15 +1,20 @@
 //! One document in a plain format: a header, then rows that all fit it.
 
+use std::io::Write;
+
 use super::encode::Encoded;
 use super::grid::Grid;
-use super::{Aligner, Format, Page, Style};
-use crate::base::{Cause, Fault};
+use super::html::Page;
+use super::typed::{self, TypedTable};
+use super::{Aligner, Format, PageContext, Style};
+use crate::base::{Cause, Error, Fault, Result};
 use crate::tuple::{Batch, Fields, LINE, Rows};
 
 /// The rows that a table gathers to size its columns before it prints any.
 const GRID_ROWS: usize = 10_000;
 
-/// Turns batches into the bytes of one document, which gather in `bytes` for the caller to take.
+/// Turns batches into the bytes of one document, which gather in `bytes` for the caller to take. In a
+/// format that is written whole, none do: see [`Printer::write_document`].
 pub struct Printer {
     style: Style,
     /// The fields of the header, once that is written.
@@ -17,6 +22,7 @@ pub struct Printer {
     aligner: Aligner,
     grid: Option<Grid>,
     page: Option<Page>,
+    typed: Option<TypedTable>,
     /// What is ready to be written.
     pub bytes: Vec<u8>,
 }
@@ -30,11 +36,12 @@ impl Printer {
             aligner: Aligner::default(),
             grid: None,
             page,
+            typed: style.format.is_typed().then(TypedTable::default),
             bytes: Vec::new(),
         }
     }
 
-    /// A whole document of these rows.
+    /// All the bytes of these rows, in a format that is not written whole.
     pub fn print(style: Style, rows: &Rows) -> Vec<u8> {
         let mut printer = Self::new(style);
         printer.begin(Some(&rows.fields));
@@ -69,6 +76,10 @@ impl Printer {
             let rows = self.aligner.align(rows);
             self.admit(&rows.fields, rows.is_empty())?;
             self.write(name, &rows);
+            if let Some(table) = &mut self.typed {
+                table.push(self.style.adds_file(&rows.fields).then_some(name), &rows)?;
+                typed::check_room(table, &self.style)?;
+            }
         } else {
             let Encoded { fields, bytes } = batch.into_private()?;
             self.admit(&fields, bytes.is_empty())?;
@@ -100,15 +111,35 @@ impl Printer {
         if let Some(grid) = &mut self.grid {
             grid.render(true, &mut self.bytes);
         }
+    }
+
+    /// Ends a document that is written whole. For any other, it writes nothing.
+    pub fn write_document(
+        &mut self,
+        context: &PageContext,
+        mut out: impl Write + Send,
+    ) -> Result<()> {
         if let Some(page) = self.page.take() {
-            self.bytes.extend_from_slice(page.render(self.fields.as_ref()).as_bytes());
+            let written = out.write_all(page.render(self.fields.as_ref(), context).as_bytes());
+            written.map_err(|error| Error::stopped(format!("cannot write the page: {error}")))?;
         }
+        let Some(mut table) = self.typed.take() else { return Ok(()) };
+        if let Some(fields) = &self.fields {
+            table.declare(self.style.adds_file(fields), fields);
+        }
+        typed::write(table, &self.style, out)
+    }
+
+    /// Ends the rows of one unit.
+    pub fn end_unit(&mut self) {
+        self.grid.iter_mut().for_each(Grid::end_count);
     }
 
     fn write(&mut self, name: &[u8], rows: &Rows) {
         match (&mut self.grid, &mut self.page) {
             (Some(grid), _) => grid.push(name, rows),
             (_, Some(page)) => page.push(name, rows),
+            _ if self.typed.is_some() => {}
             _ => self.style.write_rows(name, rows, &mut self.bytes),
         }
         if self.grid.as_ref().is_some_and(|grid| grid.len() >= GRID_ROWS) {
@@ -118,7 +149,8 @@ impl Printer {
 
     fn admit(&mut self, fields: &Fields, is_empty: bool) -> Result<(), Cause> {
         self.begin(Some(fields));
-        let takes_any_columns = matches!(self.style.format, Format::Jsonl | Format::Html);
+        let takes_any_columns =
+            self.style.format == Format::Jsonl || self.style.format.is_whole_document();
         match &self.fields {
             Some(first) if first != fields && !is_empty && !takes_any_columns => {
                 if self.style.columns(first) == self.style.columns(fields) {

@@ -1,6 +1,6 @@
 //! Standard output as a stream of bytes.
 
-use std::io;
+use std::io::{self, BufWriter, Write};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -10,6 +10,20 @@ use crate::sys::pipe;
 
 /// Standard output, with no buffer of its own.
 pub struct Stdout;
+
+/// Keeps its first error.
+struct StdoutWriter(Result<()>);
+
+impl Write for StdoutWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.clone().and_then(|()| Stdout::write(bytes));
+        self.0.as_ref().map(|()| bytes.len()).map_err(|_| io::ErrorKind::Other.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 static WRITTEN: AtomicU64 = AtomicU64::new(0);
 
@@ -39,6 +53,14 @@ impl Stdout {
             }
         }
         Ok(())
+    }
+
+    /// Lets `write` use it as a library expects to. An error of the output outranks that of `write`,
+    /// which will only have passed it on.
+    pub fn write_with(write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
+        let mut out = BufWriter::with_capacity(64 << 10, StdoutWriter(Ok(())));
+        let written = write(&mut out).map(|()| drop(out.flush()));
+        out.into_parts().0.0.and(written)
     }
 
     /// Writes text so that a message in the same pipe falls between two of its lines.

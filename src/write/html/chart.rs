@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::markup::{escaped, is_figure, note};
+use super::markup::{escaped, note};
 use crate::tuple::{Fields, Rows, WINDOW};
+use crate::write::figures::is_figure;
 
 const MOST_ROWS: usize = 100_000;
 const MOST_FIGURES: usize = 4;

@@ -1,15 +1,10 @@
-//! What tables and charts have in common: how text is escaped, and which columns are numbers.
+//! Users' text as part of a page.
 
 use bstr::ByteSlice;
 
 use crate::base::Shown;
-use crate::tuple::{COUNT, Field, Kind};
 
 const LONGEST_VALUE: usize = 300;
-
-pub fn is_figure(field: &Field) -> bool {
-    field.kind != Kind::Text || field.name == COUNT
-}
 
 pub fn note(text: &str) -> String {
     format!("<p class=\"note\">{text}</p>\n")
@@ -17,9 +12,12 @@ pub fn note(text: &str) -> String {
 
 /// A value as the text of an element or an attribute, cut short if it is very long.
 pub fn escaped(value: &[u8]) -> String {
-    let text = match value.char_indices().nth(LONGEST_VALUE) {
-        Some((cut, ..)) => format!("{}…", Shown(&value[..cut])),
-        None => Shown(value).to_string(),
-    };
-    quick_xml::escape::escape(text).into_owned()
+    match value.char_indices().nth(LONGEST_VALUE) {
+        Some((cut, ..)) => escaped_whole(&value[..cut]) + "…",
+        None => escaped_whole(value),
+    }
+}
+
+pub fn escaped_whole(text: impl AsRef<[u8]>) -> String {
+    quick_xml::escape::escape(Shown(text.as_ref()).to_string()).into_owned()
 }

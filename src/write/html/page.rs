@@ -1,9 +1,11 @@
 //! The page around the sections, and the limit on how many there are.
 
+use super::context::PageContext;
+use super::figure::{counted, rounded};
 use super::markup::{escaped, note};
 use super::section::{self, MOST_ROWS, Section};
-use crate::base::plural;
 use crate::tuple::{Fields, Rows};
+use crate::value::number::Decimal;
 use crate::write::Style;
 
 const MOST_SECTIONS: usize = 50;
@@ -11,41 +13,30 @@ const MOST_SECTIONS: usize = 50;
 /// Gathers rows, and renders them once all have come. Each file has a section of its own.
 pub struct Page {
     style: Style,
+    /// Those past the limit hold only their counts and sums.
     sections: Vec<Section>,
-    /// The sections that there was no room for, and the rows in them.
-    left_out: (u64, u64),
 }
 
 impl Page {
     pub fn new(style: Style) -> Self {
-        Self { style, sections: Vec::new(), left_out: (0, 0) }
+        Self { style, sections: Vec::new() }
     }
 
     /// Adds rows of the unit called `name`.
     pub fn push(&mut self, name: &[u8], rows: &Rows) {
-        let file = self.style.adds_file(&rows.fields).then(|| name.to_vec());
-        self.add(Section::new(file, rows));
-    }
-
-    /// Adds all that a page of later units has.
-    pub fn append(&mut self, later: Self) {
-        later.sections.into_iter().for_each(|section| self.add(section));
-        self.left_out = (self.left_out.0 + later.left_out.0, self.left_out.1 + later.left_out.1);
-    }
-
-    fn add(&mut self, section: Section) {
-        let is_full = self.sections.len() == MOST_SECTIONS;
-        match self.sections.last_mut() {
-            Some(last) if last.is_continued_by(&section) => last.append(section),
-            _ if is_full => self.left_out = (self.left_out.0 + 1, self.left_out.1 + section.total),
-            _ => self.sections.push(section),
+        let file = self.style.adds_file(&rows.fields).then_some(name);
+        if !self.sections.last().is_some_and(|last| last.is_for(file, &rows.fields)) {
+            self.sections.push(Section::new(file.map(Vec::from), &rows.fields));
         }
+        let is_shown = self.sections.len() <= MOST_SECTIONS;
+        self.sections.last_mut().into_iter().for_each(|last| last.push(rows, is_shown));
     }
 
     /// The whole page. `fields` name it where there were no rows.
-    pub fn render(&self, fields: Option<&Fields>) -> String {
+    pub fn render(&self, fields: Option<&Fields>, about: &PageContext) -> String {
         let fields = self.sections.first().map(|section| &section.fields).or(fields);
-        let title = escaped(fields.map_or("Report".to_owned(), section::describe).as_bytes());
+        let title = about.title.clone().or_else(|| fields.map(section::describe));
+        let title = escaped(title.as_deref().unwrap_or("Report").as_bytes());
         let mut html = format!(
             "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n\
@@ -54,20 +45,34 @@ impl Page {
              <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n",
             include_str!("style.css")
         );
-        for section in &self.sections {
-            html += &section.render(MOST_ROWS / self.sections.len(), self.style.header);
+        html += &about.facts(&if about.overlaps { Vec::new() } else { self.totals() });
+        html += &about.failures();
+        let (shown, left_out) = self.sections.split_at(self.sections.len().min(MOST_SECTIONS));
+        for section in shown {
+            html += &section.render(MOST_ROWS / shown.len(), self.style.header, about);
         }
-        if self.sections.is_empty() {
+        if shown.is_empty() {
             html += &note("No rows.");
         }
-        if let (sections @ 1.., rows) = self.left_out {
+        if !left_out.is_empty() {
             let noun = if self.style.per_file { "more file" } else { "more table" };
-            html += &note(&format!(
-                "Left out: {}, with {}.",
-                plural(sections, noun),
-                plural(rows, "row")
-            ));
+            let rows = counted(left_out.iter().map(|section| section.count).sum(), "row");
+            html +=
+                &note(&format!("Left out: {}, with {rows}.", counted(left_out.len() as u64, noun)));
         }
         html + "</body>\n</html>\n"
+    }
+
+    /// The name and the sum of each column that adds up in every section, as markup.
+    fn totals(&self) -> Vec<(String, String)> {
+        let fields = self.sections.first().into_iter().flat_map(|first| first.fields.iter());
+        let totals = fields.filter_map(|field| {
+            let total = self.sections.iter().try_fold(Decimal::default(), |total, section| {
+                let column = section.fields.find(&field.name).ok()?;
+                Some(total.plus(section.sums[column].as_ref()?))
+            })?;
+            Some((escaped(field.name.as_bytes()), rounded(&total, false)))
+        });
+        totals.collect()
     }
 }

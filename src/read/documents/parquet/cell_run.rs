@@ -54,7 +54,10 @@ impl CellRun {
         Ok(())
     }
 
-    pub fn add_floats<T: serde::Serialize + Into<f64> + Copy>(&mut self, values: &[T]) -> Result<(), Fault> {
+    pub fn add_floats<T: serde::Serialize + Into<f64> + Copy>(
+        &mut self,
+        values: &[T],
+    ) -> Result<(), Fault> {
         self.add(values, |&value, out| {
             write_float(value, out);
             Ok(())
@@ -81,25 +84,33 @@ impl CellRun {
 
     /// Gives each number a slot for a sign, eight digits and a point, and leaves the leading zeros
     /// out of its span. So nothing branches on a number's length.
-    fn add_short_numbers<T: Into<i64> + Copy>(&mut self, values: &[T], places: usize) -> Result<(), Fault> {
+    fn add_short_numbers<T: Into<i64> + Copy>(
+        &mut self,
+        values: &[T],
+        places: usize,
+    ) -> Result<(), Fault> {
         const SLOT: usize = 10;
         self.check_room(SLOT * values.len())?;
         let (first, whole) = (self.text.len(), 8 - places);
         let (before_point, end) = (u64::MAX >> (8 * places), 9 + usize::from(places > 0));
         self.text.resize(first + SLOT * values.len(), b'0');
         let slots = self.text[first..].as_chunks_mut::<SLOT>().0;
-        self.cells.extend(slots.iter_mut().zip(values).enumerate().map(|(index, (slot, &value))| {
-            let value: i64 = value.into();
-            let digits = eight_digits(value.unsigned_abs());
-            let ascii = digits | u64::from_le_bytes(*b"00000000");
-            slot[1..9].copy_from_slice(&(ascii & before_point | (ascii & !before_point) << 8).to_le_bytes());
-            slot[9] = (ascii >> 56) as u8;
-            slot[1 + whole] = b'.';
-            let zeros = (digits.trailing_zeros() as usize / 8).min(whole - 1);
-            slot[zeros] = b'-';
-            let at = first + SLOT * index;
-            Span::new(at + zeros + usize::from(value >= 0), at + end)
-        }));
+        self.cells.extend(slots.iter_mut().zip(values).enumerate().map(
+            |(index, (slot, &value))| {
+                let value: i64 = value.into();
+                let digits = eight_digits(value.unsigned_abs());
+                let ascii = digits | u64::from_le_bytes(*b"00000000");
+                slot[1..9].copy_from_slice(
+                    &(ascii & before_point | (ascii & !before_point) << 8).to_le_bytes(),
+                );
+                slot[9] = (ascii >> 56) as u8;
+                slot[1 + whole] = b'.';
+                let zeros = (digits.trailing_zeros() as usize / 8).min(whole - 1);
+                slot[zeros] = b'-';
+                let at = first + SLOT * index;
+                Span::new(at + zeros + usize::from(value >= 0), at + end)
+            },
+        ));
         self.longest = SLOT;
         Ok(())
     }
