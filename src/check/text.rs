@@ -2,7 +2,7 @@
 
 use super::survey::{Survey, with_line_feeds};
 use crate::base::Cause;
-use crate::tuple::Text;
+use crate::tuple::{Text, TextForm};
 
 /// Checks one unit's bytes, block after block.
 pub struct Checker {
@@ -88,7 +88,7 @@ impl Checker {
             lines = Survey::of(&bytes).line_feeds;
         }
         self.line_is_open = bytes.last().map_or(self.line_is_open, |&last| last != b'\n');
-        let text = Text { bytes, line: self.line, lines };
+        let text = Text { bytes, line: self.line, lines, form: TextForm::Plain };
         self.line += lines;
         Ok(text)
     }

@@ -9,7 +9,8 @@ use crate::tuple::{AckId, Answer, Verdict};
 pub const LONGEST: usize = 64 << 10;
 
 pub enum Line {
-    Hello(String),
+    /// The token, and whether the reader asks for prose.
+    Hello(String, bool),
     Answer(AckId, Answer),
     /// Asks the source to take nothing more.
     Stop,
@@ -25,7 +26,9 @@ impl Line {
         let mut words = str::from_utf8(line).ok()?.strip_suffix('\n')?.splitn(3, ' ');
         let id = |text: &str| text.parse().ok().map(AckId);
         Some(match (words.next()?, words.next(), words.next()) {
-            ("hello", Some(token), None) => Self::Hello(token.to_owned()),
+            ("hello", Some(token), wish @ (None | Some("prose"))) => {
+                Self::Hello(token.to_owned(), wish.is_some())
+            }
             ("ack", Some(unit), None) => Self::Answer(id(unit)?, Answer::Ack),
             ("held", Some(unit), None) => Self::Answer(id(unit)?, Answer::Held),
             ("fail", Some(unit), Some(cause)) => Self::Answer(
@@ -45,7 +48,8 @@ impl Line {
 impl Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Hello(token) => writeln!(f, "hello {token}"),
+            Self::Hello(token, false) => writeln!(f, "hello {token}"),
+            Self::Hello(token, true) => writeln!(f, "hello {token} prose"),
             Self::Answer(id, Answer::Ack) => writeln!(f, "ack {id}"),
             Self::Answer(id, Answer::Held) => writeln!(f, "held {id}"),
             Self::Answer(id, Answer::Fail(cause)) => {

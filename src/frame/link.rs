@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -51,7 +52,9 @@ impl AckLink {
         let Ok(stream) = UnixStream::connect(&address.socket) else { return Ok(None) };
         let undecided = wants_verdicts.then(Mutex::default);
         let link = Arc::new(Self { stream, writing: Mutex::default(), undecided, cx: cx.clone() });
-        link.say(&Line::Hello(address.token.clone()));
+        let wants_prose =
+            address.prose && crate::tuple::ONLY_WORDS_ARE_TAKEN.load(Ordering::SeqCst);
+        link.say(&Line::Hello(address.token.clone(), wants_prose));
         if wants_verdicts {
             link.say(&Line::WantsVerdicts);
             let link = link.clone();

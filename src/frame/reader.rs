@@ -17,7 +17,7 @@ use crate::sys::pipe;
 use crate::topology::{Context, Event, Feed, Msg, Source};
 use crate::tuple::{
     AckId, Answer, Batch, Content, Facts, Fields, Flow, Identity, Label, Receipt, Shape, Text,
-    Unit, Units,
+    TextForm, Unit, Units,
 };
 
 /// How often a reader with nothing to read looks at its units and at its writer.
@@ -34,11 +34,14 @@ pub struct Reader {
     units: u64,
     /// The first failure of an earlier stage.
     first_abort: Option<String>,
+    /// As the header of the stream at hand has it.
+    is_printed: bool,
 }
 
 struct IncomingUnit {
     receipt: Option<Receipt>,
     checker: Checker,
+    form: TextForm,
     /// The batches and payload bytes so far.
     received: (u64, u64),
 }
@@ -47,7 +50,8 @@ impl Reader {
     /// Reads the header. `head` is what has been read already.
     pub fn new(head: Vec<u8>) -> Result<Self> {
         let mut incoming = Incoming::new(head);
-        let (mut shape, address) = header(&mut incoming, &mut read_stdin)?.ok_or_else(cut_short)?;
+        let (mut shape, address, is_printed) =
+            header(&mut incoming, &mut read_stdin)?.ok_or_else(cut_short)?;
         // In a file, the address is that of a process long gone, and all that will come is there.
         let is_saved = pipe::is_file(io::stdin());
         let address = address.filter(|_| !is_saved);
@@ -56,7 +60,17 @@ impl Reader {
         shape.source.watches = shape.source.watches.filter(|_| shape.source.acked);
         shape.flow = if is_saved { Flow::Finite } else { shape.flow };
         let (fields, open) = (shape.fields.clone(), HashMap::new());
-        Ok(Self { incoming, shape, address, link: None, fields, open, units: 0, first_abort: None })
+        Ok(Self {
+            incoming,
+            shape,
+            address,
+            link: None,
+            fields,
+            open,
+            units: 0,
+            first_abort: None,
+            is_printed,
+        })
     }
 
     pub fn shape(&self) -> Shape {
@@ -82,17 +96,16 @@ impl Reader {
                 Frame::Member { id, of, name, identity } => {
                     self.open_member(id, of, unescape(&name), identity, feed)?;
                 }
-                Frame::Sheet { id } => {
-                    self.unit(id)?
-                        .receipt
-                        .iter()
-                        .for_each(|receipt| receipt.unit().mark_as_sheet());
-                }
-                Frame::Text { id, bytes, crc, facts } if self.shape.content == Content::Text => {
+                Frame::Sheet { id } if !self.is_printed => self.unit(id)?.form = TextForm::Sheet,
+                Frame::Sheet { .. } => {}
+                Frame::Text { id, bytes, crc, markup, facts }
+                    if self.shape.content == Content::Text =>
+                {
                     self.unit(id)?.learn(facts);
                     let mut text = self.unit(id)?.checker.buffer(0);
                     self.payload(cx, feed, id, (bytes, crc), &mut text)?;
                     let unit = self.unit(id)?;
+                    unit.form = markup.map_or(unit.form, TextForm::Markup);
                     let checked = unit.checker.block(text, false);
                     unit.send_text(checked, feed)?;
                 }
@@ -227,7 +240,7 @@ impl Reader {
     fn streams(&mut self, cx: &Context, feed: &mut Feed) -> Result<u64> {
         let mut failed = self.stream(cx, feed)?;
         while self.link.is_none() {
-            let Some((next, address)) = header(
+            let Some((next, address, is_printed)) = header(
                 &mut self.incoming,
                 &mut waiting(feed, &self.link, &self.shape, &self.open),
             )?
@@ -254,7 +267,7 @@ impl Reader {
             {
                 return Err(Error::stopped("a stream that awaits acks cannot follow another"));
             }
-            (self.fields, self.units) = (next.fields, 0);
+            (self.fields, self.units, self.is_printed) = (next.fields, 0, is_printed);
             failed += self.stream(cx, feed)?;
         }
         Ok(failed)
@@ -263,7 +276,7 @@ impl Reader {
 
 impl IncomingUnit {
     fn new(receipt: Option<Receipt>) -> Self {
-        Self { receipt, checker: Checker::new(false), received: (0, 0) }
+        Self { receipt, checker: Checker::new(false), form: TextForm::Plain, received: (0, 0) }
     }
 
     /// A frame has all the facts that its writer knew, if it knew any.
@@ -283,7 +296,9 @@ impl IncomingUnit {
 
     fn send_text(&mut self, checked: Result<Text, Cause>, feed: &mut Feed) -> Result<()> {
         match (checked, &self.receipt) {
-            (Ok(text), _) if !text.bytes.is_empty() => return self.send(Batch::Text(text), feed),
+            (Ok(text), _) if !text.bytes.is_empty() => {
+                return self.send(Batch::Text(Text { form: self.form, ..text }), feed);
+            }
             (Err(cause), Some(receipt)) => {
                 receipt.unit().fail(cause.by(feed.context().stage_name()))
             }
@@ -393,7 +408,10 @@ pub fn read_stdin(buffer: &mut [u8]) -> Result<usize> {
 }
 
 /// Reads the magic and the header, unless the input ends first.
-fn header(incoming: &mut Incoming, fill: &mut Fill) -> Result<Option<(Shape, Option<Address>)>> {
+fn header(
+    incoming: &mut Incoming,
+    fill: &mut Fill,
+) -> Result<Option<(Shape, Option<Address>, bool)>> {
     let mut line = incoming.line(fill)?;
     // The handshake may have put one byte before the magic, and that byte may be a line end.
     if line.is_some_and(<[u8]>::is_empty) {
@@ -413,7 +431,7 @@ fn header(incoming: &mut Incoming, fill: &mut Fill) -> Result<Option<(Shape, Opt
         }
     }
     match Frame::parse(incoming.line(fill)?.ok_or_else(cut_short)?)? {
-        Frame::Header { shape, acks } => Ok(Some((shape, acks))),
+        Frame::Header { shape, acks, printed } => Ok(Some((shape, acks, printed))),
         _ => Err(damaged("the first frame is not a header")),
     }
 }

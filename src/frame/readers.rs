@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -32,6 +33,8 @@ pub struct Ledger {
 #[derive(Default)]
 struct LedgerState {
     connected: usize,
+    /// How many of those have asked for prose.
+    want_prose: usize,
     /// Each unit that has been opened, and once it is sealed, a receipt for each reader.
     units: HashMap<AckId, (Unit, Vec<Option<Receipt>>)>,
     newest: Option<AckId>,
@@ -39,7 +42,8 @@ struct LedgerState {
 }
 
 impl Ledger {
-    pub fn listen(cx: &Context, readers: usize) -> Result<Arc<Self>> {
+    /// If it `offers_prose`, the source gives that once all the readers have asked for it.
+    pub fn listen(cx: &Context, readers: usize, offers_prose: bool) -> Result<Arc<Self>> {
         // A socket's path is limited to about a hundred bytes.
         let temporary = std::path::absolute(std::env::temp_dir()).ok();
         let parent = temporary
@@ -54,6 +58,7 @@ impl Ledger {
         let address = Address {
             socket: path.to_string_lossy().into_owned(),
             token: format!("{:016x}{:016x}", random(), random()),
+            prose: offers_prose,
         };
         let ledger = Arc::new(Self {
             address,
@@ -147,10 +152,11 @@ impl Ledger {
             (count == LONGEST || buffer.ends_with(b"\n"))
                 .then(|| Line::parse(&buffer).ok_or_else(|| excerpt(&buffer)))
         };
-        if !matches!(next(), Some(Ok(Line::Hello(token))) if token == self.address.token) {
-            return Ok(());
-        }
-        let (reader, mut verdicts) = (self.admit()?, None);
+        let wants_prose = match next() {
+            Some(Ok(Line::Hello(token, wants_prose))) if token == self.address.token => wants_prose,
+            _ => return Ok(()),
+        };
+        let (reader, mut verdicts) = (self.admit(wants_prose)?, None);
         while let Some(line) = next() {
             match line {
                 Ok(Line::Answer(id, answer)) => {
@@ -165,7 +171,7 @@ impl Ledger {
                 }
                 Ok(Line::Stop) => self.cx.run.request_stop(),
                 Ok(Line::Closed) => return Err(Error::Closed),
-                Ok(Line::Hello(_)) => {
+                Ok(Line::Hello(..)) => {
                     return Err(Error::stopped("the next stage said hello twice"));
                 }
                 Err(line) => {
@@ -210,7 +216,7 @@ impl Ledger {
         });
     }
 
-    fn admit(&self) -> Result<usize> {
+    fn admit(&self, wants_prose: bool) -> Result<usize> {
         let mut state = lock(&self.state);
         if state.connected == self.readers {
             let expected = plural(self.readers as u64, "reader");
@@ -219,6 +225,10 @@ impl Ledger {
             )));
         }
         state.connected += 1;
+        state.want_prose += usize::from(wants_prose);
+        if self.address.prose && state.want_prose == self.readers {
+            crate::tuple::ONLY_WORDS_ARE_TAKEN.store(true, Ordering::SeqCst);
+        }
         self.changed.notify_all();
         Ok(state.connected - 1)
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Cause, Error, Result, excerpt};
-use crate::tuple::{AckId, Facts, Fields, Identity, Provenance, Shape};
+use crate::tuple::{AckId, Facts, Fields, Identity, Markup, Provenance, Shape};
 
 /// 0xF5 is never part of UTF-8. The NUL makes sure that a stream whose first byte is damaged
 /// cannot pass for text either.
@@ -25,6 +25,9 @@ pub enum Frame {
         shape: Shape,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         acks: Option<Address>,
+        /// In frames that 0.2 saved: the text is a program's, whatever `Sheet` frames say.
+        #[serde(default, skip_serializing)]
+        printed: bool,
     },
     Fields {
         fields: Fields,
@@ -53,6 +56,8 @@ pub enum Frame {
         id: AckId,
         bytes: usize,
         crc: u32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        markup: Option<Markup>,
         #[serde(default, skip_serializing_if = "Facts::are_none")]
         facts: Facts,
     },
@@ -91,6 +96,9 @@ pub enum Frame {
 pub struct Address {
     pub socket: String,
     pub token: String,
+    /// Whether the writer will take markup off, if all its readers say that they take words.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub prose: bool,
 }
 
 impl Frame {

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::payload::{self, Framed, Framing};
@@ -11,7 +12,7 @@ use super::wire::{Frame, MAGIC, MOST_LISTED, VERSION, escape};
 use crate::base::{Error, Result};
 use crate::sys::pipe;
 use crate::topology::{Context, Keep, Msg, Sink};
-use crate::tuple::{Batch, Fields, PerUnit, Receipt, Shape, Unit};
+use crate::tuple::{Batch, Content, Fields, PerUnit, Receipt, Shape, TextForm, Unit};
 use crate::write::{Encoder, Stdout};
 
 pub struct Writer {
@@ -71,16 +72,16 @@ impl Writer {
     }
 
     fn data(&mut self, unit: &Unit, batch: Batch) -> Result<()> {
-        if unit.is_sheet() && self.sent.get(unit).is_none() {
-            self.sent.set(unit, (0, 0));
-            Frame::Sheet { id: unit.id() }.write(&mut self.buffer);
-        }
         let Framed { fields, frames } = match batch {
             Batch::Text(text) => {
+                if text.form == TextForm::Sheet && self.sent.get(unit).is_none() {
+                    Frame::Sheet { id: unit.id() }.write(&mut self.buffer);
+                }
                 Frame::Text {
                     id: unit.id(),
                     bytes: text.bytes.len(),
                     crc: crc32fast::hash(&text.bytes),
+                    markup: text.form.markup(),
                     facts: unit.facts(),
                 }
                 .write(&mut self.buffer);
@@ -172,10 +173,15 @@ impl Sink for Writer {
     fn start(&mut self, cx: &Context) -> Result<()> {
         self.encoder.choose(Framing);
         pipe::enlarge(io::stdout());
-        self.ledger = (self.readers > 0).then(|| Ledger::listen(cx, self.readers)).transpose()?;
+        // What becomes of text is for its readers to say.
+        let offers_prose = self.shape.content == Content::Text
+            && crate::tuple::ONLY_WORDS_ARE_TAKEN.swap(false, Ordering::SeqCst);
+        self.ledger = (self.readers > 0)
+            .then(|| Ledger::listen(cx, self.readers, offers_prose))
+            .transpose()?;
         let mut header = [MAGIC, VERSION.as_bytes(), b"\n"].concat();
         let acks = self.ledger.as_ref().map(|ledger| ledger.address.clone());
-        Frame::Header { shape: self.shape.clone(), acks }.write(&mut header);
+        Frame::Header { shape: self.shape.clone(), acks, printed: false }.write(&mut header);
         match (Stdout::write(&header), &self.ledger) {
             (Ok(()), Some(ledger)) => ledger.await_readers(),
             (Err(Error::Closed), Some(ledger)) => Err(ledger.unconnected(0)),

@@ -1,9 +1,10 @@
 //! The last pass: each step makes its tasks.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::step::{Link, Plan, PlanStep};
-use super::wanted::{table_columns, wanted_fields};
+use super::wanted::{table_columns, takes_only_words, wanted_fields};
 use crate::base::Result;
 use crate::stage::Surroundings;
 use crate::topology::{Graph, Port, Run, StageBuilder};
@@ -12,6 +13,7 @@ use crate::tuple::{Units, Wanted};
 impl Plan {
     pub fn build(self, run: &Arc<Run>) -> Result<Graph> {
         let (mut graph, mut ports) = (Graph::default(), Vec::new());
+        crate::tuple::ONLY_WORDS_ARE_TAKEN.store(takes_only_words(&self), Ordering::SeqCst);
         let wanted = wanted_fields(&self);
         let columns = table_columns(&self, &wanted);
         for (step, wanted) in self.steps.into_iter().zip(wanted.into_iter().zip(columns)) {

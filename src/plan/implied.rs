@@ -51,7 +51,9 @@ pub fn adapters(stage: &Description, input: &Shape, links: &[Link]) -> Vec<Adapt
     let (cuts_lines, names_file) = match stage.takes {
         InputForm::Anything => return Vec::new(),
         InputForm::Records => (false, false),
-        InputForm::Text => (links.iter().any(|link| link.grouping.is_some()), false),
+        InputForm::Text | InputForm::Prose => {
+            (links.iter().any(|link| link.grouping.is_some()), false)
+        }
         InputForm::Lines => (true, false),
         InputForm::Fields | InputForm::Table => {
             let grouped_by = grouping_fields(links);
@@ -68,9 +70,10 @@ pub fn adapters(stage: &Description, input: &Shape, links: &[Link]) -> Vec<Adapt
         .dotted_except
         .clone()
         .filter(|plain| numbers.iter().any(|name| !plain.contains(name)));
+    let cut = if stage.takes == InputForm::Prose { Adapter::CutProse } else { Adapter::CutLines };
     let needed = [
         (input.content == Content::Raw).then_some(Adapter::CheckMessages),
-        (input.content == Content::Text && cuts_lines).then_some(Adapter::CutLines),
+        (input.content == Content::Text && cuts_lines).then_some(cut),
         (names_file && !has_file).then_some(Adapter::NameFile),
         dots.map(|plain| Adapter::CheckDots(CheckDots { numbers: numbers.to_vec(), plain })),
     ];

@@ -1,8 +1,9 @@
 //! The backward pass: which fields of each step's output are used.
 
 use super::step::{Intake, Plan, PlanStep, grouping_fields};
-use crate::stage::Adapter;
-use crate::tuple::{FILE, Wanted};
+use crate::stage::{Adapter, InputForm};
+use crate::topology::StageOrigin;
+use crate::tuple::{Content, FILE, Wanted};
 
 /// What is wanted of each step. All is wanted of one that no other reads.
 pub fn wanted_fields(plan: &Plan) -> Vec<Wanted> {
@@ -33,6 +34,16 @@ pub fn table_columns(plan: &Plan, wanted: &[Wanted]) -> Vec<Option<Wanted>> {
         }
     }
     columns
+}
+
+/// Whether no step needs the source of markup. One that writes frames asks its readers later.
+pub fn takes_only_words(plan: &Plan) -> bool {
+    let reads_text =
+        |step: &&PlanStep| step.links().any(|link| link.shape.content == Content::Text);
+    plan.steps.iter().filter(reads_text).all(|step| match step.description.takes {
+        InputForm::Anything => step.origin == StageOrigin::Output,
+        form => form == InputForm::Prose,
+    })
 }
 
 fn read_from(step: &PlanStep, intake: &Intake, wanted: &Wanted) -> Wanted {

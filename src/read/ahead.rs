@@ -102,7 +102,7 @@ impl<T> ReadAhead<T> {
         let readers = about.as_ref().map_or(Readers::Owner, Readers::of);
         let opened = file.and_then(|file| {
             let stream = ByteStream::new(&*file, Some(size))?;
-            let is_plain = layers::is_plain(name, &stream, &self.reader.0);
+            let is_plain = layers::is_plain(name, &stream, &self.reader.0, &self.cx.run);
             let head = stream.into_head();
             Ok((OpenFile { name: name.to_owned(), file, size, head }, is_plain))
         });
@@ -161,7 +161,7 @@ impl WaitingFile {
     pub fn send(self, unit: &Unit, feed: &mut Feed) -> Result<()> {
         let (run, rules) = (feed.context().run.clone(), &self.reader.0);
         unit.restrict(self.readers);
-        let mut writer = UnitWriter::new(unit, feed, rules, false);
+        let mut writer = UnitWriter::new(unit, feed, false);
         let outcome = match self.content {
             WaitingContent::Unreadable(cause) => Err(cause.into()),
             WaitingContent::Plain(file) => file.extract(rules, &run, &mut writer),

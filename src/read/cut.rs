@@ -91,7 +91,7 @@ impl<B: Boundary> Uncut<B> {
             whole.append(&mut text.bytes)
         }
         let line = std::mem::replace(&mut self.line, text.line + text.lines - rest.lines);
-        Ok(Some(Text { bytes: whole, line, lines: self.line - line }))
+        Ok(Some(Text { bytes: whole, line, lines: self.line - line, form: text.form }))
     }
 
     /// The line at which something begins that has not ended.

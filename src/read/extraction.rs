@@ -8,18 +8,19 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::allowance::Allowance;
-use super::markup::Markup;
 use super::pieces::{Piece, PieceSink};
 use super::rules::ReadingRules;
 use super::stream::ByteStream;
 use super::{Decoding, is_passed_over};
-use crate::base::{Cause, Fault};
+use crate::base::{Cause, Fault, Shown};
 use crate::check::Checker;
 use crate::child::process::Converter;
 use crate::topology::Run;
+use crate::tuple::TextForm;
 
 const DEEPEST_NESTING: usize = 2;
-const MOST_MEMBERS: usize = 100_000;
+/// The most members that one file may have, at all depths.
+pub const MOST_MEMBERS: usize = 100_000;
 const LONGEST_NAME: usize = 4096;
 
 /// Reads a member as a file is read, through its converter if it has one.
@@ -36,6 +37,8 @@ pub struct Extraction<'a> {
     /// The archives that it is inside.
     depth: usize,
     members: usize,
+    /// The first member that was passed over as a picture or a font, and how many others were.
+    passed_over: Option<(PathBuf, u64)>,
 }
 
 impl<'a> Extraction<'a> {
@@ -47,7 +50,17 @@ impl<'a> Extraction<'a> {
         sink: &'a mut dyn PieceSink,
         read_member: ReadMember,
     ) -> Self {
-        Self { run, allowance, rules, sink, read_member, name, depth: 0, members: 0 }
+        Self {
+            run,
+            allowance,
+            rules,
+            sink,
+            read_member,
+            name,
+            depth: 0,
+            members: 0,
+            passed_over: None,
+        }
     }
 
     pub fn name(&self) -> &Path {
@@ -58,8 +71,33 @@ impl<'a> Extraction<'a> {
         self.depth > 0
     }
 
-    pub fn note_markup(&mut self, markup: Markup) -> Result<(), Fault> {
-        self.sink.put(Piece::RawMarkup(markup))
+    /// Says what the text of the file or member in hand is written in.
+    pub fn mark_as(&mut self, form: TextForm) -> Result<(), Fault> {
+        self.sink.put(Piece::Form(form))
+    }
+
+    /// Tells the user something of the file or member in hand.
+    pub fn note(&mut self, note: String) -> Result<(), Fault> {
+        self.sink.put(Piece::Note(note))
+    }
+
+    /// Leaves out the member in hand, which is a picture or a font.
+    pub fn pass_over(&mut self) -> Result<(), Fault> {
+        match &mut self.passed_over {
+            Some((_, others)) => *others += 1,
+            None => self.passed_over = Some((self.name.clone(), 0)),
+        }
+        self.sink.put(Piece::PassedOver)
+    }
+
+    /// Gives one note on all that was passed over.
+    pub fn finish(mut self) -> Result<(), Fault> {
+        let Some((first, others)) = self.passed_over.take() else { return Ok(()) };
+        let first = Shown::path(first.strip_prefix(&self.name).unwrap_or(&first));
+        self.note(match others {
+            0 => format!("passed over {first}, which is a picture or a font"),
+            _ => format!("passed over {} pictures or fonts, such as {first}", others + 1),
+        })
     }
 
     pub fn plain_text(&mut self, stream: ByteStream, decoding: Decoding) -> Result<(), Fault> {
@@ -127,8 +165,9 @@ impl<'a> Extraction<'a> {
             ))
             .into());
         }
-        self.sink.put(Piece::Enter { index, name: name.to_vec() })?;
-        let inner = self.name.join(OsStr::from_bytes(name));
+        let name = tidied(name);
+        self.sink.put(Piece::Enter { index, name: name.as_os_str().as_bytes().to_vec() })?;
+        let inner = self.name.join(name);
         let outer = std::mem::replace(&mut self.name, inner);
         read(self)?;
         self.name = outer;
@@ -136,7 +175,7 @@ impl<'a> Extraction<'a> {
     }
 
     pub fn mark_as_sheet(&mut self) -> Result<(), Fault> {
-        self.sink.put(Piece::Sheet)
+        self.mark_as(TextForm::Sheet)
     }
 
     /// For the text that a format's reader makes for the file or member in hand.
@@ -170,10 +209,13 @@ impl Extraction<'_> {
     }
 }
 
-/// A member's name without a leading `/`, or parts that are empty or `.`.
+/// A member's name without a leading `/`, or parts that are empty, `.` or `..`. A command may make
+/// a path of it, and that must not lead out of its folder.
 fn tidied(name: &[u8]) -> PathBuf {
-    let parts = name.split(|&byte| byte == b'/').filter(|part| !matches!(*part, b"" | b"."));
-    parts.map(OsStr::from_bytes).collect()
+    let parts =
+        name.split(|&byte| byte == b'/').filter(|part| !matches!(*part, b"" | b"." | b".."));
+    let path: PathBuf = parts.map(OsStr::from_bytes).collect();
+    if path.as_os_str().is_empty() { "_".into() } else { path }
 }
 
 /// Sends UTF-8 in checked blocks.

@@ -23,9 +23,15 @@ pub struct FileOptions {
     #[command(flatten)]
     decoding: Decoding,
 
-    /// What to read of HTML, Markdown and subtitles [default: keep, with a note]
+    /// What to read of HTML, RTF, mail and other markup [default: strip for stages that take
+    /// words, else keep]
     #[arg(long, value_name = "CHOICE")]
     markup: Option<MarkupChoice>,
+
+    /// What a PDF's scanned pages, and large pictures in an archive, do to their file [default:
+    /// fail]
+    #[arg(long, value_name = "WHAT")]
+    scans: Option<ScanChoice>,
 
     /// Read only this sheet of a workbook
     #[arg(long, value_name = "NAME")]
@@ -35,6 +41,14 @@ pub struct FileOptions {
     convert: ConvertOptions,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum ScanChoice {
+    /// Fail it, since its words cannot all be counted
+    Fail,
+    /// Read the rest, with a note
+    Skip,
+}
+
 impl FileOptions {
     /// One of the options that were given, to name where none belongs.
     pub fn first_given(&self) -> Option<&'static str> {
@@ -42,6 +56,7 @@ impl FileOptions {
             (self.decoding.encoding.is_some(), "--encoding"),
             (self.decoding.lossy, "--lossy"),
             (self.markup.is_some(), "--markup"),
+            (self.scans.is_some(), "--scans"),
             (self.sheet.is_some(), "--sheet"),
         ];
         let given = options.into_iter().find_map(|(is_given, option)| is_given.then_some(option));
@@ -56,7 +71,7 @@ impl FileOptions {
             sheet: self.sheet.clone(),
             converters: self.convert.converters()?,
             exclude: exclude.to_vec(),
-            noted: Default::default(),
+            skips_scans: self.scans == Some(ScanChoice::Skip),
         })))
     }
 }
@@ -81,7 +96,7 @@ impl FileReader {
             run.bytes_read.fetch_add(count, Ordering::Relaxed);
             allowance.grant(count);
         });
-        let mut writer = UnitWriter::new(unit, feed, &self.0, is_live);
+        let mut writer = UnitWriter::new(unit, feed, is_live);
         let size = (!is_live).then_some(run.limits.block as u64);
         let outcome = ByteStream::new(reader, size).map_err(Fault::from).and_then(|stream| {
             let name = unit.label().report.clone();

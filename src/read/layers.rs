@@ -3,7 +3,7 @@
 //! ```text
 //! bytes ─▶ --convert ─▶ decompress ─┬─▶ archive ──▶ each member, from the start
 //!                                   ├─▶ document ─▶ paragraphs, or sheets
-//!                                   └─▶ text ─────▶ decode ─▶ --markup
+//!                                   └─▶ text ─────▶ its source, or the prose of its markup
 //! ```
 
 use std::path::{Path, PathBuf};
@@ -15,18 +15,18 @@ use super::documents::format_of;
 use super::documents::markup::strip;
 use super::documents::workbook::{is_html_sheet, read_html_sheet};
 use super::extraction::Extraction;
-use super::markup::{Markup, MarkupChoice};
+use super::markup::markup_of;
 use super::pieces::PieceSink;
 use super::rules::ReadingRules;
 use super::stream::ByteStream;
 use crate::base::{Cause, Fault, catch_panic};
 use crate::child::process::Converter;
 use crate::topology::Run;
+use crate::tuple::{Markup, TextForm};
 
 /// Whether there is nothing to do for this file but to decode it.
-pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules) -> bool {
-    let is_stripped = rules.markup == Some(MarkupChoice::Strip)
-        && Markup::of(name, stream.head()).is_some_and(Markup::can_be_stripped);
+pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules, run: &Run) -> bool {
+    let is_stripped = rules.strips_markup(run) && markup_of(name, stream.head()).is_some();
     !is_stripped
         && rules.converters.find(name).is_none()
         && Compression::of(stream.head()).is_none()
@@ -46,6 +46,23 @@ pub fn extract(
     let converter = rules.converters.find(&name);
     let mut out = Extraction::new(name, rules, run, allowance, sink, read);
     catch_panic(|| read(stream, converter, &mut out))
+        .unwrap_or_else(|bug| Err(Cause::bad(bug).into()))?;
+    out.finish()
+}
+
+/// Reads into `sink` the prose of `source`, which is text that has been decoded already.
+pub fn extract_prose(
+    markup: Markup,
+    source: ByteStream,
+    rules: &ReadingRules,
+    run: &Run,
+    sink: &mut dyn PieceSink,
+) -> Result<(), Fault> {
+    let allowance = Allowance::new();
+    allowance.grant(source.size.unwrap_or_default());
+    let mut out = Extraction::new(PathBuf::new(), rules, run, allowance, sink, read);
+    let decoding = Decoding { encoding: Some(encoding_rs::UTF_8), lossy: false };
+    catch_panic(|| strip(markup, source, decoding, &mut out))
         .unwrap_or_else(|bug| Err(Cause::bad(bug).into()))
 }
 
@@ -89,15 +106,15 @@ fn unpack(
         return read_html_sheet(stream, out.rules.decoding, out);
     }
     let (markup, decoding) = match conversion {
-        Conversion::None => (Markup::of(out.name(), stream.head()), out.rules.decoding),
+        Conversion::None => (markup_of(out.name(), stream.head()), out.rules.decoding),
         Conversion::Done => (None, Decoding { encoding: None, ..out.rules.decoding }),
     };
-    match (markup, out.rules.markup) {
-        (Some(markup), Some(MarkupChoice::Strip)) if markup.can_be_stripped() => {
+    match markup {
+        Some(markup) if out.rules.strips_markup(out.run) => {
             return strip(markup, stream, decoding, out);
         }
-        (None, _) | (_, Some(MarkupChoice::Keep)) => {}
-        (Some(markup), _) => out.note_markup(markup)?,
+        Some(markup) if out.rules.markup.is_none() => out.mark_as(TextForm::Markup(markup))?,
+        _ => {}
     }
     out.plain_text(stream, decoding)
 }

@@ -1,6 +1,8 @@
-//! The kinds of markup. Each is valid text, so it is known by its name, and stripped only on request.
+//! Which files are markup. Each kind is valid text, so all but RTF are known by their names.
 
 use std::path::Path;
+
+use crate::tuple::Markup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum MarkupChoice {
@@ -10,53 +12,26 @@ pub enum MarkupChoice {
     Keep,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Markup {
-    Html,
-    Markdown,
-    SubRip,
-    WebVtt,
-    Rtf,
-    Mail,
-}
-
-impl Markup {
-    pub fn of(name: &Path, head: &[u8]) -> Option<Self> {
-        if head.starts_with(br"{\rtf") {
-            return Some(Self::Rtf);
-        }
-        match name.extension()?.to_ascii_lowercase().to_str()? {
-            "html" | "htm" | "xhtml" => Some(Self::Html),
-            "md" | "markdown" => Some(Self::Markdown),
-            "srt" => Some(Self::SubRip),
-            "vtt" => Some(Self::WebVtt),
-            "eml" | "mbox" => Some(Self::Mail),
-            "gz" | "zst" | "xz" | "bz2" => Self::of(name.file_stem()?.as_ref(), b""),
-            _ => None,
-        }
+/// The markup of a file that has this name, and begins with `head`.
+pub fn markup_of(name: &Path, head: &[u8]) -> Option<Markup> {
+    let start = head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head).trim_ascii_start();
+    if start.starts_with(br"{\rtf") {
+        return Some(Markup::Rtf);
     }
-
-    pub fn can_be_stripped(self) -> bool {
-        !matches!(self, Self::Rtf | Self::Mail)
-    }
-
-    /// What to tell a user who has not said what is to become of it.
-    pub fn advice(self) -> String {
-        let name = match self {
-            Self::Html => "HTML",
-            Self::Markdown => "Markdown",
-            Self::SubRip | Self::WebVtt => "subtitles",
-            Self::Rtf => "RTF",
-            Self::Mail => "mail",
-        };
-        let remedy = if self.can_be_stripped() {
-            "--markup strip reads only the prose"
-        } else {
-            "--convert names a program that gives only the prose"
-        };
-        format!(
-            "it is {name}, and its markup is read as text; {remedy}, and --markup keep reads it \
-             all with no note"
-        )
-    }
+    Some(match name.extension()?.to_ascii_lowercase().to_str()? {
+        "html" | "htm" => Markup::Html,
+        "xhtml" | "svg" => Markup::Xhtml,
+        "md" | "markdown" => Markup::Markdown,
+        "srt" => Markup::SubRip,
+        "vtt" => Markup::WebVtt,
+        "ass" | "ssa" => Markup::SubStation,
+        "eml" => Markup::Mail,
+        "mbox" => Markup::Mailbox,
+        "po" | "pot" => Markup::Gettext,
+        "xml" | "xlf" | "xliff" | "sdlxliff" | "mqxliff" | "mxliff" => Markup::Xml,
+        // Web sites export pages under this name, since Word opens them.
+        "doc" if start.starts_with(b"<") => Markup::Html,
+        "gz" | "zst" | "xz" | "bz2" => return markup_of(name.file_stem()?.as_ref(), head),
+        _ => return None,
+    })
 }

@@ -25,5 +25,5 @@ pub use decode::Decoding;
 pub use failures::read_failure;
 pub use files::{FileOptions, FileReader};
 pub use litter::{is_litter, is_passed_over};
-pub use prose::prepare_prose;
+pub use prose::{cut_prose, prepare_prose};
 pub use stream::ByteStream;

@@ -4,11 +4,9 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::markup::Markup;
-use super::rules::ReadingRules;
 use crate::base::{Fault, Result};
 use crate::topology::{Feed, Msg};
-use crate::tuple::{Batch, Identity, Label, Receipt, Rows, Text, Unit, Wanted};
+use crate::tuple::{Batch, Identity, Label, Receipt, Rows, Text, TextForm, Unit, Wanted};
 
 /// Each is about the member that was last entered and not left, or else about the file.
 pub enum Piece {
@@ -22,10 +20,11 @@ pub enum Piece {
     /// Rows of the table whose header was the text, for a sink that has [`PieceSink::columns`].
     #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     Cells(Rows),
-    /// The text to come is a sheet's cells.
-    Sheet,
-    /// The text to come is markup, which the user has not said what to do with.
-    RawMarkup(Markup),
+    /// What the text to come is written in, unless it is plain.
+    Form(TextForm),
+    /// The member is no input after all, and is to have no result.
+    PassedOver,
+    Note(String),
 }
 
 pub trait PieceSink {
@@ -48,21 +47,22 @@ pub trait PieceSink {
 pub struct UnitWriter<'a> {
     unit: &'a Unit,
     feed: &'a mut Feed,
-    rules: &'a ReadingRules,
     /// Whether the file is a pipe, so that its text may not wait for more.
     is_live: bool,
     entered: Vec<EnteredMember>,
+    form: TextForm,
 }
 
 struct EnteredMember {
     label: Label,
     receipt: Option<Receipt>,
-    holds_others: bool,
+    /// Whether it is a unit even if it has no text. One that holds others is not.
+    is_input: bool,
 }
 
 impl<'a> UnitWriter<'a> {
-    pub fn new(unit: &'a Unit, feed: &'a mut Feed, rules: &'a ReadingRules, is_live: bool) -> Self {
-        Self { unit, feed, rules, is_live, entered: Vec::new() }
+    pub fn new(unit: &'a Unit, feed: &'a mut Feed, is_live: bool) -> Self {
+        Self { unit, feed, is_live, entered: Vec::new(), form: TextForm::Plain }
     }
 
     /// Runs `wait`, which may block.
@@ -86,7 +86,7 @@ impl<'a> UnitWriter<'a> {
     fn enter(&mut self, index: usize, name: &[u8]) {
         let outer = match self.entered.last_mut() {
             Some(outer) => {
-                outer.holds_others = true;
+                outer.is_input = false;
                 &outer.label
             }
             None => self.unit.label(),
@@ -97,11 +97,12 @@ impl<'a> UnitWriter<'a> {
         };
         let name = [&outer.name[..], b"/", name].concat();
         let label = Label { name, report: outer.report.clone(), identity };
-        self.entered.push(EnteredMember { label, receipt: None, holds_others: false });
+        self.entered.push(EnteredMember { label, receipt: None, is_input: true });
     }
 
     fn leave(&mut self) -> Result<()> {
-        if self.entered.last().is_some_and(|member| !member.holds_others) {
+        self.form = TextForm::Plain;
+        if self.entered.last().is_some_and(|member| member.is_input) {
             // An empty member is a unit too.
             self.in_hand()?;
         }
@@ -133,10 +134,11 @@ impl PieceSink for UnitWriter<'_> {
         match piece {
             Piece::Enter { index, name } => self.enter(index, &name),
             Piece::Leave => self.leave()?,
-            Piece::Sheet => self.in_hand()?.mark_as_sheet(),
+            Piece::Form(form) => self.form = form,
+            Piece::PassedOver => self.entered.iter_mut().for_each(|member| member.is_input = false),
             Piece::Text(text) => {
                 let unit = self.in_hand()?;
-                self.feed.send(&unit, Batch::Text(text))?;
+                self.feed.send(&unit, Batch::Text(Text { form: self.form, ..text }))?;
                 if self.is_live {
                     self.feed.out.flush()?;
                 }
@@ -145,11 +147,10 @@ impl PieceSink for UnitWriter<'_> {
                 let unit = self.in_hand()?;
                 self.feed.send(&unit, Batch::Rows(rows))?;
             }
-            Piece::RawMarkup(markup) if self.rules.is_first_note_on(markup) => {
+            Piece::Note(note) => {
                 let (name, cx) = (self.in_hand()?.locate(None), self.feed.context());
-                cx.run.note(format_args!("{}: {name}: {}", cx.stage_name(), markup.advice()));
+                cx.run.note(format_args!("{}: {name}: {note}", cx.stage_name()));
             }
-            Piece::RawMarkup(_) => {}
         }
         self.unit
             .cause()

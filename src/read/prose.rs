@@ -1,52 +1,103 @@
-//! Text as the stages that look for words take it: cut between words, with a workbook's cells as
-//! they were typed.
+//! Text as the stages that look for words take it: cut between words, without markup, and with a
+//! workbook's cells as they were typed.
+//!
+//! A source takes markup off as it reads, if it knows that only words are taken. Where it also
+//! feeds a program, or its frames were saved, the source text comes here and is stripped at its seal.
 
-use std::collections::HashMap;
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::path::Path;
+use std::sync::Arc;
 
-use super::{Boundary, Cutter, LineEnds};
-use crate::base::Fault;
-use crate::topology::{Emit, StageBuilder, Task, Work};
-use crate::tuple::{AckId, Batch, Content, Text, Unit};
+use super::layers::extract_prose;
+use super::pieces::{Piece, PieceSink};
+use super::stream::ByteStream;
+use super::{Boundary, Cutter, FileOptions, LineEnds};
+use crate::base::{Cause, Fault};
+use crate::spill::{disk_error, temporary_file};
+use crate::topology::{Emit, Run, StageBuilder, Task, Work};
+use crate::tuple::{Batch, Content, Markup, PerUnit, Text, TextForm, Unit, Wanted};
 use crate::words::Separators;
 
 /// Adds the step before a stage that looks for words. Without separators, it cuts at line ends.
 pub fn prepare_prose(builder: &mut StageBuilder, separators: Option<Separators>) {
-    fn work(boundary: impl Boundary + 'static, builder: &StageBuilder) -> Work {
-        let cutter = Cutter::new(boundary, builder.run.limits.record);
-        Work::ordered(Prose { cutter, has_sheets: !builder.input.printed, sheets: HashMap::new() })
-    }
     if builder.input.content == Content::Text {
         builder.prepare(match separators {
-            Some(separators) => work(separators, builder),
-            None => work(LineEnds, builder),
+            Some(separators) => cut_prose(separators, builder.run),
+            None => cut_prose(LineEnds, builder.run),
         });
     }
 }
 
+/// The step itself.
+pub fn cut_prose(boundary: impl Boundary + 'static, run: &Arc<Run>) -> Work {
+    let (cutter, run) = (Cutter::new(boundary, run.limits.record), run.clone());
+    Work::ordered(Prose { cutter, run, sheets: PerUnit::default(), sources: PerUnit::default() })
+}
+
 struct Prose<B> {
     cutter: Cutter<B>,
-    /// What a program has printed for a sheet is no sheet.
-    has_sheets: bool,
-    sheets: HashMap<AckId, CellLines>,
+    run: Arc<Run>,
+    sheets: PerUnit<CellLines>,
+    sources: PerUnit<(Markup, File)>,
 }
 
 impl<B: Boundary> Task for Prose<B> {
-    fn data(&mut self, unit: &Unit, mut batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
-        if self.has_sheets && unit.is_sheet() {
-            let sheet = self.sheets.entry(unit.id()).or_default();
-            batch = Batch::Text(sheet.push(&batch.into_text()?.bytes));
-        }
-        self.cutter.data(unit, batch, emit)
+    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        let text = batch.into_text()?;
+        let prose = match text.form {
+            TextForm::Plain => text,
+            TextForm::Sheet => {
+                self.sheets.with(unit, CellLines::default, |cells| cells.push(&text.bytes))
+            }
+            TextForm::Markup(markup) => {
+                let kept = self.sources.take(unit).map(|(_, file)| file);
+                let mut file = kept.map_or_else(temporary_file, Ok)?;
+                file.write_all(&text.bytes).map_err(disk_error)?;
+                self.sources.set(unit, (markup, file));
+                return Ok(());
+            }
+        };
+        self.cutter.data(unit, Batch::Text(prose), emit)
     }
 
-    fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
+    fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
+        let outcome = self.sources.take(unit).map_or(Ok(()), |(markup, mut file)| {
+            file.rewind().map_err(disk_error)?;
+            let reader = FileOptions::default().reader(&[])?;
+            let mut sink = ProseSink(|text| self.cutter.data(unit, Batch::Text(text), emit));
+            extract_prose(markup, ByteStream::of_file(&file)?, &reader.0, &self.run, &mut sink)
+        });
         self.abort(unit);
-        Ok(())
+        outcome
     }
 
     fn abort(&mut self, unit: &Unit) {
-        self.sheets.remove(&unit.id());
         self.cutter.abort(unit);
+    }
+}
+
+/// Takes the text of one unit. Members can be opened only by the source.
+struct ProseSink<F>(F);
+
+impl<F: FnMut(Text) -> Result<(), Fault>> PieceSink for ProseSink<F> {
+    fn path(&self) -> &Path {
+        Path::new("")
+    }
+
+    fn columns(&self) -> Option<&Wanted> {
+        None
+    }
+
+    fn put(&mut self, piece: Piece) -> Result<(), Fault> {
+        let Piece::Text(text) = piece else {
+            return Err(Cause::bad(
+                "it holds attachments or several mails, which only the first stage can open; give \
+                 that stage --markup strip",
+            )
+            .into());
+        };
+        self.0(text)
     }
 }
 

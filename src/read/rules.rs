@@ -1,11 +1,12 @@
 //! What the user has said about reading files.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use super::Decoding;
-use super::markup::{Markup, MarkupChoice};
+use super::markup::MarkupChoice;
 use crate::base::NameGlob;
 use crate::child::process::Converters;
+use crate::topology::Run;
 
 /// The options, checked.
 pub struct ReadingRules {
@@ -14,12 +15,16 @@ pub struct ReadingRules {
     pub sheet: Option<String>,
     pub converters: Converters,
     pub exclude: Vec<NameGlob>,
-    /// Whether a note has been given on markup that cannot be stripped, and on markup that can.
-    pub noted: [AtomicBool; 2],
+    /// Whether scanned pages and pictures are passed over, and do not fail their file.
+    pub skips_scans: bool,
 }
 
 impl ReadingRules {
-    pub fn is_first_note_on(&self, markup: Markup) -> bool {
-        !self.noted[usize::from(markup.can_be_stripped())].swap(true, Ordering::Relaxed)
+    /// Whether markup is to be taken off as a file is read.
+    pub fn strips_markup(&self, _run: &Run) -> bool {
+        self.markup.map_or_else(
+            || crate::tuple::ONLY_WORDS_ARE_TAKEN.load(Ordering::SeqCst),
+            |choice| choice == MarkupChoice::Strip,
+        )
     }
 }

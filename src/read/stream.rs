@@ -9,8 +9,8 @@ use super::failures::{read_failure, spool_failure};
 
 use crate::base::{Cause, Fault};
 
-/// Enough for a tar header.
-const HEAD: usize = 512;
+/// Enough for a tar header, and for a PDF's, which may begin anywhere in the first 1,024 bytes.
+const HEAD: usize = 1056;
 /// The marks of binary formats that are themselves text.
 const TEXT_MARKS: [&[u8]; 2] = [b"%PDF-", b"BZh"];
 
@@ -41,6 +41,11 @@ impl<'a> ByteStream<'a> {
 
     pub fn held_by(self, file: &'a File) -> Self {
         Self { file: Some(file), ..self }
+    }
+
+    /// The regular file that holds just these bytes, if one does. It shares the stream's position.
+    pub fn file(&self) -> Option<&'a File> {
+        self.file
     }
 
     pub fn head(&self) -> &[u8] {

@@ -4,19 +4,24 @@ use std::collections::VecDeque;
 
 use super::{Budget, Records, Spool, record};
 use crate::base::{Error, Result};
-use crate::tuple::{Batch, Fields, Rows, RowsBuilder, Span, Text};
+use crate::tuple::{Batch, Fields, Rows, RowsBuilder, Span, Text, TextForm};
 
 /// Takes batches of text or rows, and then gives them back in the same order.
 pub struct BatchSpool {
     written: Spool,
     read: Option<Records>,
-    /// Each batch's fields, if it is rows.
-    fields: VecDeque<Option<Fields>>,
+    kinds: VecDeque<BatchKind>,
+}
+
+/// What stays in memory of each batch.
+enum BatchKind {
+    Text(TextForm),
+    Rows(Fields),
 }
 
 impl Default for BatchSpool {
     fn default() -> Self {
-        Self { written: new_spool(), read: None, fields: VecDeque::new() }
+        Self { written: new_spool(), read: None, kinds: VecDeque::new() }
     }
 }
 
@@ -31,7 +36,7 @@ impl BatchSpool {
         if let Batch::Text(text) = &batch {
             record::put_number(&mut numbers, text.line);
             self.written.push(&numbers, &text.bytes)?;
-            self.fields.push_back(None);
+            self.kinds.push_back(BatchKind::Text(text.form));
         } else {
             let (rows, mut values) = (batch.into_rows()?, Vec::new());
             record::put_number(&mut numbers, rows.places.len() as u64);
@@ -42,7 +47,7 @@ impl BatchSpool {
                 values.extend_from_slice(cell.of(&rows.data));
             }
             self.written.push(&numbers, &values)?;
-            self.fields.push_back(Some(rows.fields));
+            self.kinds.push_back(BatchKind::Rows(rows.fields));
         }
         self.written.close_chunk()
     }
@@ -51,15 +56,15 @@ impl BatchSpool {
     pub fn pop(&mut self) -> Result<Batch> {
         let unread = || std::mem::replace(&mut self.written, new_spool()).into_records();
         let records = self.read.get_or_insert_with(unread);
-        let (true, Some(fields)) = (records.advance()?, self.fields.pop_front()) else {
+        let (true, Some(kind)) = (records.advance()?, self.kinds.pop_front()) else {
             return Err(Error::stopped("a batch that was set aside is missing"));
         };
         let (mut key, bytes) = (records.key(), records.payload().to_vec());
         let mut numbers = std::iter::from_fn(|| record::take_number(&mut key));
         let first = numbers.next().unwrap_or(0);
-        Ok(match fields {
-            None => Batch::Text(Text::new(bytes, first)),
-            Some(fields) => Batch::Rows(rows(&fields, bytes, first as usize, numbers)),
+        Ok(match kind {
+            BatchKind::Text(form) => Batch::Text(Text { form, ..Text::new(bytes, first) }),
+            BatchKind::Rows(fields) => Batch::Rows(rows(&fields, bytes, first as usize, numbers)),
         })
     }
 }

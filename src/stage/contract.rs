@@ -110,6 +110,8 @@ pub enum InputForm {
     Records,
     /// Blocks of text, which may end in the middle of a line; or lines, under a grouping.
     Text,
+    /// As `Text`, for a stage that looks for words, and so gets the prose of markup.
+    Prose,
     /// Rows: text comes as one row for each line.
     #[default]
     Lines,

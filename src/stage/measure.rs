@@ -49,7 +49,7 @@ impl Stage for Measure {
 
     fn describe(&self) -> Description {
         Description {
-            takes: InputForm::Text,
+            takes: InputForm::Prose,
             fields: vec![LINE.to_owned()],
             ..Description::default()
         }

@@ -96,7 +96,6 @@ impl Stage for Pipe {
             fields: None,
             identified: input.identified && !is_pooling,
             branched: input.branched || is_pooling,
-            printed: true,
             ..input.clone()
         };
         Ok(if input.units == Units::Messages { text.with_rows(Fields::single(LINE)) } else { text })

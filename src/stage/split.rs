@@ -54,7 +54,7 @@ impl Stage for Split {
     fn describe(&self) -> Description {
         let splits_text = self.field == LINE && !self.reading.describes_a_table();
         Description {
-            takes: if splits_text { InputForm::Text } else { InputForm::Fields },
+            takes: if splits_text { InputForm::Prose } else { InputForm::Fields },
             fields: vec![self.field.clone()],
             reading: self.reading.clone(),
             ..Description::default()

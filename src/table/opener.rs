@@ -15,7 +15,7 @@ use crate::base::{BadRow, Cause, Fault, Result};
 use crate::check::BadRows;
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task};
-use crate::tuple::{AckId, Batch, Content, Flow, Rows, Text, Unit, Units};
+use crate::tuple::{AckId, Batch, Content, Flow, Rows, Text, TextForm, Unit, Units};
 
 /// The task that learns each unit's [`Layout`], and cuts the rest of its text between records.
 pub struct Opener {
@@ -29,8 +29,6 @@ pub struct Opener {
     flow: Flow,
     /// Whether a grouping is to deal the records out one by one.
     as_rows: bool,
-    /// Whether a unit that is marked as a sheet still holds its cells.
-    has_sheets: bool,
     /// Whether its input is text, so that any rows are cells that come ready cut.
     takes_text: bool,
     /// The column of the text, if it comes as messages.
@@ -59,7 +57,6 @@ impl Opener {
             units: builder.input.units,
             flow: builder.input.flow,
             as_rows: builder.is_grouped(),
-            has_sheets: !builder.input.printed,
             takes_text: builder.input.content == Content::Text,
             message_column,
             message_layout: None,
@@ -69,7 +66,7 @@ impl Opener {
 
     /// Takes a document's next text, or with `None` its end.
     fn document(&mut self, unit: &Unit, text: Option<Text>, emit: &mut Emit) -> Result<(), Fault> {
-        let is_sheet = self.has_sheets && unit.is_sheet();
+        let is_sheet = text.as_ref().is_some_and(|text| text.form == TextForm::Sheet);
         let is_live = self.units == Units::Stream && self.flow != Flow::Finite;
         let new = || Document::new(self.spec.clone(), is_sheet, is_live);
         let document = self.documents.entry(unit.id()).or_insert_with(new);

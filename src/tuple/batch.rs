@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Fields, Rows, RowsBuilder, Span};
 use crate::base::{Error, Result};
 
@@ -74,12 +76,48 @@ pub struct Text {
     pub line: u64,
     /// The line ends in it.
     pub lines: u64,
+    /// All blocks of a unit have the same, as its source sends them. What a program prints is plain.
+    pub form: TextForm,
+}
+
+/// What a text is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TextForm {
+    #[default]
+    Plain,
+    /// A workbook's cells, with tabs between them.
+    Sheet,
+    /// The source of a file whose words are those of its prose.
+    Markup(Markup),
+}
+
+impl TextForm {
+    pub fn markup(self) -> Option<Markup> {
+        if let Self::Markup(markup) = self { Some(markup) } else { None }
+    }
+}
+
+/// The languages whose source is text, and is not the text that their reader sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Markup {
+    Html,
+    Xhtml,
+    Markdown,
+    SubRip,
+    WebVtt,
+    SubStation,
+    Rtf,
+    Mail,
+    Mailbox,
+    Gettext,
+    Xml,
 }
 
 impl Text {
     pub fn new(bytes: Vec<u8>, line: u64) -> Self {
         let lines = memchr::memchr_iter(b'\n', &bytes).count() as u64;
-        Self { bytes, line, lines }
+        Self { bytes, line, lines, form: TextForm::Plain }
     }
 
     /// One row for each line. The text must end where a line does.

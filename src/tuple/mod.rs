@@ -15,7 +15,7 @@ mod unit;
 mod wanted;
 mod word_rules;
 
-pub use batch::{Batch, Text};
+pub use batch::{Batch, Markup, Text, TextForm};
 pub use facts::Facts;
 pub use fields::{Field, Fields, Kind, Picker};
 pub use label::{Identity, Label};
@@ -29,3 +29,7 @@ pub use shape::{Content, Flow, ResultMode, Shape, SourceFacts, Units, Watched};
 pub use unit::{AckId, Answer, Receipt, Unit, Verdict, dropped_receipts};
 pub use wanted::Wanted;
 pub use word_rules::WordRules;
+
+/// Whether all text goes to stages that look for words, here or in the next process.
+pub static ONLY_WORDS_ARE_TAKEN: std::sync::atomic::AtomicBool =
+    std::sync::atomic::AtomicBool::new(false);

@@ -39,9 +39,6 @@ pub struct Shape {
     /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_report: Option<String>,
-    /// Whether the text is what a command printed, so that a workbook's is no longer its cells.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub printed: bool,
     /// If dots group the digits of a table whose numbers were not all rewritten: the fields that were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dotted_except: Option<Vec<String>>,
@@ -153,7 +150,6 @@ impl Shape {
             branched: false,
             words: None,
             one_report: None,
-            printed: false,
             dotted_except: None,
         }
     }

@@ -164,15 +164,6 @@ impl Unit {
         change(&mut lock(&self.0.facts));
     }
 
-    /// Whether its text is a workbook's cells, with tabs between them. Known by its first batch.
-    pub fn is_sheet(&self) -> bool {
-        lock(&self.0.facts).is_sheet
-    }
-
-    pub fn mark_as_sheet(&self) {
-        self.learn(|facts| facts.is_sheet = true);
-    }
-
     pub(super) fn values(&self) -> &Mutex<NodeValues> {
         &self.0.values
     }

@@ -113,7 +113,18 @@ pub struct Converter {
 
 impl Converter {
     /// Converts the whole of `content`, a regular file, and gives the output from its start.
-    pub fn run(&self, run: &Run, name: &Path, mut content: File) -> Result<File, CommandFailure> {
+    pub fn run(&self, run: &Run, name: &Path, content: File) -> Result<File, CommandFailure> {
+        self.run_and_listen(run, name, content, &mut |_| {})
+    }
+
+    /// As [`Converter::run`], and shows `on_stderr` all that it writes to standard error.
+    pub fn run_and_listen(
+        &self,
+        run: &Run,
+        name: &Path,
+        mut content: File,
+        on_stderr: &mut dyn FnMut(&[u8]),
+    ) -> Result<File, CommandFailure> {
         let failure = |kind| CommandFailure::new(self.command[0].as_ref(), kind);
         let system = |error: io::Error| failure(error.into());
         content.rewind().map_err(system)?;
@@ -122,13 +133,14 @@ impl Converter {
         let (command, _copy) = self.command_for(name, content).map_err(system)?;
         let mut output = temporary_file().map_err(|error| failure(error.into()))?;
         let mut printed = 0;
-        self.runner.run(run, command, &|| false, |bytes| {
+        let keep = |bytes: &[u8]| {
             printed += bytes.len() as u64;
             if printed > limit {
                 return Err(FailureKind::Flooded(limit));
             }
             Ok(output.write_all(bytes).map_err(disk_error)?)
-        })?;
+        };
+        self.runner.run_and_listen(run, command, &|| false, keep, on_stderr)?;
         output.rewind().map_err(system)?;
         Ok(output)
     }

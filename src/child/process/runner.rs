@@ -159,9 +159,21 @@ impl Runner {
     pub fn run(
         &self,
         run: &Run,
+        command: Command,
+        is_abandoned: &dyn Fn() -> bool,
+        on_output: impl FnMut(&[u8]) -> Result<(), FailureKind>,
+    ) -> Result<(), CommandFailure> {
+        self.run_and_listen(run, command, is_abandoned, on_output, &mut |_| {})
+    }
+
+    /// As [`Runner::run`], and shows `on_stderr` all that it writes to standard error.
+    pub fn run_and_listen(
+        &self,
+        run: &Run,
         mut command: Command,
         is_abandoned: &dyn Fn() -> bool,
         mut on_output: impl FnMut(&[u8]) -> Result<(), FailureKind>,
+        on_stderr: &mut dyn FnMut(&[u8]),
     ) -> Result<(), CommandFailure> {
         let program = command.get_program().to_owned();
         let failure = |kind| CommandFailure::new(&program, kind);
@@ -177,6 +189,7 @@ impl Runner {
         })?;
         let (mut tail, mut relay) = (StderrTail::default(), LineRelay::default());
         let outcome = self.follow(&group, &mut child, is_abandoned, &mut on_output, &mut |bytes| {
+            on_stderr(bytes);
             tail.push(bytes);
             if !self.quiet || run.verbosity == Verbosity::Verbose {
                 relay.push(run, bytes);

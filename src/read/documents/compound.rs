@@ -6,18 +6,29 @@ use std::io::BufReader;
 use super::failures::{damaged, locked, unsupported};
 use super::format::FileFormat;
 use super::workbook;
-use crate::base::Fault;
+use crate::base::{Cause, Fault};
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 
 pub struct Compound;
 
 /// The stream by which each format is known.
-const OTHERS: [(&str, &str); 3] = [
-    ("WordDocument", "an old Word document (doc)"),
-    ("PowerPoint Document", "an old PowerPoint presentation (ppt)"),
-    ("__properties_version1.0", "an Outlook message (msg)"),
+const OUTLOOK: &str = "__properties_version1.0";
+const CONVERTIBLE: [(&str, &str, &str); 2] = [
+    ("WordDocument", "Word document", "doc"),
+    ("PowerPoint Document", "PowerPoint presentation", "ppt"),
 ];
+
+/// LibreOffice gets settings of its own beside each file, since two that share theirs cannot run
+/// at once.
+fn needs_libreoffice(format: &str, extension: &str) -> Fault {
+    Cause::bad(format!(
+        "it is an old {format} ({extension}), which tuplekit does not read; to let LibreOffice open \
+         it, give --convert '*.{extension}=sh -c \"soffice -env:UserInstallation=file://$0.d \
+         --convert-to {extension}x --outdir $0.d $0 > /dev/null && cat $0.d/*.{extension}x\" {{}}'"
+    ))
+    .into()
+}
 
 impl FileFormat<ByteStream<'_>> for Compound {
     fn recognises(&self, stream: &ByteStream) -> bool {
@@ -31,8 +42,11 @@ impl FileFormat<ByteStream<'_>> for Compound {
             return Err(locked());
         }
         let Some(book) = ["Workbook", "Book"].into_iter().find(|name| compound.exists(name)) else {
-            let known = OTHERS.iter().find(|(stream, _)| compound.exists(stream));
-            return Err(unsupported(known.map_or("an old Microsoft Office file", |known| known.1)));
+            return Err(match CONVERTIBLE.iter().find(|(stream, ..)| compound.exists(stream)) {
+                Some((_, format, extension)) => needs_libreoffice(format, extension),
+                None if compound.exists(OUTLOOK) => unsupported("an Outlook message (msg)"),
+                None => unsupported("an old Microsoft Office file"),
+            });
         };
         let records = compound.open_stream(book).map_err(damaged)?;
         let formats = workbook::XlsFormats::read(out.allowance.meter(records))?;

@@ -3,6 +3,8 @@
 use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
+use super::styles::HidingStyles;
+use super::symbols::symbol;
 use super::xml::{Tag, Visit, XmlNode};
 use crate::base::{Cause, Fault};
 use crate::read::extraction::Extraction;
@@ -20,21 +22,43 @@ impl FileFormat<Package> for Docx {
         let notes = ["footnotes", "endnotes"]
             .into_iter()
             .filter_map(|kind| links.values().find(|link| link.kind == kind));
+        let styles = match links.values().find(|link| link.kind == "styles") {
+            Some(link) if package.has(&link.part) => hiding_styles(&mut package, &link.part)?,
+            _ => HidingStyles::default(),
+        };
         Paragraphs::send(out, |text| {
             [&body].into_iter().chain(notes.map(|link| &link.part)).try_for_each(|part| {
-                let mut story = Story::default();
+                let mut story = Story::new(&styles);
                 package.walk(part, |node| story.visit(node, text))
             })
         })
     }
 }
 
+fn hiding_styles(package: &mut Package, part: &str) -> Result<HidingStyles, Fault> {
+    let mut styles = HidingStyles::default();
+    package.list(part, |name, tag| match name {
+        "style" => styles.begin(tag.get("styleId").as_deref()),
+        "basedOn" => styles.set_parent(tag.get("val").as_deref()),
+        "vanish" => styles.set_hides(is_on(&tag)),
+        _ => {}
+    })?;
+    Ok(styles)
+}
+
+/// A switch is on unless its value says otherwise.
+fn is_on(tag: &Tag) -> bool {
+    tag.get("val").is_none_or(|value| !matches!(&*value, "0" | "false" | "off"))
+}
+
 /// The state of reading paragraphs and runs, which slides have in much the same form.
-#[derive(Default)]
-pub struct Story {
+pub struct Story<'a> {
+    styles: &'a HidingStyles,
+    /// For each open paragraph and run, whether its text is hidden.
+    hidden: Vec<bool>,
     in_text: bool,
     in_properties: bool,
-    /// Whether the end of the outermost paragraph is a tracked deletion.
+    /// Whether the end of the outermost paragraph is a tracked deletion, or ends a drop cap.
     runs_on: bool,
     /// How many fields are open, and which of them is the first that is still in its code.
     fields: usize,
@@ -43,11 +67,32 @@ pub struct Story {
     choices: Vec<u64>,
 }
 
-impl Story {
+impl<'a> Story<'a> {
+    pub fn new(styles: &'a HidingStyles) -> Self {
+        Self {
+            styles,
+            hidden: Vec::new(),
+            in_text: false,
+            in_properties: false,
+            runs_on: false,
+            fields: 0,
+            code_from: None,
+            choices: Vec::new(),
+        }
+    }
+
     pub fn visit(&mut self, node: XmlNode, text: &mut Paragraphs) -> Result<Visit, Fault> {
+        if let XmlNode::End("p" | "r") = node {
+            self.hidden.pop();
+        }
         match node {
-            XmlNode::Start(name, _) if self.in_properties => {
-                self.runs_on |= matches!(name, "del" | "moveFrom") && text.depth() == 1;
+            XmlNode::Start(name, tag) if self.in_properties => {
+                let is_drop_cap = tag.get("dropCap").is_some_and(|kind| kind != "none");
+                let runs_on = is_drop_cap || matches!(name, "del" | "moveFrom");
+                self.runs_on |= runs_on && text.depth() == 1;
+                if name == "pStyle" {
+                    self.apply_style(&tag);
+                }
                 return Ok(if name == "rPr" { Visit::Next } else { Visit::Skip });
             }
             XmlNode::Start(name, tag) => return self.start(name, &tag, text),
@@ -63,6 +108,11 @@ impl Story {
             }
             XmlNode::End("p") => text.close()?,
             XmlNode::End("tc" | "footnote" | "endnote" | "body") => text.end_line()?,
+            // The parts of an equation.
+            XmlNode::End("num") => text.push("/")?,
+            XmlNode::End("den" | "e" | "sub" | "sup" | "deg" | "fName" | "lim") => {
+                text.part_words()
+            }
             XmlNode::End("AlternateContent") => drop(self.choices.pop()),
             XmlNode::Text(_) | XmlNode::End(_) => {}
         }
@@ -71,19 +121,36 @@ impl Story {
 
     fn start(&mut self, name: &str, tag: &Tag, text: &mut Paragraphs) -> Result<Visit, Fault> {
         match name {
-            "p" => text.open(),
+            "p" => {
+                self.hidden.push(false);
+                text.open();
+            }
+            "r" => self.hidden.push(self.is_hidden()),
+            "rPr" => {}
+            "rStyle" => self.apply_style(tag),
+            "vanish" => self.hide(is_on(tag)),
+            "fldChar" => self.field(tag.get("fldCharType").as_deref()),
+            // A text box is hidden with the run that it is anchored in.
+            "t" | "tab" | "ptab" | "br" | "cr" | "noBreakHyphen" | "sym" | "txbxContent"
+                if self.is_hidden() =>
+            {
+                return Ok(Visit::Skip);
+            }
+            "sym" if self.code_from.is_none() => text.push(&symbol_of(tag))?,
+            "f" => text.part_words(),
             "t" => self.in_text = self.code_from.is_none(),
             "pPr" => self.in_properties = true,
             "tab" | "ptab" => text.push("\t")?,
             "br" | "cr" => text.end_line()?,
             "noBreakHyphen" => text.push("\u{2011}")?,
-            "fldChar" => self.field(tag.get("fldCharType").as_deref()),
             "AlternateContent" => self.choices.push(text.runs),
             "Choice" | "Fallback" if self.choices.last() != Some(&text.runs) => {
                 return Ok(Visit::Skip);
             }
             // `rt` is the reading that is printed above a word.
-            "del" | "moveFrom" | "rt" | "rPr" | "lstStyle" => return Ok(Visit::Skip),
+            "del" | "moveFrom" | "rt" | "rPrChange" | "ctrlPr" | "lstStyle" => {
+                return Ok(Visit::Skip);
+            }
             "footnote" | "endnote" if tag.get("type").is_some_and(|kind| kind != "normal") => {
                 return Ok(Visit::Skip);
             }
@@ -99,6 +166,22 @@ impl Story {
         Ok(Visit::Next)
     }
 
+    fn is_hidden(&self) -> bool {
+        self.hidden.last() == Some(&true)
+    }
+
+    fn hide(&mut self, hides: bool) {
+        if let Some(hidden) = self.hidden.last_mut() {
+            *hidden = hides;
+        }
+    }
+
+    fn apply_style(&mut self, tag: &Tag) {
+        if let Some(hides) = tag.get("val").and_then(|name| self.styles.hides(&name)) {
+            self.hide(hides);
+        }
+    }
+
     /// A field is its code and then its result. The result of a field within a code is code too.
     fn field(&mut self, mark: Option<&str>) {
         if mark == Some("begin") {
@@ -111,4 +194,14 @@ impl Story {
             self.fields = self.fields.saturating_sub(1);
         }
     }
+}
+
+/// The character of a `sym`. In any font but Symbol it is a small picture, and stays as it is.
+fn symbol_of(tag: &Tag) -> String {
+    let code = tag.get("char").and_then(|code| u8::from_str_radix(code.get(2..)?, 16).ok());
+    let is_symbol = tag.get("font").is_some_and(|font| font == "Symbol");
+    let shown = |code| {
+        if is_symbol { Some(symbol(code)) } else { char::from_u32(0xF000 | u32::from(code)) }
+    };
+    code.and_then(shown).map(String::from).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
-use super::markup::{LARGEST_PAGE, strip_html};
+use super::markup::{LARGEST_PAGE, strip_xhtml};
 
 use super::failures::{damaged, too_large};
 use super::format::FileFormat;
@@ -37,7 +37,7 @@ impl FileFormat<Package> for Epub {
             );
         }
         Paragraphs::send(out, |text| {
-            pages.iter().try_for_each(|page| strip_html(&read_page(&mut package, page)?, text))
+            pages.iter().try_for_each(|page| strip_xhtml(&read_page(&mut package, page)?, text))
         })
     }
 }

@@ -34,7 +34,8 @@ pub fn too_long(limit: usize) -> Fault {
 
 pub fn too_large(limit: usize) -> Fault {
     Cause::bad(format!(
-        "a page of more than {} MiB is too large to strip of its markup; split it, or use --convert",
+        "a page or a mail of more than {} MiB is too large to strip of its markup; split it, or use \
+         --convert",
         limit >> 20
     ))
     .into()

@@ -1,15 +1,23 @@
 //! Formats that are known and not read. They fail by name, whatever `--lossy` or `--encoding` say.
+//!
+//! In an archive, fonts and small pictures are passed over, since they hold nobody's words.
+
+use std::io;
 
 use infer::MatcherType;
 
 use super::failures::unsupported;
 use super::format::FileFormat;
 use super::package::Package;
-use crate::base::Fault;
+use crate::base::{Cause, Fault};
 use crate::read::extraction::Extraction;
+use crate::read::read_failure;
 use crate::read::stream::ByteStream;
 
 pub struct Foreign;
+
+/// A picture of fewer bytes is taken for a logo or an icon.
+const SMALLEST_PAGE: u64 = 20_000;
 
 /// Files of data that `infer` does not know.
 const MARKS: [(&[u8], &str); 4] = [
@@ -41,8 +49,22 @@ impl FileFormat<ByteStream<'_>> for Foreign {
         stream.looks_binary() && describe(stream.head()).is_some()
     }
 
-    fn read(&self, stream: ByteStream, _: &mut Extraction) -> Result<(), Fault> {
-        Err(unsupported(describe(stream.head()).unwrap_or_default()))
+    fn read(&self, mut stream: ByteStream, out: &mut Extraction) -> Result<(), Fault> {
+        let format = describe(stream.head()).unwrap_or_default();
+        let kind = infer::get(stream.head()).map(|found| found.matcher_type());
+        if !out.is_in_an_archive() || !matches!(kind, Some(MatcherType::Font | MatcherType::Image))
+        {
+            return Err(unsupported(format));
+        }
+        let size = io::copy(&mut stream, &mut io::sink()).map_err(|error| read_failure(&error))?;
+        if kind == Some(MatcherType::Font) || size < SMALLEST_PAGE || out.rules.skips_scans {
+            return out.pass_over();
+        }
+        Err(Cause::bad(format!(
+            "it is {format} that is large enough to be a scanned page; name a program that \
+             recognises text with --convert, or leave pictures out with --scans skip"
+        ))
+        .into())
     }
 }
 

@@ -17,6 +17,8 @@ mod paragraphs;
 mod parquet;
 mod pdf;
 mod pptx;
+mod styles;
+mod symbols;
 mod tar;
 pub(super) mod workbook;
 mod xml;

@@ -4,6 +4,7 @@ use super::failures::locked;
 use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
+use super::styles::HidingStyles;
 use super::xml::{Tag, Visit, XmlNode};
 use crate::base::Fault;
 use crate::read::extraction::Extraction;
@@ -12,6 +13,7 @@ pub struct OpenDocument;
 
 pub const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.";
 pub const CONTENT: &str = "content.xml";
+const STYLES: &str = "styles.xml";
 
 /// Elements that hold text which is not the document's. Deleted text is in `tracked-changes`.
 const ASIDE: [&str; 10] = [
@@ -38,7 +40,61 @@ impl FileFormat<Package> for OpenDocument {
 
     fn read(&self, mut package: Package, out: &mut Extraction) -> Result<(), Fault> {
         check_unlocked(&mut package)?;
-        Paragraphs::send(out, |text| package.walk(CONTENT, |node| visit(node, text)))
+        let mut styles = HidingStyles::default();
+        if package.has(STYLES) {
+            // Its automatic styles are for headers and footers, and reuse the names of the body's.
+            let mut is_automatic = false;
+            package.list(STYLES, |name, tag| {
+                is_automatic |= name == "automatic-styles";
+                if !is_automatic {
+                    note_style(name, &tag, &mut styles);
+                }
+            })?;
+        }
+        let mut in_body = false;
+        Paragraphs::send(out, |text| {
+            package.walk(CONTENT, |node| {
+                match &node {
+                    XmlNode::Start("body", _) => in_body = true,
+                    XmlNode::Start(name, tag) if !in_body => {
+                        note_style(name, tag, &mut styles);
+                    }
+                    XmlNode::Start(name, tag) if is_hidden(name, tag, &styles) => {
+                        return Ok(Visit::Skip);
+                    }
+                    _ => {}
+                }
+                visit(node, text)
+            })
+        })
+    }
+}
+
+fn note_style(name: &str, tag: &Tag, styles: &mut HidingStyles) {
+    match name {
+        "default-style" | "list-style" | "outline-style" => styles.begin(None),
+        "style" => {
+            styles.begin(tag.get("name").as_deref());
+            styles.set_parent(tag.get("parent-style-name").as_deref());
+        }
+        "text-properties" | "drawing-page-properties" => {
+            if let Some(shown) = tag.get("display").or_else(|| tag.get("visibility")) {
+                styles.set_hides(matches!(&*shown, "none" | "hidden"));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_hidden(name: &str, tag: &Tag, styles: &HidingStyles) -> bool {
+    let is_hidden_now = || tag.get("is-hidden").is_some_and(|hidden| hidden == "true");
+    match name {
+        "section" => tag.get("display").is_some_and(|shown| shown == "none") || is_hidden_now(),
+        "hidden-text" => is_hidden_now(),
+        "p" | "h" | "span" | "page" => {
+            tag.get("style-name").and_then(|style| styles.hides(&style)) == Some(true)
+        }
+        _ => false,
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Paragraphs<'a> {
     text: String,
     /// Where each open paragraph begins in `text`.
     starts: Vec<usize>,
+    /// Whether the next run may not go on with the word before it.
+    is_parted: bool,
     /// The runs of text so far.
     pub runs: u64,
 }
@@ -27,8 +29,8 @@ impl<'a> Paragraphs<'a> {
         write: impl FnOnce(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let (limit, writer) = (out.run.limits.record, out.writer());
-        let mut paragraphs =
-            Self { writer, limit, text: String::new(), starts: Vec::new(), runs: 0 };
+        let (text, starts) = Default::default();
+        let mut paragraphs = Self { writer, limit, text, starts, is_parted: false, runs: 0 };
         write(&mut paragraphs)?;
         paragraphs.starts.clear();
         paragraphs.end_line()?;
@@ -71,10 +73,33 @@ impl<'a> Paragraphs<'a> {
             return Err(too_long(self.limit));
         }
         self.runs += 1;
+        if !run.is_empty()
+            && std::mem::take(&mut self.is_parted)
+            && run.starts_with(char::is_alphanumeric)
+            && self.text.ends_with(|c: char| c.is_alphanumeric() || ".,:;!?".contains(c))
+        {
+            self.text.push(' ');
+        }
         if run.is_ascii() {
             self.text.push_str(run);
         } else {
             self.text.extend(run.split(SOFT_HYPHEN));
+        }
+        Ok(())
+    }
+
+    /// Keeps the next run from going on with the word before it. Punctuation still does.
+    pub fn part_words(&mut self) {
+        self.is_parted = true;
+    }
+
+    /// Adds text whose line ends are meant.
+    pub fn push_lines(&mut self, run: &str) -> Result<(), Fault> {
+        for line in run.split_inclusive('\n') {
+            self.push(line)?;
+            if line.ends_with('\n') {
+                self.end_line()?;
+            }
         }
         Ok(())
     }

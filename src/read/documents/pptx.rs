@@ -1,10 +1,11 @@
-//! PowerPoint presentations: the text on each slide, in the order shown.
+//! PowerPoint presentations: the text on each slide that is shown, in their order.
 
 use super::docx::Story;
 use super::failures::damaged;
 use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
+use super::styles::HidingStyles;
 use super::xml::{Visit, XmlNode};
 use crate::base::Fault;
 use crate::read::extraction::Extraction;
@@ -13,6 +14,7 @@ pub struct Pptx;
 
 /// The placeholders for a slide's header, footer, date and number.
 const MARGINS: [&str; 4] = ["hdr", "ftr", "dt", "sldNum"];
+const SHAPES: [&str; 6] = ["sp", "grpSp", "graphicFrame", "pic", "cxnSp", "contentPart"];
 
 impl FileFormat<Package> for Pptx {
     fn recognises(&self, package: &Package) -> bool {
@@ -37,14 +39,33 @@ impl FileFormat<Package> for Pptx {
 }
 
 fn read_slide(package: &mut Package, part: &str, text: &mut Paragraphs) -> Result<(), Fault> {
-    let (mut story, mut in_margin) = (Story::default(), false);
+    let (styles, mut in_margin) = (HidingStyles::default(), false);
+    let mut story = Story::new(&styles);
+    // For each open shape or group of shapes, whether it is hidden.
+    let mut hidden = Vec::new();
     package.walk(part, |node| {
         match &node {
+            XmlNode::Start("sld", tag)
+                if matches!(tag.get("show").as_deref(), Some("0" | "false")) =>
+            {
+                return Ok(Visit::Skip);
+            }
+            XmlNode::Start(name, _) if SHAPES.contains(name) => hidden.push(false),
+            XmlNode::Start("cNvPr", tag) => {
+                if let Some(shape) = hidden.last_mut() {
+                    *shape = matches!(tag.get("hidden").as_deref(), Some("1" | "true"));
+                }
+            }
             XmlNode::Start("ph", tag) => {
                 in_margin = tag.get("type").is_some_and(|kind| MARGINS.contains(&&*kind));
             }
-            XmlNode::Start("txBody", _) if in_margin => return Ok(Visit::Skip),
-            XmlNode::End("sp") => in_margin = false,
+            XmlNode::Start("txBody", _) if in_margin || hidden.contains(&true) => {
+                return Ok(Visit::Skip);
+            }
+            XmlNode::End(name) if SHAPES.contains(name) => {
+                in_margin = false;
+                hidden.pop();
+            }
             _ => {}
         }
         story.visit(node, text)

@@ -1,13 +1,18 @@
 //! Tar archives, read as a stream.
+//!
+//! A member replaces any earlier one of its name, as when the archive is unpacked. That takes a
+//! look at all the headers first, so a stream that cannot be read twice fails if it has such a pair.
 
 use std::cell::Cell;
-use std::io::{self, Read};
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 
 use ::tar::{Archive, EntryType};
 
 use super::format::FileFormat;
-use crate::base::Fault;
-use crate::read::extraction::Extraction;
+use crate::base::{Cause, Fault, excerpt};
+use crate::read::extraction::{Extraction, MOST_MEMBERS};
 use crate::read::read_failure;
 use crate::read::stream::ByteStream;
 
@@ -35,7 +40,8 @@ impl FileFormat<ByteStream<'_>> for Tar {
 
 fn members(stream: ByteStream, out: &mut Extraction) -> Result<(), Fault> {
     let failure = |error: io::Error| read_failure(&error);
-    let gap = Cell::new(Some(0));
+    let replaced = stream.file().map(replaced).transpose().map_err(failure)?.unwrap_or_default();
+    let (gap, mut seen) = (Cell::new(Some(0)), HashSet::new());
     let mut archive = Archive::new(GapMeter { reader: out.allowance.meter(stream), gap: &gap });
     // So that archives put end to end are all read, and so is the checksum of a compressed one.
     archive.set_ignore_zeros(true);
@@ -45,9 +51,18 @@ fn members(stream: ByteStream, out: &mut Extraction) -> Result<(), Fault> {
         gap.set(None);
         let (name, size) = (entry.path_bytes().into_owned(), entry.size());
         let kind = entry.header().entry_type();
-        if kind.is_file() || kind.is_contiguous() {
+        if !holds_data(kind) || replaced.contains(&index) || !out.wants_member(&name) {
+            // It is read past below.
+        } else if !seen.insert(key(&name)) {
+            return Err(Cause::bad(format!(
+                "it has two versions of {}, and the first was read before the second was seen; \
+                 give it as a plain tar file, or unpack it first",
+                excerpt(&name)
+            ))
+            .into());
+        } else if kind != EntryType::GNUSparse {
             out.member(index, &name, &mut entry, size)?;
-        } else if kind == EntryType::GNUSparse {
+        } else {
             // Its holes are not in the stream, so they are metered here.
             out.member(index, &name, out.allowance.meter(&mut entry), size)?;
         }
@@ -60,6 +75,33 @@ fn members(stream: ByteStream, out: &mut Extraction) -> Result<(), Fault> {
         return Err(failure(io::Error::other("its end is missing")).into());
     }
     Ok(())
+}
+
+fn holds_data(kind: EntryType) -> bool {
+    kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse()
+}
+
+/// Stands for a name, which may be long, and may be written with or without `./`.
+fn key(name: &[u8]) -> blake3::Hash {
+    let parts = name.split(|&byte| byte == b'/').filter(|part| !matches!(*part, b"" | b"."));
+    blake3::hash(&Vec::from_iter(parts).join(&b'/'))
+}
+
+/// The indexes of the members that a later one replaces. Damage is left for the reading to find.
+fn replaced(mut file: &File) -> io::Result<HashSet<usize>> {
+    let (position, gap) = (file.stream_position()?, Cell::new(Some(0)));
+    file.rewind()?;
+    let mut archive = Archive::new(GapMeter { reader: file, gap: &gap });
+    archive.set_ignore_zeros(true);
+    let (mut latest, mut replaced) = (HashMap::new(), HashSet::new());
+    for (index, entry) in archive.entries_with_seek()?.map_while(Result::ok).enumerate() {
+        gap.set(Some(0));
+        if holds_data(entry.header().entry_type()) && latest.len() <= MOST_MEMBERS {
+            replaced.extend(latest.insert(key(&entry.path_bytes()), index));
+        }
+    }
+    file.seek(SeekFrom::Start(position))?;
+    Ok(replaced)
 }
 
 /// Counts the bytes since a member's end, unless one is being read.
@@ -76,5 +118,11 @@ impl<R: Read> Read for GapMeter<'_, R> {
             return Err(io::Error::other("a member's header has no end"));
         }
         Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for GapMeter<'_, R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.reader.seek(to)
     }
 }

@@ -1,17 +1,19 @@
 //! Zip files: a document if its parts say so, and otherwise an archive.
 
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 
-use ::zip::ZipArchive;
+use ::zip::read::ZipFileEntry;
 use ::zip::result::ZipError;
+use ::zip::{CompressionMethod, ZipArchive};
+use encoding_rs::{Encoding, UTF_8};
 
-use super::failures::zip_failure;
+use super::failures::{locked, zip_failure};
 use super::format::FileFormat;
 use super::package::{Package, ZipFile};
 use super::{docx, epub, foreign, open_document, pptx, workbook};
-use crate::read::extraction::Extraction;
-
 use crate::base::{Cause, Fault};
+use crate::read::Compression;
+use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 
 pub struct Zip;
@@ -60,18 +62,50 @@ impl FileFormat<ByteStream<'_>> for Zip {
 fn members(mut zip: ZipFile, out: &mut Extraction) -> Result<(), Fault> {
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(zip_failure)?;
-        // Some programs on Windows write its own separator.
-        let name = entry.name().map_err(zip_failure)?.replace('\\', "/");
-        if entry.is_dir() || entry.is_symlink() || !out.wants_member(name.as_bytes()) {
+        let name = name(&entry, out.rules.decoding.encoding)?;
+        if name.ends_with('/') || entry.is_symlink() || !out.wants_member(name.as_bytes()) {
             continue;
         }
-        match zip.by_index(index) {
-            Ok(entry) => {
-                let size = entry.size();
-                out.member(index, name.as_bytes(), out.allowance.meter(entry), size)?;
+        let size = entry.size();
+        match content(&mut zip, index) {
+            Ok(content) => {
+                out.member(index, name.as_bytes(), out.allowance.meter(content), size)?
             }
-            Err(error) => out.within(index, name.as_bytes(), |_| Err(zip_failure(error)))?,
+            Err(fault) => out.within(index, name.as_bytes(), |_| Err(fault))?,
         }
     }
     Ok(())
+}
+
+/// A member's name, with `/` for the backslash that some programs on Windows put between folders.
+///
+/// One that is not UTF-8 is in its writer's code page, which only `--encoding` can tell. Without
+/// that, a backslash after a high byte stays, since in Shift-JIS it may be half of a character.
+fn name(entry: &ZipFileEntry, encoding: Option<&'static Encoding>) -> Result<String, Fault> {
+    let raw = entry.name_raw();
+    if let Ok(name) = str::from_utf8(raw) {
+        return Ok(name.replace('\\', "/"));
+    }
+    if let Some(encoding) = encoding.filter(|encoding| encoding.output_encoding() != UTF_8) {
+        return Ok(encoding.decode_without_bom_handling(raw).0.replace('\\', "/"));
+    }
+    let mut follows_ascii = true;
+    let mended = |c: char| {
+        let is_separator = std::mem::replace(&mut follows_ascii, c.is_ascii()) && c == '\\';
+        if is_separator { '/' } else { c }
+    };
+    Ok(entry.name().map_err(zip_failure)?.chars().map(mended).collect())
+}
+
+/// The library is built for deflate alone. bzip2 and xz have checksums of their own.
+fn content(zip: &mut ZipFile, index: usize) -> Result<Box<dyn Read + '_>, Fault> {
+    let entry = zip.by_index_data(index).map_err(zip_failure)?;
+    let compression = match entry.compression() {
+        _ if entry.encrypted() => return Err(locked()),
+        CompressionMethod::BZIP2 => Compression::Bzip2,
+        CompressionMethod::XZ => Compression::Xz,
+        _ => return Ok(Box::new(zip.by_index(index).map_err(zip_failure)?)),
+    };
+    let stored = zip.by_index_raw(index).map_err(zip_failure)?;
+    Ok(compression.decoder(ByteStream::resume(Vec::new(), stored, None))?)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::dots::CheckDots;
 use crate::base::{Fault, Result};
 use crate::check::{BadRows, not_text};
-use crate::read::{Cutter, LineEnds};
+use crate::read::{Cutter, LineEnds, cut_prose};
 use crate::table::TableOptions;
 use crate::topology::{Emit, StageBuilder, Task, Work};
 use crate::tuple::{Batch, FILE, Field, Fields, LINE, Rows, Shape, Span, Unit};
@@ -18,6 +18,8 @@ pub enum Adapter {
     CheckMessages,
     /// Makes text into one row for each line.
     CutLines,
+    /// Makes text into one row for each line of its prose.
+    CutProse,
     /// Puts the unit's name in front of rows that have no `file`.
     NameFile,
     /// Looks for digits that are grouped by a dot in the fields that are to be numbers.
@@ -27,7 +29,9 @@ pub enum Adapter {
 impl Adapter {
     pub fn output(&self, input: &Shape) -> Shape {
         input.with_rows(match self {
-            Self::CheckMessages | Self::CutLines | Self::CheckDots(_) => input.visible_fields(),
+            Self::CheckMessages | Self::CutLines | Self::CutProse | Self::CheckDots(_) => {
+                input.visible_fields()
+            }
             Self::NameFile => input.fields.as_ref().map(with_file),
         })
     }
@@ -40,6 +44,10 @@ impl Adapter {
             }
             Self::CutLines => {
                 builder.prepare(Work::ordered(Cutter::new(LineEnds, builder.run.limits.record)));
+                builder.prepare(Work::parallel(IntoLines(Fields::single(LINE))));
+            }
+            Self::CutProse => {
+                builder.prepare(cut_prose(LineEnds, builder.run));
                 builder.prepare(Work::parallel(IntoLines(Fields::single(LINE))));
             }
             Self::NameFile => builder.prepare(Work::parallel(NameFile)),

@@ -116,3 +116,56 @@ fn a_converter_sees_members() {
         report_csv(&[("a.zip/a.rot", "one"), ("a.zip/b.txt", "two")])
     );
 }
+
+#[test]
+fn fonts_and_small_pictures_are_passed_over_and_a_large_picture_may_be_a_page() {
+    let picture = |size: usize| [&b"\x89PNG\r\n\x1a\n"[..], &vec![0; size]].concat();
+    let font = [&b"wOFF\0\x01\0\0"[..], &[0; 50_000]].concat();
+    let dir = Sandbox::new();
+    dir.write("a.zip", zip(&[("logo.png", picture(19_000)), ("a", b"one".to_vec()), ("f", font)]));
+    dir.write("b.zip", zip(&[("a", b"one".to_vec()), ("page.png", picture(21_000))]));
+    let read =
+        dir.run("tuplekit measure a.zip").expect_code(0).expect_stderr(&["2 pictures", "logo.png"]);
+    assert!(read.stdout.ends_with("asian\na.zip/a,1,3,3,1,1,0\n"), "{}", read.stdout);
+    dir.run("tuplekit split b.zip").expect_code(1).expect_stderr(&["page.png", "--scans skip"]);
+    dir.run("tuplekit split b.zip --scans skip").expect_code(0).expect_stdout("one\n");
+}
+
+#[test]
+fn no_name_that_is_handed_on_leads_upwards() {
+    let dir = Sandbox::new();
+    dir.write("a.zip", zip(&[("../../a", "x"), (r"\b\..\c", "x"), ("..", "x")]));
+    let names = dir.ok("tuplekit pipe a.zip --to lines -- printenv TUPLEKIT_FILE");
+    assert_eq!(names, "a.zip/a\na.zip/b/c\na.zip/_\n");
+}
+
+#[test]
+fn names_in_a_code_page_lose_no_member() {
+    let dir = Sandbox::new();
+    // 予定表.txt and 表 in Shift-JIS, where the last byte of 表 is a backslash.
+    let mut archive = zip(&[("AAAAAA.txt", "one"), ("@@", "two")]);
+    for (stand_in, name) in [(&b"AAAAAA"[..], &b"\x97\\\x92\xE8\x95\\"[..]), (b"@@", b"\x95\\")] {
+        archive = bstr::ByteSlice::replace(&archive[..], stand_in, name);
+    }
+    dir.write("a.zip", archive);
+    assert_eq!(dir.ok("tuplekit split a.zip"), "one\ntwo\n");
+    let named = dir.ok("tuplekit count a.zip --encoding shift_jis --exclude 予定表.txt");
+    assert_eq!(named, "file,word,count\na.zip/表,two,1\n");
+}
+
+#[test]
+fn a_zip_file_may_use_bzip2() {
+    let dir = Sandbox::new();
+    dir.ok(
+        r#"python3 -c "from zipfile import *; ZipFile('a', 'w', ZIP_BZIP2).writestr('b', 'one')""#,
+    );
+    assert_eq!(dir.ok("tuplekit split a"), "one\n");
+}
+
+#[test]
+fn a_later_member_of_a_tar_replaces_one_of_its_name() {
+    let dir = Sandbox::new();
+    dir.write("a.tar", tar(&[("a", "old"), ("b", "one"), ("./a", "two")]));
+    assert_eq!(dir.ok("tuplekit split a.tar"), "one\ntwo\n");
+    dir.run("cat a.tar | tuplekit count").expect_code(1).expect_stderr(&["two versions", "./a"]);
+}

@@ -6,6 +6,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::make::{compressed, tar, unzip, zip_with};
+use super::markup::{ASS, MAIL, PO, RTF, XLIFF};
 use crate::common::Sandbox;
 
 const PACKAGES: [&str; 7] = [
@@ -20,10 +21,10 @@ const PACKAGES: [&str; 7] = [
 
 /// What is likely to lead a reader somewhere new.
 #[rustfmt::skip]
-const TOKENS: [&str; 24] = [
+const TOKENS: [&str; 32] = [
     "<", ">", "/>", "</", "\"", "&", "&#0;", "&#xD800;", "é", "%", "_x", "../", "-1", "1e999",
     "99999999999999999999", "18446744073709551615", "NaN", "<![CDATA[", "<!--", " --> ", "\n\n",
-    "<w:p>", "<rt>", "\u{feff}",
+    "<w:p>", "<rt>", "\u{feff}", "{", "}", "\\", "\\'", "\\u-1", "\\bin9", "{\\footnote ", "<title>",
 ];
 
 fn sample(name: &str) -> Vec<u8> {
@@ -83,8 +84,7 @@ fn with_mutated_part(package: &[(String, Vec<u8>)], rng: &mut Rng) -> Vec<u8> {
 fn measure(files: &[(String, Vec<u8>)], seed: u64) -> HashMap<String, Option<Vec<String>>> {
     let dir = Sandbox::new().with_deadline(Duration::from_secs(300));
     files.iter().for_each(|(name, bytes)| dir.write(format!("in/{name}"), bytes));
-    let outcome =
-        dir.run("ulimit -d 1000000; tuplekit measure -j 2 --markup strip in; [ $? -le 1 ]");
+    let outcome = dir.run("ulimit -d 1000000; tuplekit measure -j 2 in; [ $? -le 1 ]");
     let outcome = outcome.expect_code(0);
     let bugs = Vec::from_iter(outcome.stderr.lines().filter(|line| line.contains("bug in")));
     // The readers of xls and of compound files are libraries, whose panics fail that file alone.
@@ -116,6 +116,13 @@ fn strange_content_is_read_or_refused() {
                 let mut bytes = sample(name);
                 (0..rng.usize(1..4)).for_each(|_| mutate_bytes(&mut bytes, &mut rng));
                 files.push((format!("{number}+{name}"), bytes));
+            }
+            for (end, source) in
+                [("ass", ASS), ("eml", MAIL), ("po", PO), ("rtf", RTF), ("xlf", XLIFF)]
+            {
+                let mut bytes = Vec::from(source);
+                (0..rng.usize(1..4)).for_each(|_| mutate_bytes(&mut bytes, &mut rng));
+                files.push((format!("{number}+letter.{end}"), bytes));
             }
         }
         let read = measure(&files, seed).into_values().flatten().count();

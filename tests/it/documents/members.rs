@@ -78,7 +78,7 @@ fn a_bolt_may_finish_members_late_and_fail_one() {
 #[test]
 fn a_state_has_each_member_once_even_if_two_share_a_name() {
     let dir = Sandbox::new();
-    dir.write("in/a.tar", super::make::tar(&[("a", "word"), ("a", "word")]));
+    dir.write("in/a.tar", super::make::tar(&[("a", "word"), ("../a", "word")]));
     let command = format!("{WATCH} then count --state state");
     assert_eq!(dir.ok(&command), "word,count\nword,2\n");
     // As after a crash between the save and the move.
@@ -95,7 +95,8 @@ fn members_and_sheets_have_frames_that_plain_files_lack() {
     dir.copy_in("testdata/documents/orders.ods", "a.ods");
     let kinds = |file: &str| {
         let find = r#"{ grep -aoE '"frame":"(member|sheet)"' || true; }"#;
-        dir.ok(&format!("tuplekit split --sheet Orders {file} --to frames | {find}"))
+        let watch = "tuplekit watch . --once --keep --settle 0s --acks 0 --sheet Orders";
+        dir.ok(&format!("{watch} --include {file} | {find}"))
     };
     assert_eq!(kinds("a.txt"), "");
     assert_eq!(kinds("a.zip"), "\"frame\":\"member\"\n".repeat(2));

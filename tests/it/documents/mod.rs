@@ -2,10 +2,12 @@
 
 mod archives;
 mod fuzz;
+mod hidden;
 mod limits;
 pub mod make;
 mod markup;
 mod members;
+mod pdf;
 mod real;
 mod text;
 mod workbooks;

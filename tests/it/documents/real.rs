@@ -15,8 +15,8 @@ fn the_same_prose_has_the_same_size_in_every_format() {
     let dir = Sandbox::new();
     dir.copy_in("testdata/documents", "in");
     let by_wc = dir.ok(r#"export LC_ALL=C.UTF-8; f=in/letter.txt
-        echo "$(wc -w <$f),$(tr -d '\n' <$f | wc -m),$(tr -d ' \n' <$f | wc -m),$(wc -l <$f)""#);
-    let command = "tuplekit measure --words whitespace --markup strip --exclude '*.pdf' \
+        echo "$(wc -w <$f),$(tr -d '\n' <$f | wc -m),$(tr -d ' \n' <$f | wc -m),$(wc -l <$f),$(wc -w <$f),0""#);
+    let command = "tuplekit measure --words whitespace --exclude '*.pdf' \
                    in/letter.* in/slides.*";
     assert_eq!(figures(&dir, command), [by_wc.trim(); 10]);
 }
@@ -64,4 +64,60 @@ fn independent_readers_agree() {
     dir.copy_in("tests/scripts/compare_documents.py", "compare.py");
     let report = dir.run("python3 compare.py").expect_code(0).stdout;
     assert!(report.lines().count() >= 8, "{report}");
+}
+
+#[test]
+#[ignore = "needs LibreOffice Writer, debian-reference in four languages, and maint-guide-ru"]
+fn office_words_are_within_half_a_percent_of_libreoffice() {
+    let dir = Sandbox::new().with_deadline(Duration::from_secs(300));
+    dir.ok("for language in en de ja zh-cn; do
+            cp /usr/share/debian-reference/pr01.$language.html $language.html
+        done
+        cp /usr/share/doc/maint-guide-ru/html/start.ru.html ru.html");
+    // The oracle counts the very files that are measured: what it has saved as docx and as RTF.
+    dir.run(
+        r#"office() { soffice -env:UserInstallation="file://$PWD/profile" --convert-to "$@"; }
+        office 'docx:MS Word 2007 XML' --infilter='HTML (StarWriter)' --outdir docx *.html &&
+        office rtf --outdir rtf docx/* && office odt --outdir odt docx/*"#,
+    )
+    .expect_code(0);
+    for language in ["en", "de", "ru", "ja", "zh-cn"] {
+        let parts = super::make::unzip(&dir.read_bytes(format!("odt/{language}.odt")));
+        let meta = &parts.iter().find(|(name, _)| name == "meta.xml").unwrap().1;
+        let stated = str::from_utf8(meta).unwrap().split("word-count=\"").nth(1).unwrap();
+        let expected: u64 = stated.split('"').next().unwrap().parse().unwrap();
+        assert!(expected > 1000, "{language}: {expected}");
+        for format in ["docx", "rtf", "odt"] {
+            let sheet = dir.ok(&format!("tuplekit measure {format}/{language}.{format}"));
+            let counted: u64 = sheet.rsplit(',').nth(1).unwrap().parse().unwrap();
+            println!("{language}.{format}: {counted}, and {expected} by LibreOffice");
+            assert!(counted.abs_diff(expected) * 200 <= expected, "{language}.{format}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs poppler, its data, and Debian's manuals as PDF"]
+fn real_manuals_are_not_refused() {
+    let dir = Sandbox::new().with_deadline(Duration::from_secs(300));
+    let sheet = dir.run(
+        "cd /usr/share; tuplekit measure --words whitespace R/doc/manual/R-{FAQ,data,intro}.pdf \
+         debian-reference/debian-reference.{de,ja,zh-cn}.pdf doc/debian-policy/{policy,fhs/fhs-3.0}.pdf.gz \
+         developers-reference/developers-reference.pdf doc/maint-guide-ru/maint-guide.ru.pdf",
+    );
+    let rows = crate::common::csv_rows(&sheet.expect_code(0).stdout);
+    let is_long = |row: &&Vec<String>| row[1].parse().is_ok_and(|words: u64| words > 10_000);
+    assert_eq!(rows.iter().filter(is_long).count(), 10, "{rows:?}");
+}
+
+#[test]
+#[ignore = "needs LibreOffice Writer"]
+fn the_command_in_the_message_for_an_old_word_document_reads_it() {
+    let dir = Sandbox::new().with_deadline(Duration::from_secs(300));
+    dir.copy_in("testdata/documents/letter.docx", "a.docx");
+    dir.run(r#"soffice -env:UserInstallation="file://$PWD/profile" --convert-to doc a.docx; cp a.doc B.DOC"#);
+    let refusal = dir.run("tuplekit measure a.doc").expect_code(1).stderr;
+    let option = &refusal[refusal.find("--convert").unwrap()..];
+    let sheet = dir.run(&format!("tuplekit measure a.doc B.DOC {option}")).expect_code(0).stdout;
+    assert_eq!(sheet.matches(",28,151,127,4,28,0\n").count(), 2, "{sheet}");
 }

@@ -1,0 +1,79 @@
+//! What an office document holds and does not show, and what it shows and does not hold as text.
+
+use super::make::{docx, docx_with, open_document, paragraph, pptx, run, unzip, zip};
+use crate::common::Sandbox;
+
+fn words(file: Vec<u8>) -> String {
+    let dir = Sandbox::new();
+    dir.write("file", file);
+    dir.ok("tuplekit split --words whitespace file | paste -sd ' '").trim_end().to_owned()
+}
+
+#[test]
+fn hidden_runs_of_a_word_document_are_left_out() {
+    let with = |properties: &str, text: &str| {
+        format!("<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>")
+    };
+    let styles = r#"<w:styles><w:style w:styleId="Note"><w:basedOn w:val="Secret"/></w:style>
+        <w:style w:styleId="Secret"><w:basedOn w:val="Note"/><w:rPr><w:vanish/></w:rPr></w:style></w:styles>"#;
+    let body = [
+        "<w:p><w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>",
+        &run("o"),
+        &with("<w:vanish/>", "x"),
+        &with("<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>", "ne"),
+        &with(r#"<w:rStyle w:val="Note"/>"#, "x"),
+        r#"</w:p><w:p><w:pPr><w:pStyle w:val="Note"/></w:pPr>"#,
+        &run("x"),
+        &with(r#"<w:vanish w:val="0"/>"#, "two"),
+        "</w:p>",
+        &paragraph("three"),
+    ];
+    assert_eq!(words(docx_with(&body.concat(), &[("styles", styles)])), "one two three");
+}
+
+#[test]
+fn symbols_drop_caps_and_equations_read_as_they_look() {
+    let body = [
+        r#"<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr>"#,
+        &run("O"),
+        "</w:p><w:p>",
+        &run("nce "),
+        r#"<w:r><w:sym w:font="Symbol" w:char="F061"/><w:sym w:font="Symbol" w:char="F0E5"/></w:r>"#,
+        &run(" 3"),
+        &format!("<m:f><m:num>{}</m:num><m:den>{}</m:den></m:f>", run("1"), run("2")),
+        &format!("<m:sSup><m:e>{}</m:e><m:sup>{}</m:sup></m:sSup></w:p>", run("10"), run("6")),
+    ];
+    assert_eq!(words(docx(&body.concat())), "Once α∑ 3 1/2 10 6");
+}
+
+#[test]
+fn hidden_slides_and_shapes_are_left_out() {
+    let shape = |attribute: &str, text: &str| {
+        format!("<p:sp><p:cNvPr {attribute}/><p:txBody>{}</p:txBody></p:sp>", paragraph(text))
+    };
+    let group = format!(r#"<p:grpSp><p:cNvPr hidden="1"/>{}</p:grpSp>"#, shape("", "x"));
+    let first = [shape(r#"hidden="1""#, "x"), group, shape("", "one")].concat();
+    let parts = unzip(&pptx(&[&first, &shape("", "unseen")]));
+    let parts = parts.iter().map(|(name, xml)| {
+        let xml = String::from_utf8_lossy(xml).into_owned();
+        let is_hidden = xml.contains("unseen");
+        (&**name, if is_hidden { xml.replace("<p:sld>", r#"<p:sld show="0">"#) } else { xml })
+    });
+    assert_eq!(words(zip(&Vec::from_iter(parts))), "one");
+}
+
+#[test]
+fn hidden_sections_spans_and_slides_of_an_open_document_are_left_out() {
+    let section = r#"<text:section text:display="none"><text:p>x</text:p></text:section>"#;
+    assert_eq!(words(open_document("text", &format!("{section}<text:p>one</text:p>"))), "one");
+    let content = r#"<d><style:style style:name="T1" style:parent-style-name="Secret"/>
+        <style:style style:name="dp2"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>
+        <office:body><draw:page draw:style-name="dp2"><text:p>x</text:p></draw:page>
+        <draw:page><text:p>o<text:span text:style-name="T1">x</text:span>ne</text:p></draw:page></office:body></d>"#;
+    let styles = r#"<style:style style:name="Secret"><style:text-properties text:display="none"/></style:style>"#;
+    let kind = "application/vnd.oasis.opendocument.presentation";
+    assert_eq!(
+        words(zip(&[("mimetype", kind), ("content.xml", content), ("styles.xml", styles)])),
+        "one"
+    );
+}
