@@ -11,6 +11,7 @@ mod expression;
 mod frame;
 #[cfg(feature = "kafka")]
 mod kafka;
+mod keys;
 mod plan;
 mod read;
 mod sink;

@@ -10,7 +10,7 @@ pub mod marks;
 pub mod memory;
 pub mod pipe;
 pub mod signals;
-pub mod simd;
+pub use vector as simd;
 pub mod vector;
 pub mod writers;
 

@@ -14,10 +14,6 @@ impl Memo {
     const LONGEST: usize = 48;
     const MOST: usize = 1 << 17;
 
-    pub fn known(&self, input: &[u8]) -> Option<&[u8]> {
-        self.known.get(input).map(|&index| &*self.answers[index as usize])
-    }
-
     pub fn recall(&mut self, input: &[u8], work: impl Fn(&str) -> String) -> &[u8] {
         let work = || work(&String::from_utf8_lossy(input));
         if input.len() > Self::LONGEST {

@@ -7,15 +7,17 @@
 //! Words are spans of the text that they were found in. Only one that has to be rewritten is
 //! copied, to the end of that text. A step that no option asks for costs nothing, and loads nothing.
 
+mod case;
 mod chinese;
 mod common;
+mod definition;
+mod han;
 mod language;
 mod lists;
 mod memo;
 mod office;
 mod rules;
 mod separators;
-mod short_words;
 mod sieve;
 mod spelling;
 mod splitter;

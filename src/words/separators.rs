@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::sys::simd::{Block, Lanes, WIDTH, ones};
-use crate::sys::vector::{Edges, find_runs};
+use crate::sys::vector::{Classifier, Edges, Vector, WIDTH, find_runs, ones};
 use crate::tuple::Span;
 
 /// Unicode white space, and any further characters.
@@ -13,11 +12,6 @@ use crate::tuple::Span;
 pub struct Separators {
     ascii: Vec<u8>,
     others: Vec<char>,
-}
-
-#[inline(always)]
-fn ascii_space(lanes: Lanes) -> Lanes {
-    lanes.is(b' ').or(lanes.between(b'\t', b'\r'))
 }
 
 impl Separators {
@@ -44,41 +38,51 @@ impl Separators {
         words: &mut Vec<Span>,
         edges: &mut Edges,
     ) {
-        // The bits of a wide separator that lie in the next block.
-        let mut spilled = 0;
         find_runs(
             range,
             words,
             edges,
             Span::new,
-            #[inline(always)]
-            |at| {
-                let block = Block::load(text, at, b' ');
-                let mut bits = block.mask(ascii_space) | std::mem::take(&mut spilled);
-                for &delimiter in &self.ascii {
-                    bits |= block.mask(|lanes| lanes.is(delimiter));
-                }
-                if block.non_ascii() != 0 {
-                    let wide = self.wide_separators(&block, &text[at..]);
-                    (bits, spilled) = (bits | wide as u64, (wide >> WIDTH) as u64);
-                }
-                !bits
-            },
+            &mut BetweenSeparators { separators: self, text, spilled: 0 },
         );
     }
 
-    /// The bytes of the separators beyond ASCII that begin in `block`.
+    /// The bytes of the separators among the characters that begin at `leads`.
     #[inline(never)]
-    fn wide_separators(&self, block: &Block, text: &[u8]) -> u128 {
-        // All white space beyond ASCII begins with one of these four bytes.
-        let mut leads = block.mask(|lanes| lanes.is(0xC2).or(lanes.between(0xE1, 0xE3)));
-        for other in &self.others {
-            let lead = other.encode_utf8(&mut [0; 4]).as_bytes()[0];
-            leads |= block.mask(|lanes| lanes.is(lead));
-        }
+    fn wide_separators(&self, leads: u64, text: &[u8]) -> u128 {
         ones(leads).fold(0, |bits, at| match bstr::decode_utf8(&text[at..]) {
             (Some(c), length) if self.contains(c) => bits | ((1 << length) - 1) << at,
             _ => bits,
         })
+    }
+}
+
+struct BetweenSeparators<'a> {
+    separators: &'a Separators,
+    text: &'a [u8],
+    /// The bits of a wide separator that lie in the next block.
+    spilled: u64,
+}
+
+impl Classifier for BetweenSeparators<'_> {
+    #[inline(always)]
+    fn mask<V: Vector>(&mut self, vector: V, at: usize) -> u64 {
+        let bytes = vector.load_at(self.text, at);
+        let mut bits = vector.equal(bytes, b' ')
+            | vector.between(bytes, b'\t', b'\r')
+            | std::mem::take(&mut self.spilled);
+        for &delimiter in &self.separators.ascii {
+            bits |= vector.equal(bytes, delimiter);
+        }
+        // All white space beyond ASCII begins with one of these four bytes.
+        let mut leads = vector.equal(bytes, 0xC2) | vector.between(bytes, 0xE1, 0xE3);
+        for other in &self.separators.others {
+            leads |= vector.equal(bytes, other.encode_utf8(&mut [0; 4]).as_bytes()[0]);
+        }
+        if leads != 0 {
+            let wide = self.separators.wide_separators(leads, &self.text[at..]);
+            (bits, self.spilled) = (bits | wide as u64, (wide >> WIDTH) as u64);
+        }
+        !bits
     }
 }

@@ -9,8 +9,8 @@ use foldhash::HashSet;
 use snowball_stemmers_rs::{Algorithm, Stemmer};
 
 use super::common::CommonWords;
-use super::memo::Memo;
-use super::short_words::{ShortWord, ShortWords};
+use crate::keys::{Key, KeyTable};
+use crate::sys::vector::with_best_instructions;
 use crate::tuple::Span;
 
 /// The options that drop or change words. The lists are spelt as the text will be.
@@ -29,6 +29,15 @@ impl Choices {
     fn change_nothing(&self) -> bool {
         let lists_none = self.stop_words.is_empty() && self.common.is_none() && self.only.is_none();
         lists_none && self.min_length <= 1 && !self.needs_letter && self.stemmer.is_none()
+    }
+
+    /// A word's number in a [`Sieve`].
+    #[cold]
+    fn learn(&self, word: &[u8], respelt: &mut Vec<u8>) -> u64 {
+        let outcome = self.outcome(&String::from_utf8_lossy(word));
+        let place = (!word.starts_with(outcome.as_bytes()))
+            .then(|| Span::append(respelt, outcome.as_bytes()).range().start + 1);
+        (place.unwrap_or(0) << 32 | (outcome.len() + 1)) as u64
     }
 
     /// What is counted for `word`. It is empty if the word is dropped.
@@ -53,53 +62,57 @@ impl Choices {
 #[derive(Clone)]
 pub struct Sieve {
     choices: Arc<Choices>,
-    short: ShortWords,
-    /// Longer words, and those whose stems end in other letters.
-    others: Memo,
+    /// For each word, one more than the length of its outcome. Where that is not how the word
+    /// begins, the high half is one more than its place in `respelt`.
+    known: KeyTable,
+    respelt: Vec<u8>,
 }
 
 impl Sieve {
+    /// Past this, all is forgotten.
+    const MOST_BYTES: usize = 32 << 20;
+
     /// There is none if every word would pass unchanged.
     pub fn new(choices: Choices) -> Option<Self> {
-        (!choices.change_nothing()).then(|| Self {
-            choices: Arc::new(choices),
-            short: ShortWords::default(),
-            others: Memo::default(),
-        })
+        let (known, respelt) = Default::default();
+        (!choices.change_nothing()).then(|| Self { choices: Arc::new(choices), known, respelt })
     }
 
     /// Replaces each word with its outcome, which may be added to `text`. A dropped word becomes empty.
-    pub fn sift(&mut self, text: &mut Vec<u8>, words: &mut [Span]) {
-        // Any word can now be read as sixteen bytes, with no branch on its length.
-        text.extend([0; 16]);
-        // The slots of a batch are all asked for before any is read, so their cache misses overlap.
-        let mut batch = [(ShortWord::default(), 0); 64];
-        for words in words.chunks_mut(batch.len()) {
-            for (sought, &word) in batch.iter_mut().zip(&*words) {
-                // A long word is sought as the empty one, which is never known.
-                let short = ShortWord::at(text, word).unwrap_or_default();
-                *sought = (short, self.short.prefetch(short));
-            }
-            for (&(short, hash), word) in batch.iter().zip(words) {
-                *word = match self.short.kept(short, hash) {
-                    Some(kept) => Span::new(word.range().start, word.range().start + kept),
-                    None => self.sift_other(text, *word),
-                };
-            }
+    pub fn sift(&mut self, text: &mut Vec<u8>, words: &mut Vec<Span>) {
+        if self.known.bytes() > Self::MOST_BYTES {
+            (self.known, self.respelt) = Default::default();
         }
-    }
-
-    #[inline(never)]
-    fn sift_other(&mut self, text: &mut Vec<u8>, word: Span) -> Span {
-        if let Some(outcome) = self.others.known(word.of(text)) {
-            return Span::append(text, outcome);
-        }
-        let outcome = self.choices.outcome(&String::from_utf8_lossy(word.of(text)));
-        match ShortWord::at(text, word).filter(|_| word.of(text).starts_with(outcome.as_bytes())) {
-            Some(short) => self.short.insert(short, outcome.len()),
-            None => _ = self.others.recall(word.of(text), |_| outcome.clone()),
-        }
-        Span::append(text, outcome.as_bytes())
+        let Self { choices, known, respelt } = self;
+        let (mut outcomes, mut added) = (vec![Span::default(); words.len()], Vec::new());
+        let (mut unfilled, source) = (outcomes.iter_mut(), &text[..]);
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                known.update(
+                    words,
+                    &[source],
+                    #[inline(always)]
+                    |word| Key::new(source, *word),
+                    #[inline(always)]
+                    |word, known| {
+                        if *known == 0 {
+                            *known = choices.learn(word.of(source), respelt);
+                        }
+                        let (mut start, length) = (word.range().start, *known as u32 as usize - 1);
+                        if let Some(place) = ((*known >> 32) as usize).checked_sub(1) {
+                            start = source.len() + added.len();
+                            added.extend_from_slice(&respelt[place..place + length]);
+                        }
+                        if let Some(outcome) = unfilled.next() {
+                            *outcome = Span::new(start, start + length);
+                        }
+                    },
+                );
+            },
+        );
+        text.extend(added);
+        *words = outcomes;
     }
 }
 

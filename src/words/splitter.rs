@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::case::lower_in_place;
 use super::language::Casing;
 use super::memo::Memo;
 use super::separators::Separators;
@@ -103,12 +104,8 @@ impl Splitter {
     ) {
         let Some((casing, memo)) = &mut self.lower_case else { return };
         let is_usual = *casing == Casing::Unicode;
-        if is_usual {
-            text[range.clone()].make_ascii_lowercase();
-            text[rewritten..].make_ascii_lowercase();
-            if text[range].is_ascii() {
-                return;
-            }
+        if is_usual && lower_in_place(&mut text[range]) & lower_in_place(&mut text[rewritten..]) {
+            return;
         }
         for word in words {
             if !is_usual || !word.of(text).is_ascii() {
@@ -155,8 +152,7 @@ fn remove_empty(words: &mut Vec<Span>) {
 
 #[cfg(test)]
 mod tests {
-
-    use crate::words::{Rules, unicode};
+    use crate::words::{Rules, definition};
     use proptest::prelude::*;
 
     fn words(rules: Rules, text: &str) -> Vec<String> {
@@ -167,7 +163,7 @@ mod tests {
     }
 
     fn by_the_library(text: &str) -> Vec<String> {
-        unicode::segment(text, false).split_terminator(' ').map(String::from).collect()
+        definition::segment(text, false).split_terminator(' ').map(String::from).collect()
     }
 
     #[test]
@@ -182,6 +178,32 @@ mod tests {
         }
     }
 
+    #[test]
+    fn every_other_character_is_cut_as_the_library_cuts_it() {
+        // One in seven of the thousands of ideographs and syllables.
+        let is_tried = |c: &char| !('\u{3400}'..'\u{D7A0}').contains(c) || u32::from(*c) % 7 == 0;
+        let mut splitter = Rules::default().splitter().unwrap();
+        for c in ('\u{80}'..='\u{FFFF}').filter(is_tried) {
+            let text = format!("a{c}{c}'1,{c}.{c}_ 中{c}国 1{c}1");
+            let mut buffer = text.clone().into_bytes();
+            let spans = splitter.split(&mut buffer);
+            let found =
+                Vec::from_iter(spans.iter().map(|span| String::from_utf8_lossy(span.of(&buffer))));
+            assert_eq!(found, by_the_library(&text), "{c:?}");
+        }
+    }
+
+    #[test]
+    fn every_character_is_lowered_as_the_standard_library_lowers_it() {
+        for c in '\u{80}'..'\u{1F000}' {
+            let mut text = format!("A{c}").into_bytes();
+            let is_complete = super::lower_in_place(&mut text);
+            let text = String::from_utf8(text).unwrap();
+            let lowered = if is_complete { text } else { text.to_lowercase() };
+            assert_eq!(lowered, format!("A{c}").to_lowercase());
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(300))]
 
@@ -190,6 +212,24 @@ mod tests {
             text in "[abZ019_.,;:'\"@ \n-]{0,150}([ab1. é’\u{301}\u{a0}中国]{0,9}[ab1_.' \
                 ]{0,70}){0,3}",
         ) {
+            prop_assert_eq!(words(Rules::default(), &text), by_the_library(&text));
+        }
+
+        #[test]
+        fn so_they_are_in_any_script_and_in_lower_case(
+            text in "([aZ1_.,:' -]|[а-яЁЖѢ]{1,9}|[äÖßİ]|[αΣςῼ]|[אב\"]|[«—…\u{a0}’，：\u{ad}\u{301}]|한국|ไทย|かカ|😀){0,120}",
+            ignore_case: bool,
+        ) {
+            let lower = |word: String| if ignore_case { word.to_lowercase() } else { word };
+            let expected = Vec::from_iter(by_the_library(&text).into_iter().map(lower));
+            prop_assert_eq!(words(Rules { ignore_case, ..Rules::default() }, &text), expected);
+        }
+
+        #[test]
+        fn so_they_are_in_chinese(
+            text in "(中|华|人民|共和国|大学|生|一|不|可思议|[一-鿿]|[a1_.，。：“ ]){0,60}",
+        ) {
+            prop_assert!(crate::words::han::HanCutter::new().is_some());
             prop_assert_eq!(words(Rules::default(), &text), by_the_library(&text));
         }
 

@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use bstr::ByteSlice;
 
 use super::chinese::is_han;
-use super::{Separators, unicode};
+use super::{Separators, definition};
 
 pub struct Terms {
     finder: AhoCorasick,
@@ -49,7 +49,7 @@ impl Terms {
                     _ if own.is_some_and(is_written_without_spaces) => true,
                     Some(separators) => separators.contains(other),
                     None if is_written_without_spaces(other) => true,
-                    None => !other.is_alphanumeric() && unicode::has_boundary(text, at),
+                    None => !other.is_alphanumeric() && definition::has_boundary(text, at),
                 }
             },
         )

@@ -1,9 +1,11 @@
 //! Chooses among a kernel's compiled copies.
 
-use super::kernel::{Baseline, Kernel};
+use super::baseline::Baseline;
+use super::kernel::{Kernel, Vector};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
 
+/// Runs a kernel with the widest vectors that this processor has.
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
     #[cfg(target_arch = "x86_64")]
     if let Some(vector) = x86::Avx512::detect() {
@@ -12,6 +14,26 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
         return vector.run(kernel);
     }
     kernel.run(Baseline)
+}
+
+/// The same for a loop that uses no [`Vector`] itself, and gains from the other instructions. The
+/// closure and all that matters in it must be `#[inline(always)]`.
+#[inline(always)]
+pub fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
+    struct Closure<F>(F);
+    impl<T, F: FnOnce() -> T> Kernel for Closure<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn run<V: Vector>(self, _: V) -> T {
+            self.0()
+        }
+    }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(vector) = x86::Avx2::detect() {
+        return vector.run(Closure(work));
+    }
+    Closure(work).run(Baseline)
 }
 
 /// What a kernel gives with each set of instructions that this processor has.
@@ -30,8 +52,7 @@ pub fn run_each<K: Kernel + Clone>(kernel: K) -> Vec<K::Output> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sys::simd::WIDTH;
-    use crate::sys::vector::Vector;
+    use crate::sys::vector::WIDTH;
     use proptest::prelude::*;
 
     #[derive(Clone)]

@@ -1,6 +1,7 @@
-//! What a loop may ask of a processor, and the version that any processor can run.
+//! What a loop may ask of a processor.
 
-use crate::sys::simd::{Block, WIDTH};
+/// The bytes that one mask stands for.
+pub const WIDTH: usize = 64;
 
 /// A set of instructions. Having a value proves that the processor has them.
 pub trait Vector: Copy {
@@ -64,25 +65,12 @@ pub trait Kernel {
     fn run<V: Vector>(self, vector: V) -> Self::Output;
 }
 
-/// What every processor of the target has.
-#[derive(Clone, Copy)]
-pub struct Baseline;
-
-impl Vector for Baseline {
-    type Bytes = Block;
-
-    #[inline(always)]
-    fn load(self, bytes: &[u8; WIDTH]) -> Block {
-        Block::load(bytes, 0, 0)
-    }
-
-    #[inline(always)]
-    fn equal(self, bytes: Block, byte: u8) -> u64 {
-        bytes.mask(|lanes| lanes.is(byte))
-    }
-
-    #[inline(always)]
-    fn between(self, bytes: Block, low: u8, high: u8) -> u64 {
-        bytes.mask(|lanes| lanes.between(low, high))
-    }
+/// The positions of the set bits of `mask`, lowest first.
+#[inline(always)]
+pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
 }

@@ -1,13 +1,11 @@
 //! AVX2 and AVX-512, each with BMI and carry-less multiplication.
 //!
 //! Only `detect` makes a value of either type, so a method that takes one may use its instructions.
-#![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::kernel::{Kernel, Vector};
-use crate::sys::simd::WIDTH;
+use super::kernel::{Kernel, Vector, WIDTH};
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
