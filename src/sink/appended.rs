@@ -104,7 +104,7 @@ impl Sink for Appended {
         self.append()
     }
 
-    fn write(&mut self, cx: &Context, msg: Msg) -> Result<()> {
+    fn write(&mut self, _: &Context, msg: Msg) -> Result<()> {
         if let Msg::Data(unit, _) = &msg {
             self.readers = self.readers.and(unit.readers());
         }

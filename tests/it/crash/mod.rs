@@ -4,6 +4,7 @@
 //! `CRASH_KILLS` is the number of kills in each test.
 
 mod reports;
+mod summaries;
 mod totals;
 
 use std::time::Duration;
