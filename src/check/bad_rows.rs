@@ -66,10 +66,17 @@ impl BadRows {
         }
     }
 
+    /// The stage's own, unless the unit's profile has another.
+    fn policy_for(&self, unit: &Unit) -> OnBadRow {
+        let options = unit.facts().profile.unwrap_or_default().options;
+        let stated = options.iter().find_map(|option| option.strip_prefix("--bad-rows="));
+        stated.and_then(|what| clap::ValueEnum::from_str(what, true).ok()).unwrap_or(self.policy)
+    }
+
     /// Takes the outcome of one batch.
     pub fn judge(&self, unit: &Unit, good: usize, mut bad: Vec<BadRow>) -> Result<(), Fault> {
         bad.sort_by_key(|row| row.place);
-        if self.policy == OnBadRow::Fail {
+        if self.policy_for(unit) == OnBadRow::Fail {
             let Some(BadRow { place, cause, .. }) = bad.into_iter().next() else { return Ok(()) };
             let remedy =
                 "--bad-rows skip on this stage leaves such rows out, and --rejects FILE keeps them";

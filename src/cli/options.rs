@@ -11,6 +11,7 @@ use crate::source::{OwnOutput, PathChoice, Paths};
 use crate::base::{Error, Result};
 use crate::spill::Budget;
 use crate::sys::pipe;
+use crate::table::check_profile;
 use crate::topology::{Grouping, Limits, Run, Verbosity};
 use crate::value::quantity;
 use crate::write::{Format, Stdout, Style};
@@ -37,7 +38,7 @@ impl InputOptions {
     }
 
     pub fn reader(&self) -> Result<FileReader> {
-        self.files.reader(&self.choice.exclude)
+        self.files.reader_with_profiles(&self.choice.exclude, check_profile)
     }
 
     pub fn walk(&self, outputs: &[OwnOutput]) -> Result<Paths> {

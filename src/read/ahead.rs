@@ -45,7 +45,7 @@ pub struct ReadAhead<T> {
 
 /// A file whose turn has come. Its source opens a unit, and calls [`WaitingFile::send`].
 pub struct WaitingFile {
-    reader: FileReader,
+    rules: Arc<ReadingRules>,
     readers: Readers,
     content: WaitingContent,
 }
@@ -63,7 +63,7 @@ struct OpenFile {
     head: Vec<u8>,
 }
 
-type ExtractionJob = (OpenFile, WorkerSink);
+type ExtractionJob = (OpenFile, Arc<ReadingRules>, WorkerSink);
 
 /// Where a worker puts one file's pieces.
 struct WorkerSink {
@@ -100,19 +100,19 @@ impl<T> ReadAhead<T> {
     ) -> Result<()> {
         let about = file.as_ref().ok().and_then(|file| file.metadata().ok());
         let readers = about.as_ref().map_or(Readers::Owner, Readers::of);
+        let rules = self.reader.rules(name).clone();
         let opened = file.and_then(|file| {
             let stream = ByteStream::new(&*file, Some(size))?;
-            let is_plain = layers::is_plain(name, &stream, &self.reader.0, &self.cx.run);
+            let is_plain = layers::is_plain(name, &stream, &rules, &self.cx.run);
             let head = stream.into_head();
             Ok((OpenFile { name: name.to_owned(), file, size, head }, is_plain))
         });
         let content = match opened {
             Err(cause) => WaitingContent::Unreadable(cause),
             Ok((file, true)) => WaitingContent::Plain(file),
-            Ok((file, false)) => WaitingContent::Dealt(self.deal(file, path)?),
+            Ok((file, false)) => WaitingContent::Dealt(self.deal(file, rules.clone(), path)?),
         };
-        self.waiting
-            .push_back((tag, WaitingFile { reader: self.reader.clone(), readers, content }));
+        self.waiting.push_back((tag, WaitingFile { rules, readers, content }));
         Ok(())
     }
 
@@ -132,12 +132,16 @@ impl<T> ReadAhead<T> {
         self.waiting.is_empty()
     }
 
-    fn deal(&mut self, file: OpenFile, path: &Path) -> Result<Receiver<WorkerNews>> {
+    fn deal(
+        &mut self,
+        file: OpenFile,
+        rules: Arc<ReadingRules>,
+        path: &Path,
+    ) -> Result<Receiver<WorkerNews>> {
         if self.workers < cores() {
-            let (jobs, rules, run) =
-                (self.jobs.1.clone(), self.reader.0.clone(), self.cx.run.clone());
+            let (jobs, run) = (self.jobs.1.clone(), self.cx.run.clone());
             self.cx.run.background("read", move || {
-                for (file, mut sink) in jobs {
+                for (file, rules, mut sink) in jobs {
                     let outcome = file.extract(&rules, &run, &mut sink);
                     let _ = sink.news.send(WorkerNews::Ended(outcome));
                 }
@@ -146,7 +150,7 @@ impl<T> ReadAhead<T> {
         }
         let (news, receiver) = bounded(PIECES_AHEAD);
         let sink = WorkerSink { news, path: path.to_owned(), cx: self.cx.clone() };
-        self.jobs.0.send((file, sink)).map_err(|_| Error::Closed)?;
+        self.jobs.0.send((file, rules, sink)).map_err(|_| Error::Closed)?;
         self.dealt += 1;
         Ok(receiver)
     }
@@ -159,9 +163,9 @@ impl WaitingFile {
 
     /// Sends all that the file holds as `unit`, and dooms the unit if it cannot be read.
     pub fn send(self, unit: &Unit, feed: &mut Feed) -> Result<()> {
-        let (run, rules) = (feed.context().run.clone(), &self.reader.0);
+        let (run, rules) = (feed.context().run.clone(), &self.rules);
         unit.restrict(self.readers);
-        let mut writer = UnitWriter::new(unit, feed, false);
+        let mut writer = UnitWriter::new(unit, feed, rules, false);
         let outcome = match self.content {
             WaitingContent::Unreadable(cause) => Err(cause.into()),
             WaitingContent::Plain(file) => file.extract(rules, &run, &mut writer),

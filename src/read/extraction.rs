@@ -16,7 +16,7 @@ use crate::base::{Cause, Fault, Shown};
 use crate::check::Checker;
 use crate::child::process::Converter;
 use crate::topology::Run;
-use crate::tuple::TextForm;
+use crate::tuple::{Facts, TextForm};
 
 const DEEPEST_NESTING: usize = 2;
 /// The most members that one file may have, at all depths.
@@ -74,6 +74,11 @@ impl<'a> Extraction<'a> {
     /// Says what the text of the file or member in hand is written in.
     pub fn mark_as(&mut self, form: TextForm) -> Result<(), Fault> {
         self.sink.put(Piece::Form(form))
+    }
+
+    /// Adds to the facts of the file or member in hand.
+    pub fn learn(&mut self, change: impl FnOnce(&mut Facts) + Send + 'static) -> Result<(), Fault> {
+        self.sink.put(Piece::Learn(Box::new(change)))
     }
 
     /// Tells the user something of the file or member in hand.
@@ -200,7 +205,8 @@ impl Extraction<'_> {
 
     /// The columns that are used, if the rows may come as [`Self::cells`] after a header.
     pub fn wanted_columns(&self) -> Option<&crate::tuple::Wanted> {
-        self.sink.columns()
+        // A profile may rename them, or need the text of a record.
+        self.sink.columns().filter(|_| self.rules.profile.is_none())
     }
 
     pub fn cells(&mut self, rows: crate::tuple::Rows) -> Result<(), Fault> {

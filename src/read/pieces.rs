@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::rules::ReadingRules;
 use crate::base::{Fault, Result};
 use crate::topology::{Feed, Msg};
-use crate::tuple::{Batch, Identity, Label, Receipt, Rows, Text, TextForm, Unit, Wanted};
+use crate::tuple::{Batch, Facts, Identity, Label, Receipt, Rows, Text, TextForm, Unit, Wanted};
 
 /// Each is about the member that was last entered and not left, or else about the file.
 pub enum Piece {
@@ -25,6 +26,8 @@ pub enum Piece {
     /// The member is no input after all, and is to have no result.
     PassedOver,
     Note(String),
+    /// Adds to the facts of its unit.
+    Learn(Box<dyn FnOnce(&mut Facts) + Send>),
 }
 
 pub trait PieceSink {
@@ -61,7 +64,8 @@ struct EnteredMember {
 }
 
 impl<'a> UnitWriter<'a> {
-    pub fn new(unit: &'a Unit, feed: &'a mut Feed, is_live: bool) -> Self {
+    pub fn new(unit: &'a Unit, feed: &'a mut Feed, rules: &ReadingRules, is_live: bool) -> Self {
+        unit.learn(|facts| facts.profile.clone_from(&rules.profile));
         Self { unit, feed, is_live, entered: Vec::new(), form: TextForm::Plain }
     }
 
@@ -116,6 +120,8 @@ impl<'a> UnitWriter<'a> {
             return Ok(receipt.unit().clone());
         }
         let unit = member.receipt.insert(self.unit.open_member(member.label.clone())).unit();
+        let profile = self.unit.facts().profile;
+        unit.learn(|facts| facts.profile = profile);
         self.feed.out.send(Msg::Open(unit.clone()))?;
         Ok(unit.clone())
     }
@@ -147,6 +153,7 @@ impl PieceSink for UnitWriter<'_> {
                 let unit = self.in_hand()?;
                 self.feed.send(&unit, Batch::Rows(rows))?;
             }
+            Piece::Learn(change) => self.in_hand()?.learn(change),
             Piece::Note(note) => {
                 let (name, cx) = (self.in_hand()?.locate(None), self.feed.context());
                 cx.run.note(format_args!("{}: {name}: {note}", cx.stage_name()));

@@ -66,7 +66,7 @@ impl<B: Boundary> Task for Prose<B> {
             file.rewind().map_err(disk_error)?;
             let reader = FileOptions::default().reader(&[])?;
             let mut sink = ProseSink(|text| self.cutter.data(unit, Batch::Text(text), emit));
-            extract_prose(markup, ByteStream::of_file(&file)?, &reader.0, &self.run, &mut sink)
+            extract_prose(markup, ByteStream::of_file(&file)?, &reader.rules, &self.run, &mut sink)
         });
         self.abort(unit);
         outcome

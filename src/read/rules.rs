@@ -7,6 +7,7 @@ use super::markup::MarkupChoice;
 use crate::base::NameGlob;
 use crate::child::process::Converters;
 use crate::topology::Run;
+use crate::tuple::Profile;
 
 /// The options, checked.
 pub struct ReadingRules {
@@ -17,6 +18,8 @@ pub struct ReadingRules {
     pub exclude: Vec<NameGlob>,
     /// Whether scanned pages and pictures are passed over, and do not fail their file.
     pub skips_scans: bool,
+    /// What travels with the files that are read by these rules.
+    pub profile: Option<Profile>,
 }
 
 impl ReadingRules {

@@ -5,6 +5,7 @@ use crate::base::Result;
 use crate::read::FileOptions;
 use crate::source::inbox::{Folder, Options, Watcher};
 use crate::source::{OutputKind, OwnOutput};
+use crate::table::check_profile;
 use crate::topology::StageBuilder;
 use crate::tuple::{Flow, Shape, SourceFacts, Units};
 
@@ -46,7 +47,7 @@ impl Stage for Watch {
         let options = Options { keep: !builder.output.source.consumes, log, ..self.options };
         let folder = Folder::new(options, &around.outputs)?;
         let has_reports = around.outputs.iter().any(|output| output.kind == OutputKind::Reports);
-        let reader = self.files.reader(folder.excluded())?;
+        let reader = self.files.reader_with_profiles(folder.excluded(), check_profile)?;
         builder.source(Watcher { folder, reader, has_reports })
     }
 

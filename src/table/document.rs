@@ -8,7 +8,7 @@ use super::csv::quotes::Quoting;
 use super::footer::{Footer, Sorted};
 use super::head::advice;
 use super::head::rows::{Ahead, record_length};
-use super::head::start::{Head, Start};
+use super::head::start::{Head, Start, TextOrigin};
 use super::json::{self, Envelope, Items};
 use super::layout::Layout;
 use super::spec::{Syntax, TableSpec};
@@ -44,8 +44,8 @@ pub struct Body {
 
 impl Document {
     /// Text that `is_live` may be long in coming.
-    pub fn new(spec: Arc<TableSpec>, is_sheet: bool, is_live: bool) -> Self {
-        let head = Head::new(spec, is_sheet);
+    pub fn new(spec: Arc<TableSpec>, origin: TextOrigin, is_live: bool) -> Self {
+        let head = Head::new(spec, origin);
         Self::Opening(Unopened {
             head,
             bytes: Vec::new(),

@@ -23,12 +23,15 @@ mod notation;
 mod opener;
 mod options;
 mod parser;
+mod profile;
 mod reader;
 mod records;
 mod spec;
 mod totals;
 mod types;
 mod values;
+mod workbooks;
 
 pub use options::TableOptions;
+pub use profile::check_profile;
 pub use reader::TableReader;

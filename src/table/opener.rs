@@ -1,21 +1,26 @@
 //! The ordered half of reading a table: each unit's layout, and where its records end.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, IsTerminal};
+use std::sync::{Arc, Mutex};
 
 use super::csv::index::Separator;
 use super::document::{Document, one_by_one};
 use super::footer::Sorted;
 use super::head::advice;
-use super::json;
+use super::head::start::TextOrigin;
 use super::layout::{Layout, Layouts};
 use super::options::TableOptions;
 use super::spec::{Syntax, TableSpec};
-use crate::base::{BadRow, Cause, Fault, Result};
+use super::workbooks::Workbook;
+use super::{json, profile};
+use crate::base::{BadRow, Cause, Fault, Result, plural};
 use crate::check::BadRows;
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task};
-use crate::tuple::{AckId, Batch, Content, Flow, Rows, Text, TextForm, Unit, Units};
+use crate::tuple::{
+    AckId, Batch, Content, Flow, PerUnit, Profile, Rows, Text, TextForm, Unit, Units,
+};
 
 /// The task that learns each unit's [`Layout`], and cuts the rest of its text between records.
 pub struct Opener {
@@ -35,7 +40,12 @@ pub struct Opener {
     message_column: Option<usize>,
     /// The one layout that all messages have, once that is known.
     message_layout: Option<Arc<Layout>>,
-    documents: HashMap<AckId, Document>,
+    /// `None` for a sheet that is passed over.
+    documents: HashMap<AckId, Option<Document>>,
+    profiled: HashMap<Profile, Arc<TableSpec>>,
+    workbooks: PerUnit<Workbook>,
+    /// How many there were of each kind of thing that was left out.
+    left_out: Arc<Mutex<BTreeMap<&'static str, u64>>>,
 }
 
 impl Opener {
@@ -47,6 +57,19 @@ impl Opener {
         builder: &StageBuilder,
         message_column: Option<usize>,
     ) -> Self {
+        let left_out = Arc::<Mutex<BTreeMap<&str, u64>>>::default();
+        if io::stderr().is_terminal() {
+            let (run, left_out) = (builder.run.clone(), left_out.clone());
+            let stage = builder.stage_name().to_owned();
+            builder.run.on_exit(move |_| {
+                let kinds = Vec::from_iter(
+                    lock(&left_out).iter().map(|(what, &count)| plural(count, what)),
+                );
+                if !kinds.is_empty() {
+                    run.note(format_args!("{stage}: left out {}; -v says where", kinds.join(", ")));
+                }
+            });
+        }
         Self {
             spec,
             layouts,
@@ -61,31 +84,80 @@ impl Opener {
             message_column,
             message_layout: None,
             documents: HashMap::new(),
+            profiled: HashMap::new(),
+            workbooks: PerUnit::default(),
+            left_out,
         }
+    }
+
+    /// Begins a unit whose text has this form.
+    fn open(&mut self, unit: &Unit, form: TextForm) -> Result<Document, Cause> {
+        let facts = unit.facts();
+        let spec = match facts.profile {
+            None => self.spec.clone(),
+            Some(profile) if self.profiled.contains_key(&profile) => {
+                self.profiled[&profile].clone()
+            }
+            Some(profile) => {
+                let spec =
+                    profile::spec(&self.spec, &self.reading, &profile).map_err(|problem| {
+                        Cause::bad(format!("its profile does not suit: {problem}"))
+                    })?;
+                self.profiled.entry(profile).or_insert(Arc::new(spec)).clone()
+            }
+        };
+        let is_live = facts.is_live || (self.units == Units::Stream && self.flow != Flow::Finite);
+        let origin = match form {
+            TextForm::Sheet if facts.is_typed => TextOrigin::TypedSheet,
+            TextForm::Sheet => TextOrigin::Workbook,
+            _ => TextOrigin::Other,
+        };
+        Ok(Document::new(spec, origin, is_live))
     }
 
     /// Takes a document's next text, or with `None` its end.
     fn document(&mut self, unit: &Unit, text: Option<Text>, emit: &mut Emit) -> Result<(), Fault> {
-        let is_sheet = text.as_ref().is_some_and(|text| text.form == TextForm::Sheet);
-        let is_live = self.units == Units::Stream && self.flow != Flow::Finite;
-        let new = || Document::new(self.spec.clone(), is_sheet, is_live);
-        let document = self.documents.entry(unit.id()).or_insert_with(new);
+        if let Some(text) = text.as_ref().filter(|_| !self.documents.contains_key(&unit.id())) {
+            let document = self.open(unit, text.form)?;
+            self.documents.insert(unit.id(), Some(document));
+        }
+        let Some(Some(document)) = self.documents.get_mut(&unit.id()) else { return Ok(()) };
         let (was_open, mut sorted) = (document.layout().is_some(), Sorted::default());
         let pushed = document.push(text, self.run.limits.record, &mut sorted);
-        for (what, line) in sorted.left_out {
-            let (stage, place) = (&self.stage, unit.locate(Some(line)));
-            self.run.trace(format_args!("{stage}: {place}: left out a {what}"));
+        let (layout, other_names) = (document.layout().cloned(), document.other_names());
+        sorted.left_out.iter().for_each(|&(what, line)| self.leave_out(unit, what, Some(line)));
+        let workbook = unit.facts().sheet.map(|_| unit.whole());
+        let Some(layout) = layout else {
+            let (Err(cause), Some(names), Some(workbook)) = (&pushed, other_names, workbook) else {
+                return Ok(pushed?);
+            };
+            let pass_over = |book: &mut Workbook| book.pass_over(unit, &names, cause.clone());
+            self.workbooks.with(workbook, Workbook::default, pass_over);
+            self.documents.insert(unit.id(), None);
+            self.leave_out(unit, "sheet", None);
+            return Ok(());
+        };
+        if !was_open {
+            lock(&self.layouts).insert(unit.id(), layout.clone());
         }
-        if let Some(layout) = document.layout() {
-            if !was_open {
-                lock(&self.layouts).insert(unit.id(), layout.clone());
-            }
-            for records in sorted.records {
-                let rows = |records| Batch::Rows(one_by_one(records, layout));
-                emit(if self.as_rows { rows(records) } else { Batch::Text(records) })?;
-            }
+        if let Some(workbook) = workbook.filter(|_| layout.is_sheet) {
+            self.workbooks.with(workbook, Workbook::default, |book| {
+                if !was_open {
+                    book.begin(unit, &layout.names);
+                }
+                sorted.records.iter().for_each(|records| book.see(records));
+            });
+        }
+        for records in sorted.records {
+            let rows = |records| Batch::Rows(one_by_one(records, &layout));
+            emit(if self.as_rows { rows(records) } else { Batch::Text(records) })?;
         }
         Ok(pushed?)
+    }
+
+    fn leave_out(&self, unit: &Unit, what: &'static str, line: Option<u64>) {
+        *lock(&self.left_out).entry(what).or_default() += 1;
+        self.run.trace(format_args!("{}: {}: left out a {what}", self.stage, unit.locate(line)));
     }
 
     /// Passes on cells that the file's reader has cut, as Parquet's does. The text before them was
@@ -207,12 +279,15 @@ impl Task for Opener {
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
-        if !self.documents.contains_key(&unit.id()) {
-            return Ok(());
-        }
         let ended = self.document(unit, None, emit);
         self.documents.remove(&unit.id());
-        ended
+        ended?;
+        let Some(place) = unit.facts().sheet.filter(|place| place.is_last) else { return Ok(()) };
+        let workbook = self.workbooks.take(unit.whole()).unwrap_or_default();
+        if let Some(overlap) = workbook.finish()?.filter(|_| !place.is_chosen) {
+            unit.learn(|facts| facts.overlap = Some(overlap));
+        }
+        Ok(())
     }
 
     fn abort(&mut self, unit: &Unit) {

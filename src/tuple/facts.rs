@@ -11,9 +11,40 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Facts {
-    /// Whether its text is a workbook's cells, with tabs between them.
+    /// How its sender saves files, if `--profiles` says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profile>,
+    /// Its place, if it is one of several sheets of a workbook.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<SheetPlace>,
+    /// Why no total may include it, if its workbook's sheets may say the same thing twice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overlap: Option<String>,
+    /// Whether it is a sheet whose numbers are as they were typed, and not as a workbook stores them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub is_sheet: bool,
+    pub is_typed: bool,
+    /// Whether it is a pipe among files, so that the rest of it may be long in coming.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_live: bool,
+}
+
+/// What an entry of `--profiles` says of reading a table.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Profile {
+    /// Each as `--name=value`.
+    pub options: Vec<String>,
+    /// Columns, each with the name of its field.
+    pub rename: Vec<(String, String)>,
+}
+
+/// Where a sheet stands in its workbook.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SheetPlace {
+    pub is_last: bool,
+    /// Whether the user has asked for all the sheets, and so says that they add up.
+    pub is_chosen: bool,
 }
 
 impl Facts {

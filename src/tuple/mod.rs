@@ -16,7 +16,7 @@ mod wanted;
 mod word_rules;
 
 pub use batch::{Batch, Markup, Text, TextForm};
-pub use facts::Facts;
+pub use facts::{Facts, Profile, SheetPlace};
 pub use fields::{Field, Fields, Kind, Picker};
 pub use label::{Identity, Label};
 pub use lineage::Lineage;

@@ -23,11 +23,22 @@ pub struct Head {
     /// From Excel's `sep=;` line.
     stated_delimiter: Option<u8>,
     is_sheet: bool,
+    origin: TextOrigin,
     may_have_title: bool,
     /// The object around the records, if they lie in one.
     pub envelope: Option<Envelope>,
     /// The names in the header, if it was refused for lack of a field that a stage names.
     pub other_names: Option<Vec<String>>,
+}
+
+/// What made a text, where that settles how it is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TextOrigin {
+    /// Cells between tabs, with plain numbers.
+    Workbook,
+    /// Cells between tabs, as somebody typed them.
+    TypedSheet,
+    Other,
 }
 
 /// What a text begins with.
@@ -41,11 +52,12 @@ pub enum Start {
 }
 
 impl Head {
-    pub fn new(spec: Arc<TableSpec>, is_sheet: bool) -> Self {
+    pub fn new(spec: Arc<TableSpec>, origin: TextOrigin) -> Self {
         Self {
             lines_to_skip: spec.skip_lines.unwrap_or(0),
             stated_delimiter: None,
-            is_sheet,
+            is_sheet: origin != TextOrigin::Other,
+            origin,
             may_have_title: spec.skip_lines.is_none(),
             envelope: None,
             other_names: None,
@@ -246,7 +258,7 @@ impl Head {
         if has_tabs && spec.quotes.is_none() && !self.is_sheet {
             layout.tabs_in_unquoted_row = Some(cells - 1);
         }
-        layout.is_sheet = self.is_sheet;
+        layout.is_sheet = self.origin == TextOrigin::Workbook;
         Ok(Some(Start::Table(Box::new(layout), ahead.text.len() - rows.text.len())))
     }
 

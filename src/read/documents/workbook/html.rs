@@ -41,6 +41,7 @@ pub fn read_html_sheet(
         }
         Ok(())
     })?;
+    out.learn(|facts| facts.is_typed = true)?;
     Sheets::send(out, |sheets| {
         if !sheets.begin("Sheet1", false)? {
             return Ok(());

@@ -9,6 +9,7 @@ use crate::base::{Cause, Fault, excerpt};
 use crate::read::documents::failures::{damaged, too_long};
 use crate::read::extraction::{Extraction, TextWriter};
 use crate::spill::{Budget, Records, Spool};
+use crate::tuple::SheetPlace;
 use crate::value::number::is_number;
 
 /// No spreadsheet program has more.
@@ -16,6 +17,8 @@ const MOST_COLUMNS: u64 = 1 << 14;
 const MOST_ROWS: u64 = 1 << 24;
 const MOST_SHEETS: usize = 10_000;
 const LONGEST_NAME: usize = 1024;
+/// For `--sheet`. No spreadsheet program allows it in a name.
+const ALL: &str = "*";
 const MOST_MERGES: usize = 1 << 21;
 
 pub struct Sheets<'a, 'b> {
@@ -69,8 +72,8 @@ impl<'a, 'b> Sheets<'a, 'b> {
         }
         self.sheets.push(SheetSize { name: name.to_owned(), ..SheetSize::default() });
         Ok(match self.out.rules.sheet.as_deref() {
-            Some(chosen) => is_named(name, chosen),
-            None => !is_hidden && !self.out.excludes(name.as_ref()),
+            Some(chosen) if chosen != ALL => is_named(name, chosen),
+            _ => !is_hidden && !self.out.excludes(name.as_ref()),
         })
     }
 
@@ -144,7 +147,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
     fn finish(self) -> Result<(), Fault> {
         let Self { out, spool, sheets, .. } = self;
-        if let Some(chosen) = out.rules.sheet.as_deref()
+        if let Some(chosen) = out.rules.sheet.as_deref().filter(|&chosen| chosen != ALL)
             && !sheets.iter().any(|sheet| is_named(&sheet.name, chosen))
         {
             let names = Vec::from_iter(sheets.iter().take(20).map(|sheet| &*sheet.name));
@@ -157,8 +160,13 @@ impl<'a, 'b> Sheets<'a, 'b> {
         if let [(_, only)] = filled[..] {
             return only.send(&mut spool, out);
         }
+        let (last, is_chosen) = (filled.last().map(|last| last.0), out.rules.sheet.is_some());
         filled.into_iter().try_for_each(|(index, sheet)| {
-            out.within(index, sheet.name.as_bytes(), |out| sheet.send(&mut spool, out))
+            let place = SheetPlace { is_last: Some(index) == last, is_chosen };
+            out.within(index, sheet.name.as_bytes(), |out| {
+                out.learn(move |facts| facts.sheet = Some(place))?;
+                sheet.send(&mut spool, out)
+            })
         })
     }
 }

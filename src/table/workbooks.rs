@@ -1,0 +1,137 @@
+//! How the sheets of one workbook stand to each other.
+//!
+//! One that lacks the fields is no part of the table, as a sheet of notes is not. Those that have
+//! them may add to each other, as months do, or one may say again what the others do, as a summary
+//! does. Only a total is harmed by that, so the last sheet tells it in a fact.
+
+use std::collections::HashSet;
+
+use super::csv::quotes::Dialect;
+use super::head::rows::{cells, records};
+use super::options::Quotes;
+use crate::base::{Cause, excerpt};
+use crate::check::TotalsLabel;
+use crate::tuple::{Text, Unit};
+
+const SHEET: Dialect = Dialect { delimiter: b'\t', quotes: Quotes::Csv };
+
+/// What the sheets so far have shown.
+#[derive(Default)]
+pub struct Workbook {
+    tables: Vec<SheetTable>,
+    others: Vec<(SheetTable, Cause)>,
+}
+
+struct SheetTable {
+    name: Vec<u8>,
+    /// The names in its header, in lower case.
+    columns: Vec<String>,
+    rows: u64,
+    sums: Vec<f64>,
+}
+
+impl SheetTable {
+    fn new(sheet: &Unit, names: &[String]) -> Self {
+        let name = sheet.label().name.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+        let columns = names.iter().map(|name| name.to_lowercase()).collect();
+        Self { name: name.to_vec(), columns, rows: 0, sums: vec![0.0; names.len()] }
+    }
+
+    /// How many of its columns have one of these names.
+    fn shares(&self, names: &HashSet<&String>) -> usize {
+        self.columns.iter().filter(|name| names.contains(name)).count()
+    }
+
+    fn is_called_a_summary(&self) -> bool {
+        const WORDS: [&str; 8] = [
+            "summary",
+            "overview",
+            "pivot",
+            "zusammenfassung",
+            "übersicht",
+            "résumé",
+            "resumen",
+            "集計",
+        ];
+        let name = String::from_utf8_lossy(&self.name).to_lowercase();
+        WORDS.iter().any(|word| name.contains(word)) || TotalsLabel::of(&self.name).is_some()
+    }
+}
+
+impl Workbook {
+    /// Begins a sheet that has the fields.
+    pub fn begin(&mut self, sheet: &Unit, names: &[String]) {
+        self.tables.push(SheetTable::new(sheet, names));
+    }
+
+    /// Takes rows of the sheet that was begun last.
+    pub fn see(&mut self, rows: &Text) {
+        let Some(table) = self.tables.last_mut() else { return };
+        for record in records(&rows.bytes, SHEET).filter(|record| !record.is_empty()) {
+            table.rows += 1;
+            for (cell, sum) in cells(record, SHEET).zip(&mut table.sums) {
+                let number = str::from_utf8(cell).ok().and_then(|cell| cell.parse::<f64>().ok());
+                *sum += number.filter(|number| number.is_finite()).unwrap_or(0.0);
+            }
+        }
+    }
+
+    /// Passes over a sheet that lacks the fields, for this `cause`.
+    pub fn pass_over(&mut self, sheet: &Unit, names: &[String], cause: Cause) {
+        let cause = Cause { member: Some(sheet.locate(None).into()), ..cause };
+        self.others.push((SheetTable::new(sheet, names), cause));
+    }
+
+    /// Fails if a sheet was wrongly passed over. Otherwise it says why its sheets may not be added
+    /// up, if they may not.
+    pub fn finish(mut self) -> Result<Option<String>, Cause> {
+        let Some(first) = self.tables.first() else {
+            let widest = self.others.into_iter().rev().max_by_key(|(sheet, _)| sheet.columns.len());
+            return widest.map_or(Ok(None), |(_, cause)| Err(cause));
+        };
+        // A sheet with most of the table's columns is one of its sheets, with a name mistyped.
+        let names = HashSet::from_iter(&first.columns);
+        let is_alike = |other: &SheetTable| other.shares(&names) * 2 > names.len();
+        if let Some(at) = self.others.iter().position(|(other, _)| is_alike(other)) {
+            let mut cause = self.others.swap_remove(at).1;
+            cause.message += "; --sheet NAME or --exclude NAME chooses among the sheets";
+            return Err(cause);
+        }
+        let differs = |table: &&SheetTable| {
+            table.columns.len() != first.columns.len() || table.shares(&names) < table.columns.len()
+        };
+        let problem = match (self.tables.iter().find(differs), self.summary()) {
+            (Some(other), _) => format!(
+                "the sheets {} and {} have different headers, so one may sum up the other",
+                excerpt(&first.name),
+                excerpt(&other.name)
+            ),
+            (_, Some(summary)) => {
+                format!("the sheet {} may sum up the others", excerpt(&summary.name))
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(format!(
+            "{problem}; where the workbook is read, give --sheet NAME, or --sheet '*' to add up all"
+        )))
+    }
+
+    /// A sheet that is called a summary, or that has the sums of all the others in fewer rows.
+    fn summary(&self) -> Option<&SheetTable> {
+        let [first, _, ..] = &self.tables[..] else { return None };
+        let rows: u64 = self.tables.iter().map(|table| table.rows).sum();
+        let sum = |column| self.tables.iter().filter_map(|table| table.sums.get(column)).sum();
+        let sums: Vec<f64> = (0..first.sums.len()).map(sum).collect();
+        let is_half = |(own, all): (&f64, &f64)| (2.0 * own - all).abs() <= 1e-9 * all.abs();
+        let has_sums = |table: &SheetTable| {
+            let mut columns =
+                table.sums.iter().zip(&sums).filter(|(own, _)| **own != 0.0).peekable();
+            table.rows * 2 < rows && columns.peek().is_some() && columns.all(is_half)
+        };
+        // Sheets that are all called `Total Jan`, `Total Feb` and so on are alike.
+        let are_all_so_called = self.tables.iter().all(SheetTable::is_called_a_summary);
+        self.tables
+            .iter()
+            .find(|table| has_sums(table) || (table.is_called_a_summary() && !are_all_so_called))
+    }
+}

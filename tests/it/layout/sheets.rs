@@ -1,0 +1,165 @@
+//! The table in a workbook.
+
+use crate::common::Sandbox;
+use crate::documents::make::{open_document, rows, xlsx};
+
+const SUM: &str = "summarize --total --sum value";
+const DATA: &str = "item,value\nrope,1\nrope,2\nwire,4";
+
+fn book(sheets: &[(&str, &str)]) -> Sandbox {
+    let sheets = Vec::from_iter(
+        sheets.iter().map(|(name, table)| (format!("name=\"{name}\""), rows(table))),
+    );
+    let dir = Sandbox::new();
+    dir.write(
+        "b.xlsx",
+        xlsx(&Vec::from_iter(sheets.iter().map(|(name, rows)| (&**name, &**rows))), ""),
+    );
+    dir
+}
+
+#[test]
+fn a_sheet_without_the_fields_is_passed_over_if_another_has_them() {
+    let dir = book(&[
+        ("Read me", "Lengths are in metres."),
+        ("Data", DATA),
+        ("Units", "item,unit\nrope,m"),
+    ]);
+    assert_eq!(dir.ok(&format!("tuplekit {SUM} b.xlsx")), "value_sum\n7\n");
+    dir.run(&format!("tuplekit {SUM} b.xlsx -v")).expect_stderr(&["Read me: left out a sheet"]);
+    let none = dir.run("tuplekit summarize --sum price b.xlsx").expect_code(1);
+    let none = none.expect_stderr(&["b.xlsx/Data", "no field `price`"]);
+    assert!(!none.stderr.contains("--skip-lines"), "{none}");
+
+    let dir = book(&[("Jan", "day,item,value\n1,a,1"), ("Feb", "day,item,valeu\n1,a,2")]);
+    dir.run(&format!("tuplekit {SUM} b.xlsx")).expect_code(1).expect_stderr(&["Feb", "valeu"]);
+}
+
+#[test]
+fn workbooks_in_an_archive_are_not_each_others_sheets() {
+    let dir = book(&[("Data", DATA)]);
+    dir.write("c.xlsx", xlsx(&[("name=\"S\"", &rows("other\n1"))], ""));
+    dir.run(&format!("tar cf all.tar b.xlsx c.xlsx && tuplekit {SUM} all.tar"))
+        .expect_code(1)
+        .expect_stderr(&["c.xlsx", "no field `value`"]);
+}
+
+#[test]
+fn a_total_does_not_add_a_summary_to_its_data() {
+    for (name, summary) in [
+        ("Summary", "item,value\nrope,3"),
+        ("By item", "item,value\nrope,3\nwire,4"),
+        ("Other", "kind,value\nall,3"),
+    ] {
+        let dir = book(&[(name, summary), ("Data", DATA)]);
+        for script in
+            [format!("tuplekit {SUM} b.xlsx"), format!("tuplekit scheme b.xlsx | tuplekit {SUM}")]
+        {
+            dir.run(&script).expect_code(1).expect_stderr(&[name, "--sheet"]);
+        }
+        assert_eq!(dir.ok(&format!("tuplekit {SUM} b.xlsx --sheet data")), "value_sum\n7\n");
+        assert_ne!(dir.ok(&format!("tuplekit {SUM} b.xlsx --sheet '*'")), "value_sum\n7\n");
+        assert!(dir.ok("tuplekit summarize --sum value b.xlsx").ends_with("b.xlsx/Data,7\n"));
+    }
+    let months = book(&[("Jan", DATA), ("Feb", DATA), ("Mar", "Value,item\n1,rope\n1,Total")]);
+    assert_eq!(months.ok(&format!("tuplekit {SUM} b.xlsx")), "value_sum\n15\n");
+}
+
+#[test]
+fn merged_text_is_in_each_row_of_a_table_and_is_counted_once_as_words() {
+    let dir = Sandbox::new();
+    let table = rows("item,value,fee\nsoft \"rope\",1,5\n,2,\n,4,\n,8,1");
+    let merges = r#"<mergeCells><mergeCell ref="C2:C4"/><mergeCell ref="A2:A4"/></mergeCells>"#;
+    dir.write(
+        "b.xlsx",
+        xlsx(&[("name=\"S\"", &format!("{table}</sheetData>{merges}<sheetData>"))], ""),
+    );
+    let cell = |span: u8, text: &str| {
+        format!("<table-cell number-rows-spanned=\"{span}\"><p>{text}</p></table-cell>")
+    };
+    let covered = "<covered-table-cell/>";
+    let table = [
+        cell(1, "item") + &cell(1, "value") + &cell(1, "fee"),
+        cell(3, "soft \"rope\"") + &cell(1, "1") + &cell(3, "5"),
+        format!("{covered}{}", cell(1, "2")),
+        format!("{covered}{}", cell(1, "4")),
+        cell(1, "") + &cell(1, "8") + &cell(1, "1"),
+    ];
+    let table =
+        format!("<table><table-row>{}</table-row></table>", table.join("</table-row><table-row>"));
+    dir.write("b.ods", open_document("spreadsheet", &table));
+    dir.write(
+        "b.xls",
+        "<html><style>td {}</style><h1>&nbsp;</h1><table><tr><th>item<th>value<th>fee
+         <tr><td rowspan=3>soft<br>&quot;rope&quot;</td><td>1</td><td rowspan=3>5</td></tr>
+         <tr><td>2<tr><td><b>4</b><tr><td>&nbsp;<td>8<td>1</table></html>",
+    );
+    for name in ["b.xlsx", "b.ods", "b.xls"] {
+        assert_eq!(
+            dir.ok(&format!("tuplekit summarize --total --by item --sum value,fee {name}")),
+            "item,value_sum,fee_sum\n,8,1\n\"soft \"\"rope\"\"\",7,5\n",
+            "{name}"
+        );
+        let words = dir.ok(&format!("TUPLEKIT_BLOCK_SIZE=1 tuplekit count --total {name}"));
+        assert!(words.contains("\nrope,1\n"), "{name}: {words}");
+    }
+}
+
+#[test]
+fn a_page_named_xls_has_typed_numbers_and_must_be_whole() {
+    let dir = Sandbox::new();
+    let page = "<p>Sales</p><table><tr><td>item<td>value<tr><td>a<td>1.200<tr><td>b<td>0,5";
+    dir.write("whole.xls", format!("{page}</table>Printed today"));
+    dir.write("cut.xls", page);
+    assert_eq!(dir.ok(&format!("tuplekit {SUM} whole.xls")), "value_sum\n1200.5\n");
+    dir.run(&format!("tuplekit {SUM} cut.xls")).expect_code(1).expect_stderr(&["cut short"]);
+}
+
+#[test]
+fn a_formula_that_awaits_calculation_has_no_result() {
+    let dir = Sandbox::new();
+    for (result, code) in [(None, 1), (Some("6"), 0)] {
+        let mut book = rust_xlsxwriter::Workbook::new();
+        let sheet = book.add_worksheet();
+        sheet.write(0, 0, "value").unwrap().write_formula(1, 0, "=2*3").unwrap();
+        result.into_iter().for_each(|result| drop(sheet.set_formula_result(1, 0, result)));
+        dir.write("b.xlsx", book.save_to_buffer().unwrap());
+        let outcome = dir.run(&format!("tuplekit {SUM} b.xlsx")).expect_code(code);
+        match result {
+            None => outcome.expect_stderr(&["A2", "no stored result"]),
+            Some(_) => outcome.expect_stdout("value_sum\n6\n"),
+        };
+    }
+}
+
+#[test]
+fn a_code_keeps_its_zeros_and_an_error_is_no_zero() {
+    let dir = Sandbox::new();
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write(0, 0, "value").unwrap();
+    for (row, number, code) in [(1, 501.0, "00000"), (2, 12.5, "General m")] {
+        let format = rust_xlsxwriter::Format::new().set_num_format(code);
+        sheet.write_with_format(row, 0, number, &format).unwrap();
+    }
+    dir.write("b.xlsx", book.save_to_buffer().unwrap());
+    assert_eq!(dir.ok("tuplekit scheme < b.xlsx"), "value\n00501\n12.5\n");
+
+    let row = |tag: &str, text: &str| {
+        format!("<table-row><table-cell {tag}><p>{text}</p></table-cell></table-row>")
+    };
+    let table = row("", "value")
+        + &row(r#"value-type="float" value="501""#, "00501")
+        + &row(r#"formula="of:=1/0" value-type="float" value="0""#, "#DIV/0!")
+        + &row(r#"formula="of:=7" value-type="float" value="7""#, "###");
+    dir.write("b.ods", open_document("spreadsheet", &format!("<table>{table}</table>")));
+    assert_eq!(dir.ok("tuplekit scheme < b.ods"), "value\n00501\n#DIV/0!\n7\n");
+}
+
+#[test]
+fn a_workbook_has_at_most_10000_sheets() {
+    let dir = Sandbox::new();
+    dir.write("b.ods", open_document("spreadsheet", &"<table/>".repeat(10_001)));
+    let outcome = dir.run("tuplekit count b.ods").expect_code(1).expect_stderr(&["10000 sheets"]);
+    assert!(!outcome.stderr.contains("damaged"), "{outcome}");
+}

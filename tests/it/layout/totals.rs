@@ -1,0 +1,106 @@
+//! What stands below the data: totals and notes.
+
+use super::{expect, refuse};
+use crate::common::Sandbox;
+
+const TABLE: &str = "city,units,amount\nOslo,1,10\nLima,2,20\n";
+const SUM: &str = "summarize --count --sum amount";
+const SUMS: &str = "count,amount_sum\n2,30\n";
+
+#[test]
+fn a_last_row_that_adds_up_is_left_out() {
+    for row in [
+        "Total,3,30\n",
+        "\n\"GRAND TOTAL:\",,30.00\n,,\n,,\n",
+        "合计,,30\n",
+        "Итого,99,30\n",
+        "Total for March,,30\n",
+        ",3,30\n",
+        "Summe,EUR,30\nPrinted by Ann\n\nPage 1 of 1,,\n",
+    ] {
+        expect(&format!("{TABLE}{row}"), "", SUM, SUMS);
+    }
+    expect("k,amount\na,0\nb,0\nTotal,0\n", "", SUM, "count,amount_sum\n2,0\n");
+    expect("k,amount\n\"a\nTotal,1\",10\nb,20\n\"Total\n\",30\n", "", SUM, SUMS);
+}
+
+#[test]
+fn a_total_adds_up_in_any_notation_and_within_rounding() {
+    for text in [
+        "k;v\na;1.200,50\nb;0,50\nGesamt;1.201,00\n",
+        "k,v\na,$5.00\nb,($2.00)\nTotal,$3.00\n",
+        "k,v\na,3.33\nb,3.33\nTotal,6.67\n",
+        "k,v\na,10.2\nb,20.2\nTotal,30\n",
+        "day,v\n2026-03-01,1\n2026-03-02,2\n,3\n",
+    ] {
+        expect(text, "", "summarize --count", "count\n2\n");
+    }
+}
+
+#[test]
+fn a_last_row_that_only_resembles_a_total_is_data() {
+    for text in [
+        "k,v\na,1\nb,2\nTotal Energies,4\n",
+        "k,v\na,1\nb,2\n,4\n",
+        "k,v\na,0\nb,0\n,0\n",
+        "k,v\n,1\nb,2\n,3\n",
+        "k,v\n1,1\n2,2\n3,3\n",
+        "k,u,v\na,1,1\nb,2,2\n,3,4\n",
+        "k,land,v\nShell,NL,1\nBP,UK,2\nTotal,FR,3\n",
+        "day,v\n2026-03-01,1\n2026-03-02,2\n2026-03-03,3\n",
+        "word,count\nthe,2\nand,1\ntotal,3\n",
+    ] {
+        expect(text, "", "summarize --count", "count\n3\n");
+    }
+}
+
+#[test]
+fn a_total_that_does_not_add_up_fails_until_an_option_decides() {
+    let wrong = format!("{TABLE}Total,,45\n");
+    refuse(&wrong, SUM, &["line 4", "45", "30", "--totals-row"]);
+    refuse(&wrong, "count --by city --bad-rows skip", &["--totals-row"]);
+    expect(&wrong, "--totals-row drop", SUM, SUMS);
+    expect(&wrong, "--totals-row keep", SUM, "count,amount_sum\n3,75\n");
+    expect(&format!("{TABLE}All,3,30\n\nEnd\n"), "--totals-row drop", SUM, SUMS);
+    let subtotals = "city,amount\nOslo,10\nOslo,5\nOslo Total,15\nLima,20\nLima Total,20\n";
+    refuse(subtotals, SUM, &["20", "50", "subtotals"]);
+    refuse(&format!("{subtotals}Grand Total,35\n"), SUM, &["35", "70"]);
+}
+
+#[test]
+fn notes_lie_beyond_an_empty_row() {
+    for notes in ["\nEnd of statement\n", ",,\nSource: \"ours\",,\n,\"Two\nlines\",\n\n"] {
+        expect(&format!("{TABLE}{notes}"), "", SUM, SUMS);
+    }
+    refuse(&format!("{TABLE}Ber"), SUM, &["line 4"]);
+    refuse(&format!("{TABLE}\nBern,4"), SUM, &["line 5"]);
+    refuse("city,amount\nOslo,10\n\nLima,20\n\nBer", SUM, &["line 6"]);
+    expect("city,amount\nOslo,10\n\nLima,20\n\nBern,\n", "", SUM, "count,amount_sum\n3,30\n");
+    expect(&format!("{TABLE}Bern,,\n\nEnd\n"), "", SUM, "count,amount_sum\n3,30\n");
+}
+
+#[test]
+fn a_table_too_large_to_add_up_asks() {
+    let dir = Sandbox::new();
+    let rows = format!("k,amount\n{}", format!("{},1\n", "x".repeat(1 << 16)).repeat(300));
+    dir.write("total", format!("{rows}Total,300\n"));
+    dir.write("unnamed", format!("{rows},7\n"));
+    let refused = dir.run(&format!("tuplekit {SUM} < total"));
+    refused.expect_code(1).expect_stderr(&["16 MiB", "--totals-row drop"]);
+    let sums = |options: &str| dir.ok(&format!("tuplekit {SUM} --no-header {options}"));
+    assert_eq!(sums("--totals-row drop < total"), "300,300\n");
+    assert_eq!(sums("< unnamed"), "301,307\n");
+}
+
+#[test]
+fn what_is_left_out_is_told_under_v_and_on_a_terminal() {
+    let dir = Sandbox::new();
+    dir.write("in", format!("Sales\n\n{TABLE}Total,3,30\n\nEnd\n"));
+    dir.run(&format!("tuplekit {SUM} -v < in")).expect_stdout(SUMS).expect_stderr(&[
+        "line 1: left out a title",
+        "line 6: left out a totals row",
+        "line 8: left out a note",
+    ]);
+    let shown = dir.on_terminal(&format!("tuplekit {SUM} in")).stdout;
+    assert!(shown.contains("left out") && shown.contains("totals row"), "{shown}");
+}
