@@ -24,11 +24,10 @@ def _parser() -> argparse.ArgumentParser:
     add("names", nargs="*", metavar="NAME", help="cases, groups or `all` (default: quick groups)")
     add("--list", action="store_true", help="list the cases and their groups")
     add("--binary", type=Path, metavar="PATH", help="time this binary; do not build one")
-    add("--released", type=Path, metavar="PATH", help="an earlier binary, for the case `released`")
     add("--rounds", type=int, default=3, metavar="N", help="timed runs of a command (default: 3)")
     add("--all-peers", action="store_true", help="also run peers known to be far from the fastest")
     add("--soak-minutes", type=float, default=10, metavar="N", help="soak length (default: 10)")
-    add("--publish", action="store_true", help="write these cases' rows into docs/performance.md")
+    add("--publish", action="store_true", help="make this run the figures of docs/performance.md")
     return parser
 
 
@@ -55,7 +54,6 @@ def main() -> int:
         parser.error(f"no case or group is called {unknown}; see --list")
     binary = options.binary.resolve() if options.binary else _build()
 
-    released = options.released.resolve() if options.released else None
     INPUTS.mkdir(exist_ok=True)
     results: dict[str, list[Row]] = {}
     for case in cases:
@@ -64,9 +62,7 @@ def main() -> int:
         # In the cache, because /tmp may be in memory, where a sync costs nothing.
         with tempfile.TemporaryDirectory(dir=CACHE, prefix="scratch-") as folder:
             scratch = Path(folder)
-            bench = Bench(
-                binary, scratch, options.rounds, options.all_peers, options.soak_minutes, released
-            )
+            bench = Bench(binary, scratch, options.rounds, options.all_peers, options.soak_minutes)
             try:
                 results[name] = case(bench)
             except (Failure, subprocess.CalledProcessError) as failure:
@@ -74,7 +70,7 @@ def main() -> int:
                 continue
         # At once, so that a run which is cut short keeps what it has measured.
         if options.publish:
-            publish({name: results[name]}, binary, options.rounds)
+            publish(results, binary, options.rounds)
 
     print(table.as_text(results))
     return 0 if len(results) == len(cases) else 1

@@ -55,6 +55,16 @@ def _compare(source: str, expected: Callable[[], Iterable[_Count]], files: dict[
             )
 
 
+def same_words(listed: Path) -> Check:
+    """Every file holds the counts of the `file,word` rows in `listed`."""
+
+    def counts() -> Iterator[_Count]:
+        rows = Counter((file.rpartition("/")[2], _unguarded(word)) for file, word in _rows(listed))
+        return ((file, word, count) for (file, word), count in rows.items())
+
+    return lambda files: _compare("Python's count", counts, files)
+
+
 def same_counts(files: dict[str, Path]) -> None:
     """Every file holds the same `[file,]key,count` rows."""
     (label, first), *others = files.items()

@@ -14,7 +14,6 @@ from harness.cases import (
     logs,
     pipe,
     records,
-    released,
     scaling,
     spark,
     spilling,
@@ -31,12 +30,21 @@ Case = Callable[[Bench], list[Row]]
 GROUPS: dict[str, list[Case]] = {
     "group-by": [
         groups.groupby,
+        groups.groupby_files,
         groups.groupby_parquet,
         groups.stations,
         groups.awkward_groups,
         expressions.computed,
     ],
-    "workloads": [words.dictionary, words.bible, files.many_files, records.sensors, keys.many_keys],
+    "words": [
+        words.bible,
+        words.dictionary,
+        words.german,
+        words.russian,
+        words.chinese,
+        words.unrepeated,
+    ],
+    "workloads": [files.many_files, records.sensors, keys.many_keys],
     "limits": [
         scaling.threads,
         scaling.tenfold,
@@ -48,8 +56,6 @@ GROUPS: dict[str, list[Case]] = {
         pipe.pipe_bible,
     ],
     "variants": [
-        words.chinese,
-        words.russian,
         words.ignore_case,
         keys.long_keys,
         words.gzip,
@@ -66,14 +72,13 @@ GROUPS: dict[str, list[Case]] = {
         tail.tail_once,
     ],
     "large": [groups.groupby_all, spilling.spill, spilling.sort, spilling.spill_tenfold],
-    "release": [released.released],
     "documents": [documents.docx_files, documents.pdf_files, documents.gzip_files],
     "scale": [watcher.file_count, watcher.long_watch],
     "kafka": [kafka.kafka_once, kafka.produce],
     "soak": [kafka.kafka_soak, tail.tail_soak],
     "spark": [spark.spark_count, spark.spark_driver],
 }
-DEFAULT_GROUPS = ["group-by", "workloads", "limits", "variants"]
+DEFAULT_GROUPS = ["group-by", "words", "workloads", "limits", "variants"]
 
 
 def name(case: Case) -> str:

@@ -38,7 +38,6 @@ class Bench:
     rounds: int
     all_peers: bool
     soak_minutes: float
-    released: Path | None = None
 
     def pipeline(self, line: str) -> list[Argv]:
         """The processes of a line such as `split a.txt | count`, each being tuplekit."""

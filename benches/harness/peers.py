@@ -34,16 +34,24 @@ def _duckdb_words(line: str, tabs: bool) -> str:
 
 
 def word_counts(
-    bench: Bench, text: Path, *, lower: bool = False, top: int | None = None, tabs: bool = False
+    bench: Bench,
+    text: Path,
+    *,
+    lower: str | None = None,
+    top: int | None = None,
+    tabs: bool = False,
 ) -> list[Command]:
-    """Count what lies between white space. `tabs` says that the text has some besides spaces."""
+    """Count what lies between white space. `tabs` says that the text has some besides spaces.
+
+    `lower` is the function by which ClickHouse lowers the case.
+    """
     line = "lower(line)" if lower else "line"
     counted = "GROUP BY word ORDER BY n DESC" + (f" LIMIT {top}" if top else "")
     peers = [
         query(
             bench,
             "ClickHouse",
-            f"SELECT arrayJoin(splitByWhitespace({line})) word, count() n"
+            f"SELECT arrayJoin(splitByWhitespace({lower or ''}(line))) word, count() n"
             f" FROM file('{text.name}', LineAsString) {counted}",
         ),
         query(

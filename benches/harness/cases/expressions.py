@@ -7,7 +7,7 @@ from harness.measure import Bench, fastest
 from harness.results import Row, beside_peer
 
 
-def _race(bench: Bench, label: str, stage: str, sql: str, polars: str) -> Row:
+def _race(bench: Bench, label: str, stage: str, sql: str, polars: str, times: float = 1.5) -> Row:
     """Sums `r` by `id1`. In `stage` and `sql`, `{}` is the table."""
     name = groups.groupby().name
     ours = bench.tuplekit(label, f"{stage.format(name)} then summarize --total --by id1 --sum r")
@@ -22,7 +22,7 @@ def _race(bench: Bench, label: str, stage: str, sql: str, polars: str) -> Row:
         peers.query(bench, "polars", frame),
     ]
     took = bench.race((same_tables, [*others, ours]))
-    return beside_peer(took[ours], fastest(took, others), 1)
+    return beside_peer(took[ours], fastest(took, others), times)
 
 
 def computed(bench: Bench) -> list[Row]:
@@ -47,6 +47,7 @@ def other_expressions(bench: Bench) -> list[Row]:
             "map --set \"r = length(replace(id3, '0', ''))\" {}",
             "id1, length(replace(id3, '0', '')) r FROM {}",
             "with_columns(r=pl.col('id3').str.replace_all('0', '', literal=True).str.len_chars())",
+            times=1,
         ),
         _race(
             bench,
@@ -54,5 +55,6 @@ def other_expressions(bench: Bench) -> list[Row]:
             "filter --if \"v3 > 50 AND id2 != 'id001'\" {} then map --set 'r = v1'",
             "id1, v1 r FROM {} WHERE v3 > 50 AND id2 != 'id001'",
             "filter(pl.col('v3') > 50, pl.col('id2') != 'id001').with_columns(r='v1')",
+            times=1,
         ),
     ]

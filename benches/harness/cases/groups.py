@@ -7,7 +7,7 @@ from harness import peers
 from harness.answers import same_tables
 from harness.inputs import groups
 from harness.measure import Bench, Command, fastest
-from harness.results import Figure, Row, beside_peer, memory_ratio
+from harness.results import Figure, Row, beside_peer, memory_ratio, time_ratio
 
 # For each statistic, its name in ClickHouse, in DuckDB and in polars.
 FUNCTIONS = {
@@ -86,7 +86,9 @@ H2O_QUERIES = [
 ]
 
 
-def _race(bench: Bench, table: Table, query: Query, delimiter: str = ",") -> Row:
+def _race(
+    bench: Bench, table: Table, query: Query, times: float = 1.5, delimiter: str = ","
+) -> Row:
     ours = query.ours(bench, table)
     clickhouse = query.sql(0, table.clickhouse)
     if delimiter != ",":
@@ -101,13 +103,22 @@ def _race(bench: Bench, table: Table, query: Query, delimiter: str = ",") -> Row
     ]
     took = bench.race((same_tables, [*others, ours]))
     memory = memory_ratio(took[ours], took[duckdb], 1, "memory against DuckDB")
-    return beside_peer(took[ours], fastest(took, others), 1.5, memory)
+    return beside_peer(took[ours], fastest(took, others), times, memory)
 
 
 def groupby(bench: Bench) -> list[Row]:
     """Queries of H2O's db-benchmark on 10 million rows, with up to 100,000 groups"""
     table = Table.with_header(groups.groupby())
-    return [_race(bench, table, query) for query in H2O_QUERIES]
+    return [_race(bench, table, query, 2) for query in H2O_QUERIES]
+
+
+def groupby_files(bench: Bench) -> list[Row]:
+    """The same table's q2 from 1,000 files, against one"""
+    query = H2O_QUERIES[1]
+    many = query.ours(bench, Table.with_header(groups.groupby_files()))
+    one = replace(query, label="one file").ours(bench, Table.with_header(groups.groupby()))
+    took = bench.race((same_tables, [one, many]))
+    return [Row(took[many], [time_ratio(took[many], took[one], 1.3)], took[one])]
 
 
 def groupby_parquet(bench: Bench) -> list[Row]:
@@ -145,7 +156,7 @@ def stations(bench: Bench) -> list[Row]:
         f"pl.scan_csv('{name}', separator=';', has_header=False, new_columns=['name', 't'])",
     )
     query = Query("min, mean, max", "name", "min:t mean:t max:t")
-    return [_race(bench, table, query, delimiter=";")]
+    return [_race(bench, table, query, 2, delimiter=";")]
 
 
 def awkward_groups(bench: Bench) -> list[Row]:

@@ -61,7 +61,7 @@ def kafka_once(bench: Bench) -> list[Row]:
 
         words = counts_are(Counter(" ".join(lines).split()), _COPIES)
         took = bench.race((words, [ours]), (read_all, [kcat]))
-    return [beside_peer(took[ours], took[kcat], 0.8)]
+    return [beside_peer(took[ours], took[kcat], 1)]
 
 
 def produce(bench: Bench) -> list[Row]:

@@ -1,6 +1,5 @@
 """Stems, word lists and Chinese."""
 
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -8,22 +7,16 @@ from pathlib import Path
 import snowballstemmer
 
 from harness.answers import counts_are
+from harness.cases.words import words_of
 from harness.inputs import text
 from harness.measure import Bench, Command
 from harness.places import PROGRAMS
 from harness.results import Failure, Row, beside_peer, time_ratio
 
 
-def _words(bench: Bench, one_copy: bytes, *options: str) -> Counter[str]:
-    split = subprocess.check_output(
-        [bench.binary, "split", "--to", "lines", *options], input=one_copy
-    )
-    return Counter(split.decode().split("\n")[:-1])
-
-
 def _stems_and_lists(bench: Bench, path: Path, copies: int) -> list[Row]:
     """Python works out each answer from the plain words."""
-    words = _words(bench, text.one_copy(path, copies), "-i")
+    words = words_of(bench, text.one_copy(path, copies), "-i")
     stems: Counter[str] = Counter()
     for stem, count in zip(
         snowballstemmer.stemmer("english").stemWords(words), words.values(), strict=True
@@ -46,7 +39,7 @@ def _stems_and_lists(bench: Bench, path: Path, copies: int) -> list[Row]:
     ]
     checks = [counts_are(expected, copies) for expected in variants.values()]
     took = bench.race(*zip(checks, ([command] for command in commands), strict=True))
-    return [Row(took[c], [time_ratio(took[c], took[plain], 2)], took[plain]) for c in others]
+    return [Row(took[c], [time_ratio(took[c], took[plain], 1.5)], took[plain]) for c in others]
 
 
 def stems_and_lists(bench: Bench) -> list[Row]:

@@ -1,11 +1,10 @@
 """What it costs to pass units through another program."""
 
 from harness.answers import same_counts
+from harness.cases.words import COUNT
 from harness.inputs import text
 from harness.measure import Bench
 from harness.results import Figure, Row, time_ratio
-
-COUNT = "count --total --words whitespace"
 
 
 def pipe_files(bench: Bench) -> list[Row]:

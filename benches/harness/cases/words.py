@@ -1,109 +1,129 @@
-"""Word counts of one large file, on English text and on what tuning tends to forget."""
+"""Word counts of one large file, with the default options, in several scripts.
 
+The peers only cut at white space, which is less work. They are held to each other's answer.
+"""
+
+import shutil
 import subprocess
 from collections import Counter
 from pathlib import Path
 
 from harness import peers
 from harness.answers import Check, counts_are, same_counts
+from harness.drop_folder import DropFolder
 from harness.inputs import text
 from harness.measure import Bench, Command, fastest
 from harness.results import Figure, Row, beside_peer, memory_under, time_ratio
 
-COUNT = "count --total --words whitespace"
+COUNT = "count --total"
 
 
-def _unicode_check(bench: Bench, path: Path, copies: int) -> Check:
-    """No peer finds Unicode words, so `split` lists those of one copy and Python counts them."""
+def words_of(bench: Bench, one_copy: bytes, *options: str) -> Counter[str]:
+    """No peer finds Unicode words, so `split` lists them and Python counts them."""
     split = subprocess.check_output(
-        [bench.binary, "split", "--to", "lines"], input=text.one_copy(path, copies)
+        [bench.binary, "split", "--to", "lines", *options], input=one_copy
     )
-    return counts_are(Counter(split.decode().split("\n")[:-1]), copies)
+    return Counter(split.decode().split("\n")[:-1])
 
 
-def _english(bench: Bench, path: Path, copies: int, most_mib: float | None) -> list[Row]:
+def has_words_of(bench: Bench, path: Path, copies: int, *options: str) -> Check:
+    return counts_are(words_of(bench, text.one_copy(path, copies), *options), copies)
+
+
+def _english(bench: Bench, path: Path, copies: int, times: float) -> list[Row]:
+    drop = DropFolder(bench.scratch / "drop")
     plain = bench.tuplekit("`count`", f"{COUNT} {path.name}")
-    piped = bench.tuplekit(
-        "`split | count`", f"split --words whitespace {path.name} | count --total"
+    piped = bench.tuplekit("`split | count`", f"split {path.name} | {COUNT}")
+    watched = Command(
+        "`watch | count`",
+        bench.pipeline(f"{drop.watch} --once --settle 0 | {COUNT} --by word"),
+        prepare=lambda: drop.refill(lambda source: shutil.copy(path, source)),
     )
-    unicode = bench.tuplekit("Unicode words", f"count --total {path.name}")
-    read = Command("`wc -l`", [["wc", "-l", path]])
     others = peers.word_counts(bench, path)
     took = bench.race(
-        (same_counts, [*others, plain, piped]),
-        (_unicode_check(bench, path, copies), [unicode]),
-        (None, [read]),
+        (same_counts, others), (has_words_of(bench, path, copies), [plain, piped, watched])
     )
     peer = fastest(took, others)
-    memory = [memory_under(took[plain], most_mib)] if most_mib else []
-    share = 100 * took[read].seconds / took[plain].seconds
     return [
-        beside_peer(took[plain], peer, 3, *memory),
-        beside_peer(took[piped], peer, 2, memory_under(took[piped], 300)),
-        Row(took[unicode], [time_ratio(took[unicode], took[plain], 1.5)], took[plain]),
-        Row(took[plain], [Figure("share of the limit", share, "%")], took[read]),
+        beside_peer(took[plain], peer, times, memory_under(took[plain], 200)),
+        beside_peer(took[piped], peer, 2.5, memory_under(took[piped], 300)),
+        Row(took[watched], [time_ratio(took[watched], took[plain], 1.2)], took[plain]),
     ]
 
 
 def dictionary(bench: Bench) -> list[Row]:
-    """All word counts of 200 MB with 668,000 distinct words"""
-    return _english(bench, text.dictionary(), text.DICTIONARY_COPIES, most_mib=200)
+    """All word counts of 200 MB of a dictionary, which has a large vocabulary"""
+    return _english(bench, text.dictionary(), text.DICTIONARY_COPIES, 3.5)
 
 
 def bible(bench: Bench) -> list[Row]:
-    """All word counts of 215 MB with 29,000 distinct words"""
-    return _english(bench, text.bible(), text.BIBLE_COPIES, most_mib=None)
+    """All word counts of 215 MB of the bible, which has a small one"""
+    return _english(bench, text.bible(), text.BIBLE_COPIES, 4.5)
 
 
-def _other_script(bench: Bench, path: Path, copies: int) -> list[Row]:
-    plain = bench.tuplekit("`count`", f"{COUNT} {path.name}")
-    unicode = bench.tuplekit("Unicode words", f"count --total {path.name}")
-    others = peers.word_counts(bench, path, tabs=True)
-    took = bench.race(
-        (same_counts, [*others, plain]), (_unicode_check(bench, path, copies), [unicode])
-    )
-    rate = path.stat().st_size / 1e6 / took[unicode].seconds
-    return [
-        beside_peer(took[plain], fastest(took, others), 1),
-        Row(took[unicode], [Figure("rate", rate, " MB/s")]),
-    ]
+def _count(
+    bench: Bench, path: Path, copies: int, times: float, *, lower: bool = False, label: str = ""
+) -> Row:
+    options = ["-i"] if lower else []
+    label = label or f"`{' '.join(['count', *options])}`"
+    ours = bench.tuplekit(label, " ".join([COUNT, *options, path.name]))
+    # Only this function of ClickHouse's lowers letters beyond ASCII.
+    function = "lower" if path == text.bible() else "lowerUTF8"
+    others = peers.word_counts(bench, path, lower=function if lower else None, tabs=True)
+    took = bench.race((same_counts, others), (has_words_of(bench, path, copies, *options), [ours]))
+    rate = Figure("rate", path.stat().st_size / 1e6 / took[ours].seconds, " MB/s")
+    return beside_peer(took[ours], fastest(took, others), times, rate)
 
 
-def chinese(bench: Bench) -> list[Row]:
-    """Word counts of 41 MB of Chinese"""
-    return _other_script(bench, text.chinese(), text.CHINESE_COPIES)
+def german(bench: Bench) -> list[Row]:
+    """Word counts of German"""
+    return [_count(bench, text.german(), text.GERMAN_COPIES, 3)]
 
 
 def russian(bench: Bench) -> list[Row]:
-    """Word counts of 106 MB of Russian"""
-    return _other_script(bench, text.russian(), text.RUSSIAN_COPIES)
+    """Word counts of 106 MB of Russian, as it is and in lower case"""
+    path = text.russian()
+    return [_count(bench, path, text.RUSSIAN_COPIES, 1.5, lower=it) for it in (False, True)]
 
 
-def _variant(bench: Bench, path: Path, options: str, others: list[Command]) -> list[Row]:
-    ours = bench.tuplekit(f"`{f'count {options}'.strip()}`", f"{COUNT} {options} {path.name}")
-    took = bench.race((same_counts, [*others, ours]))
-    return [beside_peer(took[ours], fastest(took, others), 1)]
+def chinese(bench: Bench) -> list[Row]:
+    """Word counts of 41 MB of Chinese, which the peers cut only at spaces"""
+    return [_count(bench, text.chinese(), text.CHINESE_COPIES, 1)]
+
+
+def unrepeated(bench: Bench) -> list[Row]:
+    """Word counts of texts that do not repeat, so that nothing gains by remembering"""
+    return [
+        _count(bench, path(), 1, 1, label=language) for language, path in text.UNREPEATED.items()
+    ]
 
 
 def ignore_case(bench: Bench) -> list[Row]:
     """The bible in lower case"""
-    path = text.bible()
-    return _variant(bench, path, "--ignore-case", peers.word_counts(bench, path, lower=True))
+    return [_count(bench, text.bible(), text.BIBLE_COPIES, 1, lower=True)]
+
+
+def _dictionary_variant(
+    bench: Bench, path: Path, options: str, top: int | None = None
+) -> list[Row]:
+    ours = bench.tuplekit(f"`{f'count {options}'.strip()}`", f"{COUNT} {options} {path.name}")
+    others, copies = peers.word_counts(bench, path, top=top), text.DICTIONARY_COPIES
+    words = words_of(bench, text.one_copy(text.dictionary(), copies))
+    check = counts_are(Counter(dict(words.most_common(top))), copies)
+    took = bench.race((same_counts, others), (check, [ours]))
+    return [beside_peer(took[ours], fastest(took, others), 1)]
 
 
 def gzip(bench: Bench) -> list[Row]:
     """The dictionary, compressed"""
-    path = text.dictionary_gzip()
-    return _variant(bench, path, "", peers.word_counts(bench, path))
+    return _dictionary_variant(bench, text.dictionary_gzip(), "")
 
 
 def many_threads(bench: Bench) -> list[Row]:
     """The dictionary on 64 threads, far more than there are cores"""
-    path = text.dictionary()
-    return _variant(bench, path, "-j 64", peers.word_counts(bench, path))
+    return _dictionary_variant(bench, text.dictionary(), "-j 64")
 
 
 def top(bench: Bench) -> list[Row]:
     """The dictionary's ten commonest words"""
-    path = text.dictionary()
-    return _variant(bench, path, "--top 10", peers.word_counts(bench, path, top=10))
+    return _dictionary_variant(bench, text.dictionary(), "--top 10", top=10)

@@ -92,3 +92,13 @@ def distinct_lines(path: Path) -> None:
 @cached("distinct-300m.txt")
 def tenfold_distinct_lines(path: Path) -> None:
     _distinct_lines(path, 300_000_000)
+
+
+@cached("groupby-files")
+def groupby_files(folder: Path) -> None:
+    folder.mkdir()
+    with groupby().open("rb") as table:
+        header = table.readline()
+        for number in range(1000):
+            rows = b"".join(table.readline() for _ in range(10_000))
+            (folder / f"{number:04}.csv").write_bytes(header + rows)

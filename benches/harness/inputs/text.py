@@ -6,12 +6,13 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness.inputs.cached import cached
+from harness.inputs.cached import Input, cached
 
 DICTIONARY_COPIES = 5
 BIBLE_COPIES = 50
 CHINESE_COPIES = 20
 RUSSIAN_COPIES = 30
+GERMAN_COPIES = 40
 GIGABYTE_COPIES = 250
 
 _FORTUNES = Path("/usr/share/games/fortunes")
@@ -94,6 +95,28 @@ def chinese(path: Path) -> None:
 def russian(path: Path) -> None:
     raw = b"".join(file.read_bytes() for file in sorted((_FORTUNES / "ru").glob("*.u8")))
     _repeat(path, _plain(raw), RUSSIAN_COPIES)
+
+
+@cached("german.txt", package="fortunes-de")
+def german(path: Path) -> None:
+    raw = b"".join(file.read_bytes() for file in sorted((_FORTUNES / "de").glob("*.u8")))
+    _repeat(path, _plain(raw), GERMAN_COPIES)
+
+
+def _once(name: str, repeated: Input, copies: int) -> Input:
+    @cached(f"{name}-once.txt")
+    def once(path: Path) -> None:
+        path.write_bytes(one_copy(repeated(), copies))
+
+    return once
+
+
+UNREPEATED = {
+    "English": _once("dictionary", dictionary, DICTIONARY_COPIES),
+    "German": _once("german", german, GERMAN_COPIES),
+    "Russian": _once("russian", russian, RUSSIAN_COPIES),
+    "Chinese": _once("chinese", chinese, CHINESE_COPIES),
+}
 
 
 @cached("many-files", package="linux-doc-6.1")
