@@ -14,26 +14,31 @@
 //! | `tables/` | Figures by key, in memory or spilled, and their order |
 //! | `time/` | Which window a row is in, and when a window closes |
 //! | `emit/` | The barrier, and when results are emitted |
-//! | `store/` | Subtotals outside the process: `--state`, and a cluster's shuffle |
+//! | `ledger/` | `--state`: saved totals, and the files that are in them |
 //! | `weights/` | Shares and tf-idf, from counts |
 
 mod build;
 mod emit;
 mod heading;
+mod ledger;
 mod overflow;
 mod panes;
 mod partial;
+mod shuffle;
 mod sort;
 mod spec;
-mod store;
 mod subtotal;
 mod tables;
 mod time;
 pub mod weights;
 
 pub use emit::ReportFolder;
+pub use ledger::{
+    ArrivalRules, Manifest, Recipe, SameBytes, SameName, SavedLedger, StateFolder, StatePlan,
+    sheet_rows,
+};
+pub use shuffle::ClusterRole;
 pub use sort::SortSpec;
 pub use spec::{AggregateSpec, Timing};
-pub use store::{ClusterRole, State, StateFolder};
 pub use tables::{Figure, GroupSpec, Ranking, Sort, Statistic};
 pub use time::{Clock, Lag, WindowLength, Windows};

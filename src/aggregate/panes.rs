@@ -10,8 +10,9 @@ use super::subtotal::Subtotal;
 use super::tables::Part;
 use super::time::WindowBook;
 use crate::base::{Fault, Result};
+use crate::sys::files::Readers;
 use crate::topology::Context;
-use crate::tuple::{Receipt, Unit};
+use crate::tuple::Unit;
 
 /// Hears the start of each pane whose figures have changed, so that its windows are written again.
 pub type PaneChanged<'a> = dyn FnMut(i64) + 'a;
@@ -19,8 +20,8 @@ pub type PaneChanged<'a> = dyn FnMut(i64) + 'a;
 /// What earlier runs have left in a store.
 #[derive(Default)]
 pub struct EarlierWindows {
-    pub heading: Option<Heading>,
     pub book: WindowBook,
+    pub readers: Readers,
     /// The end of the last window that a release before 0.3.0 closed, and did not keep.
     pub gone_until: Option<i64>,
 }
@@ -35,8 +36,13 @@ pub trait PaneStore: Send {
         Ok(EarlierWindows::default())
     }
 
-    /// The last chance to fail a unit.
-    fn check(&self, _cx: &Context, _unit: &Unit, _input: &Subtotal) -> Result<(), Fault> {
+    /// The heading of all that it has, if it keeps that. A file that is taken back may change it.
+    fn heading(&self) -> Option<Heading> {
+        None
+    }
+
+    /// The last chance to fail a unit. An archive comes once, with the figures of all its members.
+    fn check(&mut self, _cx: &Context, _unit: &Unit, _input: &Subtotal) -> Result<(), Fault> {
         Ok(())
     }
 
@@ -45,13 +51,14 @@ pub trait PaneStore: Send {
         Ok(false)
     }
 
-    /// Adds the figures of the units with these receipts, unless it has them already.
-    fn add(
-        &mut self,
-        receipts: &[Receipt],
-        input: Subtotal,
-        changed: &mut PaneChanged,
-    ) -> Result<(), Fault>;
+    /// Adds the figures of a unit, unless it has them already.
+    fn add(&mut self, unit: &Unit, input: Subtotal, changed: &mut PaneChanged)
+    -> Result<(), Fault>;
+
+    /// Takes back the files of a mirror that have gone, and says whether anything is unsaved.
+    fn review(&mut self, _has_ended: bool, _changed: &mut PaneChanged) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Makes all changes durable, together with the book. It comes between `add` and any reading.
     fn save(&mut self, _book: &WindowBook) -> Result<()> {

@@ -7,7 +7,7 @@ use super::heading::Heading;
 use super::tables::GroupSpec;
 use super::time::Windows;
 use crate::base::{Error, Result};
-use crate::tuple::{COUNT, FILE, Field, Fields, ResultMode, Shape, Units, WINDOW};
+use crate::tuple::{COUNT, FILE, Field, Fields, ResultMode, Shape, TOTAL, Units, WINDOW};
 
 /// When results are emitted.
 #[derive(Clone, Debug)]
@@ -26,12 +26,14 @@ pub struct AggregateSpec {
     pub by: Option<Vec<String>>,
     pub groups: Arc<GroupSpec>,
     pub timing: Timing,
+    /// What a saved total is called, and so its report.
+    pub result_name: &'static str,
 }
 
 impl AggregateSpec {
     pub fn new(by: Option<Vec<String>>, groups: GroupSpec, timing: Timing) -> Self {
         let may_spill = !matches!(timing, Timing::Running(_));
-        Self { by, groups: Arc::new(GroupSpec { may_spill, ..groups }), timing }
+        Self { by, groups: Arc::new(GroupSpec { may_spill, ..groups }), timing, result_name: TOTAL }
     }
 
     /// Whether results are for files, be they units or the values of a `file` column.

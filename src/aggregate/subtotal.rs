@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map;
 
 use super::heading::Heading;
+use super::ledger::FilePart;
 use super::overflow::{MANY_PANES, Overflow};
 use super::spec::AggregateSpec;
 use super::tables::{Part, RowOutput, composite};
@@ -35,6 +36,8 @@ pub struct Subtotal {
     pub refusal: Option<Cause>,
     /// Panes that are not in `parts`, or not only there. [`Subtotal::into_parts`] has both.
     pub overflow: Option<Box<Overflow>>,
+    /// Where there is a ledger, a file's figures as that keeps them.
+    pub file_part: FilePart,
 }
 
 impl Subtotal {
@@ -55,6 +58,7 @@ impl Subtotal {
         self.admit(other.heading.as_ref())?;
         self.heading = self.heading.take().or(other.heading);
         self.latest = self.latest.max(other.latest);
+        self.file_part.append(other.file_part);
         self.hold = WindowHold::both(self.hold.take(), other.hold);
         other.refusal.into_iter().for_each(|cause| self.refuse(cause));
         match (&mut self.overflow, other.overflow) {

@@ -7,6 +7,7 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::options::{GroupingOption, InputOptions, OutputOptions, ProcessOptions, TaskOptions};
+use super::wording::Wording;
 use crate::plan::Parallelism;
 use crate::stage::{Registration, Role, STAGES, Stage};
 use crate::topology::Grouping;
@@ -26,6 +27,7 @@ pub struct ParsedStage {
     pub process: ProcessOptions,
     /// Each path that an option names, after the name of that option.
     pub option_paths: Vec<(String, PathBuf)>,
+    pub wording: Wording,
 }
 
 /// Whether `words` are a chain in which every link begins with a stage's name.
@@ -63,7 +65,11 @@ pub fn stage_commands(wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Com
 }
 
 impl ParsedStage {
-    fn new(stage: &Registration, matches: &ArgMatches) -> Result<Self, clap::Error> {
+    fn new(
+        stage: &Registration,
+        command: &Command,
+        matches: &ArgMatches,
+    ) -> Result<Self, clap::Error> {
         fn given_if<T: FromArgMatches + Default>(
             has: bool,
             matches: &ArgMatches,
@@ -82,6 +88,7 @@ impl ParsedStage {
             output: given_if(stage.role != Role::Sink, matches)?,
             process: ProcessOptions::from_arg_matches(matches)?,
             option_paths: option_paths(matches),
+            wording: Wording::of(command, matches, stage.role.is_source()),
         })
     }
 }
@@ -112,8 +119,8 @@ pub fn parse_chain(
         }
         let matches = root.try_get_matches_from_mut(std::iter::once(&program).chain(segment))?;
         let (name, matches) = matches.subcommand().unwrap_or(("", &matches));
-        match STAGES.iter().find(|stage| stage.name == name) {
-            Some(stage) => ParsedStage::new(stage, matches),
+        match STAGES.iter().find(|stage| stage.name == name).zip(root.find_subcommand(name)) {
+            Some((stage, command)) => ParsedStage::new(stage, command, matches),
             None => Err(root.error(
                 ErrorKind::InvalidSubcommand,
                 format!("`{name}` is not a stage, so it cannot be part of a chain"),

@@ -9,7 +9,7 @@ use super::output::OutputStage;
 use super::places::check_places;
 use super::process::Process;
 use super::{InputStage, ParsedStage};
-use crate::aggregate::ClusterRole;
+use crate::aggregate::{ClusterRole, Recipe};
 use crate::base::{Error, Result};
 use crate::frame;
 use crate::plan::{Link, Parallelism, Plan, StepId, StepRequest};
@@ -43,6 +43,8 @@ pub struct Job {
     pub place: Option<String>,
     options: ProcessOptions,
     outputs: Vec<OwnOutput>,
+    /// That of the stages so far, unless a state among them must be sent every file.
+    recipe: Option<Recipe>,
     reads_frames: bool,
     writes_frames: bool,
 }
@@ -66,6 +68,8 @@ impl Job {
             let path = std::fs::read_link("/proc/self/fd/1");
             outputs.extend(path.map(|path| file("standard output", path)));
         }
+        let is_source = |step: &&ParsedStage| step.role.is_source() || !step.input.paths.is_empty();
+        let has_one_source = steps.clone().filter(is_source).count() == 1;
         for (option, path) in steps.flat_map(|step| &step.option_paths) {
             if outputs.iter().all(|output| output.option != option) {
                 OwnOutput::check_unwritten(&outputs, path)?;
@@ -78,6 +82,7 @@ impl Job {
             place: None,
             options,
             outputs,
+            recipe: has_one_source.then(Recipe::default),
             reads_frames: false,
             writes_frames: false,
         })
@@ -96,6 +101,7 @@ impl Job {
         Surroundings {
             dry: self.options.explain.is_some(),
             outputs: self.outputs.clone(),
+            recipe: self.recipe.clone(),
             ..Surroundings::default()
         }
     }
@@ -155,9 +161,11 @@ impl Job {
         while let Some(mut step) = steps.next() {
             let is_last = steps.peek().is_none();
             let name = name.filter(|_| is_last).unwrap_or(step.name);
+            self.add_to_recipe(&mut step, &links);
             let around = self.surroundings_of(&step, is_last && is_leaf);
             step.stage.load(&self.run).map_err(|error| error.within(name))?;
             for link in &mut links {
+                link.shape.job.extend(step.wording.job.clone());
                 link.grouping = link.grouping.take().or_else(|| step.grouping.clone());
             }
             let request = self.request(name, StageOrigin::Named, step.stage);
@@ -184,6 +192,16 @@ impl Job {
             frame::cancel_output();
         }
         Ok(())
+    }
+
+    /// A source can pass over files only for a state that alone gets them, and gets each by itself.
+    fn add_to_recipe(&mut self, step: &mut ParsedStage, inputs: &[Link]) {
+        let is_branched = inputs.iter().any(|link| link.shape.branched);
+        self.recipe.take_if(|_| is_branched || self.reads_frames || step.stage.needs_every_file());
+        if let Some(recipe) = &mut self.recipe {
+            recipe.words.append(&mut step.wording.recipe.words);
+            recipe.files.append(&mut step.wording.recipe.files);
+        }
     }
 
     fn request(&self, written_as: &str, origin: StageOrigin, stage: Box<dyn Stage>) -> StepRequest {

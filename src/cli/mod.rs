@@ -4,6 +4,7 @@ mod chain;
 mod generate;
 mod input;
 mod job;
+mod ledger;
 mod options;
 mod output;
 mod places;
@@ -15,6 +16,7 @@ mod short_help;
 mod status;
 mod submit;
 mod urls;
+mod wording;
 
 pub use chain::{ParsedStage, is_chain, parse_chain, stage_commands};
 pub use input::InputStage;

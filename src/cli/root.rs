@@ -5,13 +5,14 @@ use std::ffi::OsString;
 use clap::{Command, FromArgMatches, Subcommand};
 
 use super::program::{program, stages};
-use super::{generate, process, run, short_help, status, submit, urls};
+use super::{generate, ledger, process, run, short_help, status, submit, urls};
 use crate::cli::{self, Job, Outcome};
 
 #[derive(Subcommand)]
 enum Other {
     Run(run::RunFile),
     Status(status::Status),
+    Ledger(ledger::LedgerCommand),
     Submit(submit::Submit),
     Generate(generate::Generate),
 }
@@ -47,6 +48,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Outcome, clap::Error> {
     Ok(match Other::from_arg_matches(&matches)? {
         Other::Run(command) => command.execute(),
         Other::Status(command) => command.execute(),
+        Other::Ledger(command) => command.execute(),
         Other::Generate(command) => command.execute(self::root()),
         Other::Submit(command) => Ok(command.execute()?),
     }

@@ -88,7 +88,8 @@ impl clap::FromArgMatches for OtherWatchOptions {
     }
 }
 
-fn plain_format() -> impl TypedValueParser<Value = Format> {
+/// Parses a `--to` that cannot be frames.
+pub(super) fn plain_format() -> impl TypedValueParser<Value = Format> {
     let plain = Format::value_variants().iter().filter(|format| **format != Format::Frames);
     PossibleValuesParser::new(plain.filter_map(Format::to_possible_value))
         .try_map(|name| Format::from_str(&name, false))

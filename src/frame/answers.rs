@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::base::Cause;
-use crate::tuple::{AckId, Answer, Verdict};
+use crate::tuple::{AckId, Answer, Counting, Verdict};
 
 /// The longest line. A cause is cut to fit.
 pub const LONGEST: usize = 64 << 10;
@@ -19,6 +19,10 @@ pub enum Line {
     /// The reader wants a verdict on each unit that it holds.
     WantsVerdicts,
     Verdict(AckId, Verdict),
+    /// No ledger is at or after the reader.
+    NoChecksums,
+    /// How a ledger has dealt with a file, whose ack follows.
+    Counted(AckId, Counting),
 }
 
 impl Line {
@@ -40,6 +44,8 @@ impl Line {
             ("verdicts", None, None) => Self::WantsVerdicts,
             ("accepted", Some(unit), None) => Self::Verdict(id(unit)?, Verdict::Accepted),
             ("rejected", Some(unit), None) => Self::Verdict(id(unit)?, Verdict::Rejected),
+            ("no-checksums", None, None) => Self::NoChecksums,
+            (word, Some(unit), None) => Self::Counted(id(unit)?, Counting::named(word)?),
             _ => return None,
         })
     }
@@ -59,6 +65,8 @@ impl Display for Line {
                 };
                 writeln!(f, "fail {id} {}", serde_json::to_string(&cause).map_err(|_| fmt::Error)?)
             }
+            Self::NoChecksums => writeln!(f, "no-checksums"),
+            Self::Counted(id, counting) => writeln!(f, "{} {id}", counting.word()),
             Self::Stop => writeln!(f, "stop"),
             Self::Closed => writeln!(f, "closed"),
             Self::WantsVerdicts => writeln!(f, "verdicts"),

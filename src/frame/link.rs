@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use super::wire::{Address, cut_short};
 use crate::base::{Error, Result};
 use crate::sys::{lock, pipe};
 use crate::topology::Context;
-use crate::tuple::{AckId, Answer, Unit};
+use crate::tuple::{AckId, Answer, FileRecord, Unit};
 
 /// The connection to the writer. If that has gone, the pipe will say so.
 pub struct AckLink {
@@ -22,6 +22,8 @@ pub struct AckLink {
     /// `None` if the writer gives no verdicts.
     undecided: Option<Mutex<Undecided>>,
     cx: Context,
+    /// Whether the writer is making checksums for this reader.
+    has_checksums: AtomicBool,
 }
 
 /// The units that await the writer's verdict, by its ids.
@@ -51,7 +53,13 @@ impl AckLink {
     ) -> Result<Option<Arc<Self>>> {
         let Ok(stream) = UnixStream::connect(&address.socket) else { return Ok(None) };
         let undecided = wants_verdicts.then(Mutex::default);
-        let link = Arc::new(Self { stream, writing: Mutex::default(), undecided, cx: cx.clone() });
+        let link = Arc::new(Self {
+            stream,
+            writing: Mutex::default(),
+            undecided,
+            cx: cx.clone(),
+            has_checksums: address.checksums.into(),
+        });
         let wants_prose =
             address.prose && crate::tuple::ONLY_WORDS_ARE_TAKEN.load(Ordering::SeqCst);
         link.say(&Line::Hello(address.token.clone(), wants_prose));
@@ -78,7 +86,20 @@ impl AckLink {
         }
     }
 
-    pub fn answer(&self, id: AckId, answer: &Answer) {
+    /// Spares the writer its checksums, once it is known that no ledger will get them.
+    pub fn decline_checksums(&self) {
+        if !self.cx.run.ledger.wants_checksums() && self.has_checksums.swap(false, Ordering::SeqCst)
+        {
+            self.say(&Line::NoChecksums);
+        }
+    }
+
+    pub fn answer(&self, id: AckId, answer: &Answer, record: Option<&FileRecord>) {
+        if let (Answer::Ack, Some(&counting)) = (answer, record.and_then(|it| it.counting.get()))
+            && self.has_checksums.load(Ordering::SeqCst)
+        {
+            self.say(&Line::Counted(id, counting));
+        }
         self.update_undecided(|undecided| match answer {
             Answer::Held => undecided.held.extend([id]),
             Answer::Ack | Answer::Fail(_) => drop(undecided.remove(id)),

@@ -88,10 +88,10 @@ impl Reader {
             match frame {
                 Frame::Header { .. } => return Err(damaged("a second header")),
                 Frame::Fields { fields } => self.fields = Some(fields),
-                Frame::Open { id, name, report, identity } => {
+                Frame::Open { id, name, report, identity, file: record } => {
                     let report =
                         OsString::from_vec(unescape(report.as_ref().unwrap_or(&name))).into();
-                    self.open(id, Label { name: unescape(&name), report, identity }, feed)?;
+                    self.open(id, Label { name: unescape(&name), report, identity, record }, feed)?;
                 }
                 Frame::Member { id, of, name, identity } => {
                     self.open_member(id, of, unescape(&name), identity, feed)?;
@@ -156,9 +156,11 @@ impl Reader {
 
     fn open(&mut self, id: AckId, label: Label, feed: &mut Feed) -> Result<()> {
         self.check_unopened(id)?;
-        let link = self.link.clone();
-        let receipt = feed
-            .open_with(label, move |answer| link.iter().for_each(|link| link.answer(id, answer)))?;
+        let (link, record) = (self.link.clone(), label.record.clone());
+        link.iter().for_each(|link| link.decline_checksums());
+        let receipt = feed.open_with(label, move |answer| {
+            link.iter().for_each(|link| link.answer(id, answer, record.as_deref()))
+        })?;
         self.link.iter().for_each(|link| link.open(id, receipt.unit()));
         self.open.insert(id, IncomingUnit::new(Some(receipt)));
         self.units += 1;
@@ -174,9 +176,12 @@ impl Reader {
         feed: &mut Feed,
     ) -> Result<()> {
         self.check_unopened(id)?;
-        let receipt = self.unit(of)?.receipt.as_ref().map(Receipt::unit).map(|archive| {
-            archive.open_member(Label { name, report: archive.label().report.clone(), identity })
-        });
+        let receipt = self
+            .unit(of)?
+            .receipt
+            .as_ref()
+            .map(Receipt::unit)
+            .map(|archive| archive.open_member(archive.label().member(name, identity)));
         if let Some(receipt) = &receipt {
             feed.out.send(Msg::Open(receipt.unit().clone()))?;
         }
@@ -318,6 +323,7 @@ impl Source for Reader {
 
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
         let linked = self.link.is_some();
+        self.link.iter().for_each(|link| link.decline_checksums());
         let read = self.streams(cx, feed);
         if read.is_err() {
             // Nobody will replay what was sealed before the trouble, so that is seen through.

@@ -18,20 +18,20 @@ use crate::base::{Error, OrStop, Result, excerpt, plural};
 use crate::sys::locked_dir::LockedDir;
 use crate::sys::{lock, pipe, random};
 use crate::topology::Context;
-use crate::tuple::{AckId, Answer, Receipt, Unit, Verdict};
+use crate::tuple::{AckId, Answer, ChecksumRequest, Receipt, Unit, Verdict};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(5);
 
-pub struct Ledger {
+pub struct AckSocket {
     pub address: Address,
     readers: usize,
     cx: Context,
-    state: Mutex<LedgerState>,
+    state: Mutex<Debts>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct LedgerState {
+struct Debts {
     connected: usize,
     /// How many of those have asked for prose.
     want_prose: usize,
@@ -39,11 +39,19 @@ struct LedgerState {
     units: HashMap<AckId, (Unit, Vec<Option<Receipt>>)>,
     newest: Option<AckId>,
     ended: bool,
+    /// One for each reader that may have a ledger.
+    checksums: HashMap<usize, ChecksumRequest>,
 }
 
-impl Ledger {
+impl AckSocket {
     /// If it `offers_prose`, the source gives that once all the readers have asked for it.
-    pub fn listen(cx: &Context, readers: usize, offers_prose: bool) -> Result<Arc<Self>> {
+    /// If the units `are_files`, they get checksums until every reader has declined those.
+    pub fn listen(
+        cx: &Context,
+        readers: usize,
+        offers_prose: bool,
+        are_files: bool,
+    ) -> Result<Arc<Self>> {
         // A socket's path is limited to about a hundred bytes.
         let temporary = std::path::absolute(std::env::temp_dir()).ok();
         let parent = temporary
@@ -59,25 +67,29 @@ impl Ledger {
             socket: path.to_string_lossy().into_owned(),
             token: format!("{:016x}{:016x}", random(), random()),
             prose: offers_prose,
+            checksums: are_files,
         };
-        let ledger = Arc::new(Self {
+        let requests = (0..readers).filter(|_| are_files);
+        let checksums =
+            requests.map(|reader| (reader, cx.run.ledger.request_checksums())).collect();
+        let socket = Arc::new(Self {
             address,
             readers,
             cx: cx.clone(),
-            state: Mutex::default(),
+            state: Mutex::new(Debts { checksums, ..Debts::default() }),
             changed: Condvar::new(),
         });
-        let shared = ledger.clone();
+        let shared = socket.clone();
         cx.run.background("accept", move || {
             for stream in listener.incoming().map_while(Result::ok) {
-                let ledger = shared.clone();
+                let socket = shared.clone();
                 let started = shared.cx.run.background("acks", move || {
-                    ledger.serve(stream).unwrap_or_else(|error| ledger.halt(error))
+                    socket.serve(stream).unwrap_or_else(|error| socket.halt(error))
                 });
                 started.unwrap_or_else(|error| shared.halt(error));
             }
         })?;
-        Ok(ledger)
+        Ok(socket)
     }
 
     fn halt(&self, error: Error) {
@@ -168,6 +180,13 @@ impl Ledger {
                 Ok(Line::WantsVerdicts) => verdicts = Some(self.start_verdicts(stream.clone())?),
                 Ok(Line::Verdict(..)) => {
                     return Err(Error::stopped("the next stage sent a verdict, not an answer"));
+                }
+                Ok(Line::NoChecksums) => drop(lock(&self.state).checksums.remove(&reader)),
+                Ok(Line::Counted(id, counting)) => {
+                    let state = lock(&self.state);
+                    let record =
+                        state.units.get(&id).and_then(|(unit, _)| unit.label().record.as_ref());
+                    record.iter().for_each(|record| record.set_counting(counting));
                 }
                 Ok(Line::Stop) => self.cx.run.request_stop(),
                 Ok(Line::Closed) => return Err(Error::Closed),

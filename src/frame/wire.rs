@@ -1,11 +1,12 @@
 //! Frames as bytes: a checksummed line of JSON, and for a batch the payload that it announces.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Cause, Error, Result, excerpt};
-use crate::tuple::{AckId, Facts, Fields, Identity, Markup, Provenance, Shape};
+use crate::tuple::{AckId, Facts, Fields, FileRecord, Identity, Markup, Provenance, Shape};
 
 /// 0xF5 is never part of UTF-8. The NUL makes sure that a stream whose first byte is damaged
 /// cannot pass for text either.
@@ -39,6 +40,8 @@ pub enum Frame {
         report: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         identity: Option<Identity>,
+        #[serde(default, skip_serializing_if = "Option::is_none", with = "shared")]
+        file: Option<Arc<FileRecord>>,
     },
     /// Opens a member of the unit `of`. It is closed as any unit is, and only `of` is answered for.
     Member {
@@ -99,6 +102,25 @@ pub struct Address {
     /// Whether the writer will take markup off, if all its readers say that they take words.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub prose: bool,
+    /// Whether the writer serves a ledger: it gives files checksums until it is told not to, and
+    /// hears how they were counted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub checksums: bool,
+}
+
+/// A record is shared by all who handle its unit, and is written as if it were not.
+mod shared {
+    use super::{Arc, Deserialize, FileRecord, Serialize};
+
+    type Shared = Option<Arc<FileRecord>>;
+
+    pub fn serialize<S: serde::Serializer>(record: &Shared, to: S) -> Result<S::Ok, S::Error> {
+        record.as_deref().serialize(to)
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Shared, D::Error> {
+        Ok(Option::deserialize(from)?.map(Arc::new))
+    }
 }
 
 impl Frame {

@@ -7,12 +7,14 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::payload::{self, Framed, Framing};
-use super::readers::{Ledger, reader_gone};
+use super::readers::{AckSocket, reader_gone};
 use super::wire::{Frame, MAGIC, MOST_LISTED, VERSION, escape};
 use crate::base::{Error, Result};
 use crate::sys::pipe;
 use crate::topology::{Context, Keep, Msg, Sink};
-use crate::tuple::{Batch, Content, Fields, PerUnit, Receipt, Shape, TextForm, Unit};
+use crate::tuple::{
+    Batch, ChecksumRequest, Content, Fields, PerUnit, Receipt, Shape, TextForm, Unit, Units,
+};
 use crate::write::{Encoder, Stdout};
 
 pub struct Writer {
@@ -20,13 +22,15 @@ pub struct Writer {
     /// How many readers are to ack. With none, a unit is done once it is written.
     readers: usize,
     encoder: Encoder,
-    ledger: Option<Arc<Ledger>>,
+    socket: Option<Arc<AckSocket>>,
     buffer: Vec<u8>,
     fields: Option<Fields>,
     /// For each open unit, the batches and payload bytes sent.
     sent: PerUnit<(u64, u64)>,
     units: u64,
     written: Vec<Receipt>,
+    /// Frames that nobody acks may yet reach a ledger, which cannot ask.
+    checksums: Option<ChecksumRequest>,
 }
 
 impl Writer {
@@ -36,18 +40,24 @@ impl Writer {
     pub fn new(shape: &Shape, acks: Option<usize>, encoder: Encoder) -> Self {
         let readers =
             if shape.source.acked && !pipe::is_file(io::stdout()) { acks.unwrap_or(1) } else { 0 };
-        let (ledger, buffer, sent, units, written) = Default::default();
+        let (socket, buffer, sent, units, written) = Default::default();
         Self {
             shape: Shape { branched: shape.branched || readers > 1, ..shape.clone() },
             readers,
             encoder,
-            ledger,
+            socket,
             buffer,
             fields: shape.fields.clone(),
             sent,
             units,
             written,
+            checksums: None,
         }
+    }
+
+    /// Whether its units are files that a reader could keep in a ledger.
+    pub fn may_reach_a_ledger(&self) -> bool {
+        self.shape.units == Units::Files && (self.shape.identified || self.readers > 0)
     }
 
     fn open(&mut self, unit: &Unit) {
@@ -56,7 +66,7 @@ impl Writer {
             let frame = Frame::Member { id: unit.id(), of: unit.whole().id(), name, identity };
             return frame.write(&mut self.buffer);
         }
-        self.ledger.iter().for_each(|ledger| ledger.open(unit));
+        self.socket.iter().for_each(|socket| socket.open(unit));
         self.units += 1;
         let label = unit.label();
         let report = Some(label.report.as_os_str().as_bytes())
@@ -67,6 +77,7 @@ impl Writer {
             name: escape(&label.name),
             report,
             identity: label.identity.clone(),
+            file: label.record.clone(),
         }
         .write(&mut self.buffer);
     }
@@ -119,8 +130,8 @@ impl Writer {
         if provenance.files.len() > MOST_LISTED {
             provenance.files.clear();
         }
-        let sealed = match &self.ledger {
-            Some(ledger) if !unit.is_member() => ledger.close(receipt),
+        let sealed = match &self.socket {
+            Some(socket) if !unit.is_member() => socket.close(receipt),
             _ if unit.is_failed() => {
                 receipt.abort();
                 false
@@ -144,7 +155,7 @@ impl Writer {
 
     fn put(&self, bytes: &[u8]) -> Result<()> {
         match Stdout::write(bytes) {
-            Err(Error::Closed) if self.ledger.is_some() => {
+            Err(Error::Closed) if self.socket.is_some() => {
                 // The socket tells whether the reader died or was only done, and that ends the run.
                 std::thread::sleep(Duration::from_secs(1));
                 Err(reader_gone())
@@ -176,15 +187,18 @@ impl Sink for Writer {
         // What becomes of text is for its readers to say.
         let offers_prose = self.shape.content == Content::Text
             && crate::tuple::ONLY_WORDS_ARE_TAKEN.swap(false, Ordering::SeqCst);
-        self.ledger = (self.readers > 0)
-            .then(|| Ledger::listen(cx, self.readers, offers_prose))
+        let are_files = self.shape.units == Units::Files;
+        self.socket = (self.readers > 0)
+            .then(|| AckSocket::listen(cx, self.readers, offers_prose, are_files))
             .transpose()?;
+        self.checksums = (self.may_reach_a_ledger() && self.readers == 0)
+            .then(|| cx.run.ledger.request_checksums());
         let mut header = [MAGIC, VERSION.as_bytes(), b"\n"].concat();
-        let acks = self.ledger.as_ref().map(|ledger| ledger.address.clone());
+        let acks = self.socket.as_ref().map(|socket| socket.address.clone());
         Frame::Header { shape: self.shape.clone(), acks, printed: false }.write(&mut header);
-        match (Stdout::write(&header), &self.ledger) {
-            (Ok(()), Some(ledger)) => ledger.await_readers(),
-            (Err(Error::Closed), Some(ledger)) => Err(ledger.unconnected(0)),
+        match (Stdout::write(&header), &self.socket) {
+            (Ok(()), Some(socket)) => socket.await_readers(),
+            (Err(Error::Closed), Some(socket)) => Err(socket.unconnected(0)),
             (written, _) => written,
         }
     }
@@ -195,10 +209,10 @@ impl Sink for Writer {
             Msg::Data(unit, batch) => self.data(&unit, batch)?,
             Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(receipt),
             Msg::End => {
-                self.ledger.iter().for_each(|ledger| ledger.end());
+                self.socket.iter().for_each(|socket| socket.end());
                 Frame::End { units: self.units, failed: cx.run.failures() }.write(&mut self.buffer);
                 self.flush()?;
-                self.ledger.iter().for_each(|ledger| ledger.await_answers());
+                self.socket.iter().for_each(|socket| socket.await_answers());
             }
         }
         if self.buffer.len() > 2 * Self::LARGE { self.flush() } else { Ok(()) }
@@ -206,6 +220,6 @@ impl Sink for Writer {
 
     fn idle(&mut self, _: &Context) -> Result<Duration> {
         self.flush()?;
-        if self.ledger.is_some() { Ok(Duration::MAX) } else { Stdout::check_reader() }
+        if self.socket.is_some() { Ok(Duration::MAX) } else { Stdout::check_reader() }
     }
 }

@@ -100,7 +100,7 @@ impl<'a> UnitWriter<'a> {
             _ => None,
         };
         let name = [&outer.name[..], b"/", name].concat();
-        let label = Label { name, report: outer.report.clone(), identity };
+        let label = Label { name, report: outer.report.clone(), identity, record: None };
         self.entered.push(EnteredMember { label, receipt: None, is_input: true });
     }
 

@@ -6,6 +6,7 @@ use super::Plain;
 use crate::base::{Error, Result};
 use crate::frame::{Offer, Reply, Writer};
 use crate::topology::{Context, Gated, Keep, Msg, Sink};
+use crate::tuple::ChecksumRequest;
 use crate::tuple::Shape;
 use crate::write::{Encoder, Format, Stdout, Style};
 
@@ -33,11 +34,15 @@ pub struct Handshake {
     early: Vec<Msg>,
     has_early_receipts: bool,
     started: Instant,
+    may_reach_a_ledger: bool,
+    /// Until the choice, the reader may turn out to have one.
+    checksums: Option<ChecksumRequest>,
 }
 
 impl Handshake {
     pub fn new(plain: Plain, frames: Writer, encoder: Encoder, input: &Shape) -> Self {
         Self {
+            may_reach_a_ledger: frames.may_reach_a_ledger(),
             plain: Gated::new(Box::new(plain), input),
             frames: Gated::new(Box::new(frames), input),
             encoder,
@@ -46,6 +51,7 @@ impl Handshake {
             early: Vec::new(),
             has_early_receipts: false,
             started: Instant::now(),
+            checksums: None,
         }
     }
 
@@ -69,6 +75,7 @@ impl Handshake {
             self.choice = Choice::Frames;
             self.frames.start(cx)?;
         }
+        self.checksums = None;
         std::mem::take(&mut self.early).into_iter().try_for_each(|msg| self.write(cx, msg))
     }
 
@@ -98,6 +105,7 @@ impl Sink for Handshake {
     }
 
     fn start(&mut self, cx: &Context) -> Result<()> {
+        self.checksums = self.may_reach_a_ledger.then(|| cx.run.ledger.request_checksums());
         self.look(cx)
     }
 

@@ -3,6 +3,7 @@
 pub mod inbox;
 mod own_output;
 mod paths;
+mod records;
 pub mod retries;
 mod stdin;
 pub mod tail;

@@ -13,13 +13,14 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use walkdir::WalkDir;
 
+use super::records;
 use super::retries::{Attempt, Retries};
 use super::{OutputKind, OwnOutput, StandardInput};
 use crate::base::{Cause, Error, NameGlob, Result, Shown};
 use crate::read::{FileReader, ReadAhead, WaitingFile, is_passed_over, read_failure};
-use crate::sys::files::resolve;
-use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{AckId, Answer, Flow, Label, Shape, Units};
+use crate::sys::files::{self, resolve};
+use crate::topology::{Context, Event, Feed, Run, Source};
+use crate::tuple::{AckId, Answer, FileRecord, Flow, Label, Shape, Units};
 
 pub struct Paths {
     entries: Vec<InputFile>,
@@ -138,9 +139,15 @@ impl Paths {
         }
     }
 
-    fn send(&self, entry: &InputFile, content: PathContent, feed: &mut Feed) -> Result<AckId> {
+    fn send(
+        &self,
+        (entry, record): (&InputFile, Option<Arc<FileRecord>>),
+        content: PathContent,
+        feed: &mut Feed,
+    ) -> Result<AckId> {
         let name = entry.path.as_os_str().as_bytes().to_vec();
-        let receipt = feed.open(Label { name, report: entry.report.clone(), identity: None })?;
+        let receipt =
+            feed.open(Label { name, report: entry.report.clone(), identity: None, record })?;
         let unit = receipt.unit().clone();
         match content {
             PathContent::File(file) => file.send(&unit, feed)?,
@@ -150,6 +157,22 @@ impl Paths {
             }
         }
         feed.close(receipt).map(|()| unit.id())
+    }
+}
+
+impl InputFile {
+    /// Whether a ledger has it as it is now, so that it need not be read.
+    fn is_counted(&self, run: &Run) -> bool {
+        let about = run.ledger.is_here().then(|| self.path.metadata().ok()).flatten();
+        about.is_some_and(|about| run.ledger.has(&self.path, &files::version(&about)))
+    }
+
+    /// Describes it to a ledger, if there is one and it is a regular file.
+    fn record(&self, run: &Run) -> Option<Arc<FileRecord>> {
+        let about =
+            (run.ledger.is_here() && !is_stdin(&self.path)).then(|| self.path.metadata().ok())?;
+        let about = about.filter(|about| about.is_file())?;
+        Some(Arc::new(records::describe(File::open(&self.path).ok().as_ref(), &about, run)))
     }
 }
 
@@ -270,7 +293,7 @@ impl Source for Paths {
             let sizes = self.entries.iter().filter_map(|entry| entry.path.metadata().ok());
             cx.run.bytes_expected.store(sizes.map(|about| about.len()).sum(), Ordering::Relaxed);
         }
-        let mut unsent = self.entries.iter();
+        let mut unsent = self.entries.iter().filter(|entry| !entry.is_counted(&cx.run));
         let mut sent: HashMap<AckId, Attempt<&InputFile>> = HashMap::new();
         let mut retries = Retries::default();
         let files = ReadAhead::new(self.reader.clone(), cx);
@@ -278,12 +301,12 @@ impl Source for Paths {
         loop {
             let next = open.next(|| {
                 let attempt = retries.next_due().or_else(|| unsent.next().map(Attempt::first))?;
-                Some((attempt.input, attempt))
+                Some((attempt.input, (attempt.input.record(&cx.run), attempt)))
             })?;
             let mut wait = Duration::ZERO;
             match next {
-                Some((attempt, content)) => {
-                    sent.insert(self.send(attempt.input, content, feed)?, attempt);
+                Some(((record, attempt), content)) => {
+                    sent.insert(self.send((attempt.input, record), content, feed)?, attempt);
                 }
                 None if feed.in_flight() == 0 && retries.is_empty() => return feed.finish(),
                 None => wait = retries.pause().unwrap_or(Duration::MAX),

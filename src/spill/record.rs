@@ -1,5 +1,5 @@
-//! How numbers and byte strings are laid out in spools. These bytes last for one run, or one job on
-//! a cluster, so they have no version.
+//! How numbers and byte strings are laid out in spools. States use the same, so it must not
+//! change.
 
 /// Adds a number, seven bits to a byte.
 #[inline]

@@ -11,7 +11,7 @@
 use super::shared::Words;
 use std::path::PathBuf;
 
-use crate::aggregate::{ClusterRole, ReportFolder};
+use crate::aggregate::{ClusterRole, Recipe, ReportFolder};
 use crate::base::Result;
 use crate::source::OwnOutput;
 use crate::table::TableOptions;
@@ -156,6 +156,9 @@ pub struct Surroundings {
     pub outputs: Vec<OwnOutput>,
     /// For the first total of a chain that runs on a cluster.
     pub cluster_role: Option<ClusterRole>,
+    /// All that decides each file's figures up to this stage, if the source serves nothing else and
+    /// so can pass over files that a state has.
+    pub recipe: Option<Recipe>,
     /// The fields of its output that later stages use. It is `All` until the stage is built.
     pub wanted: Wanted,
 }

@@ -118,7 +118,7 @@ impl Stage for Count {
                 .note(format_args!("{stage}: these are lines; `measure` gives each file's words"));
         }
 
-        let mut stage = format!("count{}", self.words.describe());
+        let mut stage = "count".to_owned();
         if self.weights().is_some_and(|weights| weights.counts_files()) {
             stage += " --with files";
             if !has_file(builder.input) {

@@ -5,16 +5,19 @@ use std::sync::{Arc, Mutex};
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use super::shared::Words;
+use super::shared::{Adapter, Saving, Words, is_followed, is_mirrored};
 use super::{Description, InputForm, Stage, Surroundings};
+use crate::aggregate::{AggregateSpec, GroupSpec, Manifest, Ranking, Sort, Timing, sheet_rows};
 use crate::base::{Error, Fault, Result};
 use crate::read::prepare_prose;
 use crate::sink::{CollectedRows, ResultCollector};
+use crate::source::OwnOutput;
 use crate::sys::lock;
+use crate::table::TableOptions;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
-    AckId, Batch, Field, Fields, Flow, Kind, LINE, Picker, Rows, RowsBuilder, Shape, TOTAL, Unit,
-    Units,
+    AckId, Batch, FILE, Field, Fields, Flow, Kind, LINE, Picker, ResultMode, Rows, RowsBuilder,
+    Shape, TOTAL, Unit, Units,
 };
 use crate::words::{OfficeCount, Separators, Splitter};
 
@@ -31,7 +34,8 @@ const COLUMNS: [&str; 6] = ["words", "characters", "nonspace", "lines", "office_
     after_help = "Examples:
   tuplekit measure letters/
   tuplekit measure --total site/
-  tuplekit watch ./source --once then measure --out invoices"
+  tuplekit watch ./source --once then measure --out invoices
+  tuplekit watch ./source --once then measure --state sheet"
 )]
 pub struct Measure {
     /// Give one row for the whole input, instead of one for each file
@@ -39,11 +43,45 @@ pub struct Measure {
     total: bool,
 
     #[command(flatten)]
+    saving: Saving,
+
+    #[command(flatten)]
     words: Words,
+}
+
+impl Measure {
+    /// Whether its rows are kept in a ledger, which makes them one sheet.
+    fn has_ledger(&self, input: &Shape, around: &Surroundings) -> bool {
+        self.saving.has_state() || is_followed(input) && (self.total || around.reports.is_some())
+    }
+
+    /// Keeps the sheet as a count of its whole rows, so that a file's can be taken back.
+    fn keep_sheet(&self, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
+        let columns = [FILE].into_iter().chain(COLUMNS).map(String::from).collect();
+        let groups = GroupSpec::counts(Ranking { sort: Sort::Key, ..Ranking::default() });
+        let spec = AggregateSpec {
+            result_name: if self.total { TOTAL } else { SHEET },
+            ..AggregateSpec::new(Some(columns), groups, Timing::Running(None))
+        };
+        let manifest = Manifest { options: SHEET.to_owned(), ..Manifest::default() };
+        let (reading, fields) = (TableOptions::default(), Some(sheet_fields()));
+        let rows = Shape { fields, ..builder.input.clone() }.after(self.wording());
+        let state = self.saving.plan((manifest, &spec), (&rows, builder.run), around)?;
+        Adapter::NameFile.build(builder, &reading);
+        let bad_rows = reading.bad_rows(builder);
+        spec.build(builder, &rows, (bad_rows, state), None, None)?;
+        builder.prepare(Work::ordered(SavedSheet { total: self.total.then(Size::default) }));
+        Ok(())
+    }
+
+    fn wording(&self) -> String {
+        format!("measure{}", self.words.describe())
+    }
 }
 
 impl Stage for Measure {
     fn load(&mut self, run: &Run) -> Result<()> {
+        self.saving.load();
         self.words.load(run)
     }
 
@@ -63,8 +101,20 @@ impl Stage for Measure {
                  --total --sum words,characters,nonspace,lines,office_words,asian`",
             ));
         }
-        let words = Some(input.words.clone().unwrap_or_default().and(&self.words.describe()));
-        let rows = Shape { words, ..input.with_rows(fields()) };
+        let rows = input.with_rows(fields()).after(self.wording());
+        if self.has_ledger(input, around) {
+            if input.units != Units::Files && !around.dry {
+                return Err(Error::usage(
+                    "--state keeps a row for each file, so it needs PATHs or `watch`; for other \
+                     input, write `measure then summarize --sum words`",
+                ));
+            }
+            let running =
+                if is_mirrored(input) { ResultMode::Final } else { ResultMode::Snapshots };
+            let rows = if self.total { rows } else { rows.with_rows(sheet_fields()) };
+            let sheet = Shape { units: Units::Totals, identified: false, running, ..rows };
+            return self.saving.output(input, sheet, around);
+        }
         Ok(if self.total || input.units != Units::Files {
             Shape { units: Units::Totals, identified: false, ..rows }
         } else {
@@ -78,6 +128,9 @@ impl Stage for Measure {
         prepare_prose(builder, splitter.separators().map(|_| Separators::new("")));
         let (line, sums) = (Picker::new(vec![LINE.to_owned()]), Arc::default());
         builder.main(Work::parallel(Measuring { splitter, line, fields: fields(), sums }))?;
+        if self.has_ledger(builder.input, around) {
+            return self.keep_sheet(builder, around);
+        }
         if builder.output.units == Units::Totals {
             if builder.input.flow == Flow::Endless && !around.dry {
                 let name = builder.stage_name();
@@ -89,7 +142,11 @@ impl Stage for Measure {
     }
 
     fn is_total(&self) -> bool {
-        self.total
+        self.total || self.saving.has_state()
+    }
+
+    fn outputs(&self) -> Vec<OwnOutput> {
+        self.saving.outputs().collect()
     }
 
     fn one_report(&self) -> Option<&'static str> {
@@ -99,6 +156,10 @@ impl Stage for Measure {
 
 fn fields() -> Fields {
     COLUMNS.into_iter().map(|name| Field::new(name, Kind::Int)).collect()
+}
+
+fn sheet_fields() -> Fields {
+    ResultCollector::listed_fields(&fields())
 }
 
 /// A figure for each of [`COLUMNS`].
@@ -133,16 +194,37 @@ impl Size {
         row.finish(fields)
     }
 
-    fn from_row(row: &Rows) -> Self {
-        let figure = |column| str::from_utf8(row.value(0, column)).ok()?.parse().ok();
+    /// The figures at the end of a row.
+    fn from_row(rows: &Rows, row: usize) -> Self {
+        let first = rows.width() - COLUMNS.len();
+        let figure = |column| str::from_utf8(rows.value(row, first + column)).ok()?.parse().ok();
         Self(std::array::from_fn(|column| figure(column).unwrap_or(0)))
     }
 }
 
 fn add_up(rows: CollectedRows) -> Vec<Rows> {
     let mut total = Size::default();
-    rows.iter().for_each(|(_, row)| total.add(Size::from_row(row)));
+    rows.iter().for_each(|(_, row)| total.add(Size::from_row(row, 0)));
     vec![total.into_row(&fields())]
+}
+
+/// Turns what a ledger has kept into the sheet, or into its total.
+struct SavedSheet {
+    total: Option<Size>,
+}
+
+impl Task for SavedSheet {
+    fn data(&mut self, _: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        let rows = sheet_rows(batch.into_rows()?);
+        let Some(total) = &mut self.total else { return Ok(emit(Batch::Rows(rows))?) };
+        (0..rows.len()).for_each(|row| total.add(Size::from_row(&rows, row)));
+        Ok(())
+    }
+
+    fn seal(&mut self, _: &Unit, emit: &mut Emit) -> Result<(), Fault> {
+        let total = self.total.as_mut().map(std::mem::take);
+        Ok(total.map_or(Ok(()), |total| emit(Batch::Rows(total.into_row(&fields()))))?)
+    }
 }
 
 #[derive(Clone)]

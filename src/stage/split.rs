@@ -65,8 +65,7 @@ impl Stage for Split {
         self.words.check()?;
         let renamed = |fields: Fields| with_word(&fields, fields.find(&self.field)?);
         let fields = input.visible_fields().map(renamed).transpose().map_err(Error::Usage)?;
-        let words = Some(input.words.clone().unwrap_or_default().and(&self.words.describe()));
-        Ok(Shape { words, ..input.with_rows(fields) })
+        Ok(input.with_rows(fields).after(format!("split{}", self.words.describe())))
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {

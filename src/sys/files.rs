@@ -124,6 +124,12 @@ pub fn changed(about: &Metadata) -> SystemTime {
     UNIX_EPOCH + Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32)
 }
 
+/// A text that changes whenever the file may have: its inode, its size and both its times.
+pub fn version(about: &Metadata) -> String {
+    let times = [about.mtime(), about.mtime_nsec(), about.ctime(), about.ctime_nsec()];
+    format!("{} {} {times:?}", about.ino(), about.len())
+}
+
 /// Makes a file's content, or a folder's names, durable.
 pub fn sync(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()

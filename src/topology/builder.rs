@@ -90,6 +90,11 @@ impl<'a> StageBuilder<'a> {
         Ok(())
     }
 
+    /// Whether the stage has added its main node.
+    pub fn has_main(&self) -> bool {
+        self.graph.nodes.iter().any(|node| node.component == self.component && node.main)
+    }
+
     /// Adds a source as the main node.
     pub fn source(&mut self, source: impl Source + 'static) -> Result<()> {
         self.main(Work::Source(Box::new(source)))

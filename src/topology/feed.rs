@@ -62,6 +62,8 @@ impl Feed {
     ) -> Result<Receipt> {
         let (sender, topology) = (self.sender.clone(), self.cx.topology.clone());
         let is_file = self.cx.component().has_files;
+        // To a ledger a file that comes again is the same file, whatever number it has been given.
+        let label = if self.cx.run.ledger.is_here() { label.as_sent() } else { label };
         let receipt = Unit::open(label, self.cx.origin, move |unit, answer| {
             if !matches!(answer, Answer::Fail(_)) {
                 lock(&topology.account).accept(unit, is_file);

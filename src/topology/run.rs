@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use crate::base::{Error, Result, Shown, catch_panic};
 use crate::sys::lock;
-use crate::tuple::{Unit, dropped_receipts};
+use crate::tuple::{LedgerNeeds, Unit, dropped_receipts};
 
 /// The sizes that every node of a process keeps to.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +44,7 @@ pub struct Run {
     pub bytes_read: AtomicU64,
     pub bytes_expected: AtomicU64,
     pub progress: OnceLock<Box<dyn ProgressDisplay>>,
+    pub ledger: LedgerNeeds,
     failures: AtomicU64,
     stopping: AtomicBool,
     stop_hooks: Mutex<Vec<Box<dyn Fn() + Send>>>,
@@ -60,6 +61,7 @@ impl Run {
             bytes_read: AtomicU64::new(0),
             bytes_expected: AtomicU64::new(0),
             progress: OnceLock::new(),
+            ledger: LedgerNeeds::default(),
             failures: AtomicU64::new(0),
             stopping: AtomicBool::new(false),
             stop_hooks: Mutex::default(),

@@ -3,6 +3,7 @@
 mod batch;
 mod facts;
 mod fields;
+mod file_record;
 mod label;
 mod lineage;
 mod name_list;
@@ -13,11 +14,11 @@ mod rows;
 mod shape;
 mod unit;
 mod wanted;
-mod word_rules;
 
 pub use batch::{Batch, Markup, Text, TextForm};
 pub use facts::{Facts, Profile, SheetPlace};
 pub use fields::{Field, Fields, Kind, Picker};
+pub use file_record::{ChecksumRequest, Counting, FileRecord, LedgerNeeds};
 pub use label::{Identity, Label};
 pub use lineage::Lineage;
 pub use name_list::{FieldList, NameList, field_list, name_list};
@@ -28,7 +29,6 @@ pub use rows::{Hop, Rows, RowsBuilder, Span};
 pub use shape::{Content, Flow, ResultMode, Shape, SourceFacts, Units, Watched};
 pub use unit::{AckId, Answer, Receipt, Unit, Verdict, dropped_receipts};
 pub use wanted::Wanted;
-pub use word_rules::WordRules;
 
 /// Whether all text goes to stages that look for words, here or in the next process.
 pub static ONLY_WORDS_ARE_TAKEN: std::sync::atomic::AtomicBool =

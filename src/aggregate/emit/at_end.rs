@@ -3,7 +3,7 @@
 use super::barrier::Policy;
 use super::results::Results;
 use super::total::Total;
-use crate::aggregate::store::{ClusterRole, shuffle};
+use crate::aggregate::shuffle::{self, ClusterRole};
 use crate::aggregate::subtotal::Subtotal;
 use crate::aggregate::tables::write_sorted;
 use crate::base::{Fault, Result};
@@ -25,13 +25,12 @@ impl AtEnd {
 impl Policy for AtEnd {
     type Input = Subtotal;
 
-    fn check(&self, cx: &Context, unit: &Unit, input: &Subtotal) -> Result<(), Fault> {
-        self.total.check(cx, unit, input)
+    fn check(&self, _: &Context, _: &Unit, input: &Subtotal) -> Result<(), Fault> {
+        self.total.check(input)
     }
 
     fn add(&mut self, _: &Unit, input: Subtotal, receipts: Vec<Receipt>) -> Result<(), Fault> {
-        self.total.admit(&input, receipts)?;
-        self.total.add(input)
+        self.total.add(input, receipts)
     }
 
     fn end(&mut self, results: &mut Results) -> Result<()> {

@@ -31,8 +31,21 @@ pub trait Policy: Send {
         Ok(())
     }
 
-    /// The last chance to fail a unit. After this the barrier promises to take it.
-    fn check(&self, cx: &Context, unit: &Unit, input: &Self::Input) -> Result<(), Fault>;
+    /// Who may read all that it has from earlier runs.
+    fn readers(&self) -> Readers {
+        Readers::Everyone
+    }
+
+    /// Checks a unit, or one member of an archive.
+    fn check(&self, _cx: &Context, _unit: &Unit, _input: &Self::Input) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// The last chance to fail a unit, which comes with all its members. After this the barrier
+    /// promises to take it.
+    fn decide(&mut self, _cx: &Context, _unit: &Unit, _input: &Self::Input) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// Adds an accepted unit. With no receipts, it adds some of one that has yet to end.
     fn add(&mut self, unit: &Unit, input: Self::Input, receipts: Vec<Receipt>)
@@ -88,6 +101,9 @@ impl<P: Policy> Barrier<P> {
         if !unit.is_failed() {
             blame(cx, unit, self.gate.value(unit).merge(input))?;
         }
+        if !unit.is_failed() && !unit.is_member() {
+            blame(cx, unit, self.policy.decide(cx, unit, self.gate.value(unit)))?;
+        }
         self.gate.close(receipt);
         Ok(())
     }
@@ -124,7 +140,7 @@ impl<P: Policy> Actor for Barrier<P> {
     }
 
     fn run(&mut self, cx: &Context, input: &mut Input, out: &mut Out) -> Result<()> {
-        let results = &mut Results { cx, out, readers: Readers::Everyone };
+        let results = &mut Results { cx, out, readers: self.policy.readers() };
         loop {
             self.admit(results)?;
             let next = input.next(Duration::ZERO)?;

@@ -1,40 +1,51 @@
-//! Running totals: `--every`, and `--state` without windows.
+//! Running totals that no state keeps: `--every`.
 
 use std::time::{Duration, Instant};
 
 use super::barrier::Policy;
 use super::results::Results;
-use super::total::{TICK, Total};
+use super::total::Total;
 use crate::aggregate::subtotal::Subtotal;
 use crate::base::{Fault, Result};
 use crate::topology::Context;
 use crate::tuple::{Receipt, ResultMode, Unit};
 
+/// How often to print, and when next.
+pub(super) struct Schedule {
+    period: Duration,
+    next: Instant,
+}
+
+impl Schedule {
+    pub fn new(period: Duration) -> Self {
+        Self { period, next: Instant::now() + period }
+    }
+
+    pub fn left(&self) -> Duration {
+        self.next.saturating_duration_since(Instant::now())
+    }
+
+    pub fn restart(&mut self) {
+        *self = Self::new(self.period);
+    }
+}
+
 pub struct Running {
     total: Total,
-    /// How often to print, and when next.
-    schedule: Option<(Duration, Instant)>,
-    next_save: Instant,
+    schedule: Schedule,
     has_news: bool,
     /// Where only changes are printed, it stands for the keys that have changed.
     unprinted: Option<Subtotal>,
 }
 
 impl Running {
-    pub fn new(total: Total, period: Option<Duration>, mode: ResultMode) -> Self {
-        Self {
-            total,
-            schedule: period.map(|period| (period, Instant::now() + period)),
-            next_save: Instant::now() + TICK,
-            has_news: false,
-            unprinted: (mode == ResultMode::Changes).then(Subtotal::default),
-        }
+    pub fn new(total: Total, period: Duration, mode: ResultMode) -> Self {
+        let unprinted = (mode == ResultMode::Changes).then(Subtotal::default);
+        Self { total, schedule: Schedule::new(period), has_news: false, unprinted }
     }
 
     fn print(&mut self, results: &mut Results, is_last: bool) -> Result<()> {
-        self.total.save()?;
-        let is_the_only_one = self.total.has_input && self.schedule.is_none();
-        if !(std::mem::take(&mut self.has_news) || is_the_only_one) {
+        if !std::mem::take(&mut self.has_news) {
             self.total.take_receipts().into_iter().for_each(Receipt::ack);
             return Ok(());
         }
@@ -50,54 +61,28 @@ impl Running {
 impl Policy for Running {
     type Input = Subtotal;
 
-    fn start(&mut self) -> Result<()> {
-        self.total.load()?;
-        // The run before may have died between saving a key and printing it.
-        self.has_news = !self.total.figures.parts.is_empty();
-        if let Some(unprinted) = &mut self.unprinted {
-            *unprinted = self.total.figures.copy();
-        }
-        Ok(())
-    }
-
-    fn check(&self, cx: &Context, unit: &Unit, input: &Subtotal) -> Result<(), Fault> {
-        self.total.check(cx, unit, input)
+    fn check(&self, _: &Context, _: &Unit, input: &Subtotal) -> Result<(), Fault> {
+        self.total.check(input)
     }
 
     fn add(&mut self, _: &Unit, input: Subtotal, receipts: Vec<Receipt>) -> Result<(), Fault> {
-        if !self.total.admit(&input, receipts)? {
-            return Ok(());
-        }
         self.has_news |= !input.parts.is_empty();
         if let Some(unprinted) = &mut self.unprinted {
             unprinted.merge(input.copy())?;
         }
-        self.total.add(input)
+        self.total.add(input, receipts)
     }
 
-    fn work(&mut self, results: &mut Results, is_idle: bool) -> Result<Duration> {
-        if is_idle || Instant::now() >= self.next_save {
-            self.total.save()?;
-            self.next_save = Instant::now() + TICK;
-        }
-        let Some((period, mut next)) = self.schedule else { return Ok(TICK) };
-        if Instant::now() >= next {
+    fn work(&mut self, results: &mut Results, _: bool) -> Result<Duration> {
+        if self.schedule.left().is_zero() {
             self.print(results, false)?;
-            next = Instant::now() + period;
-            self.schedule = Some((period, next));
+            self.schedule.restart();
         }
-        Ok(next.saturating_duration_since(Instant::now()))
+        Ok(self.schedule.left())
     }
 
     fn end(&mut self, results: &mut Results) -> Result<()> {
-        if self.total.is_cut_short() {
-            return Ok(());
-        }
-        self.print(results, true)
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        self.total.close();
-        Ok(())
+        // If standard input has failed half way, what it had added is no result.
+        if self.total.has_input { self.print(results, true) } else { Ok(()) }
     }
 }

@@ -77,7 +77,7 @@ impl SlidingGroup {
                 self.numbers.entry(field).or_default().add(number, times);
                 Added::Number { field, number: number.clone(), times }
             }
-            GroupRecord::Distinct { field, value } => {
+            GroupRecord::Distinct { field, value, .. } => {
                 *self.distinct.entry(field).or_default().entry(value.into()).or_default() += 1;
                 Added::Distinct { field, value: value.into() }
             }

@@ -19,7 +19,7 @@ use crate::aggregate::subtotal::{Scope, Subtotal};
 use crate::aggregate::tables::{GroupSpec, Part};
 use crate::base::{Error, Fault, Result};
 use crate::spill::{Reservation, disk_error, temporary_file};
-use crate::tuple::Receipt;
+use crate::tuple::Unit;
 
 pub struct TemporaryPanes {
     spec: Arc<GroupSpec>,
@@ -58,12 +58,7 @@ impl PaneStore for TemporaryPanes {
         false
     }
 
-    fn add(
-        &mut self,
-        _: &[Receipt],
-        input: Subtotal,
-        changed: &mut PaneChanged,
-    ) -> Result<(), Fault> {
+    fn add(&mut self, _: &Unit, input: Subtotal, changed: &mut PaneChanged) -> Result<(), Fault> {
         for entry in input.into_parts()? {
             let (Scope::Pane(pane), part) = entry? else { continue };
             changed(pane);

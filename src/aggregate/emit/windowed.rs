@@ -24,7 +24,8 @@ use crate::aggregate::tables::Part;
 use crate::aggregate::time::{
     Clock, FOREVER, Frontier, Lag, Watermark, WindowBook, WindowSet, Windows,
 };
-use crate::base::{Fault, Result};
+use crate::base::{Fault, Remedy, Result};
+use crate::sys::files::Readers;
 use crate::topology::{Context, Emit};
 use crate::tuple::{Flow, Label, Receipt, Shape, Unit, Units};
 
@@ -54,8 +55,10 @@ pub struct Windowed {
     watermark: Watermark,
     input: Shape,
     reports: Option<ReportFolder>,
+    /// That of the units so far, unless the store keeps it.
     heading: Option<Heading>,
     default_heading: Option<Heading>,
+    readers: Readers,
     /// The windows that have changed since they were last sent, and perhaps more.
     unsent: WindowSet,
     rounds: Rounds,
@@ -89,6 +92,7 @@ impl Windowed {
             input: input.clone(),
             reports,
             heading: None,
+            readers: Readers::Everyone,
             unsent: WindowSet::default(),
             rounds: Rounds::default(),
             unsaved: Vec::new(),
@@ -120,6 +124,15 @@ impl Windowed {
     fn admit(&self, input: &Subtotal) -> Result<(), Fault> {
         let headings = self.heading.as_ref().zip(input.heading.as_ref());
         Ok(headings.map_or(Ok(()), |(own, other)| own.admit(other))?)
+    }
+
+    fn review(&mut self, has_ended: bool) -> Result<()> {
+        let Self { windows, unsent, sliding, .. } = self;
+        self.has_news |= self.store.review(has_ended, &mut |pane| {
+            mark(unsent, windows, pane);
+            sliding.take_if(|sliding| sliding.covers(pane));
+        })?;
+        Ok(())
     }
 
     fn save(&mut self) -> Result<()> {
@@ -244,13 +257,15 @@ impl Windowed {
                 (None, None) => Ok(()),
             }
         };
-        let heading = self.heading.clone().or_else(|| self.default_heading.clone());
+        let heading = store.heading().or_else(|| self.heading.clone());
+        let heading = heading.or_else(|| self.default_heading.clone());
         let emit = |emit: &mut Emit| RowWriter::emit(spec, heading, emit, write);
         results.send(&label, vec![round.split()], emit).map(drop)
     }
 
     fn tick(&mut self, results: &mut Results) -> Result<()> {
         self.watermark.tick();
+        self.review(false)?;
         self.save()?;
         if self.windows.wait_for_the_end(self.input.flow) {
             return Ok(());
@@ -275,7 +290,7 @@ impl Policy for Windowed {
     fn start(&mut self) -> Result<()> {
         let (windows, unsent) = (&self.windows, &mut self.unsent);
         let earlier = self.store.open(&mut |pane| mark(unsent, windows, pane))?;
-        (self.heading, self.book) = (earlier.heading, earlier.book);
+        (self.book, self.readers) = (earlier.book, earlier.readers);
         if let Some(end) = earlier.gone_until {
             let first_kept = self.windows.at(end).start;
             self.book.forgotten.insert(-FOREVER..first_kept);
@@ -297,9 +312,22 @@ impl Policy for Windowed {
         Ok(())
     }
 
-    fn check(&self, cx: &Context, unit: &Unit, input: &Subtotal) -> Result<(), Fault> {
-        self.admit(input)?;
-        self.store.check(cx, unit, input)?;
+    fn readers(&self) -> Readers {
+        self.readers
+    }
+
+    fn check(&self, _: &Context, _: &Unit, input: &Subtotal) -> Result<(), Fault> {
+        self.admit(input)
+    }
+
+    fn decide(&mut self, cx: &Context, unit: &Unit, input: &Subtotal) -> Result<(), Fault> {
+        let checked = self.store.check(cx, unit, input);
+        // A refusal is in the ledger before its file is in failed/.
+        if matches!(&checked, Err(Fault::Unit(cause)) if cause.remedy == Remedy::None) {
+            self.has_news = true;
+            self.save()?;
+        }
+        checked?;
         match &input.refusal {
             Some(cause) if !self.store.includes(unit)? => Err(cause.clone().into()),
             _ => Ok(()),
@@ -313,13 +341,15 @@ impl Policy for Windowed {
         receipts: Vec<Receipt>,
     ) -> Result<(), Fault> {
         self.admit(&input)?;
-        self.heading = self.heading.take().or_else(|| input.heading.clone());
+        if !self.store.is_durable() {
+            self.heading = self.heading.take().or_else(|| input.heading.clone());
+        }
         input.latest.into_iter().for_each(|time| self.watermark.observe(unit, time));
         // It must last until the windows are marked as unsent.
         let _hold = input.hold.take();
         let Self { windows, unsent, sliding, .. } = self;
         let mut last = None;
-        self.store.add(&receipts, input, &mut |pane| {
+        self.store.add(unit, input, &mut |pane| {
             mark(unsent, windows, pane);
             sliding.take_if(|sliding| sliding.covers(pane));
             last = last.max(Some(windows.at(pane).end - 1));
@@ -349,6 +379,7 @@ impl Policy for Windowed {
     }
 
     fn end(&mut self, results: &mut Results) -> Result<()> {
+        self.review(true)?;
         self.save()?;
         if !self.has_input && !self.store.is_durable() {
             self.unsent = WindowSet::default();

@@ -52,10 +52,11 @@ pub enum GroupRecord<'a> {
         number: &'a Decimal,
         times: u64,
     },
-    /// One of a field's different values.
+    /// One of a field's different values, and how often it occurs.
     Distinct {
         field: usize,
         value: &'a [u8],
+        times: u64,
     },
 }
 
@@ -74,6 +75,7 @@ impl Group<'_> {
 }
 
 impl GroupRecord<'_> {
+    /// These bytes are part of the state format.
     pub fn encode(self, out: &mut Vec<u8>) {
         match self {
             Self::Figures { rows, summaries } => {
@@ -87,9 +89,10 @@ impl GroupRecord<'_> {
                 record::put_number(out, times);
                 put_decimal(out, number);
             }
-            Self::Distinct { field, value } => {
+            Self::Distinct { field, value, times } => {
                 out.push(b'd');
                 record::put_number(out, field as u64);
+                record::put_number(out, times);
                 out.extend_from_slice(value);
             }
         }
@@ -113,7 +116,10 @@ impl GroupRecord<'_> {
                     let number = &take_decimal(&mut rest)?;
                     visit(GroupRecord::Number { field: first as usize, number, times })
                 }
-                b'd' => visit(GroupRecord::Distinct { field: first as usize, value: rest }),
+                b'd' => {
+                    let times = record::take_number(&mut rest)?;
+                    visit(GroupRecord::Distinct { field: first as usize, value: rest, times })
+                }
                 _ => return None,
             })
         };

@@ -24,7 +24,7 @@ mod tests;
 mod values;
 mod wide;
 
-pub use group::{Group, GroupRecord, Values};
+pub use group::{Group, GroupRecord, Values, VisitRecord};
 pub use order::{ResultSorter, RowOutput, write_sorted};
 pub use part::Part;
 pub use spec::{Figure, GroupSpec, Ranking, Sort, Statistic};

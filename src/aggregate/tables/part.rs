@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::composite::{self, KeyKinds};
-use super::group::{GroupRecord, VisitRecord};
+use super::group::{Group, GroupRecord, VisitRecord};
 use super::groups::GroupFigures;
 use super::keys::{Entry, Key};
 use super::numbers::NumberColumn;
@@ -126,11 +126,11 @@ impl Part {
             GroupRecord::Number { field, number, times } => {
                 self.groups.change(|table| table.add_value(key, field, number, times))
             }
-            GroupRecord::Distinct { field, value } => {
+            GroupRecord::Distinct { field, value, times } => {
                 let mut joined = Vec::new();
-                let span = join(field, key, value, &mut joined);
+                join(field, key, value, &mut joined);
                 self.distinct.iter_mut().try_for_each(|distinct| {
-                    distinct.change(|table| table.add_rows(&[span], &joined, &[]))
+                    distinct.change(|table| table.add_figures(&joined, times, &[]))
                 })
             }
         }
@@ -177,18 +177,24 @@ impl Part {
         })?;
         if let Some(distinct) = &self.distinct {
             distinct.each(|joined| {
-                let (key, record) = split(joined.key)?;
+                let (key, record) = split(&joined)?;
                 changed.groups.find(key, |_| import(key, record)).unwrap_or(Ok(()))
             })?;
         }
         Ok(copy)
     }
 
+    /// Whether a part that cannot spill has a group.
+    pub fn has(&mut self, key: &[u8]) -> Result<bool> {
+        self.groups.settle()?;
+        Ok(self.groups.find(key, |_| ()).is_some())
+    }
+
     /// Takes it apart into records. Each group has one of figures.
     pub fn export(self, visit: &mut VisitRecord) -> Result<()> {
         self.groups.drain(|group| group.export(&self.spec, visit))?;
         let Some(distinct) = self.distinct else { return Ok(()) };
-        distinct.drain(|joined| split(joined.key).and_then(|(key, record)| visit(key, record)))
+        distinct.drain(|joined| split(&joined).and_then(|(key, record)| visit(key, record)))
     }
 
     /// The groups, each with its counts of different values.
@@ -202,7 +208,7 @@ impl Part {
                 self.relieve(1)
             };
             distinct.drain(|joined| {
-                if let (key, GroupRecord::Distinct { field, .. }) = split(joined.key)? {
+                if let (key, GroupRecord::Distinct { field, .. }) = split(&joined)? {
                     let (spans, buffer) = &mut keys[field];
                     spans.push(Span::append(buffer, key));
                     if spans.len() + buffer.len() > 1 << 15 {
@@ -281,10 +287,11 @@ fn join(field: usize, key: &[u8], value: &[u8], buffer: &mut Vec<u8>) -> Span {
 
 /// Undoes [`join`].
 #[inline]
-fn split(mut joined: &[u8]) -> Result<(&[u8], GroupRecord<'_>)> {
+fn split<'a>(group: &Group<'a>) -> Result<(&'a [u8], GroupRecord<'a>)> {
+    let mut joined = group.key;
     let parts = record::take_number(&mut joined).zip(record::take(&mut joined));
     let (field, key) = parts.ok_or_else(|| Error::stopped("a temporary file is damaged"))?;
-    Ok((key, GroupRecord::Distinct { field: field as usize, value: joined }))
+    Ok((key, GroupRecord::Distinct { field: field as usize, value: joined, times: group.rows }))
 }
 
 /// A count as a report has it, or as a spreadsheet saved it again: `12` or `12.00`.

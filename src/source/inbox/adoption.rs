@@ -73,7 +73,7 @@ impl AdoptedFiles {
             |(_, claim): &mut (_, Claim)| stamp(claim).is_some_and(|stamp| claims.acked.has(stamp));
         for (_, claim) in noted.extract_if(.., is_acked) {
             let (bytes, outcome) =
-                (stamp(&claim).map_or(0, |stamp| stamp.size), FileOutcome::Finished);
+                (stamp(&claim).map_or(0, |stamp| stamp.size), FileOutcome::Finished(None));
             in_flight.endings.push(DecidedFile { file: TakenFile::claimed(claim), bytes, outcome });
         }
         for (FileNotes { deaths, .. }, claim) in noted {

@@ -9,6 +9,7 @@ use super::acked::AckedFiles;
 use super::journal::{FileNotes, Journal};
 use super::moves::{free_name, is_copied, is_in_the_way, move_new, numbered};
 use super::naming::{NamingGuard, NamingLock};
+use super::origins::FileOrigin;
 use super::own_folder::{self, FILES, MARKERS, ORIGINS, OWN_FOLDER, WATCHER, files_in};
 use super::readiness::FileStamp;
 use super::{Folder, failed};
@@ -55,6 +56,10 @@ impl Claims {
             .make()
             .or_stop("create", &folder.finished.path)
             .inspect_err(|_| own.remove())?;
+        FileOrigin::prune(&root, |name| {
+            let has_failed = folder.failed.open().is_ok_and(|it| failed::has_trace_of(&it, name));
+            !has_failed && !drop_folder.has(name)
+        });
         let journal = Journal::new(own.dir().clone());
         Ok(Self {
             folder: folder.clone(),
@@ -90,14 +95,50 @@ impl Claims {
         self.check().map_err(|_| io::Error::other("the folder was replaced"))?;
         // If another watcher has it and puts it back just now, it would get a number for being in
         // its own way. Once it is seen here, the lock keeps it here.
-        self.drop_folder.metadata(dropped)?;
-        let claim = self.choose_name(dropped)?;
-        self.journal.set(&claim.name, notes);
-        if let Err(error) = self.move_in(dropped, &claim.name) {
+        let stamp = FileStamp::of(&self.drop_folder.metadata(dropped)?);
+        let recorded = FileOrigin::read(&self.root, dropped);
+        let origin = recorded.as_ref().filter(|origin| self.has_returned(dropped, stamp, origin));
+        let sent_as = origin.map_or(dropped, |origin| &origin.sent_as);
+        let mut claim = self.choose_name(dropped)?;
+        claim.has_companions |= claim.name != sent_as;
+        let order = origin.map_or(notes.order, |origin| origin.order);
+        self.journal.set(&claim.name, FileNotes { order, ..notes });
+        if let Err(error) = self.move_in((dropped, sent_as), &claim.name) {
             self.leave(&claim, &self.drop_folder.clone(), dropped);
             return Err(error);
         }
+        if origin.is_some() {
+            FileOrigin::remove(&self.root, dropped);
+        }
         Ok(claim)
+    }
+
+    /// Whether the file `dropped` is the one that left under that name. No sender would choose a
+    /// numbered name whose cause is still in `failed/`.
+    fn has_returned(&self, dropped: &Path, stamp: FileStamp, origin: &FileOrigin) -> bool {
+        let has_come_back = |place: Dir| failed::has_come_back(&place, &self.drop_folder, dropped);
+        origin.is_of(stamp)
+            || origin.sent_as != dropped && self.folder.failed.open().is_ok_and(has_come_back)
+    }
+
+    /// The name that its sender gave a file, if it has another now.
+    pub fn sent_as(&self, claim: &Claim) -> Option<PathBuf> {
+        claim
+            .has_companions
+            .then(|| self.dropped_as(&claim.name))
+            .filter(|name| *name != claim.name)
+    }
+
+    /// Records where a file came from, before it leaves as `new_name`. Unless its age `matters`, that
+    /// is needed only for one that has been numbered.
+    fn remember(&self, claim: &Claim, new_name: &Path, matters: bool) {
+        let sent_as = self.sent_as(claim).unwrap_or_else(|| claim.name.clone());
+        let stamp =
+            (matters || sent_as != new_name).then(|| FileStamp::at(&self.files, &claim.name));
+        if let Some(stamp) = stamp.flatten() {
+            let order = self.journal.get(&claim.name).order;
+            FileOrigin::new(order, sent_as, stamp).write(&self.root, new_name);
+        }
     }
 
     fn choose_name(&self, dropped: &Path) -> io::Result<Claim> {
@@ -115,13 +156,13 @@ impl Claims {
         Ok(Claim { name, has_companions })
     }
 
-    fn move_in(&self, dropped: &Path, name: &Path) -> io::Result<()> {
+    fn move_in(&self, (dropped, sent_as): (&Path, &Path), name: &Path) -> io::Result<()> {
         let own = self.own.dir();
-        if name != dropped {
+        if name != sent_as {
             let origin = Path::new(ORIGINS).join(name);
             // Some shares have no links.
-            own.create_link(&origin, dropped)
-                .or_else(|_| own.create_file(&origin)?.write_all(dropped.as_os_str().as_bytes()))?;
+            own.create_link(&origin, sent_as)
+                .or_else(|_| own.create_file(&origin)?.write_all(sent_as.as_os_str().as_bytes()))?;
         }
         // The marker goes first. Left behind, it would vouch for the next file of that name.
         if let Some(marker) = self.folder.marker(dropped) {
@@ -178,11 +219,12 @@ impl Claims {
     }
 
     /// Moves a file to `failed/`. The cause is written first, so that no file there lacks one.
-    pub fn fail(&mut self, claim: Claim, cause: &str) -> Result<()> {
+    pub fn fail(&mut self, claim: Claim, cause: &str, has_ledger: bool) -> Result<()> {
         let place = self.folder.failed.make().or_stop("create", &self.folder.failed.path)?;
         let readers =
             self.files.metadata(&claim.name).map_or(Readers::Owner, |about| Readers::of(&about));
         let name = failed::write_cause(&self.folder, &place, (&claim.name, readers), cause)?;
+        self.remember(&claim, &name, has_ledger);
         move_new(&self.files, &claim.name, &place, &name)
             .or_stop("move a file to", &self.folder.failed.path.join(&name))?;
         self.leave(&claim, &place, &name);
@@ -194,6 +236,7 @@ impl Claims {
         // It keeps its number for the replay, unless the scan would then pass it over.
         let keeps_name = self.folder.rules.passes_over(&claim.name).is_none();
         let dropped = if keeps_name { claim.name.clone() } else { self.dropped_as(&claim.name) };
+        self.remember(&claim, &dropped, false);
         if self.files.rename_new(&claim.name, &self.drop_folder, &dropped).is_err() {
             return Err(claim);
         }

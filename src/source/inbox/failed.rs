@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::Folder;
 use super::moves::{free_name, move_new};
-use super::own_folder::files_in;
+use super::origins::FileOrigin;
+use super::own_folder::{OWN_FOLDER, files_in};
+use super::readiness::FileStamp;
 use crate::base::{OrStop, Result, Shown};
 use crate::sys::dir::{Dir, FileType};
-use crate::sys::files::{Readers, resolve, with_suffix};
+use crate::sys::files::{Readers, resolve, same_bytes, with_suffix};
 use crate::topology::Run;
 
 /// Beside a failed file, the file that holds the cause.
@@ -53,6 +55,18 @@ pub fn write_cause(
         file.write_all(text.as_bytes())
     });
     written.or_stop("write", &folder.failed.path.join(note)).map(|()| name)
+}
+
+/// Whether the file `name` in the drop folder has come from `failed` by hand: its cause is still
+/// there, and beside that is nothing or a copy.
+pub fn has_come_back(failed: &Dir, dir: &Dir, name: &Path) -> bool {
+    let is_copy = || same_bytes(failed.open_file(name)?, dir.open_file(name)?);
+    failed.has(with_suffix(name, ERROR)) && (!failed.has(name) || is_copy().unwrap_or(false))
+}
+
+/// Whether `failed` has the file `name`, or its cause.
+pub fn has_trace_of(failed: &Dir, name: &Path) -> bool {
+    failed.has(name) || failed.has(with_suffix(name, ERROR))
 }
 
 /// This folder's failed files. Sibling folders share one `failed/`.
@@ -107,6 +121,12 @@ pub fn retry_failed(folder: &Folder, run: &Run) -> Result<()> {
 
 fn move_back(folder: &Folder, dir: &Dir, name: &Path, marker: Option<PathBuf>) -> Result<()> {
     let failed = folder.failed.open().or_stop("open", &folder.failed.path)?;
+    // It may have been mended since it failed, and is still that arrival.
+    if let (Ok(root), Some(stamp)) = (dir.folder(OWN_FOLDER), FileStamp::at(&failed, name))
+        && let Some(FileOrigin { order, sent_as, .. }) = FileOrigin::read(&root, name)
+    {
+        FileOrigin::new(order, sent_as, stamp).write(&root, name);
+    }
     move_new(&failed, name, dir, name).or_stop("move a file to", &folder.dir().join(name))?;
     if let Some(marker) = marker.filter(|marker| failed.has(marker)) {
         let moved = if dir.has(&marker) {

@@ -62,7 +62,7 @@ impl HistoryLog {
 
 fn push_row(rows: &mut RowsBuilder, DecidedFile { file, bytes, outcome }: &DecidedFile) {
     let (outcome, cause) = match outcome {
-        FileOutcome::Finished => ("finished", ""),
+        FileOutcome::Finished(counting) => (counting.map_or("finished", |it| it.word()), ""),
         FileOutcome::Failed(cause) => ("failed", &**cause),
     };
     rows.push(format!("{:.3}", jiff::Timestamp::now()).as_bytes());

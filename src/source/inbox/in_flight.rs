@@ -60,13 +60,18 @@ impl InFlightFiles {
     }
 
     /// Ends a file that has been acked: as finished, if it is still as it was read.
-    pub fn acked(&mut self, SentFile { attempt, stamp, .. }: SentFile) {
+    pub fn acked(&mut self, SentFile { unit, attempt, stamp }: SentFile) {
         let file = attempt.input;
         let now =
             self.claims.as_ref().map_or(stamp, |claims| FileStamp::at(&claims.files, &file.name));
         let bytes = now.map_or(0, |stamp| stamp.size);
         if now == stamp {
-            self.endings.push(DecidedFile { file, bytes, outcome: FileOutcome::Finished });
+            let counting = unit.label().record.as_ref().and_then(|it| it.counting.get().copied());
+            self.endings.push(DecidedFile {
+                file,
+                bytes,
+                outcome: FileOutcome::Finished(counting),
+            });
         } else {
             self.fail_unsent(file, bytes, PARTLY_COUNTED.to_owned());
         }
@@ -105,7 +110,7 @@ impl InFlightFiles {
             return Ok(());
         };
         let finished =
-            self.endings.iter().filter(|ending| matches!(ending.outcome, FileOutcome::Finished));
+            self.endings.iter().filter(|ending| matches!(ending.outcome, FileOutcome::Finished(_)));
         let stamps = finished.filter_map(|ending| FileStamp::at(files, &ending.file.name));
         acked.add(stamps.map(|stamp| stamp.to_string()), own.dir()).or_stop("write in", own.path())
     }
@@ -113,7 +118,9 @@ impl InFlightFiles {
     fn move_one(&mut self, DecidedFile { mut file, outcome, .. }: DecidedFile) -> Result<()> {
         let claimed = self.claims.as_mut().zip(file.claim.take());
         if let FileOutcome::Failed(cause) = outcome {
-            return claimed.map_or(Ok(()), |(claims, claim)| claims.fail(claim, &cause));
+            let has_ledger = self.cx.run.ledger.wants_checksums();
+            return claimed
+                .map_or(Ok(()), |(claims, claim)| claims.fail(claim, &cause, has_ledger));
         }
         if let Some(place) = claimed.map_or(Ok(None), |(claims, claim)| claims.finish(claim))? {
             self.cx.run.warn(format_args!(

@@ -23,6 +23,7 @@ mod journal;
 mod moves;
 mod naming;
 mod options;
+mod origins;
 mod own_folder;
 mod readiness;
 mod rules;

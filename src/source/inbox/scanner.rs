@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -14,6 +14,7 @@ use super::own_folder::OWN_FOLDER;
 use super::readiness::{FileStamp, Readiness, ReadyFile, examine, why_settling};
 use crate::base::{Result, Shown};
 use crate::sys::dir::Dir;
+use crate::sys::files::changed;
 use crate::topology::{Context, Feed};
 
 /// The pause between scans that nothing prompts. They cover lost events and network mounts.
@@ -37,7 +38,7 @@ pub struct Scanner {
     /// Each file that is not ready, and since when it has had its stamp.
     unready: HashMap<PathBuf, (Option<FileStamp>, Instant)>,
     /// Files that are still there and must not be taken again unless they change.
-    passed_over: HashMap<PathBuf, FileStamp>,
+    passed_over: HashMap<PathBuf, (FileStamp, Option<SystemTime>)>,
     notified: Arc<AtomicBool>,
     _notifier: Option<RecommendedWatcher>,
 }
@@ -125,11 +126,13 @@ impl Scanner {
     /// The next file of this round that is ready.
     pub fn next(&mut self) -> Option<ReadyFile> {
         while let Some(name) = self.queue.pop_front() {
-            if self
-                .passed_over
-                .get(&name)
-                .is_some_and(|&stamp| FileStamp::at(&self.dir, &name) == Some(stamp))
-            {
+            let is_as_it_was = |&(stamp, time): &(FileStamp, Option<SystemTime>)| {
+                self.dir.metadata(&name).is_ok_and(|about| {
+                    FileStamp::of(&about) == stamp
+                        && time.is_none_or(|time| changed(&about) == time)
+                })
+            };
+            if self.passed_over.get(&name).is_some_and(is_as_it_was) {
                 continue;
             }
             let known = self.unready.get(&name).copied();
@@ -182,9 +185,10 @@ impl Scanner {
         None
     }
 
-    /// Passes over a file that stays in the folder, for as long as it keeps this stamp.
-    pub fn pass_over(&mut self, name: PathBuf, stamp: FileStamp) {
-        self.passed_over.insert(name, stamp);
+    /// Passes over a file that stays in the folder, for as long as it keeps this stamp, and any time
+    /// at which it last `changed`.
+    pub fn pass_over(&mut self, name: PathBuf, stamp: FileStamp, changed: Option<SystemTime>) {
+        self.passed_over.insert(name, (stamp, changed));
     }
 
     /// Looks again at a file that was taken too early.

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::claims::Claim;
 use super::readiness::FileStamp;
 use crate::source::retries::Attempt;
-use crate::tuple::Unit;
+use crate::tuple::{Counting, Unit};
 
 /// A file that this watcher has taken. Under `--keep` it has no claim, and stays where it is.
 pub struct TakenFile {
@@ -37,7 +37,8 @@ pub struct SentFile {
 }
 
 pub enum FileOutcome {
-    Finished,
+    /// With what a ledger has made of it, unless that has simply counted it.
+    Finished(Option<Counting>),
     Failed(String),
 }
 

@@ -18,12 +18,13 @@ use super::scanner::Scanner;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
 use crate::base::{Cause, OrStop, Remedy, Result, Shown};
 use crate::read::{FileReader, ReadAhead, WaitingFile, read_failure};
+use crate::source::records;
 use crate::source::retries::{Attempt, Retries};
 use crate::sys::dir::Dir;
 use crate::sys::writers::{Writers, writers};
-use crate::sys::{lock, pipe};
+use crate::sys::{files, lock, pipe};
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{Answer, Label};
+use crate::tuple::{Answer, FileRecord, Label};
 
 /// The files that may be on their way at once. The rest stay in the folder for other watchers.
 const MOST_IN_FLIGHT: usize = 1024;
@@ -70,6 +71,8 @@ struct WatchLoop<'a> {
     adopted: AdoptedFiles,
     retries: Retries<TakenFile>,
     early_takes: HashMap<PathBuf, u32>,
+    /// Under `--keep`, the folder as any process can find it.
+    kept_in: Option<PathBuf>,
 }
 
 impl Source for Watcher {
@@ -100,6 +103,7 @@ impl Source for Watcher {
 
             retries: Retries::new(folder.options.retries),
             early_takes: HashMap::new(),
+            kept_in: folder.options.keep.then(|| files::resolve(folder.dir())),
         };
         let outcome = watch_loop.run();
         // Whatever call failed, a folder that has gone is the better explanation.
@@ -211,8 +215,7 @@ impl WatchLoop<'_> {
         let mut in_flight = lock(self.in_flight);
         let Some(claims) = &mut in_flight.claims else {
             drop(in_flight);
-            self.scanner.pass_over(ready.name.clone(), ready.stamp);
-            return self.open(Attempt::first(TakenFile::kept(ready.name)), ready.stamp, ready.file);
+            return self.take_kept(ready);
         };
         let Some(naming) = claims.naming.try_lock(self.cx)? else {
             self.ready = Some(ready);
@@ -240,11 +243,47 @@ impl WatchLoop<'_> {
                     Shown::path(&name)
                 ));
                 self.cx.run.add_failures(1);
-                self.scanner.pass_over(name, stamp);
+                self.scanner.pass_over(name, stamp, None);
             }
             _ => return Err(error).or_stop("take", &self.watcher.folder.dir().join(name)),
         }
         Ok(NextStep::Now)
+    }
+
+    /// Sends a file that stays where it is, unless a ledger has it as it is now.
+    fn take_kept(
+        &mut self,
+        ReadyFile { name, stamp, arrived, file }: ReadyFile,
+    ) -> Result<NextStep> {
+        let ledger = &self.cx.run.ledger;
+        // A total must follow even an edit that puts the file's time back.
+        let is_followed = ledger.is_here() || ledger.wants_checksums();
+        self.scanner.pass_over(name.clone(), stamp, is_followed.then_some(arrived));
+        let about = file.as_ref().ok().filter(|_| is_followed).and_then(|it| it.metadata().ok());
+        let known = self.kept_in.as_ref().zip(about);
+        if known.is_some_and(|(dir, about)| ledger.has(&dir.join(&name), &files::version(&about))) {
+            return Ok(NextStep::Now);
+        }
+        self.open(Attempt::first(TakenFile::kept(name)), stamp, file)
+    }
+
+    /// Describes a file to a ledger, if one may get it.
+    fn record(&self, taken: &TakenFile, file: Option<&File>) -> Option<FileRecord> {
+        let run = &self.cx.run;
+        if self.kept_in.is_none() && !run.ledger.wants_checksums() {
+            return None;
+        }
+        let about = file.map_or_else(|| self.holder().metadata(&taken.name), File::metadata);
+        let mut record = records::describe(file, &about.ok()?, run);
+        record.folder = self.kept_in.as_ref().map(|dir| dir.to_string_lossy().into_owned());
+        if let Some((claims, claim)) =
+            lock(self.in_flight).claims.as_ref().zip(taken.claim.as_ref())
+        {
+            let order = claims.journal.get(&claim.name).order;
+            record.taken = if order == 0 { record.taken } else { order / 1000 };
+            record.sent_as = claims.sent_as(claim).map(|name| name.as_os_str().as_bytes().into());
+        }
+        Some(record)
     }
 
     fn open_again(&mut self, attempt: Attempt<TakenFile>, alone: bool) -> Result<NextStep> {
@@ -275,7 +314,9 @@ impl WatchLoop<'_> {
         let OpenedFile { mut attempt, stamp, file } = opened;
         attempt.input.sends += 1;
         let name = attempt.input.name.clone();
+        let record = self.record(&attempt.input, file.as_deref()).map(Arc::new);
         let receipt = self.feed.open(Label {
+            record,
             name: name.as_os_str().as_bytes().into(),
             report: name.clone(),
             identity: attempt.input.claim.is_some().then(|| stamp.identity(file.as_deref())),

@@ -1,19 +1,17 @@
 //! The options that `count` and `summarize` have in common.
 
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use jiff::tz::TimeZone;
 
 use super::first_times::CheckFirstTime;
-use super::rejects;
+use super::{Saving, is_mirrored, rejects};
 use crate::aggregate::{
-    AggregateSpec, Clock, GroupSpec, Lag, Ranking, Sort, State, StateFolder, Timing, WindowLength,
-    Windows,
+    AggregateSpec, Clock, GroupSpec, Lag, Manifest, Ranking, Sort, Timing, WindowLength, Windows,
 };
 use crate::base::{Error, Result};
 use crate::sink::SkipReported;
-use crate::source::{OutputKind, OwnOutput};
+use crate::source::OwnOutput;
 use crate::stage::Surroundings;
 use crate::table::TableOptions;
 use crate::topology::{StageBuilder, Work};
@@ -90,13 +88,8 @@ pub struct Totals {
     #[arg(long, value_name = "DURATION", value_parser = quantity::duration, requires = "window")]
     forget: Option<Duration>,
 
-    /// Keep the totals in this folder, and add to them at every run, exactly once
-    #[arg(long, value_name = "DIR")]
-    state: Option<PathBuf>,
-
-    /// When the state was made, if it has been.
-    #[arg(skip)]
-    saved_since: Option<SystemTime>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 fn zone(name: &str) -> Result<TimeZone, &'static str> {
@@ -106,11 +99,11 @@ fn zone(name: &str) -> Result<TimeZone, &'static str> {
 
 impl Totals {
     pub fn load(&mut self) {
-        self.saved_since = self.state.as_deref().and_then(StateFolder::created);
+        self.saving.load();
     }
 
     pub fn is_total(&self) -> bool {
-        self.total || self.every.is_some() || self.window.is_some() || self.state.is_some()
+        self.total || self.every.is_some() || self.window.is_some() || self.saving.has_state()
     }
 
     /// The fields that it names.
@@ -119,9 +112,7 @@ impl Totals {
     }
 
     pub fn outputs(&self, reading: &TableOptions) -> Vec<OwnOutput> {
-        let state =
-            self.state.iter().map(|path| OwnOutput::new("--state", OutputKind::Folder, path));
-        rejects(reading).into_iter().chain(state).collect()
+        rejects(reading).into_iter().chain(self.saving.outputs()).collect()
     }
 
     pub fn spec(&self, by: Option<Vec<String>>, groups: GroupSpec) -> AggregateSpec {
@@ -132,7 +123,7 @@ impl Totals {
         });
         let timing = match self.window {
             Some(length) => Timing::Windowed(Windows::new(length, clock, self.tz.clone())),
-            None if self.every.is_some() || self.state.is_some() => Timing::Running(self.every),
+            None if self.every.is_some() || self.saving.has_state() => Timing::Running(self.every),
             None if self.total => Timing::AtEnd,
             None => Timing::EachFile,
         };
@@ -143,7 +134,7 @@ impl Totals {
     fn fit(&self, windows: &Windows, input: &Shape, around: &Surroundings) -> Windows {
         let mut windows = windows.clone();
         windows.forget = self.forget;
-        windows.are_kept_by_a_ledger = self.state.is_some() && input.units == Units::Files;
+        windows.are_kept_by_a_ledger = self.saving.has_ledger(input) && input.units == Units::Files;
         // A document that is written once, at the end, is to have each window once.
         if let Clock::Event { lag, .. } = &mut windows.clock
             && around.is_one_document
@@ -184,20 +175,15 @@ impl Totals {
                 ));
             }
         }
-        // Frames are not read for --explain, so their identities are not known.
-        if self.state.is_some() && !input.identified && !around.dry {
-            return Err(Error::usage(
-                "--state needs input that it can recognise after a crash: `watch` without --keep, \
-                 `kafka`, or `tail --offsets`. PATHs, standard input, `spout` and totals would be \
-                 added again at every run",
-            ));
-        }
         if around.cluster_role.is_some() && spec.reports_as_it_goes() {
             return Err(Error::usage(
                 "--every and --window follow time in one process, and cannot run on a cluster",
             ));
         }
-        Ok(Shape { saved_since: self.saved_since, ..output })
+        // A mirror's one result is that of --total.
+        let is_final = is_mirrored(input) && matches!(spec.timing, Timing::Running(None));
+        let running = if is_final { ResultMode::Final } else { output.running };
+        self.saving.output(input, Shape { running, ..output }, around)
     }
 
     /// `stage` is its name, with any options of its own that decide what a state holds.
@@ -209,17 +195,7 @@ impl Totals {
         builder: &mut StageBuilder,
         around: &Surroundings,
     ) -> Result<()> {
-        let check = |folder: &PathBuf| {
-            StateFolder::check(folder, &self.shaping(stage, &spec), spec.groups.keeps_values())
-        };
-        let mut folder = self.state.as_ref().filter(|_| !around.dry).map(check).transpose()?;
-        if let (Some(folder), Some(rules)) = (&mut folder, &builder.input.words)
-            && let Some(note) = folder.admit_words(rules)?
-        {
-            builder.run.note(format_args!("{}: {note}", builder.stage_name()));
-        }
-        let state = folder.map(State::new);
-        if let Some(report) = around.total_report.as_ref().filter(|_| self.state.is_none())
+        if let Some(report) = around.total_report.as_ref().filter(|_| !self.saving.has_state())
             && builder.output.running == ResultMode::Snapshots
         {
             SkipReported::prepare(report, builder)?;
@@ -238,7 +214,26 @@ impl Totals {
         if let Timing::Windowed(windows) = &mut spec.timing {
             *windows = self.fit(windows, builder.input, around);
         }
+        let manifest = Manifest {
+            options: self.shaping(stage, &spec),
+            window: self.window.map(|length| length.to_string()),
+            zone: self.tz.as_ref().and_then(TimeZone::iana_name).map(String::from),
+            ..Manifest::default()
+        };
+        let state = self
+            .is_total()
+            .then(|| self.saving.plan((manifest, &spec), (builder.input, builder.run), around));
+        let state = state.transpose()?.flatten();
+        if state.is_some() && matches!(spec.timing, Timing::AtEnd) {
+            spec = AggregateSpec::new(spec.by, (*spec.groups).clone(), Timing::Running(None));
+        }
         let bad_rows = reading.bad_rows(builder);
-        spec.build(builder, bad_rows, state, around.cluster_role.clone(), around.reports.clone())
+        spec.build(
+            builder,
+            builder.input,
+            (bad_rows, state),
+            around.cluster_role.clone(),
+            around.reports.clone(),
+        )
     }
 }

@@ -6,6 +6,7 @@ mod dots;
 mod first_times;
 mod rejects;
 mod row_checks;
+mod saving;
 mod words;
 
 pub use adapters::Adapter;
@@ -13,4 +14,5 @@ pub use aggregating::{Ranked, Totals};
 pub use dots::CheckDots;
 pub use rejects::rejects;
 pub use row_checks::RowChecks;
+pub use saving::{Saving, is_followed, is_mirrored};
 pub use words::Words;

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use crate::base::{Error, Result};
 use crate::read::Decoding;
 use crate::topology::Run;
-use crate::tuple::WordRules;
 use crate::value::quantity;
 use crate::words::{Language, Rules, Splitter, list_entries};
 
@@ -125,16 +124,16 @@ impl Words {
         }
     }
 
-    /// The options that differ from the defaults, for a state to remember. States hold this text,
-    /// so the spelling and the order must never change.
-    pub fn describe(&self) -> WordRules {
+    /// The options that differ from the defaults, each after a space. States hold this text, so
+    /// the spelling and the order must never change.
+    pub fn describe(&self) -> String {
         let WordFiles { dictionary, stop_words, only_words } = &*self.files;
         let flag = |is_given: bool, option: &str| is_given.then(|| format!(" {option}"));
         let list = |option: &str, entries: BTreeSet<&str>, joint| {
             let checksum = crc32fast::hash(Vec::from_iter(entries).join(joint).as_bytes());
             format!(" {option} (list {checksum:08x})")
         };
-        let advisory = [
+        let options = [
             flag(
                 self.words == Some(Mode::Whitespace) && self.delimiters.is_none(),
                 "--words whitespace",
@@ -142,10 +141,8 @@ impl Words {
             self.delimiters.as_ref().map(|delimiters| format!(" --delimiters {delimiters}")),
             flag(self.ignore_case, "--ignore-case"),
             (!self.stop_words.is_empty())
-                .then(|| list("--stop-words", stop_words.split_whitespace().collect(), " ")),
+                .then(|| list("--stop-words", list_entries(stop_words).collect(), "\n")),
             self.ngram.filter(|&ngram| ngram > 1).map(|ngram| format!(" --ngram {ngram}")),
-        ];
-        let binding = [
             self.language.map(|language| format!(" --language {language}")),
             dictionary.as_deref().map(|terms| {
                 list("--dictionary", self.rules().terms(terms).into_iter().collect(), "\n")
@@ -160,9 +157,6 @@ impl Words {
             flag(self.no_numbers, "--no-numbers"),
             flag(self.stem, "--stem"),
         ];
-        WordRules {
-            advisory: advisory.into_iter().flatten().collect(),
-            binding: binding.into_iter().flatten().collect(),
-        }
+        options.into_iter().flatten().collect()
     }
 }

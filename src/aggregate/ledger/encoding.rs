@@ -1,0 +1,114 @@
+//! Figures as bytes. A file's part and a total are stored alike.
+//!
+//! A *chunk* is a series of keys, each with a [`GroupRecord`]. Chunks are small, and can be added up
+//! in any order.
+
+use crate::aggregate::tables::{GroupRecord, Part, VisitRecord};
+use crate::base::{Error, Result};
+use crate::spill::record;
+
+/// The size at which a chunk ends, and up to which small ones are compressed together.
+pub const CHUNK: usize = 256 << 10;
+
+/// Some of one pane's figures.
+#[derive(Clone)]
+pub struct Chunk {
+    pub pane: i64,
+    pub bytes: Vec<u8>,
+}
+
+/// One file's part of the figures.
+#[derive(Clone, Default)]
+pub struct FilePart {
+    pub chunks: Vec<Chunk>,
+    pub rows: u64,
+    /// Whether a key in it has the count 0, which only merged counts can give.
+    pub has_zero: bool,
+}
+
+impl FilePart {
+    pub fn add(&mut self, pane: i64, part: Part) -> Result<()> {
+        let (rows, has_zero) = encode(part, |bytes| {
+            self.chunks.push(Chunk { pane, bytes });
+            Ok(())
+        })?;
+        self.rows = self.rows.saturating_add(rows);
+        self.has_zero |= has_zero;
+        Ok(())
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.chunks.extend(other.chunks);
+        self.rows = self.rows.saturating_add(other.rows);
+        self.has_zero |= other.has_zero;
+    }
+
+    /// The panes that it has figures in, in order.
+    pub fn panes(&self) -> Vec<i64> {
+        let mut panes: Vec<_> = self.chunks.iter().map(|chunk| chunk.pane).collect();
+        panes.sort_unstable();
+        panes.dedup();
+        panes
+    }
+}
+
+/// Gives a part to `take` chunk by chunk. It tells its rows, and whether a key has none.
+pub fn encode(part: Part, mut take: impl FnMut(Vec<u8>) -> Result<()>) -> Result<(u64, bool)> {
+    let (mut chunk, mut payload, mut all_rows, mut has_zero) =
+        (Vec::new(), Vec::new(), 0u64, false);
+    part.export(&mut |key, figures| {
+        if let GroupRecord::Figures { rows, .. } = figures {
+            all_rows = all_rows.saturating_add(rows);
+            has_zero |= rows == 0;
+        }
+        payload.clear();
+        figures.encode(&mut payload);
+        record::put(&mut chunk, key);
+        record::put(&mut chunk, &payload);
+        if chunk.len() >= CHUNK { take(std::mem::take(&mut chunk)) } else { Ok(()) }
+    })?;
+    if !chunk.is_empty() {
+        take(chunk)?;
+    }
+    Ok((all_rows, has_zero))
+}
+
+/// Visits the records of the keys that are `wanted`. The others are not decoded.
+pub fn decode_some(
+    mut chunk: &[u8],
+    mut wanted: impl FnMut(&[u8]) -> bool,
+    visit: &mut VisitRecord,
+) -> Result<()> {
+    while !chunk.is_empty() {
+        let (key, payload) = record::take(&mut chunk)
+            .zip(record::take(&mut chunk))
+            .ok_or_else(|| Error::stopped("saved figures are cut short"))?;
+        if wanted(key) {
+            GroupRecord::decode(payload, |figures| visit(key, figures))??;
+        }
+    }
+    Ok(())
+}
+
+pub fn decode(chunk: &[u8], visit: &mut VisitRecord) -> Result<()> {
+    decode_some(chunk, |_| true, visit)
+}
+
+pub fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
+    zstd::bulk::compress(bytes, 1)
+        .map_err(|error| Error::stopped(format!("cannot compress figures: {error}")))
+}
+
+pub fn decompress(bytes: &[u8]) -> Option<Vec<u8>> {
+    let size = zstd::zstd_safe::get_frame_content_size(bytes).ok()??;
+    zstd::bulk::decompress(bytes, size.try_into().ok()?).ok()
+}
+
+/// A pane as the first number of a key, in the same order.
+pub fn pane_key(pane: i64) -> u64 {
+    pane.cast_unsigned() ^ 1 << 63
+}
+
+pub fn key_pane(key: u64) -> i64 {
+    (key ^ 1 << 63).cast_signed()
+}
