@@ -14,6 +14,7 @@ mod rows;
 mod shape;
 mod unit;
 mod wanted;
+mod word_rules;
 
 pub use batch::{Batch, Markup, Text, TextForm};
 pub use facts::{Facts, Profile, SheetPlace};
@@ -33,3 +34,11 @@ pub use wanted::Wanted;
 /// Whether all text goes to stages that look for words, here or in the next process.
 pub static ONLY_WORDS_ARE_TAKEN: std::sync::atomic::AtomicBool =
     std::sync::atomic::AtomicBool::new(false);
+
+impl Shape {
+    /// The same stream after one more stage of its job.
+    pub fn after(mut self, stage: String) -> Self {
+        self.words.get_or_insert_default().stages.push(stage);
+        self
+    }
+}

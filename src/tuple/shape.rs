@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::word_rules::WordRules;
 use super::{Fields, LINE};
 
 /// What the planner knows of one stream. Each stage makes its output's from its input's, and the
@@ -32,9 +33,9 @@ pub struct Shape {
     /// message that has its results.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub branched: bool,
-    /// The stages that have chosen or changed its rows, as a state records them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub job: Vec<String>,
+    /// How its words were cut, if a `split` made them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub words: Option<WordRules>,
     /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_report: Option<String>,
@@ -147,7 +148,7 @@ impl Shape {
             identified: false,
             running: ResultMode::Final,
             branched: false,
-            job: Vec::new(),
+            words: None,
             one_report: None,
             dotted_except: None,
         }
@@ -169,8 +170,6 @@ impl Shape {
 
     /// The stream in which this one and `other` arrive together.
     pub fn merged(self, other: &Self) -> Self {
-        let others = other.job.iter().filter(|stage| !self.job.contains(stage));
-        let job = self.job.iter().chain(others).cloned().collect();
         Self {
             fields: self.fields.filter(|fields| Some(fields) == other.fields.as_ref()),
             units: if self.units == other.units { self.units } else { Units::Messages },
@@ -184,16 +183,10 @@ impl Shape {
             identified: self.identified && other.identified,
             branched: self.branched || other.branched,
             dotted_except: self.dotted_except.or_else(|| other.dotted_except.clone()),
-            job,
+            words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
             running: if other.running == ResultMode::Final { self.running } else { other.running },
             ..self
         }
-    }
-
-    /// The same stream after one more stage of its job.
-    pub fn after(mut self, stage: String) -> Self {
-        self.job.push(stage);
-        self
     }
 
     /// The same stream, as rows with these fields.
