@@ -88,7 +88,7 @@ impl Checker {
             lines = Survey::of(&bytes).line_feeds;
         }
         self.line_is_open = bytes.last().map_or(self.line_is_open, |&last| last != b'\n');
-        let text = Text { bytes, line: self.line, lines, form: TextForm::Plain };
+        let text = Text { bytes, line: self.line, lines, form: TextForm::Plain, labels: 0 };
         self.line += lines;
         Ok(text)
     }

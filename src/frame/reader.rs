@@ -98,7 +98,7 @@ impl Reader {
                 }
                 Frame::Sheet { id } if !self.is_printed => self.unit(id)?.form = TextForm::Sheet,
                 Frame::Sheet { .. } => {}
-                Frame::Text { id, bytes, crc, markup, facts }
+                Frame::Text { id, bytes, crc, markup, labels, facts }
                     if self.shape.content == Content::Text =>
                 {
                     self.unit(id)?.learn(facts);
@@ -106,7 +106,10 @@ impl Reader {
                     self.payload(cx, feed, id, (bytes, crc), &mut text)?;
                     let unit = self.unit(id)?;
                     unit.form = markup.map_or(unit.form, TextForm::Markup);
-                    let checked = unit.checker.block(text, false);
+                    let checked = unit
+                        .checker
+                        .block(text, false)
+                        .map(|text| Text { labels: labels.map_or(0, u64::from), ..text });
                     unit.send_text(checked, feed)?;
                 }
                 Frame::Rows { id, rows, length_size, places, bytes, crc, facts }

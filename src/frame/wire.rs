@@ -1,6 +1,7 @@
 //! Frames as bytes: a checksummed line of JSON, and for a batch the payload that it announces.
 
 use std::io::Write;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,8 @@ pub enum Frame {
         crc: u32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         markup: Option<Markup>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        labels: Option<NonZeroU64>,
         #[serde(default, skip_serializing_if = "Facts::are_none")]
         facts: Facts,
     },

@@ -93,6 +93,7 @@ impl Writer {
                     bytes: text.bytes.len(),
                     crc: crc32fast::hash(&text.bytes),
                     markup: text.form.markup(),
+                    labels: text.labels.try_into().ok(),
                     facts: unit.facts(),
                 }
                 .write(&mut self.buffer);

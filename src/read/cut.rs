@@ -44,11 +44,12 @@ pub struct Uncut<B> {
     pub boundary: B,
     bytes: Vec<u8>,
     line: u64,
+    labels: u64,
 }
 
 impl<B: Boundary> Uncut<B> {
     pub fn new(boundary: B) -> Self {
-        Self { boundary, bytes: Vec::new(), line: 1 }
+        Self { boundary, bytes: Vec::new(), line: 1, labels: 0 }
     }
 
     /// Adds text, and gives all that can be cut off.
@@ -56,6 +57,7 @@ impl<B: Boundary> Uncut<B> {
         if self.bytes.is_empty() {
             self.line = text.line;
         }
+        self.labels += text.labels;
         let (mut at, mut cut, mut uncut) = (0, None, self.bytes.len());
         while at < text.bytes.len() {
             // A window that would overrun the limit has no cut in it, so any piece that is too
@@ -91,7 +93,8 @@ impl<B: Boundary> Uncut<B> {
             whole.append(&mut text.bytes)
         }
         let line = std::mem::replace(&mut self.line, text.line + text.lines - rest.lines);
-        Ok(Some(Text { bytes: whole, line, lines: self.line - line, form: text.form }))
+        let labels = std::mem::take(&mut self.labels);
+        Ok(Some(Text { bytes: whole, line, lines: self.line - line, form: text.form, labels }))
     }
 
     /// The line at which something begins that has not ended.

@@ -16,7 +16,7 @@ use crate::base::{Cause, Fault, Shown};
 use crate::check::Checker;
 use crate::child::process::Converter;
 use crate::topology::Run;
-use crate::tuple::{Facts, TextForm};
+use crate::tuple::{Facts, Text, TextForm};
 
 const DEEPEST_NESTING: usize = 2;
 /// The most members that one file may have, at all depths.
@@ -191,6 +191,7 @@ impl<'a> Extraction<'a> {
             block: self.run.limits.block,
             checker: Checker::new(false),
             bytes: Vec::new(),
+            labels: 0,
         }
     }
 }
@@ -231,9 +232,15 @@ pub struct TextWriter<'a> {
     block: usize,
     checker: Checker,
     bytes: Vec<u8>,
+    labels: u64,
 }
 
 impl TextWriter<'_> {
+    /// Adds to the [`labels`](crate::tuple::Text::labels) of the line that is written next.
+    pub fn add_labels(&mut self, words: u64) {
+        self.labels += words;
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Fault> {
         self.bytes.extend_from_slice(bytes);
         if self.bytes.len() < self.block {
@@ -242,11 +249,18 @@ impl TextWriter<'_> {
         let text = self.checker.block(std::mem::take(&mut self.bytes), true)?;
         self.bytes = self.checker.buffer(self.block);
         self.allowance.spend(text.bytes.len() as u64)?;
-        if text.bytes.is_empty() { Ok(()) } else { self.sink.put(Piece::Text(text)) }
+        self.send(text)
     }
 
     pub fn finish(mut self) -> Result<(), Fault> {
-        let text = self.checker.last(self.bytes)?;
-        if text.bytes.is_empty() { Ok(()) } else { self.sink.put(Piece::Text(text)) }
+        let text = self.checker.last(std::mem::take(&mut self.bytes))?;
+        self.send(text)
+    }
+
+    fn send(&mut self, text: Text) -> Result<(), Fault> {
+        if text.bytes.is_empty() {
+            return Ok(());
+        }
+        self.sink.put(Piece::Text(Text { labels: std::mem::take(&mut self.labels), ..text }))
     }
 }

@@ -35,6 +35,7 @@ impl BatchSpool {
         let mut numbers = Vec::new();
         if let Batch::Text(text) = &batch {
             record::put_number(&mut numbers, text.line);
+            record::put_number(&mut numbers, text.labels);
             self.written.push(&numbers, &text.bytes)?;
             self.kinds.push_back(BatchKind::Text(text.form));
         } else {
@@ -63,7 +64,11 @@ impl BatchSpool {
         let mut numbers = std::iter::from_fn(|| record::take_number(&mut key));
         let first = numbers.next().unwrap_or(0);
         Ok(match kind {
-            BatchKind::Text(form) => Batch::Text(Text { form, ..Text::new(bytes, first) }),
+            BatchKind::Text(form) => Batch::Text(Text {
+                form,
+                labels: numbers.next().unwrap_or(0),
+                ..Text::new(bytes, first)
+            }),
             BatchKind::Rows(fields) => Batch::Rows(rows(&fields, bytes, first as usize, numbers)),
         })
     }

@@ -167,7 +167,7 @@ fn sheet_fields() -> Fields {
 struct Size([u64; COLUMNS.len()]);
 
 impl Size {
-    fn of(mut text: Vec<u8>, splitter: &mut Splitter) -> Self {
+    fn of(mut text: Vec<u8>, labels: u64, splitter: &mut Splitter) -> Self {
         let lines = memchr::memchr_iter(b'\n', &text).count();
         let (all, spaces, office) = if text.is_ascii() {
             let spaces = text.iter().filter(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
@@ -180,7 +180,8 @@ impl Size {
         };
         // Last, since splitting rewrites the text.
         let words = splitter.split(&mut text).len();
-        let figures = [words, all - lines, all - spaces, lines, office.words, office.asian];
+        let office_words = office.words.saturating_add(labels as usize);
+        let figures = [words, all - lines, all - spaces, lines, office_words, office.asian];
         Self(figures.map(|figure| figure as u64))
     }
 
@@ -238,15 +239,15 @@ struct Measuring {
 
 impl Task for Measuring {
     fn data(&mut self, unit: &Unit, batch: Batch, _: &mut Emit) -> Result<(), Fault> {
-        let text = match batch {
-            Batch::Text(text) => text.bytes,
+        let (text, labels) = match batch {
+            Batch::Text(text) => (text.bytes, text.labels),
             rows => {
                 let rows = rows.into_rows()?;
                 let line = self.line.columns(&rows.fields)?;
-                rows.project(line, Fields::single(LINE)).to_lines()
+                (rows.project(line, Fields::single(LINE)).to_lines(), 0)
             }
         };
-        let size = Size::of(text, &mut self.splitter);
+        let size = Size::of(text, labels, &mut self.splitter);
         lock(&self.sums).entry(unit.id()).or_default().add(size);
         Ok(())
     }

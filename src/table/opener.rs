@@ -265,7 +265,10 @@ impl Task for Opener {
             (_, Batch::Rows(cells)) if self.takes_text => self.cells(unit, cells, emit),
             (None, lines) => {
                 let lines = lines.into_rows()?;
-                let text = Text::new(lines.to_lines(), lines.place(0).unwrap_or(1));
+                let mut text = Text::new(lines.to_lines(), lines.place(0).unwrap_or(1));
+                if lines.fields.iter().any(|field| field.is_sheet) {
+                    text.form = TextForm::Sheet;
+                }
                 self.document(unit, Some(text), emit)
             }
             (Some(column), messages) => {

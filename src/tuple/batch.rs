@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, Rows, RowsBuilder, Span};
+use super::{Field, Fields, Rows, RowsBuilder, Span};
 use crate::base::{Error, Result};
 
 #[derive(Clone)]
@@ -78,6 +78,8 @@ pub struct Text {
     pub lines: u64,
     /// All blocks of a unit have the same, as its source sends them. What a program prints is plain.
     pub form: TextForm,
+    /// The words that a word processor counts beside these, in the bullets and numbers of lists.
+    pub labels: u64,
 }
 
 /// What a text is written in.
@@ -117,7 +119,7 @@ pub enum Markup {
 impl Text {
     pub fn new(bytes: Vec<u8>, line: u64) -> Self {
         let lines = memchr::memchr_iter(b'\n', &bytes).count() as u64;
-        Self { bytes, line, lines, form: TextForm::Plain }
+        Self { bytes, line, lines, form: TextForm::Plain, labels: 0 }
     }
 
     /// One row for each line. The text must end where a line does.
@@ -130,6 +132,9 @@ impl Text {
             start = end + 1;
         }
         rows.places.extend(self.line..self.line + self.lines);
-        rows.finish(fields)
+        if self.form != TextForm::Sheet {
+            return rows.finish(fields);
+        }
+        rows.finish(&fields.iter().map(|line| Field { is_sheet: true, ..line.clone() }).collect())
     }
 }

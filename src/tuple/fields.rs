@@ -31,6 +31,9 @@ pub struct Field {
     /// from file to file.
     #[serde(default, skip_serializing_if = "Notation::is_unknown")]
     pub notation: Notation,
+    /// Whether its values are lines of a workbook's cells, with tabs between them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sheet: bool,
 }
 
 impl PartialEq for Field {
@@ -41,7 +44,7 @@ impl PartialEq for Field {
 
 impl Field {
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {
-        Self { name: name.into(), kind, notation: Notation::default() }
+        Self { name: name.into(), kind, notation: Notation::default(), is_sheet: false }
     }
 
     /// The same column under another name.
@@ -143,7 +146,9 @@ impl Fields {
 
     /// Whether they are equal, and have the same notations too.
     pub fn are_written_as(&self, other: &Self) -> bool {
-        let is_alike = |(a, b): (&Field, &Field)| a == b && a.notation == b.notation;
+        let is_alike = |(a, b): (&Field, &Field)| {
+            a == b && (a.notation, a.is_sheet) == (b.notation, b.is_sheet)
+        };
         Arc::ptr_eq(&self.0, &other.0)
             || (self.len() == other.len() && self.iter().zip(other.iter()).all(is_alike))
     }

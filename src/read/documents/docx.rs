@@ -3,8 +3,8 @@
 use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
-use super::styles::HidingStyles;
 use super::symbols::symbol;
+use super::word_styles::{WordStyles, is_on, number};
 use super::xml::{Tag, Visit, XmlNode};
 use crate::base::{Cause, Fault};
 use crate::read::extraction::Extraction;
@@ -22,10 +22,18 @@ impl FileFormat<Package> for Docx {
         let notes = ["footnotes", "endnotes"]
             .into_iter()
             .filter_map(|kind| links.values().find(|link| link.kind == kind));
-        let styles = match links.values().find(|link| link.kind == "styles") {
-            Some(link) if package.has(&link.part) => hiding_styles(&mut package, &link.part)?,
-            _ => HidingStyles::default(),
-        };
+        let mut styles = WordStyles::default();
+        for link in links.values() {
+            match &*link.kind {
+                "styles" if package.has(&link.part) => {
+                    styles.read_styles(&mut package, &link.part)?
+                }
+                "numbering" if package.has(&link.part) => {
+                    styles.read_lists(&mut package, &link.part)?
+                }
+                _ => {}
+            }
+        }
         Paragraphs::send(out, |text| {
             [&body].into_iter().chain(notes.map(|link| &link.part)).try_for_each(|part| {
                 let mut story = Story::new(&styles);
@@ -35,29 +43,16 @@ impl FileFormat<Package> for Docx {
     }
 }
 
-fn hiding_styles(package: &mut Package, part: &str) -> Result<HidingStyles, Fault> {
-    let mut styles = HidingStyles::default();
-    package.list(part, |name, tag| match name {
-        "style" => styles.begin(tag.get("styleId").as_deref()),
-        "basedOn" => styles.set_parent(tag.get("val").as_deref()),
-        "vanish" => styles.set_hides(is_on(&tag)),
-        _ => {}
-    })?;
-    Ok(styles)
-}
-
-/// A switch is on unless its value says otherwise.
-fn is_on(tag: &Tag) -> bool {
-    tag.get("val").is_none_or(|value| !matches!(&*value, "0" | "false" | "off"))
-}
-
 /// The state of reading paragraphs and runs, which slides have in much the same form.
 pub struct Story<'a> {
-    styles: &'a HidingStyles,
+    styles: &'a WordStyles,
     /// For each open paragraph and run, whether its text is hidden.
     hidden: Vec<bool>,
     in_text: bool,
     in_properties: bool,
+    /// The list that those properties make their paragraph an item of, and its level there.
+    list: Option<u32>,
+    level: Option<u8>,
     /// Whether the end of the outermost paragraph is a tracked deletion, or ends a drop cap.
     runs_on: bool,
     /// How many fields are open, and which of them is the first that is still in its code.
@@ -68,12 +63,14 @@ pub struct Story<'a> {
 }
 
 impl<'a> Story<'a> {
-    pub fn new(styles: &'a HidingStyles) -> Self {
+    pub fn new(styles: &'a WordStyles) -> Self {
         Self {
             styles,
             hidden: Vec::new(),
             in_text: false,
             in_properties: false,
+            list: None,
+            level: None,
             runs_on: false,
             fields: 0,
             code_from: None,
@@ -90,10 +87,13 @@ impl<'a> Story<'a> {
                 let is_drop_cap = tag.get("dropCap").is_some_and(|kind| kind != "none");
                 let runs_on = is_drop_cap || matches!(name, "del" | "moveFrom");
                 self.runs_on |= runs_on && text.depth() == 1;
-                if name == "pStyle" {
-                    self.apply_style(&tag);
+                match name {
+                    "pStyle" => self.apply_style(&tag),
+                    "numId" => self.list = number(&tag, "val"),
+                    "ilvl" => self.level = number(&tag, "val"),
+                    _ => {}
                 }
-                return Ok(if name == "rPr" { Visit::Next } else { Visit::Skip });
+                return Ok(if matches!(name, "rPr" | "numPr") { Visit::Next } else { Visit::Skip });
             }
             XmlNode::Start(name, tag) => return self.start(name, &tag, text),
             XmlNode::Text(run) if self.in_text && run.contains(['\n', '\r']) => {
@@ -101,7 +101,7 @@ impl<'a> Story<'a> {
             }
             XmlNode::Text(run) if self.in_text => text.push(run)?,
             XmlNode::End("t") => self.in_text = false,
-            XmlNode::End("pPr") => self.in_properties = false,
+            XmlNode::End("pPr") => self.end_properties(text),
             XmlNode::End("p") if text.depth() == 1 && self.runs_on => {
                 self.runs_on = false;
                 text.run_on();
@@ -177,8 +177,21 @@ impl<'a> Story<'a> {
     }
 
     fn apply_style(&mut self, tag: &Tag) {
-        if let Some(hides) = tag.get("val").and_then(|name| self.styles.hides(&name)) {
+        let (styles, name) = (&self.styles.styles, tag.get("val").unwrap_or_default());
+        if let Some(hides) = styles.find(&name, |style| style.hides) {
             self.hide(hides);
+        }
+        if self.in_properties {
+            self.list = styles.find(&name, |style| style.list);
+            self.level = styles.find(&name, |style| style.level);
+        }
+    }
+
+    fn end_properties(&mut self, text: &mut Paragraphs) {
+        self.in_properties = false;
+        let level = self.level.take().unwrap_or(0);
+        if let Some(list) = self.list.take().filter(|_| !self.is_hidden() && !self.runs_on) {
+            text.label(self.styles.label_words(list, level));
         }
     }
 

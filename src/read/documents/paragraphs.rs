@@ -18,6 +18,8 @@ pub struct Paragraphs<'a> {
     starts: Vec<usize>,
     /// Whether the next run may not go on with the word before it.
     is_parted: bool,
+    /// The words in the labels that have come since the last line.
+    labels: u64,
     /// The runs of text so far.
     pub runs: u64,
 }
@@ -30,7 +32,8 @@ impl<'a> Paragraphs<'a> {
     ) -> Result<(), Fault> {
         let (limit, writer) = (out.run.limits.record, out.writer());
         let (text, starts) = Default::default();
-        let mut paragraphs = Self { writer, limit, text, starts, is_parted: false, runs: 0 };
+        let mut paragraphs =
+            Self { writer, limit, text, starts, is_parted: false, labels: 0, runs: 0 };
         write(&mut paragraphs)?;
         paragraphs.starts.clear();
         paragraphs.end_line()?;
@@ -61,6 +64,7 @@ impl<'a> Paragraphs<'a> {
         let start = self.starts.last().copied().unwrap_or(0);
         let line = self.text[start..].trim();
         if !line.is_empty() {
+            self.writer.add_labels(std::mem::take(&mut self.labels));
             self.writer.write(line.as_bytes())?;
             self.writer.write(b"\n")?;
         }
@@ -86,6 +90,11 @@ impl<'a> Paragraphs<'a> {
             self.text.extend(run.split(SOFT_HYPHEN));
         }
         Ok(())
+    }
+
+    /// Adds the bullet or number of a list's item, which has so many words and is not in the text.
+    pub fn label(&mut self, words: u64) {
+        self.labels += words;
     }
 
     /// Keeps the next run from going on with the word before it. Punctuation still does.

@@ -5,7 +5,7 @@ use super::failures::damaged;
 use super::format::FileFormat;
 use super::package::Package;
 use super::paragraphs::Paragraphs;
-use super::styles::HidingStyles;
+use super::word_styles::WordStyles;
 use super::xml::{Visit, XmlNode};
 use crate::base::Fault;
 use crate::read::extraction::Extraction;
@@ -39,7 +39,7 @@ impl FileFormat<Package> for Pptx {
 }
 
 fn read_slide(package: &mut Package, part: &str, text: &mut Paragraphs) -> Result<(), Fault> {
-    let (styles, mut in_margin) = (HidingStyles::default(), false);
+    let (styles, mut in_margin) = (WordStyles::default(), false);
     let mut story = Story::new(&styles);
     // For each open shape or group of shapes, whether it is hidden.
     let mut hidden = Vec::new();

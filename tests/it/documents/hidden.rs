@@ -77,3 +77,40 @@ fn hidden_sections_spans_and_slides_of_an_open_document_are_left_out() {
         "one"
     );
 }
+
+#[test]
+fn the_labels_of_lists_are_office_words_and_no_text() {
+    let level = |level: u8, format: &str, label: &str| {
+        format!(
+            r#"<w:lvl w:ilvl="{level}"><w:numFmt w:val="{format}"/><w:lvlText w:val="{label}"/></w:lvl>"#
+        )
+    };
+    let levels = [level(0, "bullet", "•"), level(1, "decimal", "Part %2"), level(2, "none", "%3")];
+    let lists = format!(
+        r#"<n><w:abstractNum w:abstractNumId="7">{}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="7"/></w:num></n>"#,
+        levels.concat()
+    );
+    let styles = r#"<w:style w:styleId="Item"><w:numPr><w:numId w:val="1"/></w:numPr></w:style>"#;
+    let items = ["", r#"<w:ilvl w:val="1"/>"#, r#"<w:ilvl w:val="2"/>"#, r#"<w:numId w:val="0"/>"#]
+        .map(|own| {
+            format!(
+                r#"<w:p><w:pPr><w:pStyle w:val="Item"/><w:numPr>{own}</w:numPr></w:pPr>{}</w:p>"#,
+                run("a")
+            )
+        });
+    let dir = Sandbox::new();
+    dir.write("in/a", docx_with(&items.concat(), &[("styles", styles), ("numbering", &lists)]));
+    dir.write("in/b", r"{\rtf1{\listtext Part {\b 1}.\tab}a\par{\pntext\bullet\tab}a\par a\par a}");
+    let item = |content: &str| format!("<text:list-item>{content}</text:list-item>");
+    let (a, list) =
+        ("<text:p>a</text:p>", |items: String| format!("<text:list>{items}</text:list>"));
+    dir.write(
+        "in/c",
+        open_document("text", &list(item(&a.repeat(2)) + &item(&list(item(a).repeat(2))))),
+    );
+    let rows = "a,4,4,4,4,7,0\nb,4,4,4,4,7,0\nc,4,4,4,4,7,0\n";
+    let watch = "TUPLEKIT_BLOCK_SIZE=1 tuplekit watch in --once --keep --settle 0s";
+    for joint in ["then", "| tuplekit", "--acks 0 | tuplekit"] {
+        assert_eq!(dir.ok(&format!("{watch} {joint} measure --no-header")), rows, "{joint}");
+    }
+}

@@ -12,7 +12,7 @@ fn under_a_cap(file: Vec<u8>) -> String {
     dir.write("in/a", file);
     dir.write("in/b", "good");
     let outcome = dir.run("ulimit -d 400000; tuplekit measure -j 2 in");
-    let rows = outcome.stdout.strip_suffix("in/b,1,4,4,1\n").expect(&outcome.stderr);
+    let rows = outcome.stdout.strip_suffix("in/b,1,4,4,1,1,0\n").expect(&outcome.stderr);
     rows.lines().skip(1).chain(outcome.stderr.lines()).collect()
 }
 
@@ -37,7 +37,7 @@ fn an_archive_may_not_expand_without_end() {
 #[test]
 fn archives_nest_two_deep() {
     let two = zip(&[("two", tar(&[("text", docx(&paragraph("word")))]))]);
-    assert_eq!(under_a_cap(two.clone()), "in/a/two/text,1,4,4,1");
+    assert_eq!(under_a_cap(two.clone()), "in/a/two/text,1,4,4,1,1,0");
     is_refused(zip(&[("one", two)]), "in/a/one/two: archives nest more than 2 deep");
 }
 
@@ -53,7 +53,7 @@ fn an_archive_has_at_most_a_hundred_thousand_members() {
 fn the_size_that_a_sheet_claims_costs_nothing() {
     let corners =
         r#"<row><c><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>2</v></c></row>"#;
-    assert_eq!(under_a_cap(xlsx(&[(r#"name="S""#, corners)], "")), "in/a,2,2,2,2");
+    assert_eq!(under_a_cap(xlsx(&[(r#"name="S""#, corners)], "")), "in/a,2,2,2,2,2,0");
     let repeated = |cell: &str| {
         let table = format!(
             r#"<table><table-row number-rows-repeated="1000000">
@@ -61,7 +61,7 @@ fn the_size_that_a_sheet_claims_costs_nothing() {
         );
         open_document("spreadsheet", &table)
     };
-    assert_eq!(under_a_cap(repeated("")), "in/a,0,0,0,0");
+    assert_eq!(under_a_cap(repeated("")), "in/a,0,0,0,0,0,0");
     is_refused(repeated("<p>x</p>"), "200 times its size");
 
     // The first number of a real workbook, moved to the farthest corner.

@@ -33,7 +33,7 @@ fn words_and_characters_are_those_that_were_typed() {
         }
     }
     let printed = dir.ok("tuplekit pipe book -- echo '\"a\"' then measure --total --no-header");
-    assert_eq!(printed, "1,3,3,1\n");
+    assert_eq!(printed, "1,3,3,1,1,0\n");
 }
 
 #[test]

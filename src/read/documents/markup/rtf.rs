@@ -15,17 +15,19 @@ use crate::read::documents::symbols::symbol;
 use crate::read::extraction::Extraction;
 use crate::read::read_failure;
 use crate::read::stream::ByteStream;
+use crate::words::OfficeCount;
 
 const DEEPEST: usize = 1000;
 const LONGEST_WORD: usize = 32;
+const LONGEST_LABEL: usize = 256;
 
 /// The groups that hold no text of the document's, beside those that `\*` marks.
 #[rustfmt::skip]
-const ASIDE: [&str; 32] = [
+const ASIDE: [&str; 30] = [
     "aftncn", "aftnsep", "aftnsepc", "annotation", "colortbl", "fldinst", "footer", "footerf",
     "footerl", "footerr", "ftncn", "ftnsep", "ftnsepc", "header", "headerf", "headerl", "headerr",
-    "info", "listtext", "NeXTGraphic", "nonesttables", "nonshppict", "object", "pict", "pn",
-    "pntext", "shprslt", "sp", "stylesheet", "tc", "template", "xe",
+    "info", "NeXTGraphic", "nonesttables", "nonshppict", "object", "pict", "pn",
+    "shprslt", "sp", "stylesheet", "tc", "template", "xe",
 ];
 
 #[rustfmt::skip]
@@ -151,6 +153,8 @@ enum GroupKind {
     /// No text of its own, but perhaps a group that has some, as a shape has.
     Wrapper,
     Fonts,
+    /// The bullet or number of a list's item.
+    Label,
     Aside,
 }
 
@@ -183,6 +187,7 @@ struct RichText {
     bytes: Vec<u8>,
     high_surrogate: Option<u16>,
     stand_ins_left: i32,
+    label: String,
     /// Whether `\*` has said that the group is to be passed over unless its first word is known.
     is_optional: bool,
 }
@@ -206,6 +211,9 @@ impl RichText {
                     text.close()?;
                 }
                 let Some(outer) = self.outer.pop() else { return Ok(false) };
+                if outer.kind != GroupKind::Label {
+                    text.label(OfficeCount::of(&std::mem::take(&mut self.label)).words as u64);
+                }
                 (self.group, self.stand_ins_left, self.is_optional) = (outer, 0, false);
             }
             _ if self.group.kind == GroupKind::Aside => {}
@@ -227,6 +235,7 @@ impl RichText {
         let is_optional = std::mem::take(&mut self.is_optional);
         let is_in_fonts = self.group.kind == GroupKind::Fonts;
         Some(match word {
+            "listtext" | "pntext" if self.is_shown() => GroupKind::Label,
             "fonttbl" => GroupKind::Fonts,
             "footnote" | "shptxt" | "dptxbxtext" if !self.group.is_inset => {
                 self.group.is_inset = true;
@@ -292,7 +301,10 @@ impl RichText {
         self.group.kind == GroupKind::Text && !self.group.is_hidden && !self.group.is_deleted
     }
 
-    fn push(&self, run: &str, text: &mut Paragraphs) -> Result<(), Fault> {
+    fn push(&mut self, run: &str, text: &mut Paragraphs) -> Result<(), Fault> {
+        if self.group.kind == GroupKind::Label && self.label.len() < LONGEST_LABEL {
+            self.label += run;
+        }
         if self.is_shown() { text.push(run) } else { Ok(()) }
     }
 
@@ -319,21 +331,22 @@ impl RichText {
         if self.group.kind == GroupKind::Fonts {
             self.font().is_symbol |= matches!(bytes.trim_ascii(), b"Symbol" | b"Symbol;");
         }
-        if !self.is_shown() {
+        if !self.is_shown() && self.group.kind != GroupKind::Label {
             return Ok(());
         }
         if font.is_symbol {
-            return text.push(&bytes.into_iter().map(symbol).collect::<String>());
+            return self.push(&bytes.into_iter().map(symbol).collect::<String>(), text);
         }
         let code_page = font.code_page.unwrap_or(self.code_page);
         let encoding = if bytes.is_ascii() { Some(WINDOWS_1252) } else { encoding(code_page) };
         let run = encoding
             .and_then(|known| known.decode_without_bom_handling_and_without_replacement(&bytes));
-        text.push(&run.ok_or_else(|| {
+        let run = run.ok_or_else(|| {
             Cause::bad(format!(
                 "its text cannot be read in the code page {code_page}; open it and save it again"
             ))
-        })?)
+        })?;
+        self.push(&run, text)
     }
 }
 
