@@ -60,8 +60,7 @@ impl AckLink {
             cx: cx.clone(),
             has_checksums: address.checksums.into(),
         });
-        let wants_prose =
-            address.prose && crate::tuple::ONLY_WORDS_ARE_TAKEN.load(Ordering::SeqCst);
+        let wants_prose = address.prose && cx.run.only_words_are_taken.load(Ordering::SeqCst);
         link.say(&Line::Hello(address.token.clone(), wants_prose));
         if wants_verdicts {
             link.say(&Line::WantsVerdicts);

@@ -246,7 +246,7 @@ impl AckSocket {
         state.connected += 1;
         state.want_prose += usize::from(wants_prose);
         if self.address.prose && state.want_prose == self.readers {
-            crate::tuple::ONLY_WORDS_ARE_TAKEN.store(true, Ordering::SeqCst);
+            self.cx.run.only_words_are_taken.store(true, Ordering::SeqCst);
         }
         self.changed.notify_all();
         Ok(state.connected - 1)

@@ -187,7 +187,7 @@ impl Sink for Writer {
         pipe::enlarge(io::stdout());
         // What becomes of text is for its readers to say.
         let offers_prose = self.shape.content == Content::Text
-            && crate::tuple::ONLY_WORDS_ARE_TAKEN.swap(false, Ordering::SeqCst);
+            && cx.run.only_words_are_taken.swap(false, Ordering::SeqCst);
         let are_files = self.shape.units == Units::Files;
         self.socket = (self.readers > 0)
             .then(|| AckSocket::listen(cx, self.readers, offers_prose, are_files))

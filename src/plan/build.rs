@@ -13,7 +13,7 @@ use crate::tuple::{Units, Wanted};
 impl Plan {
     pub fn build(self, run: &Arc<Run>) -> Result<Graph> {
         let (mut graph, mut ports) = (Graph::default(), Vec::new());
-        crate::tuple::ONLY_WORDS_ARE_TAKEN.store(takes_only_words(&self), Ordering::SeqCst);
+        run.only_words_are_taken.store(takes_only_words(&self), Ordering::SeqCst);
         let wanted = wanted_fields(&self);
         let columns = table_columns(&self, &wanted);
         for (step, wanted) in self.steps.into_iter().zip(wanted.into_iter().zip(columns)) {

@@ -24,9 +24,9 @@ pub struct ReadingRules {
 
 impl ReadingRules {
     /// Whether markup is to be taken off as a file is read.
-    pub fn strips_markup(&self, _run: &Run) -> bool {
+    pub fn strips_markup(&self, run: &Run) -> bool {
         self.markup.map_or_else(
-            || crate::tuple::ONLY_WORDS_ARE_TAKEN.load(Ordering::SeqCst),
+            || run.only_words_are_taken.load(Ordering::SeqCst),
             |choice| choice == MarkupChoice::Strip,
         )
     }

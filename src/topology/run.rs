@@ -43,6 +43,9 @@ pub struct Run {
     /// Bytes of input read so far, and in all where that is known.
     pub bytes_read: AtomicU64,
     pub bytes_expected: AtomicU64,
+    /// Whether all text goes to stages that look for words, here or in the next process, so that
+    /// its markup can be taken off as it is read. It is settled before any source runs.
+    pub only_words_are_taken: AtomicBool,
     pub progress: OnceLock<Box<dyn ProgressDisplay>>,
     pub ledger: LedgerNeeds,
     failures: AtomicU64,
@@ -60,6 +63,7 @@ impl Run {
             verbosity,
             bytes_read: AtomicU64::new(0),
             bytes_expected: AtomicU64::new(0),
+            only_words_are_taken: AtomicBool::new(false),
             progress: OnceLock::new(),
             ledger: LedgerNeeds::default(),
             failures: AtomicU64::new(0),

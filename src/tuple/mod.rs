@@ -31,10 +31,6 @@ pub use shape::{Content, Flow, ResultMode, Shape, SourceFacts, Units, Watched};
 pub use unit::{AckId, Answer, Receipt, Unit, Verdict, dropped_receipts};
 pub use wanted::Wanted;
 
-/// Whether all text goes to stages that look for words, here or in the next process.
-pub static ONLY_WORDS_ARE_TAKEN: std::sync::atomic::AtomicBool =
-    std::sync::atomic::AtomicBool::new(false);
-
 impl Shape {
     /// The same stream after one more stage of its job.
     pub fn after(mut self, stage: String) -> Self {

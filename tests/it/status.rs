@@ -216,3 +216,12 @@ fn globs_ignore_case() {
     let watch = "tuplekit watch source --once --settle 0s --include '*.Txt' --exclude 'Üb*'";
     assert_eq!(dir.ok(&format!("{watch} --convert 'scan.*=tr o O' then split")), "One\n");
 }
+
+#[test]
+fn a_cause_cannot_act_on_the_terminal_that_shows_it() {
+    let dir = with_file("a.txt", "w");
+    let fail = r"pipe -- sh -c 'printf \\033[2Jgone >&2; exit 1'";
+    dir.run(&format!("tuplekit watch source --once --settle 0s --retries 0 then {fail}"))
+        .expect_code(1);
+    assert_says(dir.read("failed/a.txt.error"), &[r"\u{1b}[2Jgone"]);
+}

@@ -44,6 +44,9 @@ pub fn write_cause(
     };
     let name = free_name(name, std::slice::from_ref(failed), is_free);
     let note = with_suffix(&name, ERROR);
+    // It may quote a child's standard error, and will be read with `cat`.
+    let cause = Vec::from_iter(cause.lines().map(|line| Shown(line.as_bytes()).to_string()));
+    let cause = cause.join("\n");
     let mut text = format!("{cause}\n{DROPPED_IN}{}\n", Shown::path(&resolve(folder.dir())));
     if let Some(suffix) = &folder.options.done_marker {
         text += &format!("{MARKER}{}\n", Shown(suffix.as_encoded_bytes()));
