@@ -58,7 +58,9 @@ fn counts_are_a_table_with_bars_and_a_section_for_each_file() {
         Vec::from_iter(bars.iter().flat_map(|bar| bar.split('%').next())),
         ["100.0", "25.0", "100.0"]
     );
-    assert_eq!(dir.ok("tuplekit split a.txt b.txt | tuplekit count --to html"), html);
+    assert_eq!(page.texts("dd")[..2], ["2 files, 2 lines", "6"]);
+    let piped = Parsed::new(&dir.ok("tuplekit split a.txt b.txt | tuplekit count --to html"));
+    assert_eq!((piped.texts("td"), &piped.texts("dd")[..2]), (page.texts("td"), &page.texts("dd")[..2]));
 }
 
 #[test]
@@ -84,14 +86,15 @@ fn it_shows_the_leading_rows_and_says_how_many_it_left_out() {
     let dir = Sandbox::new();
     let page = Parsed::new(&dir.ok("seq 100000 | tuplekit split --to html"));
     assert_eq!(page.texts("td"), Vec::from_iter((1..=500).map(|n| n.to_string())));
-    assert_eq!(page.texts("p"), ["The first 500 of 100000 rows; 99500 left out."]);
+    assert_eq!(page.texts("p"), ["The first 500 of 100,000 rows; 99,500 rows left out."]);
 
     (10..63).for_each(|name| dir.write(format!("d/{name}"), "a b c d e f g h i j k l"));
     let page = Parsed::new(&dir.ok("tuplekit count d --to html"));
+    assert_eq!(page.texts("dd")[..2], ["53 files, 53 lines", "636"]);
     assert_eq!((page.texts("h2").len(), page.texts("td").len()), (50, 2 * 500));
     assert_eq!(
         page.texts("p")[49..],
-        ["The first 10 of 12 rows; 2 left out.", "Left out: 3 more files, with 36 rows."]
+        ["The first 10 of 12 rows; 2 rows left out.", "Left out: 3 more files, with 36 rows."]
     );
 }
 
@@ -131,6 +134,8 @@ fn out_writes_a_page_for_each_file_and_knows_a_replay() {
     for _ in 0..2 {
         dir.write("source/a.txt", "w");
         dir.write("source/empty", "");
+        // The page that is replayed was made at another time.
+        dir.run("sed -i '/>Made</s/20/19/' r/*.html");
         dir.ok("rm -rf finished; tuplekit watch source --once --settle 0s then count --to html --out r");
     }
     assert_eq!(dir.tree("r"), ["a.txt.html", "empty.html"]);
@@ -160,4 +165,73 @@ fn measures_are_one_table_and_counts_have_bars_beside_later_columns() {
     assert_eq!((html.matches("<table>").count(), html.matches("<tr><td").count()), (1, 60));
     let html = dir.ok("tuplekit count in/0 --with share --to html");
     assert!(html.contains("width:100.0%") && html.contains("width:50.0%"), "{html}");
+}
+
+#[test]
+fn it_says_what_went_in_and_what_failed_wherever_the_stages_run() {
+    let dir = Sandbox::new();
+    let summarize = "summarize --total --by city --count --sum paid";
+    for command in [
+        format!("{summarize} in"),
+        format!("watch in --once --settle 0s then {summarize}"),
+        format!("watch in --once --settle 0s | tuplekit {summarize}"),
+        format!("{summarize} in | tuplekit sort --by city"),
+        format!("filter --where 'paid > 0' in | tuplekit {summarize}"),
+    ] {
+        dir.write("in/a.csv", "city,paid\nBonn,1200.5\nUlm,0.25\n");
+        dir.write("in/b.csv", "city,paid\nBonn,1\n");
+        dir.write("in/c.csv", "city,paid\nBonn,7\nUlm,<i>\n");
+        let run = dir.run(&format!("tuplekit {command} --to html --title '<March>'"));
+        let page = Parsed::new(&run.expect_code(1).stdout);
+        assert_eq!(page.texts("h1"), ["<March>"]);
+        assert_eq!(page.texts("dd")[..3], ["2 files, 3 rows", "3", "1,201.75"], "{command}");
+        assert!(page.texts("dd")[3].ends_with(" UTC"));
+        assert!(page.texts("code")[0].ends_with("--to html --title '<March>'"));
+        assert_eq!(page.texts("strong"), ["1 file failed, and is not counted here"], "{command}");
+        let [failure] = page.texts("li")[..] else { panic!("{command}: {:?}", page.texts("li")) };
+        assert!(failure.contains("c.csv: line 3") && failure.contains("`<i>`"), "{failure}");
+    }
+}
+
+#[test]
+fn figures_are_rounded_and_keys_are_not() {
+    let dir = Sandbox::new();
+    dir.write("a.csv", "year,x\n2026.125,1234567.005\n2027,0.00012345\n2028,-9.999\n2029,3\n");
+    let command = "scheme --from csv --fields year:float,x then summarize --by year --sum x";
+    let page = Parsed::new(&dir.ok(&format!("tuplekit {command} --to html < a.csv")));
+    assert_eq!(page.texts("td"), ["2026.125", "2027", "2028", "2029", "3.00"]);
+    assert_eq!(page.texts("span")[1..4], ["1,234,567.01", "0.000123", "-10.00"]);
+    assert_eq!(page.attributes("span", "title=")[..2], ["1234560.00612345", "1234567.005"]);
+}
+
+#[test]
+fn bars_are_on_the_column_that_the_rows_are_ordered_by() {
+    let dir = Sandbox::new();
+    dir.write("a.csv", "k,x\na,4\na,4\nb,1\n");
+    let command = "summarize --by k --count --mean x a.csv | tuplekit sort -r --by x_mean";
+    let html = dir.ok(&format!("tuplekit {command} --to html"));
+    assert!(html.contains("width:25.0%") && !html.contains("width:50.0%"), "{html}");
+}
+
+#[test]
+fn windows_that_overlap_have_no_total() {
+    let dir = Sandbox::new();
+    dir.write("a.csv", "t,k\n0,a\n60,a\n");
+    for (window, has_total) in [("1m", true), ("2m/1m", false)] {
+        let html = dir.ok(&format!("tuplekit count --by k --window {window} --time t a.csv --to html"));
+        assert_eq!(html.contains("Total"), has_total, "{html}");
+    }
+}
+
+#[test]
+fn it_gives_no_secret_away() {
+    let dir = Sandbox::new();
+    dir.write("in/a.txt", "w");
+    let html = dir.ok("tuplekit pipe in -- env KEY=hunter2 cat then count --to html");
+    assert_eq!(Parsed::new(&html).texts("code"), ["tuplekit pipe in -- env … then count --to html"]);
+    assert!(!dir.ok("tuplekit filter --where line!=password=x2 in --to html").contains("x2 "));
+
+    dir.write("in/b.txt", b"\xff");
+    dir.run("chmod 600 in/b.txt; tuplekit count --total in --to html --out r").expect_code(1);
+    assert_eq!(dir.ok("stat -c %a r/total.html"), "600\n");
 }

@@ -91,3 +91,17 @@ fn the_time_of_a_window_is_not_cut() {
     let lines = shown(&dir, 50, "count a.csv --by host --window 1d --tz Europe/Berlin --time time");
     assert!(lines[1].starts_with("2026-03-28T00:00:00+01:00  hh"), "{lines:#?}");
 }
+
+#[test]
+fn each_count_shows_its_first_rows_unless_more_are_asked_for() {
+    let dir = Sandbox::new();
+    dir.ok("seq 101 130 > a; seq 101 121 > b; seq 101 120 > c");
+    let lines = shown(&dir, 80, "count a b c");
+    assert_eq!(lines.len(), 1 + 21 + 21 + 20);
+    assert_eq!(lines[21], "… 10 more rows; --to table shows them all");
+    assert_eq!(lines[42], "… 1 more row; --to table shows them all");
+    assert_eq!(shown(&dir, 80, "count --total a b c").len(), 1 + 21);
+    for whole in ["count a --to table", "count a --top 50", "count a then sort --by word --top 50", "split a"] {
+        assert_eq!(shown(&dir, 80, whole).len(), 1 + 30, "{whole}");
+    }
+}

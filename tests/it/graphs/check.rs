@@ -6,6 +6,7 @@ use super::graph::{Stream, Units};
 use super::inputs::Input;
 use super::model::Table;
 use super::operation::SourceKind;
+use super::outlet::Format;
 use crate::common::Sandbox;
 
 /// The inputs that their sources have let go of in one run.
@@ -82,21 +83,22 @@ impl Answers {
 pub fn check_reports(
     dir: &Sandbox,
     folder: &str,
-    stream: &Stream,
+    (stream, format): (&Stream, Format),
     tables: &[Table],
     is_owed: impl Fn(&usize) -> bool,
 ) -> Result<(), String> {
+    let is_member = |table: &Table| !table.name.ends_with(&table.report);
     let normal = |mut lines: Vec<String>| {
-        if !stream.is_ordered {
+        if !stream.is_ordered || (format == Format::Lines && tables.iter().any(is_member)) {
             lines[1..].sort();
-        } else if stream.units == Units::Files {
+        } else if names_files(stream, format) {
             // The members of an archive may finish in any order.
             lines[1..].sort_by(|a, b| a.split(',').next().cmp(&b.split(',').next()));
         }
         lines
     };
     let read = |name: &String| {
-        Vec::from_iter(dir.read(format!("{folder}/{name}")).lines().map(String::from))
+        format.decode(&dir.read_bytes(format!("{folder}/{name}")), &lines(stream, format, &[])[0])
     };
     let reports = dir.list(folder).into_iter().map(|name| (read(&name), name));
     let mut reports = Vec::from_iter(reports.filter(|(lines, _)| lines.len() > 1));
@@ -114,7 +116,7 @@ pub fn check_reports(
         if found.len() > 1 && stream.is_ordered && tables.len() == 1 {
             return Err(format!("{folder} has {} reports for {report}", found.len()));
         }
-        let expected = normal(lines(stream, &tables));
+        let expected = normal(lines(stream, format, &tables));
         for (lines, name) in found {
             let lines = normal(lines);
             let last = lines.len().max(expected.len());
@@ -130,9 +132,35 @@ pub fn check_reports(
     }
 }
 
-fn lines(stream: &Stream, tables: &[&Table]) -> Vec<String> {
+/// A sink that writes one document must have the rows of each of the `tables` exactly once. If it
+/// `may_repeat`, they must be among its rows.
+pub fn check_document(
+    document: &[u8],
+    (stream, format): (&Stream, Format),
+    tables: &[&Table],
+    may_repeat: bool,
+) -> Result<(), String> {
+    let expected = lines(stream, format, tables);
+    let found = format.decode(document, &expected[0]);
+    if found.len() > 1 && found[0] != expected[0] {
+        return Err(format!("its header is {:?}, and not {:?}", found[0], expected[0]));
+    }
+    let mut surplus = BTreeMap::<&str, i64>::new();
+    found.iter().skip(1).for_each(|row| *surplus.entry(row).or_default() += 1);
+    expected.iter().skip(1).for_each(|row| *surplus.entry(row).or_default() -= 1);
+    match surplus.into_iter().find(|&(_, times)| times < 0 || (times > 0 && !may_repeat)) {
+        Some((row, times)) => Err(format!("it has the row {row:?} {times:+} times too often")),
+        None => Ok(()),
+    }
+}
+
+fn names_files(stream: &Stream, format: Format) -> bool {
+    stream.units == Units::Files && format != Format::Lines
+}
+
+fn lines(stream: &Stream, format: Format, tables: &[&Table]) -> Vec<String> {
     let file =
-        |name: &str| if stream.units == Units::Files { format!("{name},") } else { "".into() };
+        |name: &str| if names_files(stream, format) { format!("{name},") } else { "".into() };
     let rows = tables
         .iter()
         .flat_map(|table| table.rows.iter().map(|row| file(&table.name) + &row.join(",")));

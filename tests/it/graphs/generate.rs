@@ -8,7 +8,9 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::graph::{Form, Graph, Node, Process, Stream, Units};
+use super::model::Table;
 use super::operation::{Conduct, Figure, Operation, SourceKind, Span};
+use super::outlet::{Format, Outlet};
 
 /// A file has two retries, and each child that makes trouble once can use up one of them.
 const MOST_TROUBLE: usize = 2;
@@ -23,6 +25,40 @@ pub fn graph(rng: &mut Rng) -> Graph {
     generator.process(None);
     generator.limit_memory();
     generator.graph
+}
+
+/// Chooses each branch's sink and format. `streams` are the most that its nodes can give.
+pub fn outlets(rng: &mut Rng, graph: &mut Graph, streams: &[Vec<Table>]) {
+    for node in Vec::from_iter((0..graph.nodes.len()).filter(|&node| graph.has_results(node))) {
+        let (Node { stream, process, .. }, tables) = (&graph.nodes[node], &streams[node]);
+        let is_printed = |other: &usize| {
+            graph.nodes[*other].output.0 == Outlet::StandardOutput
+                || graph.processes.iter().any(|reader| reader.reads == Some(*other))
+        };
+        // Only a report is replaced by a later result.
+        let is_final = !stream.is_saved && !stream.is_running;
+        let may_print = !graph.nodes_of(*process).iter().any(is_printed) && !stream.is_saved;
+        let may_produce = cfg!(feature = "kafka")
+            && graph.nodes.iter().all(|other| other.output.0 != Outlet::Topic);
+        let outlet = match rng.u8(..8) {
+            0..3 if may_print => Outlet::StandardOutput,
+            3 if may_produce && is_final => Outlet::Topic,
+            _ if stream.units == Units::Messages => Outlet::Appended,
+            _ => Outlet::Reports,
+        };
+        let longest = tables.iter().map(|table| table.rows.len()).max().unwrap_or(0);
+        let suits = |format: &&Format| match outlet {
+            _ if **format == Format::Html && (tables.len() > 50 || tables.len() * longest > 500) => {
+                false
+            }
+            Outlet::Topic => **format == Format::Jsonl,
+            Outlet::Appended => !format.is_whole() && **format != Format::Table,
+            Outlet::StandardOutput => is_final || format.is_whole(),
+            Outlet::Reports => true,
+        };
+        let format = *rng.choice(Vec::from_iter(Format::ALL.iter().filter(suits))).unwrap();
+        graph.nodes[node].output = (outlet, format);
+    }
 }
 
 impl Generator<'_> {
@@ -52,7 +88,7 @@ impl Generator<'_> {
             self.grow(process);
         }
         let mut leaves = self.graph.nodes_of(process);
-        leaves.retain(|&node| self.graph.has_reports(node));
+        leaves.retain(|&node| self.graph.has_results(node));
         self.rng.shuffle(&mut leaves);
         let goes_on = self.graph.processes.len() < 4 && self.rng.bool();
         let exit = leaves.pop_if(|leaf| goes_on && !self.is_running_total(*leaf));
@@ -88,8 +124,8 @@ impl Generator<'_> {
             _ => Tail { remembers: self.rng.bool() },
         };
         let stream = kind.stream(self.graph.nodes.len());
-        let (operation, plumbing) = (Operation::Source(kind), String::new());
-        self.graph.nodes.push(Node { operation, process, from: Vec::new(), plumbing, stream });
+        let (operation, (from, plumbing, output)) = (Operation::Source(kind), Default::default());
+        self.graph.nodes.push(Node { operation, process, from, plumbing, stream, output });
     }
 
     /// Adds a node that reads the newest one or any other, and perhaps a second that is like it.
@@ -109,7 +145,7 @@ impl Generator<'_> {
 
     fn make_reportable(&mut self, process: usize, leaf: usize) {
         let stream = self.graph.nodes[leaf].stream.clone();
-        if stream.units == Units::Messages {
+        if stream.units == Units::Messages && self.rng.bool() {
             let key = self.column(&stream, false).unwrap();
             self.add(process, vec![leaf], Operation::total_count(key), &stream);
         } else if stream.form != Form::Rows {
@@ -153,7 +189,8 @@ impl Generator<'_> {
             input.is_ordered = false;
         }
         let stream = operation.output(&input);
-        self.graph.nodes.push(Node { operation, process, from, plumbing, stream });
+        let output = Default::default();
+        self.graph.nodes.push(Node { operation, process, from, plumbing, stream, output });
     }
 
     fn column(&mut self, input: &Stream, is_number: bool) -> Option<usize> {

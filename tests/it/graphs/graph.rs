@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::operation::Operation;
+use super::outlet::{Format, Outlet};
 
 #[derive(Default)]
 pub struct Graph {
@@ -11,6 +12,8 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// Each comes after the one that it reads.
     pub processes: Vec<Process>,
+    /// The stage that writes to the trial's broker, if it has one.
+    pub produce: String,
 }
 
 pub struct Node {
@@ -21,6 +24,8 @@ pub struct Node {
     /// Options that must change no result, such as `-j`.
     pub plumbing: String,
     pub stream: Stream,
+    /// For a node that has results.
+    pub output: (Outlet, Format),
 }
 
 pub struct Process {
@@ -117,12 +122,18 @@ impl Graph {
         (0..self.nodes.len()).filter(|&node| self.nodes[node].process == process).collect()
     }
 
+    /// Whether a child makes trouble in this node or on the way to it.
+    pub fn follows_trouble(&self, node: usize) -> bool {
+        let Node { operation, from, .. } = &self.nodes[node];
+        operation.conduct().is_trouble_once() || from.iter().any(|&from| self.follows_trouble(from))
+    }
+
     pub fn readers_of(&self, node: usize) -> Vec<usize> {
         (0..self.nodes.len()).filter(|&other| self.nodes[other].from.contains(&node)).collect()
     }
 
-    /// Whether a node ends its branch by writing reports.
-    pub fn has_reports(&self, node: usize) -> bool {
+    /// Whether a node ends its branch by writing results.
+    pub fn has_results(&self, node: usize) -> bool {
         self.readers_of(node).is_empty() && self.nodes[node].stream.form != Form::Nothing
     }
 }

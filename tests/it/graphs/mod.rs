@@ -1,6 +1,7 @@
 //! Random graphs, held to a sequential model: the same results, every unit answered once, no hang.
 //!
-//! A seed gives a graph of stages, its cut into processes, its input, and what goes wrong.
+//! A seed gives a graph of stages, its cut into processes, its input, where its results go and
+//! in what format, and what goes wrong.
 //!
 //! | Variable | Effect |
 //! |---|---|
@@ -15,6 +16,7 @@ mod graph;
 mod inputs;
 mod model;
 mod operation;
+mod outlet;
 mod processes;
 mod render;
 mod trial;

@@ -95,7 +95,8 @@ fn commands(graph: &Graph, dir: &Sandbox, subject: &Subject) -> Vec<Command> {
     let command = |index: usize| {
         let mut command = Command::new(&subject.binary);
         command.args(shlex::split(&invocation(graph, index).arguments).unwrap());
-        command.current_dir(dir.root()).process_group(0).stdin(Stdio::null()).stdout(Stdio::null());
+        command.current_dir(dir.root()).process_group(0).stdin(Stdio::null());
+        command.stdout(File::create(dir.path(format!("stdout{index}"))).unwrap());
         command.stderr(File::create(dir.path(format!("stderr{index}"))).unwrap());
         command.env("TUPLEKIT_BLOCK_SIZE", graph.processes[index].block_size.to_string());
         command.env("TMPDIR", dir.scratch()).env_remove("XDG_RUNTIME_DIR");

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::graph::{Form, Graph, Node, Units};
 use super::operation::{Figure, Operation, SourceKind, Span};
+use super::outlet::Outlet;
 use crate::common::Sandbox;
 
 /// The interpreter itself is named, since a version manager's `python3` is slow to start.
@@ -43,13 +44,24 @@ pub fn invocation(graph: &Graph, process: usize) -> Invocation {
 /// The options that say where a node's output goes.
 fn output(graph: &Graph, node: usize) -> String {
     match graph.processes.iter().filter(|process| process.reads == Some(node)).count() {
-        0 if graph.has_reports(node) => format!(" --out reports{node}"),
+        0 if graph.has_results(node) => match &graph.nodes[node].output {
+            (Outlet::Topic, _) => String::new(),
+            (Outlet::StandardOutput, format) => format!(" --to {}", format.name()),
+            (_, format) => format!(" --to {} --out reports{node}", format.name()),
+        },
         0 | 1 => String::new(),
         readers => format!(" --to frames --acks {readers}"),
     }
 }
 
 fn stage(graph: &Graph, index: usize) -> String {
+    match graph.nodes[index].output {
+        (Outlet::Topic, _) => format!("{} then {} --as jsonl", work(graph, index), graph.produce),
+        _ => work(graph, index),
+    }
+}
+
+fn work(graph: &Graph, index: usize) -> String {
     let Node { operation, from, plumbing, stream, .. } = &graph.nodes[index];
     let name = |column: usize| &graph.nodes[from[0]].stream.columns[column].name;
     let (output, header) = (output(graph, index), stream.header());

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::check::{Answers, check_reports};
+use super::check::{Answers, check_document, check_reports};
 use super::graph::{Graph, Node, Stream};
 use super::inputs::{Input, inputs};
 use super::operation::{Operation, SourceKind};
+use super::outlet::Outlet;
 use super::processes::{self, Interruption, Subject};
 use super::render::invocation;
 use super::{generate, model};
@@ -47,6 +48,8 @@ struct Trial<'a> {
     graph: Graph,
     inputs: Vec<Input>,
     dir: Sandbox,
+    #[cfg(feature = "kafka")]
+    topic: Option<super::outlet::Topic>,
     /// The inputs that the next run is to take.
     pending: BTreeSet<usize>,
     /// All that have been given to any run.
@@ -62,6 +65,14 @@ pub fn run(seed: u64, subject: &Subject) -> Result<BTreeSet<&'static str>, Strin
     let mut rng = Rng::with_seed(seed);
     let mut graph = generate::graph(&mut rng);
     let inputs = inputs(&mut rng, &graph);
+    let streams = model::expect(&graph, &inputs, &(0..inputs.len()).collect()).streams;
+    generate::outlets(&mut rng, &mut graph, &streams);
+    #[cfg(feature = "kafka")]
+    let topic = graph.nodes.iter().any(|node| node.output.0 == Outlet::Topic).then(|| {
+        let (topic, stage) = super::outlet::Topic::start();
+        graph.produce = stage;
+        topic
+    });
     let events = features(&graph, &inputs);
     if inputs.iter().any(|input| input.rows.len() > 1000) {
         // Tiny blocks would only make a large file slow.
@@ -69,7 +80,10 @@ pub fn run(seed: u64, subject: &Subject) -> Result<BTreeSet<&'static str>, Strin
     }
     let (pending, given, log) = Default::default();
     let dir = Sandbox::new();
-    let mut trial = Trial { subject, graph, inputs, dir, pending, given, runs: 0, events, log };
+    let mut trial = Trial { subject, graph, inputs, dir,
+#[cfg(feature = "kafka")]
+topic,
+pending, given, runs: 0, events, log };
     match trial.all_runs(&mut rng) {
         Ok(()) => Ok(trial.events),
         Err(problem) => Err(format!("{problem}\n{}", trial.log)),
@@ -88,7 +102,10 @@ fn features(graph: &Graph, inputs: &[Input]) -> BTreeSet<&'static str> {
         ("late reader", processes.iter().any(|process| !process.starts_after.is_zero())),
     ];
     let structure = structure.into_iter().filter_map(|(name, has)| has.then_some(name));
-    graph.nodes.iter().map(|node| node.operation.name()).chain(structure).collect()
+    let outputs = (0..graph.nodes.len()).filter(|&node| graph.has_results(node));
+    let outputs = outputs.map(|node| &graph.nodes[node].output);
+    let outputs = outputs.flat_map(|(outlet, format)| [outlet.name(), format.name()]);
+    graph.nodes.iter().map(|node| node.operation.name()).chain(structure).chain(outputs).collect()
 }
 
 impl Trial<'_> {
@@ -178,7 +195,9 @@ impl Trial<'_> {
         {
             return Err("it reports a usage error".into());
         }
-        for (index, Node { stream, process, .. }) in self.graph.nodes.iter().enumerate() {
+        #[cfg(feature = "kafka")]
+        self.dir.write("produced", self.topic.as_mut().map_or(Vec::new(), |topic| topic.take()));
+        for (index, Node { stream, process, output: (outlet, format), .. }) in self.graph.nodes.iter().enumerate() {
             // A state prints more than the run's own input, and a running total prints less.
             let is_due = if stream.is_saved {
                 is_done
@@ -186,7 +205,10 @@ impl Trial<'_> {
                 (is_whole || !stream.is_running) && !self.resumes_a_log(stream)
             };
             let folder = format!("reports{index}");
-            if is_due && self.graph.has_reports(index) && !misled.contains(process) {
+            let is_due = is_due && self.graph.has_results(index) && !misled.contains(process);
+            if is_due && *outlet != Outlet::Reports && course == Course::Completed {
+                self.check_document(index, &expected)?;
+            } else if is_due && *outlet == Outlet::Reports {
                 // A file that a drain has left for the next run may have a report of its own already.
                 let covered = match (stream.is_saved, stream.has_totals) {
                     (true, _) => &self.given,
@@ -197,7 +219,7 @@ impl Trial<'_> {
                 let is_owed = |input: &usize| {
                     !expected.rejected.contains(input) && (is_done || answers.acked.contains(input))
                 };
-                check_reports(&self.dir, &folder, stream, &expected.streams[index], is_owed)?;
+                check_reports(&self.dir, &folder, (stream, *format), &expected.streams[index], is_owed)?;
             }
             let _ = std::fs::remove_dir_all(self.dir.path(folder));
             let _ = std::fs::remove_file(self.dir.path(format!("answers{index}")));
@@ -208,6 +230,28 @@ impl Trial<'_> {
         let is_consumed = |input: &usize| self.inputs[*input].kind == SourceKind::Watch;
         self.pending.retain(|input| !(is_consumed(input) && answered.contains(input)));
         Ok(is_done)
+    }
+
+    /// Checks a sink that has written all of a completed run's results as one.
+    fn check_document(&self, node: usize, expected: &model::Expected) -> Result<(), String> {
+        let Node { stream, process, output: (outlet, format), .. } = &self.graph.nodes[node];
+        let folder = format!("reports{node}");
+        let files = match outlet {
+            Outlet::StandardOutput => vec![format!("stdout{process}")],
+            Outlet::Topic => vec!["produced".to_owned()],
+            _ => self.dir.list(&folder).iter().map(|name| format!("{folder}/{name}")).collect(),
+        };
+        let document = Vec::from_iter(files.iter().flat_map(|file| self.dir.read_bytes(file)));
+        let tables = &expected.streams[node];
+        // Rows that are printed as they come cannot be taken back if their own branch then fails.
+        let may_repeat = *outlet == Outlet::StandardOutput
+            && !format.is_whole()
+            && (self.graph.follows_trouble(node) || tables.iter().any(|table| table.has_failed));
+        let is_accepted =
+            |table: &&model::Table| !table.has_failed && table.inputs.is_disjoint(&expected.rejected);
+        let accepted = Vec::from_iter(tables.iter().filter(is_accepted));
+        check_document(&document, (stream, *format), &accepted, may_repeat)
+            .map_err(|problem| format!("the {} of n{node}: {problem}", outlet.name()))
     }
 
     /// Whether an earlier run may have taken some lines for good, and nothing shows which.

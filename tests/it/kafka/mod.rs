@@ -1,7 +1,7 @@
 //! `kafka` and `produce`, against librdkafka's mock cluster.
 
 mod groups;
-mod mock;
+pub mod mock;
 mod positions;
 mod produce;
 mod reading;

@@ -114,6 +114,31 @@ impl ColumnCursor {
         Ok(true)
     }
 
+    /// The last of the `rows` of a column that does not repeat. Earlier pages are not unpacked.
+    pub fn last_cell(mut self, mut rows: usize) -> Result<Vec<u8>, Fault> {
+        while let Some(next) = self.pages.peek_next_page().map_err(failure)? {
+            match next.num_levels {
+                _ if next.is_dict => match self.pages.get_next_page().map_err(failure)? {
+                    Some(StoredPage::DictionaryPage { buf, num_values, .. }) => {
+                        self.read_dictionary(buf, num_values)?;
+                    }
+                    _ => break,
+                },
+                Some(count) if count < rows => {
+                    rows -= count;
+                    self.pages.skip_next_page().map_err(failure)?;
+                }
+                _ => break,
+            }
+        }
+        let mut last = Vec::new();
+        while self.fill()? {
+            self.run.used = self.run.cells.len();
+            last = self.run.cells[self.run.used - 1].of(&self.run.text).to_vec();
+        }
+        Ok(last)
+    }
+
     fn read_run(&mut self) -> Result<(), Fault> {
         let Self { run, levels, .. } = self;
         run.text.truncate(self.dictionary.size);

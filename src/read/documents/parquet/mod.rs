@@ -18,9 +18,9 @@ mod row_group;
 mod schema;
 mod storage;
 mod values;
+mod whole_rows;
 
-use parquet::basic::Type;
-use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
+use parquet::file::metadata::RowGroupMetaData;
 
 use super::failures::{damaged, locked};
 use super::format::FileFormat;
@@ -31,7 +31,7 @@ use crate::sys::cores;
 use crate::tuple::{Field, Fields, Rows};
 use crate::write::{Format, Style};
 use row_group::RowGroupDecoder;
-use schema::{ColumnSource, TableColumn};
+use schema::TableColumn;
 use storage::StoredFile;
 
 /// The batches that a thread may have ready: enough for a whole row group of the usual size.
@@ -60,7 +60,7 @@ impl FileFormat<ByteStream<'_>> for Parquet {
         folders::add_columns(&mut columns, [out.path(), out.name()]);
         let groups = footer.row_groups();
 
-        let wanted = out.wanted_columns().filter(|_| !may_have_blank_rows(groups, &columns));
+        let wanted = out.wanted_columns().filter(|_| !whole_rows::are_needed(&file, groups, &columns));
         let as_cells = wanted.is_some();
         if let Some(mut kept) = wanted.and_then(|wanted| wanted.columns(&fields_of(&columns))) {
             // Rows are counted by their cells.
@@ -80,27 +80,6 @@ impl FileFormat<ByteStream<'_>> for Parquet {
 
 fn fields_of(columns: &[TableColumn]) -> Fields {
     columns.iter().map(|column| Field::text(&column.name)).collect()
-}
-
-/// A row in which every cell is empty is no row, and only all the columns together can show one.
-fn may_have_blank_rows(groups: &[RowGroupMetaData], columns: &[TableColumn]) -> bool {
-    let is_filled = |chunk: &ColumnChunkMetaData| {
-        let figures = chunk.statistics();
-        let has_no_null = chunk.column_descr().max_def_level() == 0
-            || figures.is_some_and(|figures| figures.null_count_opt() == Some(0));
-        let least = figures.and_then(|figures| figures.min_bytes_opt());
-        has_no_null
-            && (chunk.column_type() != Type::BYTE_ARRAY || least.is_some_and(|v| !v.is_empty()))
-    };
-    let has_a_filled_column = |group: &RowGroupMetaData| {
-        columns.iter().any(|column| match &column.source {
-            ColumnSource::Leaf(leaf) => group.columns().get(*leaf).is_some_and(is_filled),
-            ColumnSource::List(_) => false,
-            ColumnSource::Folder(value) => !value.is_empty(),
-        })
-    };
-    columns.len() > 1
-        && !groups.iter().all(|group| group.num_rows() == 0 || has_a_filled_column(group))
 }
 
 fn send(
