@@ -33,6 +33,7 @@ GROUPS: dict[str, list[Case]] = {
         groups.groupby_files,
         groups.groupby_parquet,
         groups.stations,
+        groups.decimal_commas,
         groups.awkward_groups,
         expressions.computed,
     ],

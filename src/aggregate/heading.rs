@@ -1,7 +1,8 @@
-//! What the keys of a result are, so that rows under different keys are never merged.
+//! What the keys and the figures of a result are, so that rows which differ in them are never merged.
 
 use serde::{Deserialize, Serialize};
 
+use super::tables::Quantity;
 use crate::base::Cause;
 use crate::tuple::Fields;
 
@@ -10,6 +11,9 @@ pub struct Heading {
     pub keys: Fields,
     /// Whether the rows had a `file` column, where that matters.
     pub has_file: bool,
+    /// One for each field that the figures name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quantities: Vec<Quantity>,
 }
 
 impl Heading {
@@ -31,6 +35,21 @@ impl Heading {
                 other.keys, self.keys
             )));
         }
-        Ok(())
+        Quantity::admit(&self.quantities, &other.quantities)
+    }
+
+    /// Makes it the heading of the rows under `other` too, which it has admitted.
+    pub fn merge(&mut self, other: &Self) {
+        self.keys = self.keys.mixed(&other.keys);
+        Quantity::merge(&mut self.quantities, &other.quantities);
+    }
+
+    /// The same, where either may have had no rows.
+    pub fn join(own: &mut Option<Self>, other: Option<&Self>) {
+        match (own.as_mut(), other) {
+            (Some(own), Some(other)) => own.merge(other),
+            (None, _) => *own = other.cloned(),
+            (_, None) => {}
+        }
     }
 }

@@ -4,6 +4,7 @@
 //! only one task has seen needs no merge, and `-j 64` needs no more subtotals than there are cores.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::take;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::heading::Heading;
@@ -86,7 +87,7 @@ impl PartialAggregate {
     }
 
     fn bind(&mut self, fields: &Fields) -> Result<Arc<ColumnPlaces>, Cause> {
-        if let Some(binding) = self.binding.as_ref().filter(|binding| binding.fields == *fields) {
+        if let Some(binding) = self.binding.as_ref().filter(|binding| binding.fields.are_written_as(fields)) {
             return Ok(binding.clone());
         }
         let binding = ColumnPlaces::new(&self.common.spec, fields).map_err(|problem| {
@@ -136,11 +137,12 @@ impl AllTasks {
         binding: &ColumnPlaces,
     ) -> Result<(), Fault> {
         subtotal.admit(Some(&binding.heading))?;
-        subtotal.heading.get_or_insert_with(|| binding.heading.clone());
+        Heading::join(&mut subtotal.heading, Some(&binding.heading));
+        let mut quantities = subtotal.heading.as_mut().map(|it| take(&mut it.quantities)).unwrap_or_default();
         let (mut bad, mut refused) = (Vec::new(), Vec::new());
         let scopes = match (self.spec.windows(), binding.file) {
             (Some(windows), _) => {
-                let placed = windows.place(&rows, binding.time, &self.frontier);
+                let placed = windows.place(&rows, binding.time, &self.frontier)?;
                 subtotal.latest = subtotal.latest.max(placed.latest);
                 subtotal.hold = WindowHold::both(subtotal.hold.take(), placed.hold);
                 (bad, refused) = (placed.bad, placed.refused);
@@ -155,8 +157,11 @@ impl AllTasks {
                 picked.filter(|picked| picked.len() < rows.len()).map(|picked| rows.pick(&picked));
             let rows = some.as_ref().unwrap_or(&rows);
             let part = subtotal.part(&self.spec, scope.clone(), rows.place(0).unwrap_or(0));
-            bad.extend(part.add(rows, &binding.keys, &binding.inputs)?);
+            bad.extend(part.add(rows, (&binding.keys, &binding.inputs), &mut quantities)?);
             subtotal.relieve(&scope)?;
+        }
+        if let Some(heading) = &mut subtotal.heading {
+            heading.quantities = quantities;
         }
         self.bad_rows.judge(unit, rows.len() - bad.len() - refused.len(), bad)?;
         if refused.is_empty() {

@@ -32,6 +32,8 @@ impl Comparison {
 #[derive(Clone)]
 pub enum Literals {
     Texts(HashSet<Vec<u8>>),
+    /// Dates, in their ISO spelling.
+    Dates(HashSet<Vec<u8>>),
     /// In ascending order.
     Numbers(Vec<Number>),
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use hashbrown::HashSet;
 use sqlparser::ast::{BinaryOperator, CaseWhen, Expr, InTarget, Spanned, UnaryOperator, Value};
 use sqlparser::tokenizer::Location;
 
@@ -11,6 +12,8 @@ use super::node::ExprNode;
 use super::number::{Binary, Number, Unary};
 use super::syntax::TOO_LARGE;
 use super::text::{TextFunction, like_as_regex};
+use crate::value::Notation;
+use crate::value::time::WrittenTime;
 
 pub type Compiled<T = ExprNode> = Result<T, Mistake>;
 
@@ -86,6 +89,10 @@ impl Compiler {
                 Value::Null => Ok(ExprNode::NULL),
                 Value::Boolean(truth) => Ok(ExprNode::Truth(*truth)),
                 Value::SingleQuotedString(text) => Ok(ExprNode::Text(text.clone())),
+                Value::Number(digits, _) if digits.ends_with('%') => {
+                    let amount = Notation::plain().number(digits.as_bytes()).ok().flatten();
+                    amount.map(ExprNode::Amount).ok_or_else(|| mistake(tree, "this is not a percentage"))
+                }
                 other => Number::parse(other.to_string().as_bytes())
                     .map(ExprNode::Number)
                     .ok_or_else(|| mistake(tree, "this is not a number that can be used")),
@@ -189,6 +196,14 @@ impl Compiler {
                 ExprNode::Number(number) if !number.is_null() => numbers.push(number),
                 _ => tests.push(self.compare(value, Comparison::Is(Ordering::Equal), item)?),
             }
+        }
+        let mut dates = HashSet::new();
+        for text in texts.extract_if(.., |text| WrittenTime::split_iso(text).is_some()) {
+            let mut iso = Vec::new();
+            dates.extend(Notation::default().iso_time(&text, &mut iso).map(|_| iso));
+        }
+        if !dates.is_empty() {
+            tests.push(ExprNode::Among(Box::new(self.text(value)?), Literals::Dates(dates)));
         }
         if !texts.is_empty() {
             let literals = Literals::Texts(texts.into_iter().collect());

@@ -5,11 +5,13 @@ use std::str::FromStr;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::compile::Compiler;
+use super::condition::{self, Condition};
 use super::evaluate::{Evaluator, Findings};
 use super::mistake::Mistake;
 use super::node::ExprNode;
 use super::syntax;
 use crate::tuple::{Field, Kind, Rows, Span};
+use crate::value::Notation;
 
 /// A compiled expression. Find the columns of its [`Self::fields`] in a batch, and then ask for
 /// its [`Self::values`], or where it [`Self::holds`].
@@ -18,6 +20,8 @@ pub struct Expression {
     root: ExprNode,
     fields: Vec<String>,
     numbers: Vec<String>,
+    /// Whether it holds where it is NULL.
+    holds_if_null: bool,
 }
 
 /// `NAME = EXPRESSION`, as `map --set` takes it.
@@ -31,7 +35,16 @@ impl Expression {
     fn compile(source: &str) -> Result<Self, Mistake> {
         let mut compiler = Compiler::default();
         let root = compiler.value(&syntax::parse(source)?)?;
-        Ok(Self { root, fields: compiler.fields, numbers: compiler.numbers })
+        Ok(Self { root, fields: compiler.fields, numbers: compiler.numbers, holds_if_null: false })
+    }
+
+    /// Reads `FIELD OPERATOR VALUE`, as `filter --where` takes it.
+    pub fn condition(source: &str) -> Result<Self, String> {
+        let source = ComposingNormalizerBorrowed::new_nfc().normalize(source);
+        let Condition { field, test, holds_if_empty } = condition::parse(&source)?;
+        let is_numeric = matches!(&test, ExprNode::Compare(_, operands) if !operands[1].is_quoted());
+        let numbers = Vec::from_iter(is_numeric.then(|| field.clone()));
+        Ok(Self { root: test, fields: vec![field], numbers, holds_if_null: holds_if_empty })
     }
 
     /// The fields that it names.
@@ -49,13 +62,23 @@ impl Expression {
         self.root.kind(&|field| fields[columns[field]].kind).unwrap_or_default()
     }
 
-    /// Its value in each row. New text is added to the rows' buffer.
-    pub fn values(&self, rows: &mut Rows, columns: &[usize], found: &mut Findings) -> Vec<Span> {
-        let all = Vec::from_iter(0..rows.len());
-        Evaluator::new(rows, &self.fields, columns, found).texts(&self.root, &all)
+    /// How its values are to be read.
+    pub fn notation(&self, fields: &[Field], columns: &[usize]) -> Notation {
+        self.root.notation(&|field| fields[columns[field]].notation)
     }
 
-    /// Whether it is true, rather than false or NULL, in each of the rows `among`.
+    /// Its value in each row. New text is added to the rows' buffer.
+    pub fn values(&self, rows: &mut Rows, columns: &[usize], found: &mut Findings) -> Vec<Span> {
+        let (all, mut evaluator) = (0..rows.len(), Evaluator::new(rows, &self.fields, columns, found));
+        let values = match evaluator.quick_texts(&self.root) {
+            Some(values) => values,
+            None => evaluator.texts(&self.root, &Vec::from_iter(all)),
+        };
+        evaluator.note_empty_terms(|row| values[row].len() == 0);
+        values
+    }
+
+    /// Whether it is true, rather than false or NULL, in each of the rows `among`, which ascend.
     pub fn holds(
         &self,
         rows: &mut Rows,
@@ -63,8 +86,10 @@ impl Expression {
         columns: &[usize],
         found: &mut Findings,
     ) -> impl Iterator<Item = bool> + use<> {
-        let truths = Evaluator::new(rows, &self.fields, columns, found).truths(&self.root, among);
-        truths.into_iter().map(|truth| truth == Some(true))
+        let mut evaluator = Evaluator::new(rows, &self.fields, columns, found);
+        let (truths, if_null) = (evaluator.truths(&self.root, among), self.holds_if_null);
+        evaluator.note_empty_terms(|row| among.binary_search(&row).is_ok_and(|at| truths[at].is_none()));
+        truths.into_iter().map(move |truth| truth.unwrap_or(if_null))
     }
 }
 

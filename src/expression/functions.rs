@@ -40,6 +40,7 @@ const SIGNATURES: &[&str] = &[
     "strptime(text, format[, zone])",
     "strftime(time, format[, zone])",
     "epoch(time)",
+    "seconds(duration)",
 ];
 
 impl Compiler {
@@ -119,6 +120,7 @@ impl Compiler {
             None => Ok(TimeZone::UTC),
         };
         let function = match (name, arguments) {
+            ("seconds", [text]) => return Ok(Some(ExprNode::Seconds(Box::new(self.text(text)?)))),
             ("epoch", [_]) => TimeFunction::Epoch,
             ("strptime", [_, format] | [_, format, _]) => TimeFunction::Parse(
                 literal(format)?.parse().map_err(|problem| mistake(format, problem))?,

@@ -1,4 +1,4 @@
-//! The expressions of `map --set` and `filter --if`: SQL's, over the fields of one row.
+//! The expressions of `map` and `filter`: SQL's, over the fields of one row.
 //!
 //! ```text
 //! text ─▶ syntax ─▶ compile ─▶ ExprNode ─▶ evaluate ─▶ one Column for each node and batch
@@ -10,12 +10,12 @@
 mod comparison;
 mod compile;
 mod compiled;
+mod condition;
 mod evaluate;
 mod functions;
 mod mistake;
 mod node;
 mod number;
-mod scaled;
 mod syntax;
 #[cfg(test)]
 mod tests;

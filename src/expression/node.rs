@@ -9,6 +9,8 @@ use super::number::{Binary, Number, Unary};
 use super::text::TextFunction;
 use super::times::TimeFunction;
 use crate::tuple::Kind;
+use crate::value::Notation;
+use crate::value::number::{Amount, DecimalMark};
 
 #[derive(Clone)]
 pub enum ExprNode {
@@ -16,6 +18,8 @@ pub enum ExprNode {
     Field(usize),
     /// A number, or NULL.
     Number(Number),
+    /// A literal such as `50%` or `$10`.
+    Amount(Amount),
     Truth(bool),
     /// A quoted literal.
     Text(String),
@@ -34,6 +38,8 @@ pub enum ExprNode {
     /// The value that is less, or greater, than the others.
     Extreme(Ordering, Vec<ExprNode>),
     Length(Box<ExprNode>),
+    /// The seconds of a duration.
+    Seconds(Box<ExprNode>),
     OfText(TextFunction, Vec<ExprNode>),
     OfTime(TimeFunction, Box<ExprNode>),
 }
@@ -61,8 +67,8 @@ impl ExprNode {
         match self {
             Self::Field(field) => Some(of_field(*field)),
             Self::Number(Number::Null) => None,
-            Self::Number(Number::Small { scale: 0, .. }) => Some(Kind::Int),
-            Self::Number(_) | Self::Unary(..) | Self::Binary(..) => Some(Kind::Float),
+            Self::Number(Number::Exact(number)) if matches!(number.parts(), Some((_, 0))) => Some(Kind::Int),
+            Self::Number(_) | Self::Amount(_) | Self::Seconds(_) | Self::Unary(..) | Self::Binary(..) => Some(Kind::Float),
             Self::OfTime(function, _) => Some(function.kind()),
             Self::Text(_) | Self::OfText(..) => Some(Kind::Text),
             Self::Case(branches, otherwise) => {
@@ -82,11 +88,52 @@ impl ExprNode {
         }
     }
 
+    /// How its values are read, given the notation of each field.
+    pub fn notation(&self, of_field: &dyn Fn(usize) -> Notation) -> Notation {
+        let common = |nodes: &mut dyn Iterator<Item = &Self>| {
+            let notations = nodes.map(|node| match node.notation(of_field) {
+                // Such cells are given a point, to stand beside those of the other branches.
+                own if own.decimals == DecimalMark::Comma => {
+                    Notation { decimals: DecimalMark::Point, ..own }
+                }
+                own if matches!(node, Self::Unary(..) | Self::Binary(..)) => {
+                    Notation { decimals: DecimalMark::Assumed, ..own }
+                }
+                own => own,
+            });
+            let mixed = |all: Notation, own: Notation| match (all.decimals, own.decimals) {
+                (DecimalMark::Point, DecimalMark::Assumed) | (DecimalMark::Assumed, DecimalMark::Point) => {
+                    Notation { decimals: DecimalMark::Point, ..all.mixed(own) }
+                }
+                _ => all.mixed(own),
+            };
+            notations.fold(Notation::default(), mixed)
+        };
+        match self {
+            Self::Field(field) => of_field(*field),
+            Self::Unary(_, operand) => operand.notation(of_field).computed(),
+            Self::Binary(_, operands) => common(&mut operands.iter()).computed(),
+            Self::Extreme(_, nodes) if Self::are_ordered_as_numbers(nodes) => {
+                common(&mut nodes.iter()).computed()
+            }
+            Self::Case(branches, otherwise) => {
+                common(&mut branches.iter().map(|[_, result]| result).chain([&**otherwise]))
+            }
+            Self::Coalesce(nodes) | Self::Extreme(_, nodes) => common(&mut nodes.iter()),
+            Self::OfText(TextFunction::Trim, nodes) => nodes[0].notation(of_field),
+            Self::OfText(_, nodes) => {
+                Notation { dates: common(&mut nodes.iter()).dates, ..Notation::default() }
+            }
+            Self::OfTime(..) | Self::Seconds(_) => Notation { counts_seconds: true, ..Notation::default() },
+            _ => Notation::default(),
+        }
+    }
+
     /// Whether one of them is plainly a number, so that the others must be numbers too.
     pub fn are_ordered_as_numbers(nodes: &[Self]) -> bool {
         let is_number = |node: &Self| match node {
             Self::Number(number) => !number.is_null(),
-            _ => matches!(node, Self::Unary(..) | Self::Binary(..) | Self::Length(_)),
+            _ => matches!(node, Self::Unary(..) | Self::Binary(..) | Self::Length(_) | Self::Amount(_) | Self::Seconds(_)),
         };
         nodes.iter().any(is_number) && !nodes.iter().any(Self::is_quoted)
     }

@@ -123,7 +123,31 @@ fn tokens(source: &str) -> Result<Vec<TokenWithSpan>, Mistake> {
             return Err(Mistake::at(span.start, TOO_LARGE));
         }
     }
+    join_percents(&mut tokens);
     Ok(tokens)
+}
+
+/// Makes one number of `50%`, where the sign follows the digits at once and no operand follows it.
+fn join_percents(tokens: &mut [TokenWithSpan]) {
+    for at in 1..tokens.len() {
+        let mut later = tokens[at + 1..].iter().map(|it| &it.token);
+        let mut is_last = || match later.find(|token| !matches!(token, Token::Whitespace(_))) {
+            Some(Token::Word(word)) => {
+                use Keyword::*;
+                [AND, OR, IN, BETWEEN, IS, WHEN, THEN, ELSE, END].contains(&word.keyword)
+            }
+            Some(Token::Number(..) | Token::SingleQuotedString(_) | Token::LParen) => false,
+            Some(Token::Plus | Token::Minus) => false,
+            _ => true,
+        };
+        if tokens[at].token == Token::Mod
+            && is_last()
+            && let Token::Number(digits, _) = &mut tokens[at - 1].token
+        {
+            digits.push('%');
+            tokens[at].token = Token::Whitespace(Whitespace::Space);
+        }
+    }
 }
 
 /// Says that a token is not in the language, with what its writer may have meant.

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use jiff::fmt::strtime::{self, BrokenDownTime};
 use jiff::tz::TimeZone;
 
-use super::number::Number;
 use crate::tuple::Kind;
+use crate::value::number::Decimal;
 use crate::value::time::TimeFormat;
 
 /// The zone is that of a time with no offset, and the one in which `strftime` writes.
@@ -49,7 +49,7 @@ impl TimeFunction {
                 BrokenDownTime::from(&time.to_zoned_datetime(zone.clone())).format(format, out)
             }
             Self::Epoch => {
-                Number::Small { digits: time.as_nanosecond(), scale: 9 }.write(out);
+                Decimal::new(time.as_nanosecond(), 9).write(out);
                 Ok(())
             }
         }

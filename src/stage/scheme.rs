@@ -75,8 +75,7 @@ impl Stage for Scheme {
     }
 
     fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
-        let rows = input.with_rows(TableReader::new(&self.reading, input)?.fields);
-        Ok(Shape { dotted_except: self.reading.dotted_except(), ..rows })
+        Ok(input.with_rows(TableReader::new(&self.reading, input)?.fields))
     }
 
     fn table_columns(&self, wanted: &Wanted) -> Option<Wanted> {

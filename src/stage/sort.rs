@@ -14,8 +14,8 @@ use crate::value::quantity;
 #[command(
     about = "Put rows in order, or keep the first few",
     long_about = "Put the rows of each file, total or window in order, or with --total all of them. \
-        Numbers come first, by value; then text, by its bytes; then empty cells. Ties keep their \
-        order. What does not fit in --memory goes to disk.",
+        Numbers come first, by value; then text, by its bytes, and dates as if in ISO 8601; then \
+        empty cells. Ties keep their order. What does not fit in --memory goes to disk.",
     after_help = "Examples:
   tuplekit sort --by city,age people.csv
   tuplekit summarize --total --by path --sum bytes logs/ then sort -r --by bytes_sum --top 10"
@@ -43,7 +43,7 @@ pub struct SortRows {
 
 impl SortRows {
     fn spec(&self) -> SortSpec {
-        SortSpec { by: self.by.concat(), reverse: self.reverse, top: self.top, total: self.total }
+        SortSpec { by: self.by.concat(), reverse: self.reverse, top: self.top, total: self.total, any_currency: self.reading.any_currency }
     }
 }
 
@@ -80,7 +80,8 @@ impl Stage for SortRows {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
-        self.spec().build(builder)
+        let bad_rows = self.reading.bad_rows(builder);
+        self.spec().build(builder, bad_rows)
     }
 
     fn is_total(&self) -> bool {

@@ -70,7 +70,7 @@ impl<'a> Collector<'a> {
     /// Adds one value of a record that names them, which may lack it.
     #[inline(always)]
     pub fn add_value(&mut self, value: Option<Value>) {
-        let (text, value) = (self.values.text, value.unwrap_or_default());
+        let (text, value) = (self.values.text, value.unwrap_or(Value::typed(0..0)));
         let span = if value.is_escaped {
             self.values.add(|out| value.write(text, out))
         } else {

@@ -1,19 +1,20 @@
 //! The columns of records that name their own values, as JSON and logfmt do.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use foldhash::HashMap;
 
 /// The keys that are one unit's columns.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keys {
     pub spellings: Vec<String>,
     pub exact: HashMap<Vec<u8>, usize>,
     /// By lower case. None where that is the name of several columns.
     pub folded: HashMap<Vec<u8>, Option<usize>>,
     /// The columns that the first record lacks, and whether a later one has had each.
-    pub sought: Vec<(usize, AtomicBool)>,
+    pub sought: Vec<(usize, Arc<AtomicBool>)>,
 }
 
 impl Keys {
@@ -25,7 +26,7 @@ impl Keys {
             fold(name.as_bytes(), &mut folded);
             keys.folded.entry(folded).and_modify(|only| *only = None).or_insert(Some(column));
         }
-        let sought = sought.map(|column| (column, AtomicBool::new(false))).collect();
+        let sought = sought.map(|column| (column, Arc::default())).collect();
         Self { spellings, sought, ..keys }
     }
 

@@ -16,6 +16,7 @@ use crate::tuple::{AckId, Field, Fields, Kind, Wanted};
 /// What the opener has learned, for the parsers.
 pub type Layouts = Arc<Mutex<HashMap<AckId, Arc<Layout>>>>;
 
+#[derive(Clone)]
 pub struct Layout {
     /// The options that it was read by, which a profile may have changed.
     pub spec: Arc<TableSpec>,
@@ -41,11 +42,10 @@ pub struct Layout {
     pub tabs_in_unquoted_row: Option<usize>,
     /// Whether it is a workbook's, whose numbers are plain whatever the notation.
     pub is_sheet: bool,
-    /// The first currency that each field has had.
-    pub currencies: Mutex<Vec<Option<String>>>,
 }
 
 /// What is known of a header, for messages about rows that do not fit it.
+#[derive(Clone)]
 pub struct Header {
     /// Its cells, with any empty ones at the end.
     pub cells: usize,
@@ -94,10 +94,19 @@ impl Layout {
             keys: Keys::default(),
             tabs_in_unquoted_row: None,
             is_sheet: false,
-            currencies: Mutex::new(vec![None; cut.len()]),
             syntax,
             names,
         }
+    }
+
+    /// One that cuts every cell, for a look at their text. Its fields are not those cells'.
+    pub fn with_every_column(&self) -> Self {
+        Self { columns: (0..self.names.len()).collect(), is_checked: false, ..self.clone() }
+    }
+
+    /// Whether its cells lie between semicolons, as they do where the comma marks decimals.
+    pub fn has_semicolons(&self) -> bool {
+        matches!(self.syntax, Syntax::Separated(Separator::Delimiter(dialect)) if dialect.delimiter == b';')
     }
 
     /// For records whose cells are these fields, in order.

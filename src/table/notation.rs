@@ -1,113 +1,164 @@
-//! Numbers as the input writes them: with a decimal comma, grouped digits or a currency.
+//! What the options say of numbers and dates, and the cells that are rewritten as plain numbers.
+//!
+//! Cells stay as typed, and are read by their column's [`Notation`] where they are used. Only a field
+//! that is declared a number is made plain, and any that an option for numbers applies to.
 
 use super::options::TableOptions;
 use crate::base::{Error, Result};
-use crate::tuple::{Field, Kind};
-use crate::value::number::{Money, in_ascii, is_number};
+use crate::tuple::{Field, Kind, Span};
+use crate::value::number::{DecimalMark, PlainReader, is_number};
+use crate::value::time::DateOrder;
+use crate::value::{Notation, Unreadable};
 
-pub struct Notation {
-    point: char,
-    /// The marks that may group digits.
-    thousands: Vec<char>,
+pub struct NotationOptions {
+    /// What holds for every column, whatever its cells show.
+    pub given: Notation,
+    /// Whether `--decimal-comma` or `--thousands` is given.
+    has_marks: bool,
     has_money: bool,
     /// Which fields hold numbers beside those declared so. Where nothing says, any field may.
     numbers: Option<Vec<String>>,
 }
 
-/// A number that was read.
-pub struct Amount {
-    pub plain: String,
-    pub currency: Option<String>,
-}
+/// A cell that a row cannot have: why, and the message.
+pub type Objection = (Unreadable, String);
 
-impl Notation {
+impl NotationOptions {
     pub fn new(reading: &TableOptions) -> Result<Self> {
-        let TableOptions { decimal_comma, thousands, money, .. } = *reading;
-        let point = if decimal_comma { ',' } else { '.' };
-        let thousands = match thousands.or(decimal_comma.then_some('.')) {
-            Some(mark) if mark == point || mark.is_ascii_digit() => {
-                return Err(Error::usage(format!(
-                    "--thousands cannot be `{mark}`; for 1.234,5 give --decimal-comma"
-                )));
-            }
-            // Spreadsheets group with spaces that do not break, which look the same.
-            Some(' ') => vec![' ', '\u{A0}', '\u{202F}'],
-            Some('\'') => vec!['\'', '’'],
-            mark => mark.into_iter().collect(),
+        let TableOptions { decimal_comma, decimal_point, thousands, money, any_currency, .. } = *reading;
+        let decimals = match (decimal_comma, decimal_point) {
+            (true, true) => return Err(Error::usage("give --decimal-comma or --decimal-point, not both")),
+            (true, false) => DecimalMark::Comma,
+            _ if decimal_point || thousands.is_some() => DecimalMark::Point,
+            _ => DecimalMark::Unshown,
         };
-        let numbers = reading.numbers.clone().or((!reading.fields.is_empty()).then(Vec::new));
-        Ok(Self { point, thousands, has_money: money, numbers })
-    }
-
-    fn is_plain(&self) -> bool {
-        self.thousands.is_empty() && !self.has_money
-    }
-
-    pub fn applies_to(&self, field: &Field) -> bool {
-        let is_named = |names: &Vec<String>| names.iter().any(|name| field.is_called(name));
-        !self.is_plain() && (field.kind != Kind::Text || self.numbers.as_ref().is_none_or(is_named))
-    }
-
-    /// Whether a value such as `CAD100` is a name, as nothing says that its field holds numbers.
-    pub fn is_code(&self, field: &Field, value: &[u8]) -> bool {
-        self.numbers.is_none()
-            && field.kind == Kind::Text
-            && value.iter().all(u8::is_ascii_alphanumeric)
-    }
-
-    /// Whether it is not plain, and yet no field is a number. `declared` are those of `--fields`.
-    pub fn is_idle(&self, declared: &[Field]) -> bool {
-        !self.is_plain()
-            && self.numbers.as_ref().is_some_and(Vec::is_empty)
-            && !declared.iter().any(|field| self.applies_to(field))
-    }
-
-    pub fn has_comma(&self) -> bool {
-        self.point == ',' || self.thousands.contains(&',')
-    }
-
-    /// Whether plain numbers mean the same in this notation.
-    pub fn has_point(&self) -> bool {
-        self.point == '.'
-    }
-
-    /// The value in plain notation, if it is a number in this one.
-    pub fn read(&self, value: &[u8]) -> Option<Amount> {
-        let value = str::from_utf8(value).ok().filter(|_| !self.is_plain())?;
-        if let Some(plain) = self.plain(value, &self.thousands) {
-            return Some(Amount { plain, currency: None });
+        let dates = match (reading.day_first, reading.month_first) {
+            (true, true) => return Err(Error::usage("give --day-first or --month-first, not both")),
+            (true, false) => DateOrder::DayFirst,
+            (false, true) => DateOrder::MonthFirst,
+            (false, false) => DateOrder::Unshown,
+        };
+        let point = if decimal_comma { ',' } else { '.' };
+        if let Some(mark) = thousands.filter(|&mark| mark == point || mark.is_ascii_digit()) {
+            return Err(Error::usage(format!(
+                "--thousands cannot be `{mark}`; for 1.234,5 give --decimal-comma"
+            )));
         }
-        let Money { is_negative, digits, currency } =
-            Money::split(value).filter(|_| self.has_money)?;
-        // Before a decimal point, a comma can only be grouping digits.
-        let has_both = self.thousands.is_empty() && digits.contains('.');
-        let plain = self.plain(digits, if has_both { &[','] } else { &self.thousands })?;
-        Some(Amount {
-            plain: if is_negative { format!("-{plain}") } else { plain },
-            currency: currency.map(String::from),
+        let has_marks = decimal_comma || thousands.is_some();
+        let thousands = thousands.filter(|mark| !"., '".contains(*mark));
+        Ok(Self {
+            given: Notation { decimals, thousands, dates, any_currency, ..Notation::default() },
+            has_marks,
+            has_money: money,
+            numbers: reading.numbers.clone().or((!reading.fields.is_empty()).then(Vec::new)),
         })
     }
 
-    /// Groups must have three digits, or two before the last as in India.
-    fn plain(&self, value: &str, thousands: &[char]) -> Option<String> {
-        let value = in_ascii(value.as_bytes());
-        let value = str::from_utf8(&value).ok()?;
-        let (whole, fraction) = value.split_at(value.find(self.point).unwrap_or(value.len()));
-        let mut plain = String::with_capacity(value.len());
-        plain.extend(whole.split(thousands));
-        if plain.len() < whole.len() {
-            let groups = Vec::from_iter(whole.trim_start_matches(['-', '+']).split(thousands));
-            let [lead, middle @ .., last] = &groups[..] else { return None };
-            let are_all = |length| middle.iter().all(|group| group.len() == length);
-            let is_indian = thousands == [','] && lead.len() <= 2 && are_all(2);
-            let is_lead = (1..=3).contains(&lead.len()) && !lead.starts_with('0');
-            if !(is_lead && last.len() == 3 && (are_all(3) || is_indian)) {
-                return None;
+    /// Whether an option has the field's numbers rewritten.
+    pub fn applies_to(&self, field: &Field) -> bool {
+        let is_named = |names: &Vec<String>| names.iter().any(|name| field.is_called(name));
+        (self.has_marks || self.has_money)
+            && (field.kind != Kind::Text || self.numbers.as_ref().is_none_or(is_named))
+    }
+
+    /// Whether an option says that numbers have commas in them.
+    pub fn has_comma(&self) -> bool {
+        self.has_marks
+    }
+
+    /// Whether an option makes a number of the value.
+    pub fn reads(&self, value: &[u8]) -> bool {
+        (self.has_marks || self.has_money) && matches!(self.given.number(value), Ok(Some(_)))
+    }
+
+    /// Whether every cell of a field must be looked at, as its file writes it, to be rewritten.
+    pub fn rewrites(&self, field: &Field) -> bool {
+        let Notation { decimals, currency, .. } = field.notation;
+        match field.kind {
+            // --money alone makes no number of a list such as `1,2`.
+            Kind::Text => {
+                self.applies_to(field)
+                    && (self.has_marks || currency.is_some() || decimals != DecimalMark::Comma)
+            }
+            _ => self.applies_to(field) || !decimals.is_like_plain(),
+        }
+    }
+
+    /// The notation of a field once its cells have been rewritten.
+    pub fn after_rewriting(&self, field: &Field) -> Notation {
+        let mut notation = field.notation;
+        if field.kind != Kind::Text {
+            return notation.computed();
+        }
+        if self.rewrites(field) {
+            notation.implies_currency = self.has_money && notation.currency.is_some();
+            if notation.decimals == DecimalMark::Comma {
+                notation.decimals = DecimalMark::Point;
             }
         }
-        if let Some(digits) = fraction.get(1..) {
-            plain.extend([".", digits]);
+        notation
+    }
+
+    /// Makes a cell of `field` a plain number, if it is a number. Where it `is_typed`, as a
+    /// workbook's is, one that is plain is so whatever the notation.
+    pub fn rewrite(
+        &self,
+        cell: &mut Span,
+        data: &mut Vec<u8>,
+        field: &Field,
+        is_typed: bool,
+    ) -> Result<(), Objection> {
+        let (value, is_declared) = (cell.of(data), field.kind != Kind::Text);
+        let mut notation = cell.notation(&field.notation);
+        if is_typed && !is_number(value) && self.given.decimals.is_known() {
+            notation.decimals = self.given.decimals;
         }
-        is_number(plain.as_bytes()).then_some(plain)
+        let plain = PlainReader::new(notation.decimals).read(data, cell.range());
+        let has_comma = notation.decimals == DecimalMark::Comma;
+        match plain {
+            Some(_) if has_comma && value.contains(&b',') => {
+                let start = data.len();
+                data.extend_from_within(cell.range());
+                data[start..].iter_mut().filter(|byte| **byte == b',').for_each(|byte| *byte = b'.');
+                *cell = Span::new(start, data.len());
+                return Ok(());
+            }
+            Some(_) => return Ok(()),
+            None if is_number(value) && (notation.decimals.is_like_plain() || !value.contains(&b'.')) => {
+                return Ok(());
+            }
+            None => {}
+        }
+        let may_be_text = !is_declared && self.numbers.is_none();
+        let read = if may_be_text { notation.number_or_text(value) } else { notation.number(value) };
+        let mut amount = match read {
+            Ok(Some(amount)) => amount,
+            Ok(None) if is_declared => {
+                *cell = Span::default();
+                return Ok(());
+            }
+            Err(why) if is_declared || (has_comma && is_number(value)) => {
+                let what = if field.kind == Kind::Int { "an integer" } else { "a number" };
+                return Err((why, notation.complaint(&field.name, value, why, what)));
+            }
+            Ok(None) | Err(_) => return Ok(()),
+        };
+        if is_declared || self.has_money {
+            // Bare numbers are taken to be in the column's currency, so no other may be taken off.
+            match (amount.currency, notation.currency) {
+                (Some(own), Some(first)) if own != first && !notation.any_currency => {
+                    return Err((Unreadable::Other, first.clash(own, &field.name)));
+                }
+                (Some(_), None) if !is_declared && !notation.any_currency => {}
+                _ => amount.currency = None,
+            }
+            amount.is_percent &= !is_declared;
+        }
+        if has_comma || (amount.currency.is_none() && !amount.is_percent) {
+            let start = data.len();
+            amount.write(data);
+            *cell = Span::new(start, data.len());
+        }
+        Ok(())
     }
 }

@@ -124,22 +124,38 @@ pub struct TableOptions {
     #[arg(long)]
     pub pad: bool,
 
-    /// Read cells with this text, such as NA, as empty; may be repeated
+    /// Read cells with this text, such as -999, as empty; may be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_more")]
     pub null: Vec<String>,
 
-    /// Read 1,5 and 1.234,5 as numbers
+    /// Commas mark decimals, whatever the rows show; 1.234,5 is passed on as 1234.5
     #[arg(long)]
     pub decimal_comma: bool,
 
-    /// The character that groups digits, as the comma does in 1,234.5
+    /// Points mark decimals, whatever the rows show
+    #[arg(long)]
+    pub decimal_point: bool,
+
+    /// This character groups digits; such numbers are passed on without it
     #[arg(long, value_name = "CHAR")]
     pub thousands: Option<char>,
 
-    /// Read $4.50, EUR 4.50, (4.50) and 4.50- as numbers
+    /// Pass $4.50, EUR 4.50, (4.50) and 4.50- on as plain numbers
     #[arg(long)]
     pub money: bool,
+
+    /// Let amounts in several currencies go into one result
+    #[arg(long)]
+    pub any_currency: bool,
+
+    /// 01/03/2026 is 1 March, whatever the rows show
+    #[arg(long)]
+    pub day_first: bool,
+
+    /// 01/03/2026 is 3 January, whatever the rows show
+    #[arg(long)]
+    pub month_first: bool,
 
     /// What a bad row does [default: fail; skip with --rejects]
     #[arg(long, value_name = "WHAT")]
@@ -204,7 +220,11 @@ impl TableOptions {
             pad: given.pad || def.pad,
             null: if given.null.is_empty() { def.null } else { given.null },
             money: given.money || def.money,
-            decimal_comma: given.decimal_comma || def.decimal_comma,
+            decimal_comma: given.decimal_comma || (def.decimal_comma && !given.decimal_point),
+            decimal_point: given.decimal_point || (def.decimal_point && !given.decimal_comma),
+            day_first: given.day_first || (def.day_first && !given.month_first),
+            month_first: given.month_first || (def.month_first && !given.day_first),
+            any_currency: given.any_currency || def.any_currency,
             thousands: given.thousands.or(def.thousands),
             bad_rows: given.bad_rows.or(def.bad_rows),
             rejects: given.rejects.or(def.rejects.map(beside_def)),
@@ -215,9 +235,9 @@ impl TableOptions {
         })
     }
 
-    /// Whether any option says how to find fields, as against what to do with bad rows.
+    /// Whether any option says how to find fields, as against what to do with their rows.
     pub fn describes_a_table(&self) -> bool {
-        Self { bad_rows: None, rejects: None, numbers: None, ..self.clone() } != Self::default()
+        Self { bad_rows: None, rejects: None, numbers: None, any_currency: false, ..self.clone() } != Self::default()
     }
 
     /// The columns that give the `wanted` fields, if cells may come ready cut. They may not under
@@ -230,10 +250,11 @@ impl TableOptions {
         (of_cells == *self).then_some(used)
     }
 
-    /// For [`crate::tuple::Shape::dotted_except`]. With `--fields`, the user has said what is text.
-    pub fn dotted_except(&self) -> Option<Vec<String>> {
-        let has_dots = self.thousands.map_or(self.decimal_comma, |mark| mark == '.');
-        self.numbers.clone().filter(|_| has_dots && self.fields.is_empty())
+    /// Only those that say how numbers, dates and nulls are written.
+    pub fn of_values(&self) -> Self {
+        let Self { decimal_comma, decimal_point, thousands, money, any_currency, day_first, month_first, .. } = *self;
+        let null = self.null.clone();
+        Self { decimal_comma, decimal_point, thousands, money, any_currency, day_first, month_first, null, ..Self::default() }
     }
 
     pub fn bad_rows(&self, builder: &StageBuilder) -> Arc<BadRows> {

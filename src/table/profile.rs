@@ -34,6 +34,12 @@ fn spec_with(reading: &TableOptions, profile: &Profile) -> Result<TableSpec, Str
     if own.regex.is_some() || own.delimiter.is_some() || own.from.is_some() {
         (given.regex, given.delimiter, given.from) = (None, None, None);
     }
+    if own.decimal_comma || own.decimal_point {
+        (given.decimal_comma, given.decimal_point, given.thousands) = (false, false, None);
+    }
+    if own.day_first || own.month_first {
+        (given.day_first, given.month_first) = (false, false);
+    }
     let reading = overridden(given, &profile.options)?;
     let mut spec = TableSpec::new(&reading, Vec::new()).map_err(|error| error.to_string())?;
     let renames = profile.rename.iter().map(|(old, new)| (Field::text(old), new.clone()));

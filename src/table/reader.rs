@@ -1,8 +1,8 @@
 //! Checks the options against a stream, and adds the tasks that read it as a table.
 
-use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
+use super::head::survey::{Notations, Surveyor};
 use super::layout::Layouts;
 use super::opener::Opener;
 use super::options::{TableOptions, TotalsRow};
@@ -85,23 +85,18 @@ impl TableReader {
             let named = reading.named.iter().filter(|name| !is_path(name));
             spec.want(wanted.clone(), &Vec::from_iter(named.cloned()));
         }
-        let declared = spec.fields.clone().unwrap_or_default();
-        if reading.decimal_comma && spec.notation.is_idle(&declared) && io::stderr().is_terminal() {
-            builder.run.note(format_args!(
-                "{}: --decimal-comma changes nothing here, since no field is used as a number or \
-                 declared :float",
-                builder.stage_name()
-            ));
-        }
-
         let (spec, layouts) = (Arc::new(spec), Layouts::default());
         let message_column = (!is_document).then_some(line);
         let bad_rows = reading.bad_rows(builder);
         let opener =
             Opener::new(spec, reading, layouts.clone(), bad_rows.clone(), builder, message_column);
         builder.prepare(Work::ordered(opener));
-        let parser = Parser::new(layouts, bad_rows, builder, line, selected);
-        // Which of two currencies is the wrong one depends on the order of the rows.
-        builder.main(if reading.money { Work::ordered(parser) } else { Work::parallel(parser) })
+        let notations = Notations::default();
+        // Where a range of messages begins is chance, so its first rows are no head.
+        if builder.input.units != Units::Messages {
+            let surveyor = Surveyor::new(layouts.clone(), notations.clone(), line, builder);
+            builder.prepare(Work::ordered(surveyor));
+        }
+        builder.main(Work::parallel(Parser::new(layouts, notations, bad_rows, builder, line, selected)))
     }
 }

@@ -5,7 +5,7 @@ use regex::bytes::Regex;
 use super::csv::index::Separator;
 use super::csv::quotes::Dialect;
 use super::logs::access_log;
-use super::notation::Notation;
+use super::notation::NotationOptions;
 use super::options::{InputFormat, Quotes, TableOptions, TotalsRow};
 use crate::base::{Error, Result};
 use crate::tuple::{Field, Fields, Wanted};
@@ -40,7 +40,7 @@ pub struct TableSpec {
     pub comment: Option<String>,
     pub pads: bool,
     pub nulls: Vec<String>,
-    pub notation: Notation,
+    pub notation: NotationOptions,
 }
 
 impl TableSpec {
@@ -98,7 +98,7 @@ impl TableSpec {
             comment: reading.comment.clone(),
             pads: reading.pad,
             nulls: reading.null.clone(),
-            notation: Notation::new(reading)?,
+            notation: NotationOptions::new(reading)?,
         })
     }
 

@@ -2,18 +2,25 @@
 
 use std::ops::Range;
 
+use super::notation::{NotationOptions, Objection};
 use crate::sys::simd::{Lanes, WIDTH};
 use crate::sys::vector;
 use crate::sys::vector::{Kernel, Vector};
 use crate::tuple::{Field, Fields, Kind, RowsBuilder, Span};
+use crate::value::Unreadable;
 use crate::value::number::{complaint, in_ascii, is_integer, is_number};
 
-/// The rows that have a value which is not of its field's type, each with the cause.
+/// The rows that have a value which is not of its field's type, each with the cause. A number in
+/// another spelling is made plain, since JSON output and child processes get it as it stands.
 /// In `spaced` rows, the values lie in their order with only blanks between them.
-pub fn mistyped(rows: &mut RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(usize, String)> {
-    let (data, mut bad, mut end) = (&rows.data[..], Vec::new(), 0);
+pub fn mistyped(
+    rows: &mut RowsBuilder,
+    fields: &Fields,
+    options: &NotationOptions,
+    spaced: bool,
+) -> Vec<(usize, Objection)> {
+    let (data, mut unusual, mut end) = (&rows.data[..], Vec::new(), 0);
     let non_integers = spaced.then(|| vector::run(MarkingNonIntegers(data)));
-    let mut not_ascii = Vec::new();
     let runs = fields.chunk_by(|a, b| a.kind == b.kind).map(|run| {
         end += run.len();
         (end - run.len()..end, run[0].kind)
@@ -28,32 +35,36 @@ pub fn mistyped(rows: &mut RowsBuilder, fields: &Fields, spaced: bool) -> Vec<(u
                 continue;
             }
             for (column, cell) in columns.clone().zip(cells) {
-                if !is_plain(data, *cell, *kind) {
-                    match objection(&fields[column], cell.of(data)) {
-                        Some(why) => bad.push((index, why)),
-                        None if !cell.of(data).is_ascii() => {
-                            not_ascii.push(index * row.len() + column)
-                        }
-                        None => {}
-                    }
+                if !is_plain(data, *cell, *kind) && cell.len() > 0 {
+                    unusual.push((index, column));
                 }
             }
         }
     }
-    // JSON output and child processes get a declared number as it stands.
-    for cell in not_ascii {
-        let number = in_ascii(rows.cells[cell].of(&rows.data)).into_owned();
-        rows.cells[cell] = Span::append(&mut rows.data, &number);
-    }
-    bad
+    let objections = unusual.into_iter().filter_map(|(row, column)| {
+        let cell = &mut rows.cells[row * fields.len() + column];
+        Some((row, make_plain(cell, &mut rows.data, &fields[column], options).err()?))
+    });
+    objections.collect()
 }
 
-fn objection(field: &Field, value: &[u8]) -> Option<String> {
-    let (fits, what) = match field.kind {
-        Kind::Int => (is_integer(value), "an integer"),
-        _ => (is_number(value), "a number"),
-    };
-    (!fits && !value.is_empty()).then(|| complaint(&field.name, value, what))
+fn make_plain(
+    cell: &mut Span,
+    data: &mut Vec<u8>,
+    field: &Field,
+    options: &NotationOptions,
+) -> Result<(), Objection> {
+    let typed = *cell;
+    if !is_number(typed.of(data)) {
+        options.rewrite(cell, data, field, false)?;
+    } else if !typed.of(data).is_ascii() {
+        let number = in_ascii(typed.of(data)).into_owned();
+        *cell = Span::append(data, &number);
+    }
+    if field.kind == Kind::Int && cell.len() > 0 && !is_integer(cell.of(data)) {
+        return Err((Unreadable::Other, complaint(&field.name, typed.of(data), "an integer")));
+    }
+    Ok(())
 }
 
 /// A bit for each byte of a text that is no part of an integer, nor a blank between two.
@@ -140,9 +151,11 @@ mod tests {
                 rows.data.extend(spaced.then_some(b' '));
             }
             let field = Field::new("n", if is_int { Kind::Int } else { Kind::Float });
-            let objections = values.iter().filter_map(|value| objection(&field, value.as_bytes()));
+            let options = NotationOptions::new(&Default::default()).unwrap();
+            let (cells, mut data) = (rows.cells.clone(), rows.data.clone());
+            let objections = cells.into_iter().filter_map(|mut cell| make_plain(&mut cell, &mut data, &field, &options).err());
             let expected = Vec::from_iter(objections.map(|why| (0, why)));
-            prop_assert_eq!(mistyped(&mut rows, &vec![field; values.len()].into(), spaced), expected);
+            prop_assert_eq!(mistyped(&mut rows, &vec![field; values.len()].into(), &options, spaced), expected);
         }
     }
 }

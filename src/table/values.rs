@@ -1,96 +1,61 @@
 //! Brings parsed values into the form that later stages expect.
 
+use std::ops::Range;
+
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::csv::index::Separator;
 use super::layout::Layout;
-use super::notation::{Amount, Notation};
-use super::spec::{Syntax, TableSpec};
-use crate::base::excerpt;
+use super::notation::Objection;
+use super::spec::Syntax;
 use crate::sys::simd::{WIDTH, ones};
 use crate::sys::vector::{Kernel, Vector};
-use crate::sys::{lock, vector};
-use crate::tuple::{RowsBuilder, Span};
-use crate::value::number::is_number;
+use crate::sys::vector;
+use crate::tuple::{Fields, RowsBuilder, Span};
 use crate::write::guard;
 
-/// Removes formula guards, empties nulls, rewrites numbers and composes accents. Rows are `width`
-/// wide, and begin with the layout's fields. It gives the rows that it refuses, with the cause.
-pub fn tidy(
-    rows: &mut RowsBuilder,
-    width: usize,
-    layout: &Layout,
-    spec: &TableSpec,
-) -> Vec<(usize, String)> {
+/// Removes formula guards, empties nulls, rewrites numbers and composes accents. The rows' `fields`
+/// begin with the layout's. It gives the rows that it refuses, with the cause.
+pub fn tidy(rows: &mut RowsBuilder, fields: &Fields, layout: &Layout) -> Vec<(usize, Objection)> {
+    let (spec, own) = (&layout.spec, &fields[..layout.fields.len()]);
     let Untidy { may_have_guards, may_compose } = vector::run(Inspecting(&rows.data));
     let unguards =
         may_have_guards && matches!(layout.syntax, Syntax::Separated(Separator::Delimiter(_)));
-    let rewrites =
-        Vec::from_iter(layout.fields.iter().map(|field| spec.notation.applies_to(field)));
+    let rewrites = Vec::from_iter(own.iter().map(|field| spec.notation.rewrites(field)));
     let mut refused = Vec::new();
     if !(unguards || may_compose || rewrites.contains(&true)) && spec.nulls.is_empty() {
         return refused;
     }
     let nfc = ComposingNormalizerBorrowed::new_nfc();
-    for (index, row) in rows.cells.chunks_exact_mut(width).enumerate() {
-        for (column, (cell, &rewrites)) in row.iter_mut().zip(&rewrites).enumerate() {
-            if unguards && guard::is_present(cell.of(&rows.data)) {
-                *cell = Span::new(cell.range().start + 1, cell.range().end);
+    for (index, row) in rows.cells.chunks_exact_mut(fields.len()).enumerate() {
+        for ((cell, field), &rewrites) in row.iter_mut().zip(own).zip(&rewrites) {
+            if unguards {
+                *cell = unguarded(*cell, &rows.data);
             }
             let value = cell.of(&rows.data);
             if spec.nulls.iter().any(|null| null.as_bytes() == value) {
                 *cell = Span::default();
                 continue;
             }
-            let number =
-                if rewrites { number(value, column, layout, &spec.notation) } else { Ok(None) };
-            let composed = || {
-                (may_compose && !value.is_ascii() && !nfc.is_normalized_utf8(value))
-                    .then(|| nfc.normalize_utf8(value).into_owned())
-            };
-            match number.map(|number| number.or_else(composed)) {
-                Ok(None) => {}
-                Ok(Some(tidied)) => *cell = Span::append(&mut rows.data, tidied.as_bytes()),
-                Err(problem) => {
-                    let (name, value) = (&layout.fields[column].name, excerpt(value));
-                    refused.push((index, format!("`{name}` is {value}, {problem}")));
-                }
+            if may_compose && !value.is_ascii() && !nfc.is_normalized_utf8(value) {
+                let composed = nfc.normalize_utf8(value).into_owned();
+                *cell = Span::append(&mut rows.data, composed.as_bytes()).json(cell.is_json());
+            }
+            if rewrites && let Err(objection) = spec.notation.rewrite(cell, &mut rows.data, field, layout.is_sheet) {
+                refused.push((index, objection));
             }
         }
     }
     refused
 }
 
-/// The value in plain notation, if it is a number and is not so already.
-fn number(
-    value: &[u8],
-    column: usize,
-    layout: &Layout,
-    notation: &Notation,
-) -> Result<Option<String>, String> {
-    let is_plain = is_number(value);
-    if is_plain && (layout.is_sheet || notation.has_point() || !value.contains(&b'.')) {
-        return Ok(None);
-    }
-    if notation.is_code(&layout.fields[column], value) {
-        return Ok(None);
-    }
-    match notation.read(value) {
-        None if is_plain => Err("which has a decimal point in spite of --decimal-comma \
-                                 (--fields can declare it text)"
-            .to_owned()),
-        None => Ok(None),
-        Some(Amount { plain, currency: None }) => Ok(Some(plain)),
-        Some(Amount { plain, currency: Some(currency) }) => {
-            let mut currencies = lock(&layout.currencies);
-            let first = currencies[column].get_or_insert_with(|| currency.to_owned());
-            if *first == currency {
-                return Ok(Some(plain));
-            }
-            Err(format!(
-                "and an earlier amount is in {first} (to keep one, pipe from `filter --to csv`)"
-            ))
-        }
+/// A cell without what keeps a spreadsheet from changing it: our `'`, or the `="` and `"` around 007.
+fn unguarded(cell: Span, data: &[u8]) -> Span {
+    let Range { start, end } = cell.range();
+    match cell.of(data) {
+        [b'=', b'"', text @ .., b'"'] if !text.contains(&b'"') => Span::new(start + 2, end - 1),
+        value if guard::is_present(value) => Span::new(start + 1, end),
+        _ => cell,
     }
 }
 
@@ -114,9 +79,13 @@ impl Kernel for Inspecting<'_> {
             let bytes = vector.load_at(text, at);
             let (apostrophes, high) =
                 (vector.equal(bytes, b'\''), vector.between(bytes, 0xCC, 0xFF));
-            if apostrophes | high == 0 {
+            let equals = vector.equal(bytes, b'=');
+            if apostrophes | high | equals == 0 {
                 continue;
             }
+            let is_quote_next = text.get(at + WIDTH) == Some(&b'"');
+            let before_quotes = vector.equal(bytes, b'"') >> 1 | u64::from(is_quote_next) << 63;
+            untidy.may_have_guards |= equals & before_quotes != 0;
             // Nothing below U+0300 changes in NFC, nor does Cyrillic's main part, nor most of Han.
             let stable = vector.between(bytes, 0xD0, 0xD1) | vector.between(bytes, 0xE4, 0xE9);
             untidy.may_compose |= high & !stable != 0;

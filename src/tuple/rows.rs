@@ -7,7 +7,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Fields;
-use crate::base::BadRow;
+use crate::base::{BadRow, Cause};
+use crate::value::{Notation, Unreadable};
+use crate::value::number::DecimalMark;
 
 /// Where a value lies in its buffer. Buffers stay below 2 GiB, which leaves a bit for a flag.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl Span {
         Self::new(start, buffer.len())
     }
 
-    /// Marks the value as JSON other than a string, as a child process emitted it.
+    /// Marks the value as JSON other than a string, as it was read or a child process emitted it.
     #[inline(always)]
     pub fn json(self, is_json: bool) -> Self {
         Self { end: self.end | if is_json { Self::JSON } else { 0 }, ..self }
@@ -41,6 +43,11 @@ impl Span {
     #[inline(always)]
     pub fn is_json(self) -> bool {
         self.end & Self::JSON != 0
+    }
+
+    /// How it is read in a column with this notation. A number of JSON is plain in any column.
+    pub fn notation(self, column: &Notation) -> Notation {
+        if self.is_json() { Notation { decimals: DecimalMark::Point, ..*column } } else { *column }
     }
 
     #[inline(always)]
@@ -173,6 +180,22 @@ impl Rows {
             text.push(b'\n');
         }
         text
+    }
+
+    /// The row as a bad one, since its cell in the field that the user calls `name` is not `what` it
+    /// should be. A cell in doubt fails the unit.
+    pub fn refuse(
+        &self,
+        (row, column): (usize, usize),
+        name: &str,
+        why: Unreadable,
+        what: &str,
+    ) -> Result<BadRow, Cause> {
+        let cause = self.fields[column].notation.complaint(name, self.value(row, column), why, what);
+        match why {
+            Unreadable::InDoubt => Err(Cause::bad(cause).at(self.place(row))),
+            _ => Ok(self.bad(row, cause)),
+        }
     }
 
     /// The row as a bad one, its values joined by tabs.

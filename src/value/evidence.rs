@@ -30,7 +30,9 @@ impl Evidence {
         if !std::mem::replace(&mut self.has_cells, true) {
             shown.counts_seconds = is_number(cell) && !is_date_or_seconds(cell);
         }
-        if is_plain || cell.iter().all(u8::is_ascii_digit) {
+        let is_settled = shown.decimals == DecimalMark::Point || self.has_decimal_comma;
+        let is_dull = |byte: &u8| byte.is_ascii_digit() || (is_settled && matches!(byte, b'.' | b','));
+        if is_plain || cell.iter().all(is_dull) {
             return;
         }
         if let Some(number) = WrittenNumber::split(cell, shown.thousands)

@@ -38,9 +38,16 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Notation {
-    /// That of computed numbers, and of those on a command line.
+    /// That of numbers on a command line.
     pub fn plain() -> Self {
         Self { decimals: DecimalMark::Point, ..Self::default() }
+    }
+
+    /// That of plain numbers which were made from this column's, and so are in its currency.
+    pub fn computed(self) -> Self {
+        let Self { counts_seconds, currency, any_currency, .. } = self;
+        let implies_currency = currency.is_some();
+        Self { counts_seconds, currency, implies_currency, any_currency, ..Self::default() }
     }
 
     /// Whether nothing is known.

@@ -21,7 +21,10 @@ impl Aligner {
         self.latest.take_if(|(fields, _)| *fields != rows.fields);
         let find = || (rows.fields.clone(), columns(first, &rows.fields));
         match &self.latest.get_or_insert_with(find).1 {
-            Some(columns) => rows.project(columns, first.clone()),
+            Some(columns) => {
+let fields = first.with_notations(columns.iter().map(|&at| rows.fields[at].notation));
+rows.project(columns, fields)
+}
             None => rows,
         }
     }

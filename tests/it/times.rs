@@ -68,3 +68,90 @@ fn a_first_time_that_may_be_a_date_or_seconds_gets_a_message() {
     }
     assert!(dir.ok(&format!("{BY_DAY} dates.csv --time-format %s")).contains("1970-08-23"));
 }
+
+#[test]
+fn a_date_in_any_spelling_is_that_time() {
+    let dir = Sandbox::new();
+    let spellings = [
+        ("2026/03/01", "03-01T00:00"),
+        ("1 Mar 2026", "03-01T00:00"),
+        ("March 1st, 2026 2:30 PM", "03-01T14:30"),
+        ("01-Mar-26 12:05 am", "03-01T00:05"),
+        ("01.03.2026 14:30", "03-01T14:30"),
+        ("2026年3月1日", "03-01T00:00"),
+        ("Sun, 01 Mar 2026 14:30:00 +0200", "03-01T12:30"),
+        ("2026-03-01 09:00:00 UTC", "03-01T09:00"),
+        ("13/03/26 9:00 GMT", "03-13T09:00"),
+    ];
+    dir.write("in", String::from_iter(spellings.map(|(cell, _)| format!("{{\"t\":\"{cell}\"}}\n"))));
+    assert_eq!(
+        dir.ok("tuplekit map --set \"t = strftime(t, '%FT%R')\" --to lines < in"),
+        String::from_iter(spellings.map(|(_, time)| format!("2026-{time}\n")))
+    );
+    dir.write("in", "t\n1 Jan 69\n1 Jan 68\n");
+    assert_eq!(dir.ok("tuplekit summarize --min t --max t --to lines < in"), "1969-01-01\t2068-01-01\n");
+}
+
+#[test]
+fn day_or_month_first_is_what_the_column_shows_or_a_message() {
+    let dir = Sandbox::new();
+    dir.write("doubt.csv", "t,k\n01/03/2026,a\n02/04/2026,a\n");
+    dir.write("shown.csv", "t,k\n01/03/2026,a\n01/13/2026,a\n");
+    dir.write("both.csv", "t,k\n13/01/2026,a\n01/13/2026,a\n");
+    let by_month = "tuplekit count --by k --window 1mo --time t --to lines";
+    assert_eq!(dir.ok(&format!("{by_month} shown.csv")), "2026-01-01T00:00:00Z\ta\t2\n");
+    dir.run(&format!("{by_month} both.csv")).expect_code(1).expect_stderr(&["line 3", "01/13/2026"]);
+    for stage in [by_month, "tuplekit sort --by t", "tuplekit filter --where 't > 2026-02'"] {
+        dir.run(&format!("{stage} --bad-rows skip doubt.csv"))
+            .expect_code(1)
+            .expect_stderr(&["01/03/2026", "--day-first", "--month-first"]);
+    }
+    for (test, kept) in [
+        ("--where 't = 01/03/2026'", "01/03/2026"),
+        ("--day-first --where 't >= 2026-04'", "02/04/2026"),
+        ("--day-first --where 't > 15/03/2026'", "02/04/2026"),
+        ("--month-first --if \"t IN ('2026-01-03', 'x')\"", "01/03/2026"),
+    ] {
+        assert_eq!(dir.ok(&format!("tuplekit filter {test} < doubt.csv")), format!("t,k\n{kept},a\n"));
+    }
+}
+
+#[test]
+fn the_first_and_the_last_time_say_as_much_as_the_cells() {
+    let dir = Sandbox::new();
+    let extremes = |cells: &str| {
+        dir.write("in", format!("t\n{cells}\n"));
+        dir.run("tuplekit summarize --min t --max t --to lines < in")
+    };
+    extremes("2026-03-13\n28.02.2026\nNA").expect_stdout("2026-02-28\t2026-03-13\n");
+    extremes("2026-03-13\n2026-03-13 08:00:00.5").expect_stdout("2026-03-13T00:00:00\t2026-03-13T08:00:00.5\n");
+    extremes("2026-03-13T01:00+02:00\n2026-03-12T23:30Z").expect_stdout("2026-03-12T23:00:00Z\t2026-03-12T23:30:00Z\n");
+    extremes("2026-03-13\n7").expect_code(1).expect_stderr(&["times and numbers"]);
+}
+
+#[test]
+fn day_numbers_short_years_and_abbreviations_are_not_guessed() {
+    let dir = Sandbox::new();
+    dir.write("in.csv", "t,k\n46082,a\n46082.75,a\n");
+    dir.run(&format!("{BY_DAY} in.csv")).expect_code(1).expect_stderr(&["46082", "--time-format excel"]);
+    assert!(dir.ok(&format!("{BY_DAY} --time-format excel in.csv")).ends_with("2026-03-01T00:00:00Z,a,2\n"));
+    dir.write("in.csv", "t,k\n13/03/26,a\n");
+    dir.run(&format!("{BY_DAY} --time-format %d/%m/%Y in.csv")).expect_code(1).expect_stderr(&["%y"]);
+    // That night has half past two twice.
+    dir.write("in.csv", "t,k\n2026-10-25 02:30 CEST,a\n2026-10-25 02:30 CET,a\n");
+    let by_hour = "tuplekit count --by k --window 1h --time t --to lines in.csv --tz";
+    assert_eq!(
+        dir.ok(&format!("{by_hour} Europe/Berlin")),
+        "2026-10-25T02:00:00+02:00\ta\t1\n2026-10-25T02:00:00+01:00\ta\t1\n"
+    );
+    dir.run(&format!("{by_hour} Asia/Tokyo")).expect_code(1).expect_stderr(&["CEST", "--tz"]);
+}
+
+#[test]
+fn a_duration_is_read_by_seconds() {
+    let dir = Sandbox::new();
+    dir.write("in", "k,d\na,36:00:00\nb,0:01:30.5\nc,1h 30m\nd,\n");
+    let seconds = "tuplekit map --set 's = seconds(d)' --select s --to lines < in";
+    assert_eq!(dir.ok(seconds), "129600\n90.5\n5400\n\n");
+    dir.run("tuplekit summarize --sum d < in").expect_code(1).expect_stderr(&["seconds(d)"]);
+}

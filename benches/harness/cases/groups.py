@@ -159,6 +159,20 @@ def stations(bench: Bench) -> list[Row]:
     return [_race(bench, table, query, 2, delimiter=";")]
 
 
+def decimal_commas(bench: Bench) -> list[Row]:
+    """Sums of amounts such as 19,90 and 1.234,50, against the same table with plain numbers"""
+    rows = []
+    for label, field in [("decimal commas", "price"), ("and grouped digits", "revenue")]:
+        query = Query(label, "shop", f"sum:{field}")
+        commas = query.ours(bench, Table.with_header(groups.sales_with_commas()))
+        plain = replace(query, label=f"{field}, plain").ours(
+            bench, Table.with_header(groups.sales())
+        )
+        took = bench.race((same_tables, [plain, commas]))
+        rows.append(Row(took[commas], [time_ratio(took[commas], took[plain], 1.5)], took[plain]))
+    return rows
+
+
 def awkward_groups(bench: Bench) -> list[Row]:
     """Long keys, skew, empty cells, full doubles, distinct values and wide quoted rows"""
     table = Table.with_header(groups.awkward())

@@ -58,6 +58,32 @@ def stations(path: Path) -> None:
     )
 
 
+def _sales(path: Path, grouping: str, mark: str, delimiter: str) -> None:
+    """Prices are below 1,000, and most revenues above it."""
+
+    def amount(salt: int, most: int) -> str:
+        whole = f"replace(format('{{:,}}', {_draw(salt, most)}), ',', '{grouping}')"
+        return f"{whole} || '{mark}' || printf('%02d', {_draw(salt + 1, 99)})"
+
+    _write(
+        path,
+        10_000_000,
+        f"printf('shop%03d', {_draw(1, 100)}) shop, {_draw(2, 15)} units,"
+        f" {amount(3, 999)} price, {amount(5, 9999)} revenue",
+        f"HEADER, DELIMITER '{delimiter}'",
+    )
+
+
+@cached("sales.csv")
+def sales(path: Path) -> None:
+    _sales(path, "", ".", ",")
+
+
+@cached("sales-with-commas.csv")
+def sales_with_commas(path: Path) -> None:
+    _sales(path, ".", ",", ";")
+
+
 @cached("awkward.csv")
 def awkward(path: Path) -> None:
     """Long keys, skewed keys, empty cells and doubles written in full."""

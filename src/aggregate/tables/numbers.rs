@@ -1,10 +1,14 @@
 //! One column of a batch, read as numbers.
 
-use crate::spill::record::padded;
-use crate::sys::simd::{self, DigitReader};
+use jiff::tz::TimeZone;
+
+use super::quantity::Dimension;
+use crate::sys::simd;
 use crate::tuple::{Rows, Span};
 pub use crate::value::number::MOST_PLACES;
-use crate::value::number::{Decimal, read_plain};
+use crate::value::number::{Decimal, DecimalMark, PlainReader, read_grouped};
+use crate::value::time::{Precision, WrittenTime};
+use crate::value::{Notation, Unreadable};
 
 /// The cells of a column. Those that fit are `digits / 10^places`.
 #[derive(Default)]
@@ -15,29 +19,37 @@ pub struct NumberColumn {
     pub gaps: Vec<usize>,
     /// Those of them that hold a number too long to fit. The others are empty, or in `bad`.
     pub long: Vec<(usize, Decimal)>,
-    /// Those of them that hold something else.
-    pub bad: Vec<usize>,
+    /// Those of them that hold something else, each with the reason.
+    pub bad: Vec<(usize, Unreadable)>,
+    /// What the cells that are no plain numbers hold, each with its row, where that changes.
+    pub dimensions: Vec<(usize, Dimension)>,
+    /// How many of them are times.
+    pub times: usize,
 }
 
 impl NumberColumn {
-    pub fn read(rows: &Rows, column: usize) -> Self {
+    /// With a `zone`, whose abbreviations they may have, times are read too, as epoch seconds.
+    pub fn read(rows: &Rows, column: usize, zone: Option<&TimeZone>) -> Self {
+        let mark = rows.fields[column].notation.decimals;
         simd::with_best_instructions(
             #[inline(always)]
-            || Self::read_with(DigitReader::detect(), rows, column),
+            || match mark.is_like_plain() {
+                // With a constant, the usual loop has no test of the mark.
+                true => Self::read_with(PlainReader::wide(DecimalMark::Point), rows, column, zone),
+                false => Self::read_with(PlainReader::wide(mark), rows, column, zone),
+            },
         )
     }
 
     #[inline(always)]
-    fn read_with(reader: Option<DigitReader>, rows: &Rows, column: usize) -> Self {
+    fn read_with(reader: PlainReader, rows: &Rows, column: usize, zone: Option<&TimeZone>) -> Self {
         let (mut digits, mut places) = (vec![0; rows.len()], vec![0; rows.len()]);
         let (mut read, mut count, data) = (Self::default(), 0, &rows.data[..]);
+        let notation = &rows.fields[column].notation;
         for (row, cells) in rows.iter().enumerate() {
             let cell = cells[column];
-            let number = match (reader, data.get(..cell.range().end).and_then(<[u8]>::last_chunk)) {
-                (Some(reader), Some(window)) if cell.len() <= 16 => reader.read(window, cell.len()),
-                _ => read_long(data, cell),
-            };
-            if let Some(number) = number.or_else(|| read.other(row, cell.of(data))) {
+            let number = reader.read(data, cell.range());
+            if let Some(number) = number.or_else(|| read.other(row, cell, data, (notation, zone))) {
                 (digits[count], places[count]) = number;
                 count += 1;
             }
@@ -48,14 +60,35 @@ impl NumberColumn {
     }
 
     #[inline(never)]
-    fn other(&mut self, row: usize, text: &[u8]) -> Option<(i64, u8)> {
-        if !text.is_empty() {
-            if let Some(number) = read_with_exponent(text) {
-                return Some(number);
+    fn other(
+        &mut self,
+        row: usize,
+        cell: Span,
+        data: &[u8],
+        (notation, zone): (&Notation, Option<&TimeZone>),
+    ) -> Option<(i64, u8)> {
+        if cell.len() > 0 {
+            let mark = if cell.is_json() { DecimalMark::Unshown } else { notation.decimals };
+            if let grouped @ Some(_) = read_grouped(cell.of(data), mark) {
+                return grouped;
             }
-            match Decimal::parse(text) {
-                Some(number) => self.long.push((row, number)),
-                None => self.bad.push(row),
+            let read = match cell.notation(notation).number(cell.of(data)) {
+                Ok(amount) => Ok(amount.map(|it| (it.value, it.currency.map(Dimension::Amount)))),
+                Err(Unreadable::Other) => time(cell.of(data), notation, zone).map(Some),
+                Err(why) => Err(why),
+            };
+            match read {
+                Ok(Some((number, dimension))) => {
+                    self.times += usize::from(matches!(dimension, Some(Dimension::Time(_))));
+                    let is_new = |&new: &Dimension| self.dimensions.last().is_none_or(|last| last.1 != new);
+                    self.dimensions.extend(dimension.filter(is_new).map(|new| (row, new)));
+                    if let short @ Some(_) = number.short() {
+                        return short;
+                    }
+                    self.long.push((row, number));
+                }
+                Ok(None) => {}
+                Err(why) => self.bad.push((row, why)),
             }
         }
         self.gaps.push(row);
@@ -63,22 +96,20 @@ impl NumberColumn {
     }
 }
 
-#[inline(never)]
-fn read_long(data: &[u8], cell: Span) -> Option<(i64, u8)> {
-    read_plain(data[cell.range().start..].first_chunk()?, cell.len())
-}
-
-fn read_with_exponent(text: &[u8]) -> Option<(i64, u8)> {
-    let length = text.iter().position(|byte| byte | 0x20 == b'e').unwrap_or(text.len());
-    let exponent: i8 = match text.get(length + 1..) {
-        Some(exponent) => str::from_utf8(exponent).ok()?.parse().ok()?,
-        None => 0,
+/// A time with no zone stays as its clock shows it, as if it were in UTC.
+fn time(
+    cell: &[u8],
+    notation: &Notation,
+    zone: Option<&TimeZone>,
+) -> Result<(Decimal, Option<Dimension>), Unreadable> {
+    let (zone, written) = zone.and_then(|zone| Some((zone, WrittenTime::parse(cell)?))).ok_or(Unreadable::Other)?;
+    let (precision, utc) = (written.precision(), TimeZone::UTC);
+    let time = written.timestamp(notation.dates, if precision == Precision::Zoned { zone } else { &utc })?;
+    let seconds = match time.subsec_nanosecond() {
+        0 => time.as_second().into(),
+        _ => Decimal::new(time.as_nanosecond(), 9),
     };
-    let (digits, places) = read_plain(&padded(text), length)?;
-    match i32::from(places) - i32::from(exponent) {
-        zeros @ ..0 => Some((digits.checked_mul(10i64.checked_pow(zeros.unsigned_abs())?)?, 0)),
-        places => (places <= MOST_PLACES.into()).then_some((digits, places as u8)),
-    }
+    Ok((seconds, Some(Dimension::Time(precision))))
 }
 
 #[cfg(test)]
@@ -94,13 +125,13 @@ mod tests {
         #[test]
         fn a_column_holds_what_the_general_parser_reads(
             cells in prop::collection::vec(
-                "[-+]?[0-9]{0,21}\\.?[0-9]{0,18}([eE][-+]?[0-9]{1,2})?|[-0-9./:é]{0,9}|-?[0-9]{0,9}\\.?[0-9]{0,8}",
+                "[-+]?[0-9]{0,21}\\.?[0-9]{0,18}([eE][-+]?[0-9]{1,2})?|[+]?[0-9./:é]{0,6}|-?[0-9]{0,9}\\.?[0-9]{0,8}",
                 0..12,
             ),
         ) {
             let mut rows = RowsBuilder::default();
             cells.iter().for_each(|cell| rows.push(cell.as_bytes()));
-            let column = NumberColumn::read(&rows.finish(&Fields::single("n")), 0);
+            let column = NumberColumn::read(&rows.finish(&Fields::single("n")), 0, None);
             let mut fitting = column.digits.iter().zip(&column.places);
             for (row, cell) in cells.iter().enumerate() {
                 let read = if column.gaps.contains(&row) {
@@ -108,7 +139,7 @@ mod tests {
                 } else {
                     fitting.next().map(|(&digits, &places)| Decimal::new(digits.into(), places.into()))
                 };
-                prop_assert_eq!(column.bad.contains(&row), read.is_none() && !cell.is_empty());
+                prop_assert_eq!(column.bad.iter().any(|bad| bad.0 == row), read.is_none() && !cell.is_empty());
                 prop_assert_eq!(read, Decimal::parse(cell.as_bytes()));
             }
         }

@@ -1,6 +1,7 @@
 //! Groups into the rows of a result, and those into their order, in bounded memory.
 //!
-//! Counts go highest first and then by key, or by key alone. Statistics go by key, and a column of
+//! Counts go highest first and then by key, or by key alone. Statistics go by key, after their first
+//! figure if only the leaders are shown, and a column of
 //! the key goes by value if it holds only numbers and missing values.
 
 use super::composite::{self, KeyKinds};
@@ -49,7 +50,7 @@ impl<'a> ResultSorter<'a> {
         if spec.ranking.is_some() || !by_value.contains(&true) {
             by_value.clear();
         }
-        let sorter = Sorter::new(spec.budget).keeping(spec.ranking.and_then(|ranking| ranking.top));
+        let sorter = Sorter::new(spec.budget).keeping(spec.top());
         let (rank, lengths, row, cell, picked) = Default::default();
         Self { spec, by_value, sorter, rank, lengths, row, cell, picked }
     }
@@ -67,31 +68,42 @@ impl<'a> ResultSorter<'a> {
                 _ => {}
             }
         }
+        self.pick(&mut group)?;
+        if let (Some(_), Some(first)) = (self.spec.leaders, self.spec.figures.first()) {
+            self.write_figure(first, &group);
+            // A group that lacks the figure comes last.
+            self.rank.push(u8::from(self.cell.is_empty()));
+            if let Some(figure) = Decimal::from_written(&self.cell).or_else(|| Decimal::parse(&self.cell)) {
+                rank::push_decimal(&figure, &mut self.rank);
+                rank::invert(&mut self.rank[1..]);
+            }
+        }
         self.rank_key(group.key);
         if !self.sorter.wants(&self.rank) {
             return Ok(());
         }
-        self.pick(&mut group)?;
         self.row.clear();
         record::put(&mut self.row, &self.lengths);
         for figure in &self.spec.figures {
-            self.cell.clear();
-            match figure {
-                Figure::Count => {
-                    self.cell.extend(itoa::Buffer::new().format(group.rows).as_bytes())
-                }
-                Figure::Of(statistic, name) => {
-                    let field = self.spec.field(name);
-                    let at = |rank| {
-                        let found = self.picked.iter().find(|(place, _)| *place == (field, rank));
-                        found.map(|(_, number)| number)
-                    };
-                    group.summaries[field].write(statistic, at, &mut self.cell);
-                }
-            }
+            self.write_figure(figure, &group);
             record::put(&mut self.row, &self.cell);
         }
         Ok(self.sorter.push(&self.rank, &self.row)?)
+    }
+
+    /// Puts one figure of the group in hand in `cell`.
+    #[inline]
+    fn write_figure(&mut self, figure: &Figure, group: &Group) {
+        self.cell.clear();
+        let Figure::Of(statistic, name) = figure else {
+            return self.cell.extend(itoa::Buffer::new().format(group.rows).as_bytes());
+        };
+        let field = self.spec.field(name);
+        let at = |rank| {
+            let found = self.picked.iter().find(|(place, _)| *place == (field, rank));
+            found.map(|(_, number)| number)
+        };
+        group.summaries[field].write(statistic, at, &mut self.cell);
     }
 
     fn rank_key(&mut self, key: &[u8]) {
@@ -149,7 +161,7 @@ pub fn write_sorted(
     mut rows: MergedRuns,
     out: &mut impl RowOutput,
 ) -> Result<(), Fault> {
-    let Ranking { top, sort, .. } = spec.ranking.unwrap_or_default();
+    let Ranking { top, sort, .. } = spec.ranking.or(spec.leaders).unwrap_or_default();
     let (mut wanted, mut key) = (top.unwrap_or(usize::MAX), Vec::new());
     if top.is_some() && sort == Sort::Key {
         let (mut by_key, mut row) = (Sorter::new(spec.budget), Vec::new());

@@ -1,5 +1,8 @@
 //! What is to be worked out for each key.
 
+use jiff::tz::TimeZone;
+
+use super::quantity::{Dimension, Quantity};
 use crate::base::Result;
 use crate::spill::{Budget, Reservation};
 use crate::tuple::{COUNT, Field, Fields, Kind};
@@ -70,6 +73,11 @@ impl Needs {
         }
     }
 
+    /// Whether its figures mean something for times too.
+    pub fn takes_times(self) -> bool {
+        self.extremes && !self.sum && !self.values
+    }
+
     pub fn numbers(self) -> bool {
         self.sum || self.extremes || self.values
     }
@@ -100,6 +108,12 @@ pub struct GroupSpec {
     pub fields: Vec<(String, Needs)>,
     /// Present for counts. Statistics go in the order of their keys.
     pub ranking: Option<Ranking>,
+    /// For statistics, how many groups are shown, of those with the highest first figure.
+    pub leaders: Option<Ranking>,
+    /// Whether amounts in several currencies may go into one figure.
+    pub any_currency: bool,
+    /// The zone whose abbreviations a time may have.
+    pub zone: TimeZone,
     /// Whether rows are earlier results, whose `count` column gives their weight.
     pub merges_counts: bool,
     pub budget: &'static Budget,
@@ -126,12 +140,33 @@ impl GroupSpec {
             }
         }
         let budget = Budget::process();
-        Self { figures, fields, ranking: None, merges_counts: false, budget, may_spill: true }
+        Self { figures, fields, ranking: None, leaders: None, any_currency: false, zone: TimeZone::UTC, merges_counts: false, budget, may_spill: true }
+    }
+
+    /// How many groups are shown, unless all are.
+    pub fn top(&self) -> Option<usize> {
+        self.ranking.or(self.leaders)?.top
+    }
+
+    /// What each figure stands for, where its fields have held `quantities`.
+    pub fn dimensions(&self, quantities: &[Quantity]) -> impl Iterator<Item = Dimension> {
+        let of = |figure: &Figure| Some(quantities.get(self.field(figure.number()?))?.dimension);
+        self.figures.iter().map(move |figure| of(figure).unwrap_or_default())
     }
 
     /// The columns that it adds after the keys.
-    pub fn columns(&self) -> impl Iterator<Item = Field> {
-        self.figures.iter().map(Figure::column)
+    pub fn columns(&self, quantities: &[Quantity]) -> impl Iterator<Item = Field> {
+        self.figures.iter().zip(self.dimensions(quantities)).map(|(figure, dimension)| {
+            let mut column = figure.column();
+            match dimension {
+                Dimension::Amount(currency) => {
+                    (column.notation.currency, column.notation.implies_currency) = (Some(currency), true);
+                }
+                Dimension::Time(_) => column.kind = Kind::Text,
+                Dimension::Nothing | Dimension::Number => {}
+            }
+            column
+        })
     }
 
     /// The columns that it reads: one for each of its fields, or else the weights if there are any.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::value::quantity;
+use crate::value::{Notation, Unreadable, quantity};
 use crate::value::time::TimeFormat;
 
 #[derive(Clone, Debug)]
@@ -46,11 +46,17 @@ impl Clock {
     }
 
     /// The time in a cell. One with no offset is in `zone`.
-    pub(super) fn read(&self, value: &[u8], zone: &TimeZone) -> Result<i64, String> {
+    pub(super) fn read(
+        &self,
+        value: &[u8],
+        notation: &Notation,
+        zone: &TimeZone,
+    ) -> Result<i64, (Unreadable, String)> {
         let Self::Event { field, format, .. } = self else { return Ok(now()) };
-        match format.read(value, zone) {
-            Some(time) => Ok(time.as_nanosecond().div_euclid(1_000_000) as i64),
-            None => Err(format.complaint(field, value, "--time-format")),
+        let remedy = |format: &str| format!("--time-format {format}");
+        match format.read(value, notation, zone) {
+            Ok(time) => Ok(time.as_nanosecond().div_euclid(1_000_000) as i64),
+            Err(why) => Err((why, format.complaint((field, notation), value, why, remedy))),
         }
     }
 }

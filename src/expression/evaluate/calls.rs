@@ -7,7 +7,9 @@ use crate::expression::number::Number;
 use crate::expression::text::TextFunction;
 use crate::expression::times::TimeFunction;
 use crate::tuple::Span;
-use crate::value::time::TimeFormat;
+use crate::value::Unreadable;
+use crate::value::number::is_missing;
+use crate::value::time::duration;
 
 impl Evaluator<'_> {
     pub fn of_text(
@@ -72,13 +74,21 @@ impl Evaluator<'_> {
         rows.iter().zip(numbers).map(integer).collect()
     }
 
+    pub fn seconds(&mut self, node: &ExprNode, rows: &[usize]) -> Column {
+        let seconds = rows.iter().zip(self.texts(node, rows)).map(|(&row, text)| {
+            let seconds = duration(text.of(self.data));
+            if seconds.is_none() && !is_missing(text.of(self.data)) {
+                self.refuse(row, node, text, "a duration such as 36:00:00 or 1h 30m");
+            }
+            seconds.map_or(Number::Null, Number::Exact)
+        });
+        Column::Numbers(seconds.collect())
+    }
+
     pub fn of_time(&mut self, function: &TimeFunction, node: &ExprNode, rows: &[usize]) -> Column {
         let (mut values, (format, zone)) = (self.texts(node, rows), function.reads());
-        let name = self.name(node).unwrap_or("…");
-        let first = rows.iter().zip(&values).find(|(_, text)| text.len() > 0);
-        if let (TimeFormat::Usual, Some((&row, &text))) = (format, first) {
-            self.found.first_times.push((name.to_owned(), row, text));
-        }
+        let (name, notation) = (self.name(node).unwrap_or("…"), self.notation(node));
+        let remedy = |format: &str| format!("strptime({name}, '{format}')");
         // Neighbouring rows often have the same time.
         let (mut previous, mut result, mut written) =
             (Span::default(), Span::default(), Vec::new());
@@ -86,16 +96,17 @@ impl Evaluator<'_> {
             let text = value.of(self.data);
             if text != previous.of(self.data) {
                 written.clear();
-                let outcome = match format.read(text, &zone) {
-                    Some(time) => {
-                        function.write(time, &mut written).map_err(|error| error.to_string())
+                let notation = value.notation(&notation);
+                let outcome = match format.read(text, &notation, &zone) {
+                    Ok(time) => {
+                        function.write(time, &mut written).map_err(|error| (Unreadable::Other, error.to_string()))
                     }
-                    None => Err(format.complaint(name, text, "strptime")),
+                    Err(why) => Err((why, format.complaint((name, &notation), text, why, remedy))),
                 };
                 (previous, result) = match outcome {
                     Ok(()) => (*value, self.append(row, |data| data.extend(&written))),
-                    Err(cause) => {
-                        self.fail(row, cause);
+                    Err((why, cause)) => {
+                        self.fail_as(row, why, cause);
                         Default::default()
                     }
                 };

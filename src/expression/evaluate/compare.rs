@@ -2,42 +2,92 @@
 //!
 //! Against a quoted literal, any value is text. Otherwise two numbers are compared by value, and
 //! two texts by their bytes. A text is never equal to a number, and cannot be ordered against one.
+//! Beside a date, a date in any spelling stands as its ISO spelling.
 
 use std::cmp::Ordering;
 
 use super::column::{Column, spelt_truth, truth_as_number};
 use super::evaluator::Evaluator;
+use crate::base::excerpt;
 use crate::expression::comparison::{Comparison, Literals};
 use crate::expression::node::ExprNode;
 use crate::expression::number::Number;
 use crate::tuple::Span;
+use crate::value::number::{Currency, DecimalMark, is_missing};
+use crate::value::time::begins_as_iso;
+use crate::value::{Notation, Unreadable};
 
 /// A node's values on their way into a comparison.
 struct Side<'a> {
     node: &'a ExprNode,
+    notation: Notation,
+    /// A literal has one value for all rows.
     column: Column,
+    is_literal: bool,
 }
 
 /// One value, as a comparison sees it.
 enum Operand {
     /// A number, or NULL.
-    Number(Number),
+    Number { number: Number, currency: Option<Currency>, is_percent: bool },
     Text(Span),
+    Unreadable(Span, Unreadable),
 }
 
-impl Column {
-    /// Beside `other` values that are conditions, the words `true` and `false` are numbers too.
-    #[inline(always)]
-    fn operand(&self, position: usize, other: &Self, data: &[u8]) -> Operand {
-        let span = match self {
-            Self::Numbers(numbers) => return Operand::Number(numbers[position].clone()),
-            Self::Truths(truths) => return Operand::Number(truth_as_number(truths[position])),
-            Self::Texts(texts) => texts[position],
-        };
-        let truth = || matches!(other, Self::Truths(_)).then(|| spelt_truth(span.of(data)))?;
-        let number = Number::read(span, data).or_else(|| Some(truth_as_number(Some(truth()?))));
-        number.map_or(Operand::Text(span), Operand::Number)
+impl From<Number> for Operand {
+    fn from(number: Number) -> Self {
+        Self::Number { number, currency: None, is_percent: false }
     }
+}
+
+impl Side<'_> {
+    /// The value if it is a plain number or NULL, as most are.
+    #[inline(always)]
+    fn plain(&self, position: usize, data: &[u8]) -> Option<Number> {
+        let position = if self.is_literal { 0 } else { position };
+        match &self.column {
+            Column::Numbers(numbers) => Some(numbers[position].clone()),
+            Column::Truths(truths) => Some(truth_as_number(truths[position])),
+            Column::Texts(texts) => Number::plain(texts[position], data, &self.notation),
+        }
+    }
+
+    /// Beside values that are conditions, the words `true` and `false` are numbers too.
+    fn operand(&self, position: usize, has_truths: bool, data: &[u8]) -> Operand {
+        let span = match (self.node, &self.column, self.plain(position, data)) {
+            (ExprNode::Amount(amount), _, Some(number)) => {
+                return Operand::Number { number, currency: amount.currency, is_percent: amount.is_percent };
+            }
+            (_, Column::Texts(texts), None) => texts[position],
+            (.., number) => return number.unwrap_or(Number::Null).into(),
+        };
+        match span.notation(&self.notation).number_or_text(span.of(data)) {
+            Ok(Some(amount)) => Operand::Number {
+                number: Number::Exact(amount.value),
+                currency: amount.currency,
+                is_percent: amount.is_percent,
+            },
+            Ok(None) => match spelt_truth(span.of(data)).filter(|_| has_truths) {
+                Some(truth) => truth_as_number(Some(truth)).into(),
+                None => Operand::Text(span),
+            },
+            Err(why) => Operand::Unreadable(span, why),
+        }
+    }
+
+    /// Whether it is a number such as 50, which beside `12%` is likely to be meant as a percentage.
+    fn is_bare_above_one(&self) -> bool {
+        let is_above = |number: &Number| number.compare(&1.into()) == Some(Ordering::Greater);
+        matches!(self.node, ExprNode::Number(number) if is_above(number) || is_above(&number.negated()))
+    }
+}
+
+/// Whether a cell would be `number` with either decimal mark.
+fn may_equal(cell: &[u8], number: &Number) -> bool {
+    [DecimalMark::Point, DecimalMark::Comma].into_iter().any(|decimals| {
+        let amount = Notation { decimals, ..Notation::default() }.number(cell).ok().flatten();
+        amount.is_some_and(|it| Number::Exact(it.value).compare(number) == Some(Ordering::Equal))
+    })
 }
 
 impl Evaluator<'_> {
@@ -47,25 +97,66 @@ impl Evaluator<'_> {
         operands: &[ExprNode; 2],
         rows: &[usize],
     ) -> Column {
-        let orders = if operands.iter().any(ExprNode::is_quoted) {
-            let [left, right] = operands.each_ref().map(|node| self.texts(node, rows));
-            self.order_as_text(&left, &right)
-        } else {
-            let [left, right] =
-                operands.each_ref().map(|node| Side { node, column: self.evaluate(node, rows) });
-            self.order(&left, &right, comparison.orders(), rows)
+        let matters = comparison.orders();
+        let orders = match operands {
+            [node, ExprNode::Text(literal)] => self.order_against(node, literal, matters, rows),
+            [ExprNode::Text(literal), node] => {
+                let orders = self.order_against(node, literal, matters, rows).into_iter();
+                orders.map(|order| order.map(Ordering::reverse)).collect()
+            }
+            _ => {
+                let [left, right] = operands.each_ref().map(|node| self.side(node, rows));
+                self.order(&left, &right, matters, rows)
+            }
         };
         Column::Truths(orders.into_iter().map(|order| Some(comparison.holds(order?))).collect())
     }
 
-    fn order_as_text(&self, left: &[Span], right: &[Span]) -> Vec<Option<Ordering>> {
-        let order = |(a, b): (&Span, &Span)| {
-            (a.len() > 0 && b.len() > 0).then(|| a.of(self.data).cmp(b.of(self.data)))
-        };
-        left.iter().zip(right).map(order).collect()
+    fn side<'n>(&mut self, node: &'n ExprNode, rows: &[usize]) -> Side<'n> {
+        let is_literal = matches!(node, ExprNode::Number(_) | ExprNode::Amount(_));
+        let column = self.evaluate(node, if is_literal { &[0] } else { rows });
+        Side { node, notation: self.notation(node), column, is_literal }
     }
 
-    /// Unless the order `matters`, a text and a number get any order but equality.
+    /// How the text of `node` stands to a quoted literal.
+    fn order_against(
+        &mut self,
+        node: &ExprNode,
+        literal: &str,
+        matters: bool,
+        rows: &[usize],
+    ) -> Vec<Option<Ordering>> {
+        let (texts, notation) = (self.texts(node, rows), self.notation(node));
+        let (literal, mut date) = (literal.as_bytes(), Vec::new());
+        // What is typed as the cells are can be matched with them whatever it means.
+        let is_respelt = matters || literal.get(4) == Some(&b'-');
+        match if is_respelt { notation.iso_time(literal, &mut date) } else { Ok(false) } {
+            Ok(true) => {}
+            Ok(false) if is_respelt && begins_as_iso(literal) => date.extend_from_slice(literal),
+            Ok(false) => {
+                let is_filled = |text: &Span| text.len() > 0 && !literal.is_empty();
+                let order = |text: &Span| is_filled(text).then(|| text.of(self.data).cmp(literal));
+                return texts.iter().map(order).collect();
+            }
+            Err(_) => {
+                let problem = format!("write the date {} as YYYY-MM-DD", excerpt(literal));
+                rows.iter().take(1).for_each(|&row| self.fail_unit(row, problem.clone()));
+                return vec![None; rows.len()];
+            }
+        }
+        let mut iso = Vec::new();
+        let order = |(&row, text): (&usize, Span)| {
+            iso.clear();
+            match notation.iso_time(text.of(self.data), &mut iso) {
+                Ok(true) => Some(iso.cmp(&date)),
+                Ok(false) => (text.len() > 0).then(|| text.of(self.data).cmp(literal)),
+                Err(why) => self.refuse_as(row, node, text, why, "a date"),
+            }
+        };
+        rows.iter().zip(texts).map(order).collect()
+    }
+
+    /// Unless the order `matters`, values that have none get any but equality.
     fn order(
         &mut self,
         left: &Side,
@@ -73,26 +164,94 @@ impl Evaluator<'_> {
         matters: bool,
         rows: &[usize],
     ) -> Vec<Option<Ordering>> {
+        let mut dates = [Vec::new(), Vec::new()];
         let orders = rows.iter().enumerate().map(|(position, &row)| {
-            let a = left.column.operand(position, &right.column, self.data);
-            let (node, text) = match (a, right.column.operand(position, &left.column, self.data)) {
-                (Operand::Number(a), Operand::Number(b)) => return a.compare(&b),
-                (Operand::Text(a), Operand::Text(b)) => {
-                    return Some(a.of(self.data).cmp(b.of(self.data)));
-                }
-                (Operand::Number(Number::Null), _) | (_, Operand::Number(Number::Null)) => {
-                    return None;
-                }
-                (Operand::Text(text), _) => (left.node, text),
-                (_, Operand::Text(text)) => (right.node, text),
-            };
-            if matters {
-                self.refuse(row, node, text, "a number");
-                return None;
+            match left.plain(position, self.data).and_then(|a| Some((a, right.plain(position, self.data)?))) {
+                Some((a, b)) => a.compare(&b),
+                None => self.order_any([left, right], (position, row), matters, &mut dates),
             }
-            Some(Ordering::Less)
         });
         orders.collect()
+    }
+
+    #[inline(never)]
+    fn order_any(
+        &mut self,
+        sides: [&Side; 2],
+        (position, row): (usize, usize),
+        matters: bool,
+        dates: &mut [Vec<u8>; 2],
+    ) -> Option<Ordering> {
+        use Operand::{Number as Num, Text, Unreadable as Unread};
+        let has_truths = sides.iter().any(|side| matches!(side.column, Column::Truths(_)));
+        let operands = sides.map(|side| side.operand(position, has_truths, self.data));
+        let (side, text, why) = match &operands {
+            [Num { number: Number::Null, .. }, _] | [_, Num { number: Number::Null, .. }] => return None,
+            [
+                Num { number: a, currency: own, is_percent: a_is_percent },
+                Num { number: b, currency: other, is_percent: b_is_percent },
+            ] => {
+                if let Some((own, other)) = own.zip(*other).filter(|(own, other)| own != other) {
+                    if matters {
+                        self.fail(row, format!("an amount in {own} cannot be ordered against one in {other}"));
+                    }
+                    return (!matters).then_some(Ordering::Less);
+                }
+                for (is_percent, number, side) in [(a_is_percent, b, sides[1]), (b_is_percent, a, sides[0])] {
+                    if *is_percent && side.is_bare_above_one() {
+                        let problem = format!(
+                            "a percentage is compared with {number}, and 100% is 1; write {number}%"
+                        );
+                        self.fail_unit(row, problem);
+                    }
+                }
+                return a.compare(b);
+            }
+            [Text(a), Text(b)] => return self.order_texts(sides, [*a, *b], row, dates),
+            [Text(a) | Unread(a, _), Text(b) | Unread(b, _)] if !matters => {
+                return Some(a.of(self.data).cmp(b.of(self.data)));
+            }
+            [Unread(text, _), Num { number, .. }] | [Num { number, .. }, Unread(text, _)]
+                if !matters && !may_equal(text.of(self.data), number) =>
+            {
+                return Some(Ordering::Less);
+            }
+            [Unread(text, why), _] => (sides[0], *text, *why),
+            [_, Unread(text, why)] => (sides[1], *text, *why),
+            [Text(text), _] => (sides[0], *text, Unreadable::Other),
+            [_, Text(text)] => (sides[1], *text, Unreadable::Other),
+        };
+        match why {
+            _ if is_missing(text.of(self.data)) => None,
+            Unreadable::Other if !matters => Some(Ordering::Less),
+            _ => self.refuse_as(row, side.node, text, why, "a number"),
+        }
+    }
+
+    fn order_texts(
+        &mut self,
+        sides: [&Side; 2],
+        texts: [Span; 2],
+        row: usize,
+        dates: &mut [Vec<u8>; 2],
+    ) -> Option<Ordering> {
+        let by_bytes = texts[0].of(self.data).cmp(texts[1].of(self.data));
+        if by_bytes.is_eq() && sides[0].notation.dates == sides[1].notation.dates {
+            return Some(by_bytes);
+        }
+        let mut refused = None;
+        for ((side, text), date) in sides.into_iter().zip(texts).zip(&mut *dates) {
+            date.clear();
+            match side.notation.iso_time(text.of(self.data), date) {
+                Ok(true) => {}
+                Ok(false) => return Some(by_bytes),
+                Err(why) => refused = refused.or(Some((side, text, why))),
+            }
+        }
+        match refused {
+            Some((side, text, why)) => self.refuse_as(row, side.node, text, why, "a date"),
+            None => Some(dates[0].cmp(&dates[1])),
+        }
     }
 
     pub fn among(&mut self, value: &ExprNode, literals: &Literals, rows: &[usize]) -> Column {
@@ -100,17 +259,35 @@ impl Evaluator<'_> {
             Literals::Texts(texts) => {
                 self.of_filled(value, rows, |text| texts.contains(text)).collect()
             }
+            Literals::Dates(dates) => {
+                let (notation, mut iso) = (self.notation(value), Vec::new());
+                let found = rows.iter().zip(self.texts(value, rows)).map(|(&row, text)| {
+                    iso.clear();
+                    match notation.iso_time(text.of(self.data), &mut iso) {
+                        Ok(_) => (text.len() > 0).then(|| dates.contains(&iso)),
+                        Err(why) => self.refuse_as(row, value, text, why, "a date"),
+                    }
+                });
+                found.collect()
+            }
             Literals::Numbers(numbers) => {
-                let (column, list) = (self.evaluate(value, rows), Column::Numbers(Vec::new()));
-                let found = (0..rows.len()).map(|position| {
-                    match column.operand(position, &list, self.data) {
-                        Operand::Number(Number::Null) => None,
-                        Operand::Number(number) => {
+                let side = self.side(value, rows);
+                let found = rows.iter().enumerate().map(|(position, &row)| {
+                    match side.operand(position, false, self.data) {
+                        Operand::Number { number: Number::Null, .. } => None,
+                        Operand::Number { number, .. } => {
                             let order =
                                 |listed: &Number| listed.compare(&number).unwrap_or(Ordering::Less);
                             Some(numbers.binary_search_by(order).is_ok())
                         }
-                        Operand::Text(_) => Some(false),
+                        Operand::Unreadable(text, why)
+                            if numbers.iter().any(|it| may_equal(text.of(self.data), it)) =>
+                        {
+                            self.refuse_as(row, value, text, why, "a number")
+                        }
+                        Operand::Text(text) | Operand::Unreadable(text, _) => {
+                            (!is_missing(text.of(self.data))).then_some(false)
+                        }
                     }
                 });
                 found.collect()
@@ -118,8 +295,14 @@ impl Evaluator<'_> {
         })
     }
 
-    /// `least` and `greatest`, which pass over NULL.
-    pub fn extreme(&mut self, wanted: Ordering, values: &[ExprNode], rows: &[usize]) -> Column {
+    /// `least` and `greatest`, which pass over NULL. `whole` is the call.
+    pub fn extreme(
+        &mut self,
+        whole: &ExprNode,
+        wanted: Ordering,
+        values: &[ExprNode],
+        rows: &[usize],
+    ) -> Column {
         if ExprNode::are_ordered_as_numbers(values) {
             let mut best = vec![Number::Null; rows.len()];
             for value in values {
@@ -133,16 +316,23 @@ impl Evaluator<'_> {
         }
         let (mut best, is_text) =
             (vec![Span::default(); rows.len()], values.iter().any(ExprNode::is_quoted));
+        let (notation, mut dates) = (self.notation(whole), [Vec::new(), Vec::new()]);
         for node in values {
-            let next = self.texts(node, rows);
+            let next = self.branch(node, rows);
+            let next = self.as_texts(next, rows);
+            let side = |node, texts: &[Span]| {
+                Side { node, notation, column: Column::Texts(texts.to_vec()), is_literal: false }
+            };
+            let (new, so_far) = (side(node, &next), side(whole, &best));
             let orders = if is_text {
-                self.order_as_text(&next, &best)
+                let order = |(&row, (&a, &b))| self.order_texts([&new, &so_far], [a, b], row, &mut dates);
+                rows.iter().zip(next.iter().zip(&best)).map(order).collect()
             } else {
-                let so_far = Side { node: &ExprNode::NULL, column: Column::Texts(best.clone()) };
-                self.order(&Side { node, column: Column::Texts(next.clone()) }, &so_far, true, rows)
+                self.order(&new, &so_far, true, rows)
             };
             for ((best, next), order) in best.iter_mut().zip(next).zip(orders) {
-                if best.len() == 0 || order == Some(wanted) {
+                let gives_way = best.len() == 0 || (order.is_none() && is_missing(best.of(self.data)));
+                if next.len() > 0 && (gives_way || order == Some(wanted)) {
                     *best = next;
                 }
             }

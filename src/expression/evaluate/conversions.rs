@@ -5,7 +5,8 @@ use super::evaluator::Evaluator;
 use crate::expression::node::ExprNode;
 use crate::expression::number::{Number, TOO_LARGE};
 use crate::tuple::Span;
-use crate::value::number::is_number;
+use crate::value::Notation;
+use crate::value::number::{DecimalMark, is_number};
 
 impl Evaluator<'_> {
     pub fn texts(&mut self, node: &ExprNode, rows: &[usize]) -> Vec<Span> {
@@ -20,8 +21,7 @@ impl Evaluator<'_> {
                 self.data.reserve(16 * numbers.len());
                 let written = rows.iter().zip(&numbers).map(|(&row, number)| {
                     let text = self.append(row, |data| number.write(data));
-                    // 1e1000 is short enough to be read, but not once it is written out.
-                    if matches!(number, Number::Big(_)) && !is_number(text.of(self.data)) {
+                    if number.is_long() && !is_number(text.of(self.data)) {
                         self.fail(row, TOO_LARGE.to_owned());
                     }
                     text
@@ -38,19 +38,60 @@ impl Evaluator<'_> {
 
     /// Text that is not a number makes a bad row.
     pub fn numbers(&mut self, node: &ExprNode, rows: &[usize]) -> Vec<Number> {
-        match self.evaluate(node, rows) {
+        let column = match node {
+            ExprNode::Coalesce(values) => self.coalesce(values, true, rows),
+            _ => self.evaluate(node, rows),
+        };
+        match column {
             Column::Numbers(numbers) => numbers,
             Column::Truths(truths) => truths.into_iter().map(truth_as_number).collect(),
             Column::Texts(texts) => {
+                let notation = self.notation(node);
                 let parsed = rows.iter().zip(texts).map(|(&row, text)| {
-                    Number::read(text, self.data).unwrap_or_else(|| {
-                        self.refuse(row, node, text, "a number");
-                        Number::Null
-                    })
+                    Number::plain(text, self.data, &notation)
+                        .or_else(|| self.amount(row, node, text, &notation))
+                        .unwrap_or(Number::Null)
                 });
                 parsed.collect()
             }
         }
+    }
+
+    /// A cell that is no plain number.
+    #[inline(never)]
+    fn amount(&mut self, row: usize, node: &ExprNode, text: Span, notation: &Notation) -> Option<Number> {
+        let amount = match text.notation(notation).number(text.of(self.data)) {
+            Ok(amount) => amount?,
+            Err(why) => return self.refuse_as(row, node, text, why, "a number"),
+        };
+        if let Some((own, first)) = amount.currency.zip(notation.currency)
+            && own != first
+            && !notation.any_currency
+            && self.found.other_currency.as_ref().is_none_or(|(known, _)| row < *known)
+        {
+            self.found.other_currency = Some((row, first.clash(own, self.name(node).unwrap_or("…"))));
+        }
+        Some(Number::Exact(amount.value))
+    }
+
+    /// The values of one of several nodes that fill a column together. A decimal comma becomes a
+    /// point, as the others may have.
+    pub fn branch(&mut self, node: &ExprNode, rows: &[usize]) -> Column {
+        let (mut column, notation) = (self.evaluate(node, rows), self.notation(node));
+        if let (Column::Texts(texts), DecimalMark::Comma) = (&mut column, notation.decimals) {
+            for (&row, text) in rows.iter().zip(texts) {
+                let cell = text.of(self.data);
+                if !cell.iter().any(|byte| matches!(byte, b',' | b'.')) || text.is_json() {
+                    continue;
+                }
+                match notation.number_or_text(cell) {
+                    Ok(Some(amount)) => *text = self.append(row, |data| amount.write(data)),
+                    Ok(None) => {}
+                    Err(why) => drop(self.refuse_as::<()>(row, node, *text, why, "a number")),
+                }
+            }
+        }
+        column
     }
 
     /// Any number but zero is true.
@@ -60,15 +101,12 @@ impl Evaluator<'_> {
             Column::Truths(truths) => truths,
             Column::Numbers(numbers) => numbers.iter().map(truth).collect(),
             Column::Texts(texts) => {
+                let notation = self.notation(node);
                 let read = rows.iter().zip(texts).map(|(&row, span)| {
-                    let text = span.of(self.data);
-                    Number::parse(text)
-                        .map(|number| truth(&number))
-                        .or_else(|| spelt_truth(text).map(Some))
-                        .unwrap_or_else(|| {
-                            self.refuse(row, node, span, "true, false or a number");
-                            None
-                        })
+                    spelt_truth(span.of(self.data)).or_else(|| match span.notation(&notation).number(span.of(self.data)) {
+                        Ok(amount) => Some(amount?.value.sign().is_ne()),
+                        Err(why) => self.refuse_as(row, node, span, why, "true, false or a number"),
+                    })
                 });
                 read.collect()
             }

@@ -3,7 +3,7 @@
 //! Each node is asked only for the rows that need it, so `CASE`, `AND`, `OR` and `coalesce` guard
 //! what follows them. Where a row cannot be evaluated, its value is NULL and the cause is noted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -12,26 +12,34 @@ use super::column::{Column, at};
 use crate::base::excerpt;
 use crate::expression::node::ExprNode;
 use crate::expression::number::{Binary, Number};
-use crate::tuple::{Rows, Span};
-use crate::value::number::complaint;
+use crate::tuple::{Field, Rows, Span};
+use crate::value::number::is_missing;
+use crate::value::{Notation, Unreadable};
 
 /// What evaluating one batch brought to light, beside the values. The stage acts on it.
 #[derive(Default)]
 pub struct Findings {
     /// The rows that could not be evaluated, each with the first cause.
     pub bad: BTreeMap<usize, String>,
-    /// The first value that each call read as a time with no format: its field, row and text.
-    pub first_times: Vec<(String, usize, Span)>,
+    /// The first row with a cell that has two readings, and the message. It fails the unit.
+    pub doubt: Option<(usize, String)>,
+    /// The first row whose arithmetic met an amount in another currency than its column's.
+    pub other_currency: Option<(usize, String)>,
+    /// The rows that have no value because `+` or `-` met an empty cell.
+    pub empty_terms: BTreeSet<usize>,
 }
 
 pub struct Evaluator<'a> {
     pub data: &'a mut Vec<u8>,
-    cells: &'a [Span],
-    width: usize,
+    pub(super) cells: &'a [Span],
+    pub(super) width: usize,
+    fields: &'a [Field],
     /// The name and the column of each of the expression's fields.
     names: &'a [String],
-    columns: &'a [usize],
+    pub(super) columns: &'a [usize],
     pub found: &'a mut Findings,
+    /// The rows in which `+` or `-` has met an empty cell.
+    empty_terms: Vec<usize>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -50,6 +58,8 @@ impl<'a> Evaluator<'a> {
             data: Arc::make_mut(&mut rows.data),
             cells: &rows.cells,
             width,
+ fields: &rows.fields,
+ empty_terms: Vec::new(),
             names,
             columns,
             found,
@@ -66,6 +76,8 @@ impl<'a> Evaluator<'a> {
                 )
             }
             ExprNode::Number(number) => Column::Numbers(vec![number.clone(); rows.len()]),
+            ExprNode::Amount(amount) => Column::Numbers(vec![Number::Exact(amount.value.clone()); rows.len()]),
+            ExprNode::Seconds(duration) => self.seconds(duration, rows),
             ExprNode::Truth(truth) => Column::Truths(vec![Some(*truth); rows.len()]),
             ExprNode::Text(text) => {
                 Column::Texts(vec![Span::append(self.data, text.as_bytes()); rows.len()])
@@ -98,8 +110,8 @@ impl<'a> Evaluator<'a> {
             ExprNode::All(conditions) => self.until(false, conditions, rows),
             ExprNode::Any(conditions) => self.until(true, conditions, rows),
             ExprNode::Case(branches, otherwise) => self.case(branches, otherwise, rows),
-            ExprNode::Coalesce(values) => self.coalesce(values, rows),
-            ExprNode::Extreme(wanted, values) => self.extreme(*wanted, values, rows),
+            ExprNode::Coalesce(values) => self.coalesce(values, ExprNode::are_ordered_as_numbers(values), rows),
+            ExprNode::Extreme(wanted, values) => self.extreme(node, *wanted, values, rows),
             ExprNode::OfText(function, arguments) => self.of_text(function, arguments, rows),
             ExprNode::OfTime(function, time) => self.of_time(function, time, rows),
         }
@@ -122,7 +134,14 @@ impl<'a> Evaluator<'a> {
         [left, right]: &[ExprNode; 2],
         rows: &[usize],
     ) -> Column {
-        let (mut left, right) = (self.numbers(left, rows), self.numbers(right, rows));
+        let [mut left, right] = [left, right].map(|node| {
+            let numbers = self.numbers(node, rows);
+            if matches!(operation, Binary::Plus | Binary::Minus) && self.name(node).is_some() {
+                let empty = rows.iter().zip(&numbers).filter(|(_, number)| number.is_null());
+                self.empty_terms.extend(empty.map(|(&row, _)| row));
+            }
+            numbers
+        });
         for ((&row, a), b) in rows.iter().zip(&mut left).zip(&right) {
             if let Err(cause) = operation.apply(a, b) {
                 *a = self.null_because(row, cause);
@@ -151,18 +170,23 @@ impl<'a> Evaluator<'a> {
         for [condition, result] in branches {
             let mut truths = self.truths(condition, &at(rows, &open)).into_iter();
             let taken = Vec::from_iter(open.extract_if(.., |_| truths.next() == Some(Some(true))));
-            let values = self.evaluate(result, &at(rows, &taken));
+            let values = self.branch(result, &at(rows, &taken));
             parts.push((taken, values));
         }
-        let values = self.evaluate(otherwise, &at(rows, &open));
+        let values = self.branch(otherwise, &at(rows, &open));
         parts.push((open, values));
         self.merge(rows, parts)
     }
 
-    fn coalesce(&mut self, values: &[ExprNode], rows: &[usize]) -> Column {
+    /// Among numbers, it passes over `NA` and its kin too.
+    pub fn coalesce(&mut self, values: &[ExprNode], are_numbers: bool, rows: &[usize]) -> Column {
         let (mut open, mut parts) = (Vec::from_iter(0..rows.len()), Vec::new());
         for value in values {
-            let column = self.evaluate(value, &at(rows, &open));
+            let mut column = self.branch(value, &at(rows, &open));
+            if let (Column::Texts(texts), true) = (&mut column, are_numbers) {
+                let missing = texts.iter_mut().filter(|text| is_missing(text.of(self.data)));
+                missing.for_each(|text| *text = Span::default());
+            }
             let (asked, mut nulls) = (open.clone(), column.nulls().into_iter());
             open.retain(|_| nulls.next() == Some(true));
             parts.push((asked, column));
@@ -197,14 +221,50 @@ impl<'a> Evaluator<'a> {
         Number::Null
     }
 
-    /// Makes a bad row, because `value`, which `node` gave, is not `what` it has to be.
+    /// Notes a row for which the whole unit fails.
     #[cold]
+    pub fn fail_unit(&mut self, row: usize, cause: String) {
+        if self.found.doubt.as_ref().is_none_or(|(first, _)| row < *first) {
+            self.found.doubt = Some((row, cause));
+        }
+    }
+
+    /// Makes a bad row, or fails the unit for a cell in doubt.
+    pub fn fail_as(&mut self, row: usize, why: Unreadable, cause: String) {
+        if why == Unreadable::InDoubt { self.fail_unit(row, cause) } else { self.fail(row, cause) }
+    }
+
+    /// Makes a bad row, because `value`, which `node` gave, is not `what` it has to be.
     pub fn refuse(&mut self, row: usize, node: &ExprNode, value: Span, what: &str) {
+        self.refuse_as::<()>(row, node, value, Unreadable::Other, what);
+    }
+
+    /// The same, for any reason. It gives NULL.
+    #[cold]
+    pub fn refuse_as<T>(
+        &mut self,
+        row: usize,
+        node: &ExprNode,
+        value: Span,
+        why: Unreadable,
+        what: &str,
+    ) -> Option<T> {
         let value = value.of(self.data);
         let cause = match self.name(node) {
-            Some(field) => complaint(field, value, what),
-            None => format!("the computed value {} is not {what}", excerpt(value)),
+            None if why == Unreadable::Other => format!("the computed value {} is not {what}", excerpt(value)),
+            field => self.notation(node).complaint(field.unwrap_or("…"), value, why, what),
         };
-        self.fail(row, cause);
+        self.fail_as(row, why, cause);
+        None
+    }
+
+    /// How the values of `node` are read.
+    pub fn notation(&self, node: &ExprNode) -> Notation {
+        node.notation(&|field| self.fields[self.columns[field]].notation)
+    }
+
+    /// Adds to the findings the rows in which `+` or `-` met an empty cell, and whose result `is_null`.
+    pub fn note_empty_terms(self, is_null: impl Fn(usize) -> bool) {
+        self.found.empty_terms.extend(self.empty_terms.into_iter().filter(|&row| is_null(row)));
     }
 }

@@ -5,5 +5,6 @@ mod column;
 mod compare;
 mod conversions;
 mod evaluator;
+mod quick;
 
 pub use evaluator::{Evaluator, Findings};

@@ -160,10 +160,11 @@ impl Lookup {
                 .new_names
                 .iter()
                 .zip(&taken)
-                .map(|(name, &column)| Field::new(name, header[column].kind));
+                .map(|(name, &column)| header[column].renamed(name));
             self.fields = Fields::declared(fields.collect())
                 .map_err(|problem| problem + "; choose with --take")?;
         }
+        self.fields = self.fields.with_notations(taken.iter().map(|&column| header[column].notation));
         Ok([keys, taken])
     }
 }

@@ -6,18 +6,20 @@
 use std::sync::Arc;
 
 use super::lookup::Lookup;
-use super::unmatched::Unmatched;
 use crate::base::{Cause, Fault};
 use crate::expression::{Assignment, Findings};
-use crate::stage::shared::RowChecks;
+use crate::stage::shared::{RowChecks, RowNote};
 use crate::topology::{Emit, Task};
 use crate::tuple::{Batch, Field, Fields, Rows, Span, Unit};
+use crate::value::Notation;
 
 #[derive(Clone)]
 pub struct Changes {
     pub lookup: Option<Arc<Lookup>>,
     pub sets: Vec<Assignment>,
     pub select: Vec<String>,
+    /// Whether what is computed from amounts is in no currency of theirs.
+    pub any_currency: bool,
 }
 
 /// The columns that [`Changes`] work on, in rows with certain fields.
@@ -28,8 +30,11 @@ pub struct MapColumns {
     widened: Fields,
     pub output: Fields,
     keys: Vec<usize>,
-    /// For each assignment, the columns that it reads and the one that it writes.
-    sets: Vec<(Vec<usize>, usize)>,
+    /// For each assignment, the columns that it reads and the one that it writes; and the notation
+    /// of what it writes.
+    sets: Vec<(Vec<usize>, usize, Notation)>,
+    /// The widened fields before any assignment.
+    before: Fields,
     selected: Vec<usize>,
 }
 
@@ -44,28 +49,32 @@ impl Changes {
             lookup.check_beside(input)?;
             widened = input.iter().chain(lookup.fields.iter()).cloned().collect();
         }
+        let before = widened.clone();
         for Assignment { name, expression } in &self.sets {
             let read = find(&widened, expression.fields())?;
-            let (field, mut fields) =
-                (Field::new(name, expression.kind(&widened, &read)), widened.to_vec());
+            let mut notation = expression.notation(&widened, &read);
+            notation.implies_currency &= !self.any_currency;
+            let field = Field { notation, ..Field::new(name, expression.kind(&widened, &read)) };
+            let mut fields = widened.to_vec();
             let written = widened.look_up(name)?.unwrap_or(fields.len());
             match fields.get_mut(written) {
                 Some(replaced) => *replaced = field,
                 None => fields.push(field),
             }
-            sets.push((read, written));
+            sets.push((read, written, notation));
             widened = fields.into();
         }
+        let before = widened.with_notations(before.iter().map(|field| field.notation));
         let selected = find(&widened, &self.select)?;
         let output = if selected.is_empty() {
             widened.clone()
         } else {
             let named = self.select.iter().zip(&selected);
             Fields::declared(
-                named.map(|(name, &column)| Field::new(name, widened[column].kind)).collect(),
+                named.map(|(name, &column)| widened[column].renamed(name)).collect(),
             )?
         };
-        Ok(MapColumns { input: input.clone(), widened, output, keys, sets, selected })
+        Ok(MapColumns { input: input.clone(), widened, output, keys, sets, before, selected })
     }
 }
 
@@ -73,7 +82,7 @@ impl Changes {
 pub struct Mapping {
     changes: Changes,
     checks: RowChecks,
-    unmatched: Option<Arc<Unmatched>>,
+    unmatched: Option<Arc<RowNote>>,
     /// Those for the last batch. The fields may differ from file to file.
     columns: Option<Arc<MapColumns>>,
 }
@@ -82,12 +91,12 @@ impl Mapping {
     /// Added values can share their bytes. Past this size in all, a batch goes on in pieces.
     const MOST_ADDED: usize = 4 << 20;
 
-    pub fn new(changes: Changes, checks: RowChecks, unmatched: Option<Arc<Unmatched>>) -> Self {
+    pub fn new(changes: Changes, checks: RowChecks, unmatched: Option<Arc<RowNote>>) -> Self {
         Self { changes, checks, unmatched, columns: None }
     }
 
     fn columns(&mut self, fields: &Fields) -> Result<Arc<MapColumns>, Cause> {
-        if let Some(columns) = self.columns.as_ref().filter(|columns| columns.input == *fields) {
+        if let Some(columns) = self.columns.as_ref().filter(|columns| columns.input.are_written_as(fields)) {
             return Ok(columns.clone());
         }
         let columns = self.changes.bind(fields).map_err(Cause::bad)?;
@@ -99,18 +108,20 @@ impl Task for Mapping {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let mut rows = batch.into_rows()?;
         let columns = self.columns(&rows.fields)?;
-        let (given, width) = (widen(&mut rows, &columns.widened), columns.widened.len());
+        let (given, width) = (widen(&mut rows, &columns.before), columns.widened.len());
         let (mut found, mut added) = (Findings::default(), 0);
         if let (Some(lookup), Some(unmatched)) = (&self.changes.lookup, &self.unmatched) {
             let missed = lookup.fill(&mut rows, &columns.keys, columns.input.len(), &mut added);
             unmatched.add(unit, &rows, &columns.keys, &missed);
         }
-        for (set, (read, written)) in self.changes.sets.iter().zip(&columns.sets) {
+        for (set, (read, written, notation)) in self.changes.sets.iter().zip(&columns.sets) {
             let values = set.expression.values(&mut rows, read, &mut found);
             for (row, value) in rows.cells.chunks_exact_mut(width).zip(values) {
                 row[*written] = value;
                 added += value.len();
             }
+            let earlier = rows.fields[..*written].iter().map(|field| field.notation);
+            rows.fields = rows.fields.with_notations(earlier.chain([*notation]));
         }
         // A row is rejected as it came.
         let mut rows = Rows { fields: columns.input.clone(), ..rows };

@@ -4,13 +4,12 @@ mod index;
 mod lookup;
 mod mapping;
 mod table;
-mod unmatched;
 
 use std::sync::Arc;
 
-use super::shared::{RowChecks, rejects};
+use super::shared::{RowChecks, RowNote, rejects};
 use super::{Description, InputForm, Stage, Surroundings};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Shown};
 use crate::expression::Assignment;
 use crate::source::OwnOutput;
 use crate::table::TableOptions;
@@ -18,7 +17,6 @@ use crate::topology::{Run, StageBuilder, Work};
 use crate::tuple::{FILE, Field, Fields, Shape, Units, Wanted};
 use lookup::{Lookup, LookupOptions};
 use mapping::{Changes, Mapping};
-use unmatched::Unmatched;
 
 #[derive(clap::Args)]
 #[command(
@@ -31,7 +29,7 @@ use unmatched::Unmatched;
         Operators: + - * / % || = != < <= > >= AND OR NOT IN BETWEEN LIKE ILIKE IS NULL CASE\n\n\
         Functions: abs round floor ceil ln sqrt pow least greatest lower upper trim length substr \
         replace split_part regexp_matches regexp_extract regexp_replace concat coalesce nullif \
-        strptime strftime epoch",
+        strptime strftime epoch seconds",
     after_help = "Examples:
   tuplekit map --set 'revenue = price * quantity' orders.csv then summarize --sum revenue
   tuplekit map --set \"month = strftime(date, '%Y-%m')\" orders.csv then count --by month
@@ -60,7 +58,7 @@ pub struct Map {
 
 impl Map {
     fn changes(&self) -> Changes {
-        Changes { lookup: self.table.clone(), sets: self.set.clone(), select: self.select.clone() }
+        Changes { lookup: self.table.clone(), sets: self.set.clone(), select: self.select.clone(), any_currency: self.reading.any_currency }
     }
 
     fn looked_up(&self) -> &[Field] {
@@ -111,13 +109,7 @@ impl Stage for Map {
         let given = input.fields.clone();
         let given = given.unwrap_or_else(|| self.inputs().into_iter().map(Field::text).collect());
         let output = self.changes().bind(&given).map_err(Error::Usage)?.output;
-        let mut shape =
-            input.with_rows((input.fields.is_some() || !self.select.is_empty()).then_some(output));
-        if let Some(plain) = &mut shape.dotted_except {
-            plain.extend(self.looked_up().iter().map(|field| field.name.clone()));
-            plain.extend(self.set.iter().map(|set| set.name.clone()));
-        }
-        Ok(shape)
+        Ok(input.with_rows((input.fields.is_some() || !self.select.is_empty()).then_some(output)))
     }
 
     fn reads(&self, wanted: &Wanted) -> Wanted {
@@ -128,8 +120,8 @@ impl Stage for Map {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
-        let unmatched = self.lookup.path().map(|path| Unmatched::new(path, builder));
-        let checks = RowChecks::new(&self.reading, builder);
+        let unmatched = self.lookup.path().map(|path| RowNote::new(format!("had no match in {}", Shown::path(path)), builder));
+        let checks = RowChecks::new(&self.reading, self.reading.any_currency, builder);
         builder.main(Work::parallel(Mapping::new(self.changes(), checks, unmatched)))
     }
 

@@ -33,9 +33,7 @@ pub fn read<S: RowStore>(
         return Err(Error::usage("it must be a file; for a command's output, write <(COMMAND)"));
     }
     path.metadata().map_err(|error| Error::usage(format!("cannot read it: {error}")))?;
-    let TableOptions { decimal_comma, thousands, money, null, .. } = reading.clone();
-    let reading = TableOptions { decimal_comma, thousands, money, null, ..TableOptions::default() };
-    let scheme = Box::new(Scheme::new(reading, named));
+    let scheme = Box::new(Scheme::new(reading.of_values(), named));
     let (text, around) = (Paths::shape(), Surroundings::default());
     let rows = scheme.output(&text, &around)?;
     let paths = Paths::walk(

@@ -2,34 +2,38 @@
 
 use std::sync::Arc;
 
-use super::first_times::FirstTimes;
-use crate::base::Fault;
+use super::row_note::RowNote;
+use crate::base::{Cause, Fault};
 use crate::check::BadRows;
 use crate::expression::Findings;
 use crate::table::TableOptions;
 use crate::topology::StageBuilder;
 use crate::tuple::{Rows, Unit};
-use crate::value::time::{is_compact_date, is_day_number};
 
 /// A stage that evaluates expressions calls this from each method of its task.
 #[derive(Clone)]
 pub struct RowChecks {
     bad_rows: Arc<BadRows>,
-    first_times: FirstTimes,
+    empty_terms: Arc<RowNote>,
+    any_currency: bool,
 }
 
 impl RowChecks {
-    pub fn new(reading: &TableOptions, builder: &StageBuilder) -> Self {
-        Self { bad_rows: reading.bad_rows(builder), first_times: FirstTimes::default() }
+    /// With `any_currency`, arithmetic may meet amounts in several.
+    pub fn new(reading: &TableOptions, any_currency: bool, builder: &StageBuilder) -> Self {
+        let what = "had no value, since + or - met an empty cell (coalesce(x, 0) takes that for 0)";
+        let empty_terms = RowNote::new(what.to_owned(), builder);
+        Self { bad_rows: reading.bad_rows(builder), empty_terms, any_currency }
     }
 
     /// Gives the rows to leave out, in ascending order, unless they fail the unit.
     pub fn judge(&self, unit: &Unit, rows: &Rows, found: Findings) -> Result<Vec<usize>, Fault> {
-        for (field, row, value) in &found.first_times {
-            let value = value.of(&rows.data);
-            let is_doubtful = is_compact_date(value) || is_day_number(value);
-            self.first_times.note(unit, field, rows.place(*row), value, is_doubtful);
+        let other_currency = found.other_currency.filter(|_| !self.any_currency);
+        if let Some((row, problem)) = found.doubt.into_iter().chain(other_currency).min() {
+            return Err(Cause::bad(problem).at(rows.place(row)).into());
         }
+        let empty = found.empty_terms.into_iter().filter(|row| !found.bad.contains_key(row));
+        self.empty_terms.add(unit, rows, &[], &Vec::from_iter(empty));
         let bad = found.bad.into_iter().map(|(row, cause)| (row, rows.bad(row, cause)));
         let (gone, bad): (Vec<_>, Vec<_>) = bad.unzip();
         self.bad_rows.judge(unit, rows.len() - gone.len(), bad)?;
@@ -37,14 +41,13 @@ impl RowChecks {
     }
 
     pub fn seal(&self, unit: &Unit) -> Result<(), Fault> {
-        let doubt =
-            self.first_times.seal(unit, |field, format| format!("strptime({field}, '{format}')"));
         self.bad_rows.seal(unit)?;
-        Ok(doubt?)
+        self.empty_terms.seal(unit);
+        Ok(())
     }
 
     pub fn abort(&self, unit: &Unit) {
-        self.first_times.abort(unit);
+        self.empty_terms.abort(unit);
         self.bad_rows.abort(unit);
     }
 }

@@ -25,7 +25,7 @@ pub fn check_one_column(
     };
     if is_blank(header)
         || shown_delimiter(row, dialect.quotes).is_none()
-        || spec.notation.read(row.trim_ascii()).is_some()
+        || spec.notation.reads(row.trim_ascii())
     {
         return Ok(true);
     }

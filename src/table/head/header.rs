@@ -80,6 +80,7 @@ pub fn is_repeated<'a>(values: impl Iterator<Item = &'a [u8]>, names: &[String])
 }
 
 /// Shows from the first bytes of a cell that its row is neither blank nor the header again.
+#[derive(Clone)]
 pub struct Probe {
     /// The first bytes that leave that open whatever follows.
     is_doubtful: [bool; 256],

@@ -5,5 +5,7 @@ pub mod advice;
 mod doubts;
 pub mod header;
 pub mod rows;
+mod skim;
 pub mod start;
+pub mod survey;
 mod title;

@@ -20,6 +20,12 @@ impl Value {
         Self { span: Span::new(range.start, range.end), is_escaped: false }
     }
 
+    /// One that is not a string, and is to be written as JSON as it stands.
+    #[inline(always)]
+    pub fn typed(range: Range<usize>) -> Self {
+        Self { span: Span::new(range.start, range.end).json(true), is_escaped: false }
+    }
+
     pub fn write(self, text: &[u8], out: &mut Vec<u8>) {
         if self.is_escaped {
             unescape(self.span.of(text), out);

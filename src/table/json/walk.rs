@@ -139,7 +139,7 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
         let mut copy = Walk::new(self.batch, start..self.text.len(), &mut path, ignore);
         let read = copy.list();
         self.at = copy.at;
-        read.map(|()| Value::plain(start..self.at))
+        read.map(|()| Value::typed(start..self.at))
     }
 
     #[inline(always)]
@@ -150,13 +150,13 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
                 self.at += 1;
                 return self.string();
             }
-            Some(b'n') => return self.word(b"null").map(|()| Value::plain(0..0)),
+            Some(b'n') => return self.word(b"null").map(|()| Value::typed(0..0)),
             Some(b't') => self.word(b"true")?,
             Some(b'f') => self.word(b"false")?,
             Some(b'-' | b'0'..=b'9') => self.number()?,
             _ => return Err(Problem::Expected("a value")),
         }
-        Ok(Value::plain(start..self.at))
+        Ok(Value::typed(start..self.at))
     }
 
     /// Passes over a list, with a loop, since it may be nested to any depth.

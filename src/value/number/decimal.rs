@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::syntax::{NumberParts, in_ascii, unsigned};
+use super::syntax::{MOST_PLACES, NumberParts, in_ascii, unsigned};
 
 /// The number `digits / 10^places`.
 #[derive(Clone, Debug)]
@@ -97,6 +97,13 @@ impl Decimal {
         if let Digits::Small(digits, places) = self.0 { Some((digits, places)) } else { None }
     }
 
+    /// What a [`PlainReader`](super::PlainReader) would give for it, if it fits.
+    #[inline]
+    pub fn short(&self) -> Option<(i64, u8)> {
+        let (digits, places) = self.parts().filter(|&(_, places)| places <= MOST_PLACES.into())?;
+        Some((digits.try_into().ok()?, places as u8))
+    }
+
     /// The digits of the same number with `more` places, if they fit.
     #[inline]
     pub fn widened(digits: i128, more: u32) -> Option<i128> {
@@ -114,7 +121,7 @@ impl Decimal {
 
     /// The usual case: no exponent, and few enough digits for 64 bits.
     #[inline(always)]
-    pub fn parse_short(text: &[u8]) -> Option<(i64, u32)> {
+    fn parse_short(text: &[u8]) -> Option<(i64, u32)> {
         let body = unsigned(text);
         if body.len() > 18 || !body.last()?.is_ascii_digit() {
             return None;

@@ -28,6 +28,16 @@ impl Currency {
     /// Stands for the currencies of a column that has been put together from files with several.
     pub const SEVERAL: Self = Self(*b"several\0");
 
+    /// Says that `field` has amounts in `other`, which cannot go with those in this one.
+    pub fn clash(self, other: Self, field: &str) -> String {
+        let problem = if [self, other].contains(&Self::SEVERAL) {
+            format!("`{field}` was made from amounts in several currencies")
+        } else {
+            format!("`{field}` has an amount in {other}, and others are in {self}")
+        };
+        problem + "; one result has one currency, unless you give --any-currency"
+    }
+
     fn called(name: &str) -> Self {
         let mut bytes = [0; 8];
         bytes.iter_mut().zip(name.bytes()).for_each(|(to, from)| *to = from);

@@ -10,11 +10,29 @@ use super::decimal::{Decimal, power};
 const EXACT: i128 = 1 << f64::MANTISSA_DIGITS;
 
 impl Decimal {
+    /// The double that is nearest to it.
+    pub fn to_double(&self) -> f64 {
+        let one = Self::from(1);
+        self.quick_quotient(&one).unwrap_or_else(|| self.to_string().parse().unwrap_or(f64::NAN))
+    }
+
+    /// The double that is nearest to the exact quotient.
+    pub fn nearest_quotient(&self, divisor: &Self) -> f64 {
+        let slowly = || self.over(divisor).parse().unwrap_or(f64::INFINITY);
+        self.quick_quotient(divisor).unwrap_or_else(slowly)
+    }
+
+    #[inline]
+    fn quick_quotient(&self, divisor: &Self) -> Option<f64> {
+        let (top, bottom, _) = self.small_pair(divisor)?;
+        (top.unsigned_abs().max(bottom.unsigned_abs()) < EXACT as u128)
+            .then(|| top as i64 as f64 / bottom as i64 as f64)
+    }
+
+    /// The quotient, as text. The divisor is not zero.
     pub fn over(&self, divisor: &Self) -> String {
-        if let Some((top @ ..EXACT, bottom @ 1..EXACT, _)) = self.small_pair(divisor)
-            && top > -EXACT
-        {
-            return written(top as f64 / bottom as f64);
+        if let Some(quotient) = self.quick_quotient(divisor) {
+            return written(quotient);
         }
         let (top, bottom, places) = self.big_pair(divisor);
         in_binary(&top, &bottom, false).unwrap_or_else(|| in_decimal(top, &bottom, places, false))

@@ -6,6 +6,9 @@ use std::borrow::Cow;
 /// Exact sums cost digits, so a number's length and exponent are bounded, well past a double's.
 pub const MOST_DIGITS: usize = 1000;
 
+/// The most decimal places of a number that is held as an integer.
+pub const MOST_PLACES: u8 = 24;
+
 /// The pieces of a number as it was typed.
 pub struct NumberParts<'a> {
     pub negative: bool,

@@ -32,14 +32,10 @@ impl DecimalMark {
         matches!(self, Self::Point | Self::Comma)
     }
 
-    /// Whether a plain number with this many decimal places is what it seems.
+    /// Whether every plain number is what it seems.
     #[inline(always)]
-    pub fn takes_plain(self, places: u8) -> bool {
-        match self {
-            Self::Unshown | Self::Assumed | Self::Point => true,
-            Self::Suspect | Self::InDoubt => places != 3,
-            Self::Comma => places == 0,
-        }
+    pub fn is_like_plain(self) -> bool {
+        matches!(self, Self::Unshown | Self::Assumed | Self::Point)
     }
 
     /// That of a column which holds the cells of both.
@@ -61,6 +57,26 @@ pub struct Amount {
     pub value: Decimal,
     pub currency: Option<Currency>,
     pub is_percent: bool,
+}
+
+impl Amount {
+    /// Adds it with a decimal point and no grouping, and with its currency or its percent sign.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let (digits, places) = self.value.parts().unwrap_or_default();
+        let (value, places) = match places.checked_sub(2).filter(|_| self.is_percent) {
+            Some(places) => (Decimal::new(digits, places), places),
+            None if self.is_percent => (self.value.times(&100.into()), 0),
+            None => (self.value.clone(), places),
+        };
+        let start = out.len();
+        value.write(out);
+        // The places that were typed are kept.
+        let point = out[start..].iter().position(|&byte| byte == b'.');
+        let written = point.map_or(0, |point| out.len() - start - point - 1);
+        out.extend((point.is_none() && places > 0).then_some(b'.'));
+        out.extend((written..places as usize).map(|_| b'0').chain(self.is_percent.then_some(b'%')));
+        out.extend(self.currency.iter().flat_map(|currency| format!(" {currency}").into_bytes()));
+    }
 }
 
 /// What may be a number, taken apart but for its digits and the marks among them.

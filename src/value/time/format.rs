@@ -2,14 +2,17 @@
 
 use std::str::FromStr;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::{self, BrokenDownTime};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 
 use crate::base::excerpt;
-use crate::value::number::{Decimal, is_integer};
+use super::written::WrittenTime;
+use crate::value::Unreadable;
+use crate::value::notation::Notation;
+use crate::value::number::{Decimal, Rounding, is_integer};
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -19,11 +22,13 @@ const EPOCHS: [(&str, i64); 3] = [("epoch-ms", 1_000_000), ("epoch-us", 1000), (
 /// How times are written. It is parsed from the text of `--time-format`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum TimeFormat {
-    /// Epoch seconds, RFC 3339, or that without its offset or its time of day.
+    /// Epoch seconds, or a date in any spelling, with or without a time of day and a zone.
     #[default]
     Usual,
     /// A count since the epoch, of units of this many nanoseconds.
     Epoch(i64),
+    /// A spreadsheet's count of days, in the caller's zone.
+    Excel,
     /// A strftime format.
     Pattern(String),
 }
@@ -36,9 +41,12 @@ impl FromStr for TimeFormat {
         if let Some(&(_, unit)) = EPOCHS.iter().find(|(name, _)| *name == format) {
             return Ok(Self::Epoch(unit));
         }
+        if format == "excel" {
+            return Ok(Self::Excel);
+        }
         if !format.contains('%') {
-            return Err("give a strftime format, such as '%d/%m/%Y %H:%M', or epoch-ms, epoch-us \
-                        or epoch-ns"
+            return Err("give a strftime format, such as '%d/%m/%Y %H:%M', or excel, epoch-ms, \
+                        epoch-us or epoch-ns"
                 .to_owned());
         }
         let sample = jiff::civil::datetime(2021, 11, 23, 22, 45, 56, 123_456_789)
@@ -51,41 +59,93 @@ impl FromStr for TimeFormat {
 
 impl TimeFormat {
     /// The time that `value` stands for, in `zone` unless it says otherwise.
-    pub fn read(&self, value: &[u8], zone: &TimeZone) -> Option<Timestamp> {
-        match self {
-            Self::Usual => since_epoch(value, SECOND).or_else(|| iso_8601(value, zone)),
-            Self::Epoch(unit) => since_epoch(value, *unit),
-            Self::Pattern(format) => by_pattern(format, value, zone).ok(),
-        }
+    pub fn read(
+        &self,
+        value: &[u8],
+        notation: &Notation,
+        zone: &TimeZone,
+    ) -> Result<Timestamp, Unreadable> {
+        let count = || match value.iter().all(u8::is_ascii_digit) {
+            true => Decimal::parse(value).ok_or(Unreadable::Other),
+            false => Ok(notation.number(value)?.ok_or(Unreadable::Other)?.value),
+        };
+        let time = match self {
+            Self::Usual if !notation.counts_seconds && is_date_or_seconds(value) => {
+                return Err(Unreadable::InDoubt);
+            }
+            Self::Usual => match Decimal::parse(value) {
+                Some(seconds) => since_epoch(&seconds, SECOND),
+                None => match iso_8601(value, zone) {
+ Some(time) => Some(time),
+ None => match WrittenTime::parse(value) {
+                        Some(time) => return time.timestamp(notation.dates, zone),
+                        None => since_epoch(&count()?, SECOND),
+                    },
+                },
+            },
+            Self::Epoch(unit) => since_epoch(&count()?, *unit),
+            Self::Excel => since_1900(&count()?, zone),
+            Self::Pattern(format) => by_pattern(format, value, zone).ok().filter(|_| !lacks_century(format, value)),
+        };
+        time.ok_or(Unreadable::Other)
     }
 
-    /// Says that `field` could not be read. `remedy` is how its user gives a format.
-    pub fn complaint(&self, field: &str, value: &[u8], remedy: &str) -> String {
+    /// Says why `field` could not be read. `remedy` is how its user gives a format.
+    pub fn complaint(
+        &self,
+        (field, notation): (&str, &Notation),
+        value: &[u8],
+        why: Unreadable,
+        remedy: impl Fn(&str) -> String,
+    ) -> String {
+        let shown = excerpt(value);
         let expected = match self {
+            Self::Usual if is_date_or_seconds(value) => {
+                let date = remedy(if is_compact_date(value) { "%Y%m%d" } else { "excel" });
+                return format!(
+                    "`{field}` is {shown}, which may be a date or epoch seconds; give {date} for a \
+                     date, or {} for seconds",
+                    remedy("%s")
+                );
+            }
+            _ if why != Unreadable::Other => return notation.complaint(field, value, why, "a time"),
             Self::Usual => {
-                let others = match value.len() {
-                    _ if !is_integer(value) => "others",
-                    ..=13 => "milliseconds as epoch-ms",
-                    14 => "it as %Y%m%d%H%M%S",
-                    15..=17 => "microseconds as epoch-us",
-                    _ => "nanoseconds as epoch-ns",
+                if let Some(zone) = WrittenTime::parse(value).and_then(|time| time.abbreviation()) {
+                    return format!(
+                        "`{field}` is {shown}, and {zone} may stand for several zones; name the one \
+                         that is meant, such as Europe/Berlin, with --tz or in strftime"
+                    );
+                }
+                let format = match value.len() {
+                    _ if !is_integer(value) => "FORMAT",
+                    ..=13 => "epoch-ms",
+                    14 => "%Y%m%d%H%M%S",
+                    15..=17 => "epoch-us",
+                    _ => "epoch-ns",
                 };
-                format!(
-                    "epoch seconds, RFC 3339 or a date like 2026-02-26 ({remedy} reads {others})"
-                )
+                format!("epoch seconds or a date such as 2026-02-26 (give {})", remedy(format))
+            }
+            Self::Excel => "a spreadsheet's number for a day since March 1900".to_owned(),
+            Self::Pattern(format) if lacks_century(format, value) => {
+                format!("a time like {format} (%y reads a year of two digits)")
             }
             Self::Epoch(_) => "a time counted from the epoch in that unit".to_owned(),
             Self::Pattern(format) => format!("a time like {format}"),
         };
-        format!("`{field}` is {}, which is not {expected}", excerpt(value))
+        format!("`{field}` is {shown}, which is not {expected}")
     }
 }
 
-fn since_epoch(value: &[u8], unit: i64) -> Option<Timestamp> {
-    let (seconds, nanoseconds) = match short_count(value, unit) {
-        Some(parts) => parts,
-        None => {
-            let all = Decimal::parse(value)?.times(&unit.into());
+/// `unit` is the nanoseconds in one of what is counted.
+#[inline]
+fn since_epoch(count: &Decimal, unit: i64) -> Option<Timestamp> {
+    let (seconds, nanoseconds) = match count.short() {
+        Some((count, places @ ..=9)) if unit % 10i64.pow(places.into()) == 0 => {
+            let step = unit / 10i64.pow(places.into());
+            (count.div_euclid(SECOND / step), count.rem_euclid(SECOND / step) * step)
+        }
+        _ => {
+            let all = count.times(&unit.into());
             let seconds = all.clone().shifted(9).floor()?;
             (seconds, all.minus(&Decimal::from(seconds).times(&SECOND.into())).floor()?)
         }
@@ -93,23 +153,21 @@ fn since_epoch(value: &[u8], unit: i64) -> Option<Timestamp> {
     Timestamp::new(seconds, nanoseconds as i32).ok()
 }
 
-/// Seconds and nanoseconds in the usual case: only digits, and no fraction of a nanosecond.
-fn short_count(value: &[u8], unit: i64) -> Option<(i64, i64)> {
-    let (mut digits, mut places) = (0i64, None);
-    for &byte in value {
-        match byte {
-            b'0'..=b'9' => {
-                digits = digits.checked_mul(10)?.checked_add(i64::from(byte - b'0'))?;
-                places = places.map(|places| places + 1);
-            }
-            b'.' if places.is_none() => places = Some(0),
-            _ => return None,
-        }
-    }
-    let step = unit / 10i64.checked_pow(places.unwrap_or(0))?;
-    let per_second =
-        SECOND.checked_div(step).filter(|_| value.last().is_some_and(u8::is_ascii_digit))?;
-    Some((digits / per_second, digits % per_second * step))
+/// Spreadsheets count a 29 February 1900, so their numbers agree with the calendar only after it.
+fn since_1900(days: &Decimal, zone: &TimeZone) -> Option<Timestamp> {
+    const DAY: i64 = 86_400_000;
+    // A double holds the time of day only to about a microsecond.
+    let millis = days.times(&DAY.into()).round(0, Rounding::Nearest).floor()?;
+    let millis = SignedDuration::from_millis(Some(millis).filter(|&millis| millis >= 61 * DAY)?);
+    zone.to_timestamp(jiff::civil::datetime(1899, 12, 30, 0, 0, 0, 0).checked_add(millis).ok()?).ok()
+}
+
+/// Whether `%Y` would take `26` for the year 26.
+fn lacks_century(format: &str, value: &[u8]) -> bool {
+    let mut numbers = value.split(|byte| !byte.is_ascii_digit());
+    (format.contains("%Y") || format.contains("%F"))
+        && !numbers.any(|digits| digits.len() >= 4 && digits[0] != b'0')
+        && strtime::parse(format, value).is_ok_and(|parts| parts.year().is_some_and(|year| year < 100))
 }
 
 fn iso_8601(value: &[u8], zone: &TimeZone) -> Option<Timestamp> {
@@ -175,14 +233,14 @@ pub fn duration(value: &[u8]) -> Option<Decimal> {
 }
 
 /// Whether a value is both a date, such as 20240301, and a count of seconds that ends in 1970.
-pub fn is_compact_date(value: &[u8]) -> bool {
+fn is_compact_date(value: &[u8]) -> bool {
     value.len() == 8
         && value.iter().all(u8::is_ascii_digit)
         && Date::strptime("%Y%m%d", value).is_ok_and(|date| (1900..=2099).contains(&date.year()))
 }
 
 /// Whether a value is both a spreadsheet's number for a day of 1954 to 2064, and a count of seconds.
-pub fn is_day_number(value: &[u8]) -> bool {
+fn is_day_number(value: &[u8]) -> bool {
     matches!(value, [b'2'..=b'5', _, _, _, _] | [b'2'..=b'5', _, _, _, _, b'.' | b',', ..])
         && value[..5].iter().all(u8::is_ascii_digit)
 }
@@ -195,7 +253,7 @@ mod tests {
     fn read(format: &str, value: &str) -> Option<String> {
         let format = if format.is_empty() { TimeFormat::Usual } else { format.parse().unwrap() };
         let zone = TimeZone::fixed(jiff::tz::offset(2));
-        format.read(value.as_bytes(), &zone).map(|time| time.to_string())
+        format.read(value.as_bytes(), &Notation::default(), &zone).ok().map(|time| time.to_string())
     }
 
     #[test]
@@ -215,7 +273,7 @@ mod tests {
         ] {
             assert_eq!(read(format, value).as_deref(), Some(expected), "{value}");
         }
-        for value in ["", ".", "2026-02-30", "1772064000000", "10:30", "26/02/2026"] {
+        for value in ["", ".", "2026-02-30", "1772064000000", "10:30", "01/02/2026"] {
             assert_eq!(read("", value), None, "{value}");
         }
     }
@@ -250,9 +308,10 @@ mod tests {
             value in "[0-9]{0,20}(\\.[0-9]{0,12})?",
             unit in prop::sample::select(vec![1, 1000, 1_000_000, SECOND]),
         ) {
-            // A sign keeps it off the short path.
-            let signed = format!("+{value}");
-            prop_assert_eq!(since_epoch(value.as_bytes(), unit), since_epoch(signed.as_bytes(), unit));
+            // Trailing zeros keep it off the short path.
+            let Some(count) = Decimal::parse(value.as_bytes()) else { return Ok(()) };
+            let padded = count.times(&Decimal::new(10_000_000_000, 10));
+            prop_assert_eq!(since_epoch(&count, unit), since_epoch(&padded, unit));
         }
     }
 }

@@ -6,5 +6,5 @@
 mod format;
 mod written;
 
-pub use format::{TimeFormat, duration, is_compact_date, is_date_or_seconds, is_day_number};
-pub use written::{DateOrder, Precision, WrittenTime};
+pub use format::{TimeFormat, duration, is_date_or_seconds};
+pub use written::{DateOrder, Precision, WrittenTime, begins_as_iso};

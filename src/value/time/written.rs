@@ -42,6 +42,19 @@ pub enum Precision {
     Zoned,
 }
 
+impl Precision {
+    /// Adds the ISO spelling of a moment in UTC, which says as much as this.
+    pub fn write(self, time: Timestamp, out: &mut Vec<u8>) {
+        let local = Offset::UTC.to_datetime(time);
+        // Writing to a vector cannot fail.
+        let _ = match self {
+            Self::Day => write!(out, "{}", local.date()),
+            Self::Local => write!(out, "{local}"),
+            Self::Zoned => write!(out, "{time}"),
+        };
+    }
+}
+
 /// A date, taken apart.
 pub struct WrittenTime<'a> {
     day: Day,
@@ -97,7 +110,10 @@ impl<'a> WrittenTime<'a> {
     /// Takes a date in any spelling.
     pub fn parse(cell: &'a [u8]) -> Option<Self> {
         // No date is shorter than `1/3/26`, and none much longer than RFC 2822's.
-        let text = str::from_utf8(cell).ok().filter(|_| (6..=64).contains(&cell.len()))?;
+        let may_be_date = (6..=64).contains(&cell.len())
+            && !matches!(cell.last(), Some(b'a'..=b'l' | b'n'..=b'z'))
+            && !cell.iter().take(10).all(u8::is_ascii_alphanumeric);
+        let text = may_be_date.then(|| str::from_utf8(cell).ok())??;
         let mut rest = Unparsed(text);
         if rest.name(&WEEKDAYS).is_some() {
             rest.skip(", ");
@@ -187,6 +203,12 @@ impl<'a> WrittenTime<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a text is a year, or begins as `2026-03` does, so that dates can be held against it.
+pub fn begins_as_iso(text: &[u8]) -> bool {
+    let is_year = text.get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit));
+    is_year && matches!(text[4..], [] | [b'-', ..])
 }
 
 /// The offset that a zone calls by this abbreviation, then or within half a year.

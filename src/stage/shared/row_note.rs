@@ -1,21 +1,21 @@
-//! The note that counts the rows which the lookup table has no match for.
+//! A note that counts rows of some kind, such as those that a lookup table has no match for.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use crate::base::{Shown, excerpt, plural};
+use crate::base::{excerpt, plural};
 use crate::sys::lock;
 use crate::topology::{Run, StageBuilder};
 use crate::tuple::{AckId, Flow, Rows, Unit};
 
 /// Counts such rows in the units that pass. A run gets one note at its end, and one that does not
 /// end gets a note at most once a minute.
-pub struct Unmatched {
+pub struct RowNote {
     run: Weak<Run>,
     stage: String,
-    table: String,
+    /// What the rows did, as in "had no match".
+    what: String,
     is_endless: bool,
     counts: Mutex<MissCounts>,
 }
@@ -34,28 +34,29 @@ struct Misses {
     first: String,
 }
 
-impl Unmatched {
+impl RowNote {
     const PAUSE: Duration = Duration::from_secs(60);
 
-    pub fn new(table: &Path, builder: &StageBuilder) -> Arc<Self> {
-        let unmatched = Arc::new(Self {
+    pub fn new(what: String, builder: &StageBuilder) -> Arc<Self> {
+        let note = Arc::new(Self {
             run: Arc::downgrade(builder.run),
             stage: builder.stage_name().to_owned(),
-            table: Shown::path(table).to_string(),
+            what,
             is_endless: builder.input.flow == Flow::Endless,
             counts: Mutex::default(),
         });
-        let at_exit = unmatched.clone();
+        let at_exit = note.clone();
         builder.run.on_exit(move |_| at_exit.report(&mut lock(&at_exit.counts)));
-        unmatched
+        note
     }
 
-    /// Counts the rows of a batch that were `missed`, and whose key is in the columns `keys`.
+    /// Counts the rows of a batch that were `missed`, and that are told by any columns `keys`.
     pub fn add(&self, unit: &Unit, rows: &Rows, keys: &[usize], missed: &[usize]) {
         let Some(&row) = missed.first() else { return };
         let key = Vec::from_iter(keys.iter().map(|&column| rows.value(row, column))).join(&b',');
         let place = rows.place(row);
-        let first = format!("{} at {}", excerpt(&key), unit.locate(place));
+        let key = if keys.is_empty() { "that".to_owned() } else { excerpt(&key) };
+        let first = format!("{key} at {}", unit.locate(place));
         let mut counts = lock(&self.counts);
         let misses = counts.open.entry(unit.id()).or_insert_with(|| Misses {
             rows: 0,
@@ -88,8 +89,8 @@ impl Unmatched {
         if let (Some(Misses { rows, first, .. }), Some(run)) =
             (counts.unreported.take(), self.run.upgrade())
         {
-            let (stage, rows, table) = (&self.stage, plural(rows, "row"), &self.table);
-            run.note(format_args!("{stage}: {rows} had no match in {table}, such as {first}"));
+            let (stage, rows, what) = (&self.stage, plural(rows, "row"), &self.what);
+            run.note(format_args!("{stage}: {rows} {what}, such as {first}"));
             counts.reported = Some(Instant::now());
         }
     }
