@@ -87,7 +87,9 @@ impl PartialAggregate {
     }
 
     fn bind(&mut self, fields: &Fields) -> Result<Arc<ColumnPlaces>, Cause> {
-        if let Some(binding) = self.binding.as_ref().filter(|binding| binding.fields.are_written_as(fields)) {
+        if let Some(binding) =
+            self.binding.as_ref().filter(|binding| binding.fields.are_written_as(fields))
+        {
             return Ok(binding.clone());
         }
         let binding = ColumnPlaces::new(&self.common.spec, fields).map_err(|problem| {
@@ -138,11 +140,12 @@ impl AllTasks {
     ) -> Result<(), Fault> {
         subtotal.admit(Some(&binding.heading))?;
         Heading::join(&mut subtotal.heading, Some(&binding.heading));
-        let mut quantities = subtotal.heading.as_mut().map(|it| take(&mut it.quantities)).unwrap_or_default();
+        let quantities =
+            subtotal.heading.as_mut().map(|it| take(&mut it.quantities)).unwrap_or_default();
         let (mut bad, mut refused) = (Vec::new(), Vec::new());
         let scopes = match (self.spec.windows(), binding.file) {
             (Some(windows), _) => {
-                let placed = windows.place(&rows, binding.time, &self.frontier)?;
+                let placed = windows.place(&rows, binding.time, &self.frontier);
                 subtotal.latest = subtotal.latest.max(placed.latest);
                 subtotal.hold = WindowHold::both(subtotal.hold.take(), placed.hold);
                 (bad, refused) = (placed.bad, placed.refused);
@@ -157,7 +160,7 @@ impl AllTasks {
                 picked.filter(|picked| picked.len() < rows.len()).map(|picked| rows.pick(&picked));
             let rows = some.as_ref().unwrap_or(&rows);
             let part = subtotal.part(&self.spec, scope.clone(), rows.place(0).unwrap_or(0));
-            bad.extend(part.add(rows, (&binding.keys, &binding.inputs), &mut quantities)?);
+            bad.extend(part.add(rows, &binding.keys, &binding.inputs)?);
             subtotal.relieve(&scope)?;
         }
         if let Some(heading) = &mut subtotal.heading {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::heading::Heading;
-use super::tables::GroupSpec;
+use super::tables::{GroupSpec, Quantity};
 use super::time::Windows;
 use crate::base::{Error, Result};
 use crate::tuple::{COUNT, FILE, Field, Fields, ResultMode, Shape, TOTAL, Units, WINDOW};
@@ -74,7 +74,8 @@ impl AggregateSpec {
         let (columns, keys): (Vec<_>, Vec<_>) =
             keys.into_iter().filter(|(column, _)| !is_scope(column)).unzip();
         let has_file = file.is_some() && (self.groups.merges_counts || self.keeps_files_apart());
-        Ok((Heading { keys: keys.into(), has_file }, columns))
+        let quantities = self.groups.fields.iter().map(|(name, _)| Quantity::new(name)).collect();
+        Ok((Heading { keys: keys.into(), has_file, quantities }, columns))
     }
 
     /// The heading when no row has come to show it.
@@ -88,7 +89,12 @@ impl AggregateSpec {
         let window = self.windows().map(|_| Field::text(WINDOW));
         let file = (heading.has_file && self.keeps_files_apart()).then(|| Field::text(FILE));
         let keys = heading.keys.iter().cloned();
-        window.into_iter().chain(file).chain(keys).chain(self.groups.columns()).collect()
+        window
+            .into_iter()
+            .chain(file)
+            .chain(keys)
+            .chain(self.groups.columns(&heading.quantities))
+            .collect()
     }
 
     /// Checks the input, and describes the results. They are `redrawn` if each replaces the last.

@@ -2,10 +2,12 @@
 
 mod error;
 mod glob;
+mod metrics;
 mod panic;
 mod shown;
 
 pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
 pub use glob::NameGlob;
+pub use metrics::{Backlog, Metrics};
 pub use panic::catch_panic;
 pub use shown::{Shown, excerpt, plural};

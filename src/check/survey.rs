@@ -1,8 +1,8 @@
 //! The one pass that a source makes over every byte, and the second that CRLF needs.
 
-use crate::sys::simd::{WIDTH, ones};
 use crate::sys::vector;
 use crate::sys::vector::{Kernel, Vector};
+use crate::sys::vector::{WIDTH, ones};
 
 /// What a block of bytes holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -91,7 +91,9 @@ impl Compiler {
                 Value::SingleQuotedString(text) => Ok(ExprNode::Text(text.clone())),
                 Value::Number(digits, _) if digits.ends_with('%') => {
                     let amount = Notation::plain().number(digits.as_bytes()).ok().flatten();
-                    amount.map(ExprNode::Amount).ok_or_else(|| mistake(tree, "this is not a percentage"))
+                    amount
+                        .map(ExprNode::Amount)
+                        .ok_or_else(|| mistake(tree, "this is not a percentage"))
                 }
                 other => Number::parse(other.to_string().as_bytes())
                     .map(ExprNode::Number)

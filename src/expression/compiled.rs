@@ -42,7 +42,8 @@ impl Expression {
     pub fn condition(source: &str) -> Result<Self, String> {
         let source = ComposingNormalizerBorrowed::new_nfc().normalize(source);
         let Condition { field, test, holds_if_empty } = condition::parse(&source)?;
-        let is_numeric = matches!(&test, ExprNode::Compare(_, operands) if !operands[1].is_quoted());
+        let is_numeric =
+            matches!(&test, ExprNode::Compare(_, operands) if !operands[1].is_quoted());
         let numbers = Vec::from_iter(is_numeric.then(|| field.clone()));
         Ok(Self { root: test, fields: vec![field], numbers, holds_if_null: holds_if_empty })
     }
@@ -69,7 +70,8 @@ impl Expression {
 
     /// Its value in each row. New text is added to the rows' buffer.
     pub fn values(&self, rows: &mut Rows, columns: &[usize], found: &mut Findings) -> Vec<Span> {
-        let (all, mut evaluator) = (0..rows.len(), Evaluator::new(rows, &self.fields, columns, found));
+        let (all, mut evaluator) =
+            (0..rows.len(), Evaluator::new(rows, &self.fields, columns, found));
         let values = match evaluator.quick_texts(&self.root) {
             Some(values) => values,
             None => evaluator.texts(&self.root, &Vec::from_iter(all)),
@@ -88,7 +90,8 @@ impl Expression {
     ) -> impl Iterator<Item = bool> + use<> {
         let mut evaluator = Evaluator::new(rows, &self.fields, columns, found);
         let (truths, if_null) = (evaluator.truths(&self.root, among), self.holds_if_null);
-        evaluator.note_empty_terms(|row| among.binary_search(&row).is_ok_and(|at| truths[at].is_none()));
+        evaluator
+            .note_empty_terms(|row| among.binary_search(&row).is_ok_and(|at| truths[at].is_none()));
         truths.into_iter().map(move |truth| truth.unwrap_or(if_null))
     }
 }

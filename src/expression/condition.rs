@@ -76,7 +76,8 @@ fn literal(value: &str, comparison: Comparison) -> Result<ExprNode, &'static str
     Ok(match Notation::plain().number_or_text(value.as_bytes()) {
         // Whether `$1,200` equals a cell is best told by its text, which the cell may share.
         Ok(Some(amount))
-            if (amount.is_percent || amount.currency.is_some()) && (comparison.orders() || !is_odd) =>
+            if (amount.is_percent || amount.currency.is_some())
+                && (comparison.orders() || !is_odd) =>
         {
             ExprNode::Amount(amount)
         }

@@ -67,8 +67,14 @@ impl ExprNode {
         match self {
             Self::Field(field) => Some(of_field(*field)),
             Self::Number(Number::Null) => None,
-            Self::Number(Number::Exact(number)) if matches!(number.parts(), Some((_, 0))) => Some(Kind::Int),
-            Self::Number(_) | Self::Amount(_) | Self::Seconds(_) | Self::Unary(..) | Self::Binary(..) => Some(Kind::Float),
+            Self::Number(Number::Exact(number)) if matches!(number.parts(), Some((_, 0))) => {
+                Some(Kind::Int)
+            }
+            Self::Number(_)
+            | Self::Amount(_)
+            | Self::Seconds(_)
+            | Self::Unary(..)
+            | Self::Binary(..) => Some(Kind::Float),
             Self::OfTime(function, _) => Some(function.kind()),
             Self::Text(_) | Self::OfText(..) => Some(Kind::Text),
             Self::Case(branches, otherwise) => {
@@ -102,7 +108,8 @@ impl ExprNode {
                 own => own,
             });
             let mixed = |all: Notation, own: Notation| match (all.decimals, own.decimals) {
-                (DecimalMark::Point, DecimalMark::Assumed) | (DecimalMark::Assumed, DecimalMark::Point) => {
+                (DecimalMark::Point, DecimalMark::Assumed)
+                | (DecimalMark::Assumed, DecimalMark::Point) => {
                     Notation { decimals: DecimalMark::Point, ..all.mixed(own) }
                 }
                 _ => all.mixed(own),
@@ -124,7 +131,9 @@ impl ExprNode {
             Self::OfText(_, nodes) => {
                 Notation { dates: common(&mut nodes.iter()).dates, ..Notation::default() }
             }
-            Self::OfTime(..) | Self::Seconds(_) => Notation { counts_seconds: true, ..Notation::default() },
+            Self::OfTime(..) | Self::Seconds(_) => {
+                Notation { counts_seconds: true, ..Notation::default() }
+            }
             _ => Notation::default(),
         }
     }
@@ -133,7 +142,14 @@ impl ExprNode {
     pub fn are_ordered_as_numbers(nodes: &[Self]) -> bool {
         let is_number = |node: &Self| match node {
             Self::Number(number) => !number.is_null(),
-            _ => matches!(node, Self::Unary(..) | Self::Binary(..) | Self::Length(_) | Self::Amount(_) | Self::Seconds(_)),
+            _ => matches!(
+                node,
+                Self::Unary(..)
+                    | Self::Binary(..)
+                    | Self::Length(_)
+                    | Self::Amount(_)
+                    | Self::Seconds(_)
+            ),
         };
         nodes.iter().any(is_number) && !nodes.iter().any(Self::is_quoted)
     }

@@ -88,7 +88,9 @@ impl Binary {
             (Self::Over | Self::Remainder, ..) if b.is_zero() => Ok(Number::Null),
             (Self::Power, ..) if a.is_zero() && b.is_negative() => Ok(Number::Null),
             (Self::Remainder, Number::Exact(a), Number::Exact(b)) => Number::exact(a.remainder(b)),
-            (Self::Over, Number::Exact(a), Number::Exact(b)) => Number::double(a.nearest_quotient(b)),
+            (Self::Over, Number::Exact(a), Number::Exact(b)) => {
+                Number::double(a.nearest_quotient(b))
+            }
             (Self::Plus, ..) => inexactly(|a, b| a + b),
             (Self::Minus, ..) => inexactly(|a, b| a - b),
             (Self::Times, ..) => inexactly(|a, b| a * b),
@@ -199,7 +201,8 @@ impl Number {
     }
 
     fn round(&self, places: i32, rounding: Rounding) -> Result<Self, Refusal> {
-        self.to_decimal().map_or(Ok(Self::Null), |number| Self::exact(number.round(places, rounding)))
+        self.to_decimal()
+            .map_or(Ok(Self::Null), |number| Self::exact(number.round(places, rounding)))
     }
 
     /// NULL has no order. Against a double, an exact number stands as its nearest double.
@@ -247,9 +250,7 @@ pub fn write_double(value: f64, out: &mut Vec<u8>) {
             out.write_all(itoa::Buffer::new().format(value as i64).as_bytes())
         }
         // This gives the same digits as `Display`, several times faster.
-        1e-4..1e15 => {
-            serde_json::to_writer(out, &value).map_err(Into::into)
-        }
+        1e-4..1e15 => serde_json::to_writer(out, &value).map_err(Into::into),
         1e-7..1e21 => write!(out, "{value}"),
         _ => write!(out, "{value:e}"),
     };

@@ -38,6 +38,9 @@ impl ClientSettings {
 
     /// Takes a property from the user.
     pub(super) fn add(&mut self, key: &str, value: &str) -> Result<()> {
+        // librdkafka takes each property of a topic with `topic.` in front, too.
+        let is_a_prefix = |rest: &&str| !rest.starts_with("metadata.") && *rest != "blacklist";
+        let key = key.strip_prefix("topic.").filter(is_a_prefix).unwrap_or(key);
         let key = ALIASES.iter().find(|(alias, _)| *alias == key).map_or(key, |(_, name)| name);
         if needs_openssl(key, &value.to_lowercase()) && !cfg!(feature = "kafka-tls") {
             return Err(Error::usage(

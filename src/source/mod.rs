@@ -1,5 +1,6 @@
 //! Where units come from. A source lets go of a unit only on its ack.
 
+mod checksum;
 pub mod inbox;
 mod own_output;
 mod paths;
@@ -10,4 +11,5 @@ pub mod tail;
 
 pub use own_output::{OutputKind, OwnOutput};
 pub use paths::{InputFile, PathChoice, Paths};
+pub use records::RecordStart;
 pub use stdin::StandardInput;

@@ -13,7 +13,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use walkdir::WalkDir;
 
-use super::records;
+use super::checksum;
 use super::retries::{Attempt, Retries};
 use super::{OutputKind, OwnOutput, StandardInput};
 use crate::base::{Cause, Error, NameGlob, Result, Shown};
@@ -172,7 +172,7 @@ impl InputFile {
         let about =
             (run.ledger.is_here() && !is_stdin(&self.path)).then(|| self.path.metadata().ok())?;
         let about = about.filter(|about| about.is_file())?;
-        Some(Arc::new(records::describe(File::open(&self.path).ok().as_ref(), &about, run)))
+        Some(Arc::new(checksum::describe(File::open(&self.path).ok().as_ref(), &about, run)))
     }
 }
 

@@ -1,41 +1,106 @@
-//! How a source describes a file to a ledger.
+//! `--record-start`: records of several lines, such as a message and its stack trace.
 
-use std::fs::{File, Metadata};
-use std::os::unix::fs::{FileExt, MetadataExt};
-use std::time::{Duration, SystemTime};
+use std::str::FromStr;
 
-use crate::sys::files;
-use crate::topology::Run;
-use crate::tuple::FileRecord;
+use regex::bytes::Regex;
 
-/// How coarse the times of a file system may be: one that has fractions of seconds, and any other.
-const FINE_TICK: Duration = Duration::from_millis(20);
-const COARSE_TICK: Duration = Duration::from_secs(2);
+use crate::base::{Cause, Fault};
+use crate::read::{Cutter, LineEnds};
+use crate::topology::{Emit, StageBuilder, Task, Work};
+use crate::tuple::{Batch, Fields, LINE, PerUnit, RowsBuilder, Shape, Span, Unit};
 
-/// Describes an open file, whose position stays where it is. `about` must be from before any of it
-/// was read.
-pub fn describe(file: Option<&File>, about: &Metadata, run: &Run) -> FileRecord {
-    // A file that was written in this very tick could be written again, and keep all its times.
-    let tick = if about.ctime_nsec() == 0 { COARSE_TICK } else { FINE_TICK };
-    let is_settled = files::changed(about) + tick < SystemTime::now();
-    FileRecord {
-        taken: FileRecord::now(),
-        bytes: about.len(),
-        version: is_settled.then(|| files::version(about)),
-        checksum: file.and_then(|file| checksum(file, about.len(), run)),
-        ..FileRecord::default()
+/// What the first line of a record matches. Any other line belongs to the record before it.
+#[derive(Clone, Debug)]
+pub struct RecordStart(Regex);
+
+impl FromStr for RecordStart {
+    type Err = regex::Error;
+
+    fn from_str(pattern: &str) -> Result<Self, Self::Err> {
+        Regex::new(pattern).map(Self)
     }
 }
 
-/// It gives up as soon as nobody wants it. A file that cannot be read will fail by itself.
-fn checksum(file: &File, size: u64, run: &Run) -> Option<String> {
-    let (mut hasher, mut buffer) = (blake3::Hasher::new(), Vec::new());
-    while run.ledger.wants_checksums() {
-        buffer.resize(size.clamp(1, 256 << 10) as usize, 0);
-        let count = file.read_at(&mut buffer, hasher.count()).ok()?;
-        if hasher.update(&buffer[..count]).count() >= size || count == 0 {
-            return Some(hasher.finalize().to_string());
-        }
+impl RecordStart {
+    /// Whether a line, without its end, begins a record.
+    pub fn matches(&self, line: &[u8]) -> bool {
+        self.0.is_match(line)
     }
-    None
+
+    /// What becomes of a stream of text: each record is one `line`.
+    pub fn output(text: &Shape) -> Shape {
+        text.with_rows(Fields::single(LINE))
+    }
+
+    /// Prepares the text, and gives the task that must follow to make records of it.
+    pub fn joiner(self, builder: &mut StageBuilder) -> Work {
+        let limit = builder.run.limits.record;
+        builder.prepare(Work::ordered(Cutter::new(LineEnds, limit)));
+        Work::ordered(RecordJoiner { start: self, limit, open: PerUnit::default() })
+    }
+}
+
+/// Takes whole lines, and keeps each unit's last record until the next begins.
+struct RecordJoiner {
+    start: RecordStart,
+    limit: usize,
+    open: PerUnit<OpenRecord>,
+}
+
+#[derive(Default)]
+struct OpenRecord {
+    /// Whole lines.
+    bytes: Vec<u8>,
+    line: u64,
+}
+
+impl OpenRecord {
+    fn move_to(&mut self, rows: &mut RowsBuilder) {
+        if let Some((_, record)) = self.bytes.split_last() {
+            rows.cells.push(Span::append(&mut rows.data, record));
+            rows.places.push(self.line);
+        }
+        self.bytes.clear();
+    }
+}
+
+fn send(mut rows: RowsBuilder, emit: &mut Emit) -> Result<(), Fault> {
+    if rows.cells.is_empty() {
+        return Ok(());
+    }
+    Ok(emit(Batch::Rows(rows.finish(&Fields::single(LINE))))?)
+}
+
+impl Task for RecordJoiner {
+    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+        let (text, mut rows) = (batch.into_text()?, RowsBuilder::default());
+        rows.data.reserve(text.bytes.len());
+        self.open.with(unit, OpenRecord::default, |open| {
+            for (number, line) in
+                (text.line..).zip(text.bytes.split_inclusive(|&byte| byte == b'\n'))
+            {
+                if open.bytes.is_empty() || self.start.matches(&line[..line.len() - 1]) {
+                    open.move_to(&mut rows);
+                    open.line = number;
+                }
+                open.bytes.extend_from_slice(line);
+                if open.bytes.len() > self.limit + 1 {
+                    let problem = format!(
+                        "a record is longer than {} bytes; check --record-start, or raise \
+                         --max-record if that is right",
+                        self.limit
+                    );
+                    return Err(Cause::bad(problem).at(std::mem::take(open).line));
+                }
+            }
+            Ok(())
+        })?;
+        send(rows, emit)
+    }
+
+    fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
+        let mut rows = RowsBuilder::default();
+        self.open.take(unit).unwrap_or_default().move_to(&mut rows);
+        send(rows, emit)
+    }
 }

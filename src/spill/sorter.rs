@@ -5,7 +5,7 @@ use super::merge::Runs;
 use super::record::{self, padded};
 use super::spool::Spool;
 use crate::base::Result;
-use crate::sys::{cores, simd};
+use crate::sys::{cores, vector};
 
 /// Takes records in any order, and gives them back in the order of their keys.
 ///
@@ -103,7 +103,7 @@ impl Sorter {
         key_at(self.starts.len() - 1).clone_into(last);
         for (index, &(_, start)) in self.starts.iter().enumerate() {
             if let Some(&(_, later)) = self.starts.get(index + 8) {
-                simd::prefetch(&self.buffer[later]);
+                vector::prefetch(&self.buffer[later]);
             }
             let (key, payload) = record_at(&self.buffer, start);
             run.push(key, payload)?;

@@ -21,8 +21,8 @@ use crate::tuple::{Content, Field, Fields, Flow, LINE, Shape, SourceFacts, Units
     long_about = "Read Kafka topics as a member of a consumer group. Each message's value is a \
         `line`. Offsets are committed only as far as everything before them has been acked.",
     after_help = "Examples:
-  tuplekit kafka events -b localhost:9092 then count --every 5s --state totals
-  tuplekit kafka events -b localhost:9092 --once --with key then count --by key"
+  tuplekit kafka events -b localhost:9092 --group words then count --every 5s --state totals
+  tuplekit kafka events -b localhost:9092 --group keys --once --with key then count --by key"
 )]
 pub struct Kafka {
     /// The topics to read
@@ -33,10 +33,10 @@ pub struct Kafka {
     #[command(flatten)]
     connection: ConnectionOptions,
 
-    /// The consumer group
-    #[arg(long, value_name = "NAME", default_value = "tuplekit")]
+    /// This job's own consumer group, which keeps its place in the topics (required)
+    #[arg(long, value_name = "NAME")]
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    group: String,
+    group: Option<String>,
 
     /// Where a partition with nothing committed begins
     #[arg(long, value_name = "WHERE", default_value = "earliest")]

@@ -43,7 +43,7 @@ pub struct Produce {
 
 impl Produce {
     fn destination(&self) -> Result<TopicTarget> {
-        TopicTarget::new(&self.topic, self.key.is_some(), self.connection.settings())
+        TopicTarget::new(&self.topic, self.connection.settings())
     }
 }
 

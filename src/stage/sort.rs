@@ -43,7 +43,7 @@ pub struct SortRows {
 
 impl SortRows {
     fn spec(&self) -> SortSpec {
-        SortSpec { by: self.by.concat(), reverse: self.reverse, top: self.top, total: self.total, any_currency: self.reading.any_currency }
+        SortSpec { by: self.by.concat(), reverse: self.reverse, top: self.top, total: self.total }
     }
 }
 
@@ -80,8 +80,7 @@ impl Stage for SortRows {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
-        let bad_rows = self.reading.bad_rows(builder);
-        self.spec().build(builder, bad_rows)
+        self.spec().build(builder)
     }
 
     fn is_total(&self) -> bool {

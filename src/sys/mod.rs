@@ -10,7 +10,6 @@ pub mod marks;
 pub mod memory;
 pub mod pipe;
 pub mod signals;
-pub use vector as simd;
 pub mod vector;
 pub mod writers;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::sys::simd::Lanes;
+use crate::sys::vector::Lanes;
 
 /// The first position in `part` whose byte is of the class, or else the end of `part`. It is
 /// fastest if `text` goes on after that.

@@ -25,15 +25,20 @@ pub type Objection = (Unreadable, String);
 
 impl NotationOptions {
     pub fn new(reading: &TableOptions) -> Result<Self> {
-        let TableOptions { decimal_comma, decimal_point, thousands, money, any_currency, .. } = *reading;
+        let TableOptions { decimal_comma, decimal_point, thousands, money, any_currency, .. } =
+            *reading;
         let decimals = match (decimal_comma, decimal_point) {
-            (true, true) => return Err(Error::usage("give --decimal-comma or --decimal-point, not both")),
+            (true, true) => {
+                return Err(Error::usage("give --decimal-comma or --decimal-point, not both"));
+            }
             (true, false) => DecimalMark::Comma,
             _ if decimal_point || thousands.is_some() => DecimalMark::Point,
             _ => DecimalMark::Unshown,
         };
         let dates = match (reading.day_first, reading.month_first) {
-            (true, true) => return Err(Error::usage("give --day-first or --month-first, not both")),
+            (true, true) => {
+                return Err(Error::usage("give --day-first or --month-first, not both"));
+            }
             (true, false) => DateOrder::DayFirst,
             (false, true) => DateOrder::MonthFirst,
             (false, false) => DateOrder::Unshown,
@@ -119,18 +124,24 @@ impl NotationOptions {
             Some(_) if has_comma && value.contains(&b',') => {
                 let start = data.len();
                 data.extend_from_within(cell.range());
-                data[start..].iter_mut().filter(|byte| **byte == b',').for_each(|byte| *byte = b'.');
+                data[start..]
+                    .iter_mut()
+                    .filter(|byte| **byte == b',')
+                    .for_each(|byte| *byte = b'.');
                 *cell = Span::new(start, data.len());
                 return Ok(());
             }
             Some(_) => return Ok(()),
-            None if is_number(value) && (notation.decimals.is_like_plain() || !value.contains(&b'.')) => {
+            None if is_number(value)
+                && (notation.decimals.is_like_plain() || !value.contains(&b'.')) =>
+            {
                 return Ok(());
             }
             None => {}
         }
         let may_be_text = !is_declared && self.numbers.is_none();
-        let read = if may_be_text { notation.number_or_text(value) } else { notation.number(value) };
+        let read =
+            if may_be_text { notation.number_or_text(value) } else { notation.number(value) };
         let mut amount = match read {
             Ok(Some(amount)) => amount,
             Ok(None) if is_declared => {

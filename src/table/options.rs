@@ -237,7 +237,8 @@ impl TableOptions {
 
     /// Whether any option says how to find fields, as against what to do with their rows.
     pub fn describes_a_table(&self) -> bool {
-        Self { bad_rows: None, rejects: None, numbers: None, any_currency: false, ..self.clone() } != Self::default()
+        Self { bad_rows: None, rejects: None, numbers: None, any_currency: false, ..self.clone() }
+            != Self::default()
     }
 
     /// The columns that give the `wanted` fields, if cells may come ready cut. They may not under
@@ -252,9 +253,28 @@ impl TableOptions {
 
     /// Only those that say how numbers, dates and nulls are written.
     pub fn of_values(&self) -> Self {
-        let Self { decimal_comma, decimal_point, thousands, money, any_currency, day_first, month_first, .. } = *self;
+        let Self {
+            decimal_comma,
+            decimal_point,
+            thousands,
+            money,
+            any_currency,
+            day_first,
+            month_first,
+            ..
+        } = *self;
         let null = self.null.clone();
-        Self { decimal_comma, decimal_point, thousands, money, any_currency, day_first, month_first, null, ..Self::default() }
+        Self {
+            decimal_comma,
+            decimal_point,
+            thousands,
+            money,
+            any_currency,
+            day_first,
+            month_first,
+            null,
+            ..Self::default()
+        }
     }
 
     pub fn bad_rows(&self, builder: &StageBuilder) -> Arc<BadRows> {

@@ -116,16 +116,16 @@ impl Parser {
         is_spaced: bool,
     ) -> Parsed {
         let untidied = rows.data.len();
-        let mut refused = values::tidy(&mut rows, fields.len(), layout, &layout.spec);
+        let mut refused = values::tidy(&mut rows, fields, layout);
         if layout.is_checked {
             let is_spaced = is_spaced && rows.data.len() == untidied;
-            refused.extend(types::mistyped(&mut rows, fields, is_spaced));
+            refused.extend(types::mistyped(&mut rows, fields, &layout.spec.notation, is_spaced));
         }
         refused.sort_by_key(|(row, _)| *row);
         refused.dedup_by_key(|(row, _)| *row);
         let rows = rows.finish(fields);
         let gone: Vec<usize> = refused.iter().map(|(row, _)| *row).collect();
-        let bad = Vec::from_iter(refused.into_iter().map(|(row, cause)| BadRow {
+        let bad = Vec::from_iter(refused.into_iter().map(|(row, (_, cause))| BadRow {
             place: rows.place(row),
             cause,
             text: origins.get(row).map_or(Vec::new(), |origin| origin.of(&rows.data).to_vec()),

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::notation::{NotationOptions, Objection};
-use crate::sys::simd::{Lanes, WIDTH};
 use crate::sys::vector;
 use crate::sys::vector::{Kernel, Vector};
+use crate::sys::vector::{Lanes, WIDTH};
 use crate::tuple::{Field, Fields, Kind, RowsBuilder, Span};
 use crate::value::Unreadable;
 use crate::value::number::{complaint, in_ascii, is_integer, is_number};

@@ -8,9 +8,9 @@ use super::csv::index::Separator;
 use super::layout::Layout;
 use super::notation::Objection;
 use super::spec::Syntax;
-use crate::sys::simd::{WIDTH, ones};
-use crate::sys::vector::{Kernel, Vector};
 use crate::sys::vector;
+use crate::sys::vector::{Kernel, Vector};
+use crate::sys::vector::{WIDTH, ones};
 use crate::tuple::{Fields, RowsBuilder, Span};
 use crate::write::guard;
 
@@ -41,7 +41,10 @@ pub fn tidy(rows: &mut RowsBuilder, fields: &Fields, layout: &Layout) -> Vec<(us
                 let composed = nfc.normalize_utf8(value).into_owned();
                 *cell = Span::append(&mut rows.data, composed.as_bytes()).json(cell.is_json());
             }
-            if rewrites && let Err(objection) = spec.notation.rewrite(cell, &mut rows.data, field, layout.is_sheet) {
+            if rewrites
+                && let Err(objection) =
+                    spec.notation.rewrite(cell, &mut rows.data, field, layout.is_sheet)
+            {
                 refused.push((index, objection));
             }
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
-use crate::base::{Error, Result, Shown, catch_panic};
+use crate::base::{Error, Metrics, Result, Shown, catch_panic};
 use crate::sys::lock;
 use crate::tuple::{LedgerNeeds, Unit, dropped_receipts};
 
@@ -48,6 +48,7 @@ pub struct Run {
     pub only_words_are_taken: AtomicBool,
     pub progress: OnceLock<Box<dyn ProgressDisplay>>,
     pub ledger: LedgerNeeds,
+    pub metrics: Metrics,
     failures: AtomicU64,
     stopping: AtomicBool,
     stop_hooks: Mutex<Vec<Box<dyn Fn() + Send>>>,
@@ -66,6 +67,7 @@ impl Run {
             only_words_are_taken: AtomicBool::new(false),
             progress: OnceLock::new(),
             ledger: LedgerNeeds::default(),
+            metrics: Metrics::default(),
             failures: AtomicU64::new(0),
             stopping: AtomicBool::new(false),
             stop_hooks: Mutex::default(),

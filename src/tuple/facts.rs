@@ -26,6 +26,9 @@ pub struct Facts {
     /// Whether it is a pipe among files, so that the rest of it may be long in coming.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_live: bool,
+    /// If it is a range of a log's lines: the first line of that log, which may be a header.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_line: Option<String>,
 }
 
 /// What an entry of `--profiles` says of reading a table.

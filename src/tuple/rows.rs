@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::Fields;
 use crate::base::{BadRow, Cause};
-use crate::value::{Notation, Unreadable};
 use crate::value::number::DecimalMark;
+use crate::value::{Notation, Unreadable};
 
 /// Where a value lies in its buffer. Buffers stay below 2 GiB, which leaves a bit for a flag.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -191,7 +191,8 @@ impl Rows {
         why: Unreadable,
         what: &str,
     ) -> Result<BadRow, Cause> {
-        let cause = self.fields[column].notation.complaint(name, self.value(row, column), why, what);
+        let cause =
+            self.fields[column].notation.complaint(name, self.value(row, column), why, what);
         match why {
             Unreadable::InDoubt => Err(Cause::bad(cause).at(self.place(row))),
             _ => Ok(self.bad(row, cause)),

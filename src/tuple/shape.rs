@@ -202,11 +202,3 @@ impl Shape {
         }
     }
 }
-
-impl std::ops::Deref for Shape {
-    type Target = SourceFacts;
-
-    fn deref(&self) -> &SourceFacts {
-        &self.source
-    }
-}

@@ -31,7 +31,8 @@ impl Evidence {
             shown.counts_seconds = is_number(cell) && !is_date_or_seconds(cell);
         }
         let is_settled = shown.decimals == DecimalMark::Point || self.has_decimal_comma;
-        let is_dull = |byte: &u8| byte.is_ascii_digit() || (is_settled && matches!(byte, b'.' | b','));
+        let is_dull =
+            |byte: &u8| byte.is_ascii_digit() || (is_settled && matches!(byte, b'.' | b','));
         if is_plain || cell.iter().all(is_dull) {
             return;
         }

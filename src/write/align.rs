@@ -22,9 +22,10 @@ impl Aligner {
         let find = || (rows.fields.clone(), columns(first, &rows.fields));
         match &self.latest.get_or_insert_with(find).1 {
             Some(columns) => {
-let fields = first.with_notations(columns.iter().map(|&at| rows.fields[at].notation));
-rows.project(columns, fields)
-}
+                let fields =
+                    first.with_notations(columns.iter().map(|&at| rows.fields[at].notation));
+                rows.project(columns, fields)
+            }
             None => rows,
         }
     }

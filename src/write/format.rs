@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{guard, html};
 use crate::sys::files;
-use crate::sys::simd::Lanes;
+use crate::sys::vector::Lanes;
 use crate::tuple::{FILE, Fields, Kind, LINE, Rows, RowsBuilder, Span, WORD};
 use crate::value::number::Decimal;
 

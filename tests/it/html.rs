@@ -60,7 +60,10 @@ fn counts_are_a_table_with_bars_and_a_section_for_each_file() {
     );
     assert_eq!(page.texts("dd")[..2], ["2 files, 2 lines", "6"]);
     let piped = Parsed::new(&dir.ok("tuplekit split a.txt b.txt | tuplekit count --to html"));
-    assert_eq!((piped.texts("td"), &piped.texts("dd")[..2]), (page.texts("td"), &page.texts("dd")[..2]));
+    assert_eq!(
+        (piped.texts("td"), &piped.texts("dd")[..2]),
+        (page.texts("td"), &page.texts("dd")[..2])
+    );
 }
 
 #[test]
@@ -218,7 +221,8 @@ fn windows_that_overlap_have_no_total() {
     let dir = Sandbox::new();
     dir.write("a.csv", "t,k\n0,a\n60,a\n");
     for (window, has_total) in [("1m", true), ("2m/1m", false)] {
-        let html = dir.ok(&format!("tuplekit count --by k --window {window} --time t a.csv --to html"));
+        let html =
+            dir.ok(&format!("tuplekit count --by k --window {window} --time t a.csv --to html"));
         assert_eq!(html.contains("Total"), has_total, "{html}");
     }
 }
@@ -228,7 +232,10 @@ fn it_gives_no_secret_away() {
     let dir = Sandbox::new();
     dir.write("in/a.txt", "w");
     let html = dir.ok("tuplekit pipe in -- env KEY=hunter2 cat then count --to html");
-    assert_eq!(Parsed::new(&html).texts("code"), ["tuplekit pipe in -- env … then count --to html"]);
+    assert_eq!(
+        Parsed::new(&html).texts("code"),
+        ["tuplekit pipe in -- env … then count --to html"]
+    );
     assert!(!dir.ok("tuplekit filter --where line!=password=x2 in --to html").contains("x2 "));
 
     dir.write("in/b.txt", b"\xff");

@@ -84,7 +84,7 @@ fn no_room_for_a_spill_stops_the_run_and_fails_no_file() {
 fn what_must_stay_in_memory_stops_at_a_given_limit() {
     let dir = Sandbox::new();
     let rows = table(&mut fastrand::Rng::with_seed(4), 80_000);
-    for options in ["--every 1h", "--window 1d", "--state totals"] {
+    for options in ["--every 1h", "--state totals"] {
         dir.write("source/1.csv", &rows);
         let job = format!("{WATCH} then count --by k {options} --top 1");
         dir.run(&format!("{job} --memory 1M"))

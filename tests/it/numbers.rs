@@ -75,7 +75,9 @@ fn a_cell_in_doubt_fails_its_file_until_an_option_decides() {
             refuses(table, script, &[cell, "--decimal-comma", "--decimal-point"]);
         }
         for (option, sum) in [("--decimal-comma", with_comma), ("--decimal-point", with_point)] {
-            let script = format!("tuplekit filter --where 'k != z' {option} < in | tuplekit summarize --sum v");
+            let script = format!(
+                "tuplekit filter --where 'k != z' {option} < in | tuplekit summarize --sum v"
+            );
             assert_eq!(gives(table, &script), format!("v_sum\n{sum}\n"));
         }
         // No reading of it is 7, and nothing is asked of it as a number.
@@ -120,7 +122,8 @@ fn values_are_passed_on_as_typed_and_computed_ones_have_a_point() {
         ("CASE WHEN k = 'a' THEN v ELSE v / 2 END", "1201.125"),
         ("greatest(v, v)", "1202.25"),
     ] {
-        let script = format!("tuplekit map --set \"v = {expression}\" < in | tuplekit summarize --sum v");
+        let script =
+            format!("tuplekit map --set \"v = {expression}\" < in | tuplekit summarize --sum v");
         assert_eq!(gives(table, &script), format!("v_sum\n{sum}\n"), "{expression}");
     }
     let declared = "tuplekit scheme --delimiter ';' --fields k,v:float --select v --to jsonl < in";
@@ -143,9 +146,14 @@ fn a_notation_follows_its_column_through_keys_lookups_and_sorts() {
         assert_eq!(dir.ok(&script), format!("v_sum\n{sum}\n"), "{script}");
     }
     let sorted = "tuplekit sort --total --by v de.csv us.csv";
-    assert_eq!(dir.ok(sorted), "file,k,v\nus.csv,d,0.25\nde.csv,b,\"0,5\"\nus.csv,c,1.200\nde.csv,a,1.200\n");
+    assert_eq!(
+        dir.ok(sorted),
+        "file,k,v\nus.csv,d,0.25\nde.csv,b,\"0,5\"\nus.csv,c,1.200\nde.csv,a,1.200\n"
+    );
     // In one table, nothing tells the two apart any more.
-    dir.run(&format!("{sorted} then summarize --total --sum v")).expect_code(1).expect_stderr(&["1.200"]);
+    dir.run(&format!("{sorted} then summarize --total --sum v"))
+        .expect_code(1)
+        .expect_stderr(&["1.200"]);
 }
 
 #[test]
@@ -177,22 +185,31 @@ fn one_result_has_one_currency() {
         format!("tuplekit scheme --money a.csv b.csv | tuplekit {total}"),
         format!("tuplekit map --set 'v = v * 1' a.csv b.csv | tuplekit {total}"),
         format!("tuplekit map --set 'v = v * 1' both.csv then {total}"),
-        "tuplekit summarize --sum v a.csv b.csv | tuplekit summarize --total --sum v_sum".to_owned(),
+        "tuplekit summarize --sum v a.csv b.csv | tuplekit summarize --total --sum v_sum"
+            .to_owned(),
         "tuplekit sort --total --by v a.csv b.csv".to_owned(),
     ] {
         let outcome = dir.run(&script).expect_code(1).expect_stderr(&["€", "$", "--any-currency"]);
         assert!(!outcome.stdout.contains("13"), "{script}");
     }
     assert_eq!(dir.ok("tuplekit summarize --sum v a.csv b.csv"), "file,v_sum\na.csv,6\nb.csv,7\n");
-    assert_eq!(dir.ok(&format!("tuplekit scheme a.csv b.csv | tuplekit {total} --any-currency")), "v_sum\n13\n");
-    assert_eq!(dir.ok(&format!("tuplekit filter --where 'v = $7' both.csv then {total}")), "v_sum\n7\n");
+    assert_eq!(
+        dir.ok(&format!("tuplekit scheme a.csv b.csv | tuplekit {total} --any-currency")),
+        "v_sum\n13\n"
+    );
+    assert_eq!(
+        dir.ok(&format!("tuplekit filter --where 'v = $7' both.csv then {total}")),
+        "v_sum\n7\n"
+    );
 }
 
 #[test]
 fn a_state_keeps_its_currency_from_run_to_run() {
     for options in ["", "--window 1mo --time t"] {
         let dir = Sandbox::new();
-        let run = format!("tuplekit watch in --once --settle 0s then summarize --sum v --state state {options}");
+        let run = format!(
+            "tuplekit watch in --once --settle 0s then summarize --sum v --state state {options}"
+        );
         dir.write("in/a.csv", "t,v\n2026-03-01,5\n");
         dir.ok(&run);
         dir.write("in/b.csv", "t,v\n2026-03-01,€6\n");
@@ -243,7 +260,9 @@ fn json_keeps_its_types_and_its_numbers_their_point() {
 #[test]
 fn top_gives_the_groups_with_the_highest_first_figure() {
     let table = "k,v\na,-1\nb,9\nc,10\nd,\ne,9\ne,0\n";
-    let top = |options: &str| gives(table, &format!("tuplekit summarize --by k {options} --to lines < in"));
+    let top = |options: &str| {
+        gives(table, &format!("tuplekit summarize --by k {options} --to lines < in"))
+    };
     assert_eq!(top("--sum v --count --top 9"), "c\t10\t1\nb\t9\t1\ne\t9\t2\na\t-1\t1\nd\t\t1\n");
     assert_eq!(top("--median v --top 2 --sort key"), "b\t9\nc\t10\n");
     assert_eq!(top("--count --sum v --top 1"), "e\t2\t9\n");

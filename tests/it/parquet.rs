@@ -56,7 +56,10 @@ fn what_only_whole_rows_or_the_first_rows_show_is_as_in_the_twin() {
     ] {
         let dir = with_table(twin);
         let command = "tuplekit summarize --count --sum paid";
-        assert_eq!(dir.ok(&format!("{command} < in/orders")), dir.ok(&format!("{command} < twin.csv")));
+        assert_eq!(
+            dir.ok(&format!("{command} < in/orders")),
+            dir.ok(&format!("{command} < twin.csv"))
+        );
     }
 }
 
@@ -105,7 +108,8 @@ fn one_that_expands_without_bound_meets_the_limit() {
     let dir = Sandbox::new();
     let schema = parquet::schema::parser::parse_message_type("message m { required binary k; }");
     let (schema, settings) = (schema.unwrap().into(), Default::default());
-    let mut file = parquet::file::writer::SerializedFileWriter::new(Vec::new(), schema, settings).unwrap();
+    let mut file =
+        parquet::file::writer::SerializedFileWriter::new(Vec::new(), schema, settings).unwrap();
     let mut group = file.next_row_group().unwrap();
     let mut column = group.next_column().unwrap().unwrap();
     // The dictionary has the value once.
@@ -132,10 +136,17 @@ fn folders_give_fields_however_the_files_are_named() {
 fn files_of_other_writers_give_the_results_of_their_twin() {
     let dir = written_by_others("twins");
     assert_eq!(dir.list("parquet").len(), 17);
-    for stage in ["scheme", "summarize --by town,day --count --sum price,units --max score", "count --by tags"] {
+    for stage in [
+        "scheme",
+        "summarize --by town,day --count --sum price,units --max score",
+        "count --by tags",
+    ] {
         let expected = dir.ok(&format!("tuplekit {stage} < twin.csv"));
         for name in dir.list("parquet") {
-            assert!(dir.ok(&format!("tuplekit {stage} < parquet/{name}")) == expected, "{stage}: {name}");
+            assert!(
+                dir.ok(&format!("tuplekit {stage} < parquet/{name}")) == expected,
+                "{stage}: {name}"
+            );
         }
     }
 }

@@ -15,8 +15,16 @@ const MARKS: [(&str, &str); 7] =
 const CURRENCIES: [&str; 5] = ["@", "@", "$@", "@ €", "CHF @"];
 const SIGNS: [&str; 4] = ["-@", "-@", "(@)", "@-"];
 const DATES: [&str; 10] = [
-    "%F", "%Y/%m/%d", "%-d %b %Y", "%B %-d, %Y", "%d-%b-%y", "%d.%m.%Y", "%Y年%-m月%-d日",
-    "%d/%m/%Y", "%-m/%-d/%y", "%d-%m-%Y",
+    "%F",
+    "%Y/%m/%d",
+    "%-d %b %Y",
+    "%B %-d, %Y",
+    "%d-%b-%y",
+    "%d.%m.%Y",
+    "%Y年%-m月%-d日",
+    "%d/%m/%Y",
+    "%-m/%-d/%y",
+    "%d-%m-%Y",
 ];
 
 struct Sale {
@@ -47,7 +55,8 @@ impl Habit {
     }
 
     fn save(&self, sales: &[Sale]) -> String {
-        let mut text = self.delimiter.map_or(String::new(), |mark| format!("id{mark}day{mark}amount\n"));
+        let mut text =
+            self.delimiter.map_or(String::new(), |mark| format!("id{mark}day{mark}amount\n"));
         for (id, sale) in sales.iter().enumerate() {
             let cells = [sale.day.strftime(self.date).to_string(), self.amount(sale.cents)];
             let [day, amount] = cells.map(|cell| match self.delimiter {
@@ -85,7 +94,12 @@ impl Habit {
 }
 
 fn plain(cents: i64) -> String {
-    let text = format!("{}{}.{:02}", if cents < 0 { "-" } else { "" }, cents.abs() / 100, cents.abs() % 100);
+    let text = format!(
+        "{}{}.{:02}",
+        if cents < 0 { "-" } else { "" },
+        cents.abs() / 100,
+        cents.abs() % 100
+    );
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
@@ -125,12 +139,17 @@ fn every_spelling_gives_the_clean_result_or_a_message() {
             delimiter: rng.choice([Some(','), Some(';'), Some('\t'), None]).unwrap(),
         };
         // Whole amounts and early days show nothing, so evidence comes late or never.
-        let (rows, telling) = (rng.choice([1, 3, 40, 700]).unwrap(), rng.choice([0, 2, 50]).unwrap());
+        let (rows, telling) =
+            (rng.choice([1, 3, 40, 700]).unwrap(), rng.choice([0, 2, 50]).unwrap());
         let sale = |_| {
             let [has_cents, is_late] = [(); 2].map(|()| rng.u8(..100) < telling);
             let size = rng.choice([999, 99_999]).unwrap();
-            let day = date(2026, rng.i8(1..=6), 1) + rng.i32(0..if is_late { 28 } else { 12 }).days();
-            Sale { day, cents: 100 * rng.i64(-size..size) + if has_cents { rng.i64(1..100) } else { 0 } }
+            let day =
+                date(2026, rng.i8(1..=6), 1) + rng.i32(0..if is_late { 28 } else { 12 }).days();
+            Sale {
+                day,
+                cents: 100 * rng.i64(-size..size) + if has_cents { rng.i64(1..100) } else { 0 },
+            }
         };
         let sales = Vec::from_iter((0..rows).map(sale));
         dir.write("in", habit.save(&sales));

@@ -123,7 +123,7 @@ fn running_totals_begin_with_what_was_saved_and_never_printed() {
 }
 
 #[test]
-fn open_windows_survive_and_closed_ones_stay_closed() {
+fn open_windows_survive_and_closed_ones_are_amended() {
     let dir = Sandbox::new();
     dir.write("source/1.csv", "t,k\n5,a\n65,a\n");
     let first = dir.pipeline(&[&format!("{WATCH} then {BY_MINUTE}")]);
@@ -135,8 +135,8 @@ fn open_windows_survive_and_closed_ones_stay_closed() {
     dir.write("source/2.csv", "t,k\n6,a\n66,a\n");
     dir.run(&format!("{ONCE} then {BY_MINUTE}"))
         .expect_code(0)
-        .expect_stdout("window,k,count\n1970-01-01T00:01:00Z,a,2\n")
-        .expect_stderr(&["1 late row"]);
+        .expect_stdout("window,k,count\n1970-01-01T00:00:00Z,a,2\n1970-01-01T00:01:00Z,a,2\n")
+        .expect_silence();
 }
 
 #[test]

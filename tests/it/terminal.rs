@@ -101,7 +101,12 @@ fn each_count_shows_its_first_rows_unless_more_are_asked_for() {
     assert_eq!(lines[21], "… 10 more rows; --to table shows them all");
     assert_eq!(lines[42], "… 1 more row; --to table shows them all");
     assert_eq!(shown(&dir, 80, "count --total a b c").len(), 1 + 21);
-    for whole in ["count a --to table", "count a --top 50", "count a then sort --by word --top 50", "split a"] {
+    for whole in [
+        "count a --to table",
+        "count a --top 50",
+        "count a then sort --by word --top 50",
+        "split a",
+    ] {
         assert_eq!(shown(&dir, 80, whole).len(), 1 + 30, "{whole}");
     }
 }

@@ -83,13 +83,19 @@ fn a_date_in_any_spelling_is_that_time() {
         ("2026-03-01 09:00:00 UTC", "03-01T09:00"),
         ("13/03/26 9:00 GMT", "03-13T09:00"),
     ];
-    dir.write("in", String::from_iter(spellings.map(|(cell, _)| format!("{{\"t\":\"{cell}\"}}\n"))));
+    dir.write(
+        "in",
+        String::from_iter(spellings.map(|(cell, _)| format!("{{\"t\":\"{cell}\"}}\n"))),
+    );
     assert_eq!(
         dir.ok("tuplekit map --set \"t = strftime(t, '%FT%R')\" --to lines < in"),
         String::from_iter(spellings.map(|(_, time)| format!("2026-{time}\n")))
     );
     dir.write("in", "t\n1 Jan 69\n1 Jan 68\n");
-    assert_eq!(dir.ok("tuplekit summarize --min t --max t --to lines < in"), "1969-01-01\t2068-01-01\n");
+    assert_eq!(
+        dir.ok("tuplekit summarize --min t --max t --to lines < in"),
+        "1969-01-01\t2068-01-01\n"
+    );
 }
 
 #[test]
@@ -100,11 +106,15 @@ fn day_or_month_first_is_what_the_column_shows_or_a_message() {
     dir.write("both.csv", "t,k\n13/01/2026,a\n01/13/2026,a\n");
     let by_month = "tuplekit count --by k --window 1mo --time t --to lines";
     assert_eq!(dir.ok(&format!("{by_month} shown.csv")), "2026-01-01T00:00:00Z\ta\t2\n");
-    dir.run(&format!("{by_month} both.csv")).expect_code(1).expect_stderr(&["line 3", "01/13/2026"]);
+    dir.run(&format!("{by_month} both.csv"))
+        .expect_code(1)
+        .expect_stderr(&["line 3", "01/13/2026"]);
     for stage in [by_month, "tuplekit sort --by t", "tuplekit filter --where 't > 2026-02'"] {
-        dir.run(&format!("{stage} --bad-rows skip doubt.csv"))
-            .expect_code(1)
-            .expect_stderr(&["01/03/2026", "--day-first", "--month-first"]);
+        dir.run(&format!("{stage} --bad-rows skip doubt.csv")).expect_code(1).expect_stderr(&[
+            "01/03/2026",
+            "--day-first",
+            "--month-first",
+        ]);
     }
     for (test, kept) in [
         ("--where 't = 01/03/2026'", "01/03/2026"),
@@ -112,7 +122,10 @@ fn day_or_month_first_is_what_the_column_shows_or_a_message() {
         ("--day-first --where 't > 15/03/2026'", "02/04/2026"),
         ("--month-first --if \"t IN ('2026-01-03', 'x')\"", "01/03/2026"),
     ] {
-        assert_eq!(dir.ok(&format!("tuplekit filter {test} < doubt.csv")), format!("t,k\n{kept},a\n"));
+        assert_eq!(
+            dir.ok(&format!("tuplekit filter {test} < doubt.csv")),
+            format!("t,k\n{kept},a\n")
+        );
     }
 }
 
@@ -124,8 +137,10 @@ fn the_first_and_the_last_time_say_as_much_as_the_cells() {
         dir.run("tuplekit summarize --min t --max t --to lines < in")
     };
     extremes("2026-03-13\n28.02.2026\nNA").expect_stdout("2026-02-28\t2026-03-13\n");
-    extremes("2026-03-13\n2026-03-13 08:00:00.5").expect_stdout("2026-03-13T00:00:00\t2026-03-13T08:00:00.5\n");
-    extremes("2026-03-13T01:00+02:00\n2026-03-12T23:30Z").expect_stdout("2026-03-12T23:00:00Z\t2026-03-12T23:30:00Z\n");
+    extremes("2026-03-13\n2026-03-13 08:00:00.5")
+        .expect_stdout("2026-03-13T00:00:00\t2026-03-13T08:00:00.5\n");
+    extremes("2026-03-13T01:00+02:00\n2026-03-12T23:30Z")
+        .expect_stdout("2026-03-12T23:00:00Z\t2026-03-12T23:30:00Z\n");
     extremes("2026-03-13\n7").expect_code(1).expect_stderr(&["times and numbers"]);
 }
 
@@ -133,10 +148,17 @@ fn the_first_and_the_last_time_say_as_much_as_the_cells() {
 fn day_numbers_short_years_and_abbreviations_are_not_guessed() {
     let dir = Sandbox::new();
     dir.write("in.csv", "t,k\n46082,a\n46082.75,a\n");
-    dir.run(&format!("{BY_DAY} in.csv")).expect_code(1).expect_stderr(&["46082", "--time-format excel"]);
-    assert!(dir.ok(&format!("{BY_DAY} --time-format excel in.csv")).ends_with("2026-03-01T00:00:00Z,a,2\n"));
+    dir.run(&format!("{BY_DAY} in.csv"))
+        .expect_code(1)
+        .expect_stderr(&["46082", "--time-format excel"]);
+    assert!(
+        dir.ok(&format!("{BY_DAY} --time-format excel in.csv"))
+            .ends_with("2026-03-01T00:00:00Z,a,2\n")
+    );
     dir.write("in.csv", "t,k\n13/03/26,a\n");
-    dir.run(&format!("{BY_DAY} --time-format %d/%m/%Y in.csv")).expect_code(1).expect_stderr(&["%y"]);
+    dir.run(&format!("{BY_DAY} --time-format %d/%m/%Y in.csv"))
+        .expect_code(1)
+        .expect_stderr(&["%y"]);
     // That night has half past two twice.
     dir.write("in.csv", "t,k\n2026-10-25 02:30 CEST,a\n2026-10-25 02:30 CET,a\n");
     let by_hour = "tuplekit count --by k --window 1h --time t --to lines in.csv --tz";

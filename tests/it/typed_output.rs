@@ -87,7 +87,10 @@ fn files_are_finished_once_the_result_is_whole_and_one_that_fails_is_not_in_it()
         assert_eq!(dir.list("source"), ["a", "b"]);
         dir.write("source/c", "k,x\nc,1\nc\n");
         dir.run(&format!("{script} > all")).expect_code(1);
-        assert_eq!(dir.ok("tuplekit scheme --no-formula-guard < all"), "file,k,x,Y\na,007,1,\nb,=b,,2\n");
+        assert_eq!(
+            dir.ok("tuplekit scheme --no-formula-guard < all"),
+            "file,k,x,Y\na,007,1,\nb,=b,,2\n"
+        );
         assert_eq!(dir.list("finished"), ["a", "b"]);
     }
 }
@@ -98,7 +101,9 @@ fn out_writes_one_for_each_file_and_knows_a_replay() {
         let dir = Sandbox::new();
         for _ in 0..2 {
             dir.write("source/a", "w w");
-            dir.ok(&format!("tuplekit watch source --once --settle 0s then count --to {format} --out r"));
+            dir.ok(&format!(
+                "tuplekit watch source --once --settle 0s then count --to {format} --out r"
+            ));
         }
         assert_eq!(dir.list("r"), [format!("a.{format}")]);
         assert_eq!(dir.ok("tuplekit summarize --total r"), "word,count\nw,2\n");
@@ -108,7 +113,9 @@ fn out_writes_one_for_each_file_and_knows_a_replay() {
 #[test]
 fn what_a_sheet_cannot_hold_is_an_error_and_nothing_is_acked() {
     let dir = Sandbox::new();
-    for (content, limit) in [("x\n".repeat(1 << 20), "1,048,576 rows"), ("x".repeat(32_768), "32,767")] {
+    for (content, limit) in
+        [("x\n".repeat(1 << 20), "1,048,576 rows"), ("x".repeat(32_768), "32,767")]
+    {
         dir.write("source/a", "w");
         dir.write("source/b", content);
         let run = dir.run("tuplekit watch source --once --settle 0s --to xlsx");

@@ -1,5 +1,7 @@
 //! `--window`, by event time and by arrival.
 
+mod late;
+
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
@@ -105,41 +107,6 @@ fn finite_input_has_no_late_row_whatever_its_order() {
 }
 
 #[test]
-fn a_window_closes_once_time_has_passed_its_end_by_the_lag() {
-    let dir = Sandbox::new();
-    let mut count = dir.pipeline(&[&format!("tuplekit {BY_MINUTE} --lag 10s --rejects late.csv")]);
-    count.feed("t,k\n5,a\n65,b\n129.999,c\n");
-    count.wait_for_stdout("00:00:00Z,a,1\n");
-    count.feed("59,late\n119,b\n130,c\n");
-    count.wait_for_stdout("00:01:00Z,b,2\n");
-    count.wait_until("the late row to be kept", || dir.exists("late.csv"));
-    count
-        .finish()
-        .expect_code(0)
-        .expect_stdout("window,k,count\n1970-01-01T00:00:00Z,a,1\n1970-01-01T00:01:00Z,b,2\n1970-01-01T00:02:00Z,c,2\n")
-        .expect_stderr(&["1 late row", "line 5", "--lag"]);
-    let rejects = csv_rows(&dir.read("late.csv"));
-    assert!(
-        rejects.len() == 2 && rejects[1][1] == "5" && rejects[1][3].contains("late"),
-        "{rejects:?}"
-    );
-}
-
-#[test]
-fn a_row_is_in_all_its_sliding_windows_or_is_reported() {
-    let dir = Sandbox::new();
-    let mut count = dir.pipeline(&["tuplekit count --by k --window 20s/10s --time t"]);
-    count.feed("t,k\n5,a\n12,a\n");
-    count.wait_for_stdout("23:59:50Z,a,1\n");
-    count.feed("7,late\n");
-    let outcome = count.finish().expect_code(0).expect_stderr(&["1 late row"]);
-    assert!(
-        !outcome.stdout.contains("late") && outcome.stdout.contains("00:00:00Z,a,2\n"),
-        "{outcome}"
-    );
-}
-
-#[test]
 fn times_are_epoch_seconds_rfc_3339_or_of_a_given_format() {
     let dir = Sandbox::new();
     let expected = "window,k,count\n2017-06-07T07:41:00Z,a,3\n";
@@ -171,17 +138,6 @@ fn a_time_that_cannot_be_read_is_a_bad_row() {
         .expect_code(0)
         .expect_stdout("window,k,count\n1970-01-01T00:00:00Z,a,1\n")
         .expect_stderr(&["3 bad rows"]);
-}
-
-#[test]
-fn the_first_late_row_of_a_live_stream_is_reported_at_once() {
-    let dir = Sandbox::new();
-    let mut count = dir.pipeline(&[&format!("tuplekit {BY_MINUTE}")]);
-    count.feed("t,k\n5,a\n70,a\n");
-    count.wait_for_stdout("00:00:00Z,a,1");
-    count.feed("6,a\n");
-    count.wait_for_stderr("skipped 1 late row");
-    assert_eq!(count.finish().expect_code(0).stderr.lines().count(), 1);
 }
 
 #[test]

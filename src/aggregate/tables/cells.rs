@@ -39,8 +39,8 @@ impl Cells {
     #[inline(always)]
     pub fn prefetch(&self, group: usize) {
         let first = group.wrapping_mul(self.blank.len());
-        crate::sys::simd::prefetch_at(&self.all, first);
-        crate::sys::simd::prefetch_at(
+        crate::sys::vector::prefetch_at(&self.all, first);
+        crate::sys::vector::prefetch_at(
             &self.all,
             first.wrapping_add(self.blank.len()).wrapping_sub(1),
         );

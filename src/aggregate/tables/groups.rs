@@ -3,12 +3,12 @@
 use super::cells::Cells;
 use super::columns::Columns;
 use super::group::{Group, Values};
-use super::keys::{Entry, Key, KeyTable};
 use super::numbers::NumberColumn;
 use super::spec::GroupSpec;
 use super::summary::Summary;
 use crate::base::Result;
-use crate::sys::simd;
+use crate::keys::{Entry, Key, KeyTable};
+use crate::sys::vector;
 use crate::tuple::Span;
 use crate::value::number::Decimal;
 
@@ -85,7 +85,7 @@ impl GroupTable {
     /// Adds a row for each key. `numbers` has those of each field, where it needs any.
     pub fn add_rows(&mut self, keys: &[Span], buffer: &[u8], numbers: &[Option<NumberColumn>]) {
         if self.figures.columns.is_empty() {
-            return simd::with_best_instructions(
+            return vector::with_best_instructions(
                 #[inline(always)]
                 || {
                     let add = |_: &Span, count: &mut u64| *count = count.saturating_add(1);
@@ -112,7 +112,7 @@ impl GroupTable {
     }
 
     fn groups_at(&mut self, keys: &[Span], buffer: &[u8]) -> Vec<u32> {
-        simd::with_best_instructions(
+        vector::with_best_instructions(
             #[inline(always)]
             || {
                 self.groups_of(

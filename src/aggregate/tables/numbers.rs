@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::quantity::Dimension;
-use crate::sys::simd;
+use crate::sys::vector;
 use crate::tuple::{Rows, Span};
 pub use crate::value::number::MOST_PLACES;
 use crate::value::number::{Decimal, DecimalMark, PlainReader, read_grouped};
@@ -31,7 +31,7 @@ impl NumberColumn {
     /// With a `zone`, whose abbreviations they may have, times are read too, as epoch seconds.
     pub fn read(rows: &Rows, column: usize, zone: Option<&TimeZone>) -> Self {
         let mark = rows.fields[column].notation.decimals;
-        simd::with_best_instructions(
+        vector::with_best_instructions(
             #[inline(always)]
             || match mark.is_like_plain() {
                 // With a constant, the usual loop has no test of the mark.
@@ -80,7 +80,8 @@ impl NumberColumn {
             match read {
                 Ok(Some((number, dimension))) => {
                     self.times += usize::from(matches!(dimension, Some(Dimension::Time(_))));
-                    let is_new = |&new: &Dimension| self.dimensions.last().is_none_or(|last| last.1 != new);
+                    let is_new =
+                        |&new: &Dimension| self.dimensions.last().is_none_or(|last| last.1 != new);
                     self.dimensions.extend(dimension.filter(is_new).map(|new| (row, new)));
                     if let short @ Some(_) = number.short() {
                         return short;
@@ -102,9 +103,11 @@ fn time(
     notation: &Notation,
     zone: Option<&TimeZone>,
 ) -> Result<(Decimal, Option<Dimension>), Unreadable> {
-    let (zone, written) = zone.and_then(|zone| Some((zone, WrittenTime::parse(cell)?))).ok_or(Unreadable::Other)?;
+    let (zone, written) =
+        zone.and_then(|zone| Some((zone, WrittenTime::parse(cell)?))).ok_or(Unreadable::Other)?;
     let (precision, utc) = (written.precision(), TimeZone::UTC);
-    let time = written.timestamp(notation.dates, if precision == Precision::Zoned { zone } else { &utc })?;
+    let time = written
+        .timestamp(notation.dates, if precision == Precision::Zoned { zone } else { &utc })?;
     let seconds = match time.subsec_nanosecond() {
         0 => time.as_second().into(),
         _ => Decimal::new(time.as_nanosecond(), 9),

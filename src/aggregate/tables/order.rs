@@ -73,7 +73,9 @@ impl<'a> ResultSorter<'a> {
             self.write_figure(first, &group);
             // A group that lacks the figure comes last.
             self.rank.push(u8::from(self.cell.is_empty()));
-            if let Some(figure) = Decimal::from_written(&self.cell).or_else(|| Decimal::parse(&self.cell)) {
+            if let Some(figure) =
+                Decimal::from_written(&self.cell).or_else(|| Decimal::parse(&self.cell))
+            {
                 rank::push_decimal(&figure, &mut self.rank);
                 rank::invert(&mut self.rank[1..]);
             }

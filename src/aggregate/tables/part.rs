@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use super::composite::{self, KeyKinds};
 use super::group::{Group, GroupRecord, VisitRecord};
 use super::groups::GroupFigures;
-use super::keys::{Entry, Key};
 use super::numbers::NumberColumn;
 use super::order::{ResultSorter, RowOutput, write_sorted};
 use super::ranking;
 use super::shard::Shard;
 use super::sharded::ShardedTable;
 use super::spec::GroupSpec;
+use crate::keys::{Entry, Key};
 use crate::spill::{MergedRuns, Runs, record};
 
 use crate::base::{BadRow, Error, Fault, Result};
@@ -55,7 +55,7 @@ impl Part {
             return self.add_weighted(rows, key_columns, weights);
         }
         let fields = self.spec.fields.iter().zip(inputs);
-        let read = |column| NumberColumn::read(rows, column);
+        let read = |column| NumberColumn::read(rows, column, None);
         let cells: Vec<_> = fields
             .clone()
             .map(|((_, needs), &column)| needs.numbers().then(|| read(column)))
@@ -63,7 +63,9 @@ impl Part {
 
         let mut bad = Vec::new();
         for (((name, _), &column), cells) in fields.zip(&cells) {
-            bad.extend(cells.iter().flat_map(|cells| &cells.bad).map(|&row| (row, name, column)));
+            bad.extend(
+                cells.iter().flat_map(|cells| &cells.bad).map(|&(row, _)| (row, name, column)),
+            );
         }
         if !bad.is_empty() {
             // A row is added whole or not at all, and is blamed for its first bad field.

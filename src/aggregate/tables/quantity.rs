@@ -24,7 +24,9 @@ impl Dimension {
     #[inline]
     pub fn and(self, other: Self, field: &str) -> Result<Self, String> {
         match (self, other) {
-            (Self::Amount(own), Self::Amount(other)) if own != other => Err(own.clash(other, field)),
+            (Self::Amount(own), Self::Amount(other)) if own != other => {
+                Err(own.clash(other, field))
+            }
             (Self::Amount(Currency::SEVERAL), _) | (_, Self::Amount(Currency::SEVERAL)) => {
                 Err(Currency::SEVERAL.clash(Currency::SEVERAL, field))
             }
@@ -60,7 +62,9 @@ impl Quantity {
     /// Checks that the rows with the `other` quantities can go with those that have their `own`.
     pub fn admit(own: &[Self], other: &[Self]) -> Result<(), Cause> {
         let mut pairs = own.iter().zip(other);
-        pairs.try_for_each(|(a, b)| a.dimension.and(b.dimension, &a.field).map(drop).map_err(Cause::bad))
+        pairs.try_for_each(|(a, b)| {
+            a.dimension.and(b.dimension, &a.field).map(drop).map_err(Cause::bad)
+        })
     }
 
     /// Joins what [`Self::admit`] has passed. A state from before they were kept has none of its own.

@@ -8,12 +8,12 @@ use std::iter::once;
 
 use rayon::prelude::*;
 
-use super::keys::{KeyTable, short_bytes, with_sortable_key};
 use super::order::{RowOutput, overflow};
 use super::shard::Shard;
 use super::spec::{Ranking, Sort};
 use crate::base::Fault;
-use crate::sys::simd::prefetch_all;
+use crate::keys::{KeyTable, short_bytes, with_sortable_key};
+use crate::sys::vector::prefetch_all;
 
 /// The memory that it needs beside the tables.
 pub const BYTES_A_KEY: usize = size_of::<LongCount>();

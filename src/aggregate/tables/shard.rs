@@ -7,7 +7,7 @@ use super::spec::GroupSpec;
 use super::summary::Summary;
 use crate::base::{Error, Result};
 use crate::spill::{MergedRuns, Reservation, Runs, Spool, sort_by_bytes, word_at};
-use crate::sys::simd;
+use crate::sys::vector;
 use crate::value::number::Decimal;
 use crate::value::rank;
 
@@ -104,7 +104,7 @@ impl Shard {
         };
         for (index, (_, entry)) in order.iter().enumerate() {
             if let Some((_, later)) = order.get(index + 8) {
-                later.key.with_bytes(&buffers, simd::prefetch_all);
+                later.key.with_bytes(&buffers, vector::prefetch_all);
                 table.figures.prefetch(later.value);
             }
             entry.key.with_bytes(&buffers, |key| {

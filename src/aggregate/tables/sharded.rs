@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use super::group::Group;
 use super::groups::{GroupFigures, GroupTable};
-use super::keys::{Entry, Key};
 use super::numbers::NumberColumn;
 use super::shard::Shard;
 use super::spec::GroupSpec;
 use crate::base::Result;
+use crate::keys::{Entry, Key};
 use crate::sys::{cores, lock};
 use crate::tuple::Span;
 

@@ -140,7 +140,17 @@ impl GroupSpec {
             }
         }
         let budget = Budget::process();
-        Self { figures, fields, ranking: None, leaders: None, any_currency: false, zone: TimeZone::UTC, merges_counts: false, budget, may_spill: true }
+        Self {
+            figures,
+            fields,
+            ranking: None,
+            leaders: None,
+            any_currency: false,
+            zone: TimeZone::UTC,
+            merges_counts: false,
+            budget,
+            may_spill: true,
+        }
     }
 
     /// How many groups are shown, unless all are.
@@ -160,7 +170,8 @@ impl GroupSpec {
             let mut column = figure.column();
             match dimension {
                 Dimension::Amount(currency) => {
-                    (column.notation.currency, column.notation.implies_currency) = (Some(currency), true);
+                    (column.notation.currency, column.notation.implies_currency) =
+                        (Some(currency), true);
                 }
                 Dimension::Time(_) => column.kind = Kind::Text,
                 Dimension::Nothing | Dimension::Number => {}

@@ -6,8 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::value::{Notation, Unreadable, quantity};
 use crate::value::time::TimeFormat;
+use crate::value::{Notation, Unreadable, quantity};
 
 #[derive(Clone, Debug)]
 pub enum Clock {

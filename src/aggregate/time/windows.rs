@@ -198,7 +198,7 @@ impl Windows {
             let end = (start + 1..rows.len()).find(|&row| rows.value(row, column) != value);
             let run = start..end.unwrap_or(rows.len());
             start = run.end;
-            match self.clock.read(value, &zone) {
+            match self.clock.read(value, &rows.fields[column].notation, &zone) {
                 Ok(time) => {
                     placed.latest =
                         placed.latest.max(Some(time).filter(|time| *time <= believable));
@@ -209,7 +209,7 @@ impl Windows {
                         .or_default()
                         .extend(run);
                 }
-                Err(cause) => placed.bad.extend(run.map(|row| rows.bad(row, cause.clone()))),
+                Err((_, cause)) => placed.bad.extend(run.map(|row| rows.bad(row, cause.clone()))),
             }
         }
         placed

@@ -98,9 +98,9 @@ impl Evaluator<'_> {
                 written.clear();
                 let notation = value.notation(&notation);
                 let outcome = match format.read(text, &notation, &zone) {
-                    Ok(time) => {
-                        function.write(time, &mut written).map_err(|error| (Unreadable::Other, error.to_string()))
-                    }
+                    Ok(time) => function
+                        .write(time, &mut written)
+                        .map_err(|error| (Unreadable::Other, error.to_string())),
                     Err(why) => Err((why, format.complaint((name, &notation), text, why, remedy))),
                 };
                 (previous, result) = match outcome {

@@ -29,7 +29,11 @@ struct Side<'a> {
 /// One value, as a comparison sees it.
 enum Operand {
     /// A number, or NULL.
-    Number { number: Number, currency: Option<Currency>, is_percent: bool },
+    Number {
+        number: Number,
+        currency: Option<Currency>,
+        is_percent: bool,
+    },
     Text(Span),
     Unreadable(Span, Unreadable),
 }
@@ -56,7 +60,11 @@ impl Side<'_> {
     fn operand(&self, position: usize, has_truths: bool, data: &[u8]) -> Operand {
         let span = match (self.node, &self.column, self.plain(position, data)) {
             (ExprNode::Amount(amount), _, Some(number)) => {
-                return Operand::Number { number, currency: amount.currency, is_percent: amount.is_percent };
+                return Operand::Number {
+                    number,
+                    currency: amount.currency,
+                    is_percent: amount.is_percent,
+                };
             }
             (_, Column::Texts(texts), None) => texts[position],
             (.., number) => return number.unwrap_or(Number::Null).into(),
@@ -166,7 +174,10 @@ impl Evaluator<'_> {
     ) -> Vec<Option<Ordering>> {
         let mut dates = [Vec::new(), Vec::new()];
         let orders = rows.iter().enumerate().map(|(position, &row)| {
-            match left.plain(position, self.data).and_then(|a| Some((a, right.plain(position, self.data)?))) {
+            match left
+                .plain(position, self.data)
+                .and_then(|a| Some((a, right.plain(position, self.data)?)))
+            {
                 Some((a, b)) => a.compare(&b),
                 None => self.order_any([left, right], (position, row), matters, &mut dates),
             }
@@ -186,18 +197,25 @@ impl Evaluator<'_> {
         let has_truths = sides.iter().any(|side| matches!(side.column, Column::Truths(_)));
         let operands = sides.map(|side| side.operand(position, has_truths, self.data));
         let (side, text, why) = match &operands {
-            [Num { number: Number::Null, .. }, _] | [_, Num { number: Number::Null, .. }] => return None,
+            [Num { number: Number::Null, .. }, _] | [_, Num { number: Number::Null, .. }] => {
+                return None;
+            }
             [
                 Num { number: a, currency: own, is_percent: a_is_percent },
                 Num { number: b, currency: other, is_percent: b_is_percent },
             ] => {
                 if let Some((own, other)) = own.zip(*other).filter(|(own, other)| own != other) {
                     if matters {
-                        self.fail(row, format!("an amount in {own} cannot be ordered against one in {other}"));
+                        self.fail(
+                            row,
+                            format!("an amount in {own} cannot be ordered against one in {other}"),
+                        );
                     }
                     return (!matters).then_some(Ordering::Less);
                 }
-                for (is_percent, number, side) in [(a_is_percent, b, sides[1]), (b_is_percent, a, sides[0])] {
+                for (is_percent, number, side) in
+                    [(a_is_percent, b, sides[1]), (b_is_percent, a, sides[0])]
+                {
                     if *is_percent && side.is_bare_above_one() {
                         let problem = format!(
                             "a percentage is compared with {number}, and 100% is 1; write {number}%"
@@ -320,18 +338,23 @@ impl Evaluator<'_> {
         for node in values {
             let next = self.branch(node, rows);
             let next = self.as_texts(next, rows);
-            let side = |node, texts: &[Span]| {
-                Side { node, notation, column: Column::Texts(texts.to_vec()), is_literal: false }
+            let side = |node, texts: &[Span]| Side {
+                node,
+                notation,
+                column: Column::Texts(texts.to_vec()),
+                is_literal: false,
             };
             let (new, so_far) = (side(node, &next), side(whole, &best));
             let orders = if is_text {
-                let order = |(&row, (&a, &b))| self.order_texts([&new, &so_far], [a, b], row, &mut dates);
+                let order =
+                    |(&row, (&a, &b))| self.order_texts([&new, &so_far], [a, b], row, &mut dates);
                 rows.iter().zip(next.iter().zip(&best)).map(order).collect()
             } else {
                 self.order(&new, &so_far, true, rows)
             };
             for ((best, next), order) in best.iter_mut().zip(next).zip(orders) {
-                let gives_way = best.len() == 0 || (order.is_none() && is_missing(best.of(self.data)));
+                let gives_way =
+                    best.len() == 0 || (order.is_none() && is_missing(best.of(self.data)));
                 if next.len() > 0 && (gives_way || order == Some(wanted)) {
                     *best = next;
                 }

@@ -59,7 +59,13 @@ impl Evaluator<'_> {
 
     /// A cell that is no plain number.
     #[inline(never)]
-    fn amount(&mut self, row: usize, node: &ExprNode, text: Span, notation: &Notation) -> Option<Number> {
+    fn amount(
+        &mut self,
+        row: usize,
+        node: &ExprNode,
+        text: Span,
+        notation: &Notation,
+    ) -> Option<Number> {
         let amount = match text.notation(notation).number(text.of(self.data)) {
             Ok(amount) => amount?,
             Err(why) => return self.refuse_as(row, node, text, why, "a number"),
@@ -69,7 +75,8 @@ impl Evaluator<'_> {
             && !notation.any_currency
             && self.found.other_currency.as_ref().is_none_or(|(known, _)| row < *known)
         {
-            self.found.other_currency = Some((row, first.clash(own, self.name(node).unwrap_or("…"))));
+            self.found.other_currency =
+                Some((row, first.clash(own, self.name(node).unwrap_or("…"))));
         }
         Some(Number::Exact(amount.value))
     }
@@ -103,9 +110,13 @@ impl Evaluator<'_> {
             Column::Texts(texts) => {
                 let notation = self.notation(node);
                 let read = rows.iter().zip(texts).map(|(&row, span)| {
-                    spelt_truth(span.of(self.data)).or_else(|| match span.notation(&notation).number(span.of(self.data)) {
-                        Ok(amount) => Some(amount?.value.sign().is_ne()),
-                        Err(why) => self.refuse_as(row, node, span, why, "true, false or a number"),
+                    spelt_truth(span.of(self.data)).or_else(|| {
+                        match span.notation(&notation).number(span.of(self.data)) {
+                            Ok(amount) => Some(amount?.value.sign().is_ne()),
+                            Err(why) => {
+                                self.refuse_as(row, node, span, why, "true, false or a number")
+                            }
+                        }
                     })
                 });
                 read.collect()

@@ -58,8 +58,8 @@ impl<'a> Evaluator<'a> {
             data: Arc::make_mut(&mut rows.data),
             cells: &rows.cells,
             width,
- fields: &rows.fields,
- empty_terms: Vec::new(),
+            fields: &rows.fields,
+            empty_terms: Vec::new(),
             names,
             columns,
             found,
@@ -76,7 +76,9 @@ impl<'a> Evaluator<'a> {
                 )
             }
             ExprNode::Number(number) => Column::Numbers(vec![number.clone(); rows.len()]),
-            ExprNode::Amount(amount) => Column::Numbers(vec![Number::Exact(amount.value.clone()); rows.len()]),
+            ExprNode::Amount(amount) => {
+                Column::Numbers(vec![Number::Exact(amount.value.clone()); rows.len()])
+            }
             ExprNode::Seconds(duration) => self.seconds(duration, rows),
             ExprNode::Truth(truth) => Column::Truths(vec![Some(*truth); rows.len()]),
             ExprNode::Text(text) => {
@@ -110,7 +112,9 @@ impl<'a> Evaluator<'a> {
             ExprNode::All(conditions) => self.until(false, conditions, rows),
             ExprNode::Any(conditions) => self.until(true, conditions, rows),
             ExprNode::Case(branches, otherwise) => self.case(branches, otherwise, rows),
-            ExprNode::Coalesce(values) => self.coalesce(values, ExprNode::are_ordered_as_numbers(values), rows),
+            ExprNode::Coalesce(values) => {
+                self.coalesce(values, ExprNode::are_ordered_as_numbers(values), rows)
+            }
             ExprNode::Extreme(wanted, values) => self.extreme(node, *wanted, values, rows),
             ExprNode::OfText(function, arguments) => self.of_text(function, arguments, rows),
             ExprNode::OfTime(function, time) => self.of_time(function, time, rows),
@@ -251,7 +255,9 @@ impl<'a> Evaluator<'a> {
     ) -> Option<T> {
         let value = value.of(self.data);
         let cause = match self.name(node) {
-            None if why == Unreadable::Other => format!("the computed value {} is not {what}", excerpt(value)),
+            None if why == Unreadable::Other => {
+                format!("the computed value {} is not {what}", excerpt(value))
+            }
             field => self.notation(node).complaint(field.unwrap_or("…"), value, why, what),
         };
         self.fail_as(row, why, cause);

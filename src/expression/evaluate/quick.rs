@@ -6,7 +6,7 @@
 use super::evaluator::Evaluator;
 use crate::expression::node::ExprNode;
 use crate::expression::number::{Binary, Number, write_double};
-use crate::sys::simd;
+use crate::sys::vector;
 use crate::tuple::Span;
 use crate::value::number::{MOST_PLACES, PlainReader, write_plain};
 
@@ -62,13 +62,14 @@ impl Evaluator<'_> {
 
     fn shorts(&self, node: &ExprNode) -> Option<Vec<Short>> {
         match node {
-            ExprNode::Field(field) => simd::with_best_instructions(
+            ExprNode::Field(field) => vector::with_best_instructions(
                 #[inline(always)]
                 || {
                     let reader = PlainReader::wide(self.notation(node).decimals);
                     let mut numbers = vec![NULL; self.cells.len() / self.width];
                     let (column, data) = (self.columns[*field], &self.data[..]);
-                    for (number, row) in numbers.iter_mut().zip(self.cells.chunks_exact(self.width)) {
+                    for (number, row) in numbers.iter_mut().zip(self.cells.chunks_exact(self.width))
+                    {
                         if row[column].len() > 0 {
                             *number = reader.read(data, row[column].range())?;
                         }
@@ -137,6 +138,7 @@ fn aligned(a: Short, b: Short) -> Option<(i64, i64, u8)> {
         powers
     };
     let places = a.1.max(b.1);
-    let widened = |(digits, own): Short| digits.checked_mul(*POWERS.get(usize::from(places - own))?);
+    let widened =
+        |(digits, own): Short| digits.checked_mul(*POWERS.get(usize::from(places - own))?);
     Some((widened(a)?, widened(b)?, places))
 }

@@ -24,13 +24,12 @@ pub(super) const GLANCE: Duration = Duration::from_millis(2);
 #[derive(Clone)]
 pub struct TopicTarget {
     topic: String,
-    has_keys: bool,
     settings: ClientSettings,
 }
 
 impl TopicTarget {
     /// Refuses properties that it cannot honour, without a connection.
-    pub fn new(topic: &str, has_keys: bool, mut settings: ClientSettings) -> Result<Self> {
+    pub fn new(topic: &str, mut settings: ClientSettings) -> Result<Self> {
         let forbidden = [
             ("acks", settings.given("acks").is_some_and(|acks| !["all", "-1"].contains(&acks))),
             ("transactional.id", settings.given("transactional.id").is_some()),
@@ -49,7 +48,7 @@ impl TopicTarget {
         let longest = settings.number("message.max.bytes").unwrap_or(0);
         settings.prefer("queue.buffering.max.kbytes", &(16384 + longest / 1024).to_string());
         settings.prefer("allow.auto.create.topics", "false");
-        Ok(Self { topic: topic.to_owned(), has_keys, settings })
+        Ok(Self { topic: topic.to_owned(), settings })
     }
 
     /// The most bytes that a key and a value may have together.
@@ -130,7 +129,8 @@ impl Producer {
     fn try_send(&self, key: &[u8], value: &[u8], number: usize) -> Result<bool> {
         let mut message =
             BaseRecord::with_opaque_to(&self.destination.topic, number).payload(value);
-        message.key = self.destination.has_keys.then_some(key);
+        // Messages with an empty key would all go to one partition.
+        message.key = Some(key).filter(|key| !key.is_empty());
         match self.client.send(message) {
             Ok(()) => Ok(true),
             // With nothing on its way, the message alone is more than the queue holds.

@@ -10,6 +10,7 @@ use rdkafka::error::RDKafkaErrorCode as Code;
 
 use super::assignment::HeldPartitions;
 use super::commits::Committer;
+use super::lag::LagWatch;
 use super::member::Member;
 use super::progress::Partitions;
 use super::range::{OffsetRange, Range};
@@ -54,6 +55,7 @@ pub struct Consumer<'a> {
     wake_sender: &'a dyn Fn(),
     partitions: Partitions,
     committer: Committer<'a>,
+    lag: LagWatch,
     /// Ranges that the sender has had no room for.
     ready: VecDeque<Range>,
     last_handover: Instant,
@@ -75,6 +77,7 @@ impl<'a> Consumer<'a> {
             wake_sender,
             partitions: Partitions::default(),
             committer: Committer::new(spec, cx),
+            lag: LagWatch::new(cx),
             ready: VecDeque::new(),
             last_handover: Instant::now(),
             leave_by: None,
@@ -88,6 +91,7 @@ impl<'a> Consumer<'a> {
             member.join()?;
             let reason = self.take_part(&member);
             self.committer.send(&member, &mut self.partitions);
+            self.lag.publish(&member, &self.partitions);
             self.partitions.values_mut().for_each(|progress| progress.is_assigned = false);
             match reason? {
                 LeaveReason::Done => return Ok(()),
@@ -114,6 +118,9 @@ impl<'a> Consumer<'a> {
                 None => self.committer.send(member, &mut self.partitions),
             }
             assignment.take_offer(&mut self.partitions)?;
+            if self.leave_by.is_none() {
+                self.lag.look(member, &self.partitions);
+            }
             self.hand_over();
             let is_blocked = !self.ready.is_empty();
             let is_read = self.spec.once && !is_blocked && assignment.is_read(&self.partitions);

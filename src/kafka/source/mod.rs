@@ -12,6 +12,7 @@
 mod assignment;
 mod commits;
 mod consumer;
+mod lag;
 mod member;
 mod progress;
 mod range;

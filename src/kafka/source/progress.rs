@@ -148,10 +148,15 @@ impl PartitionProgress {
         self.log.rewound_from = None;
     }
 
+    /// The offset before which everything has been acked.
+    pub fn acked(&self) -> Option<i64> {
+        let gathered = self.rows.places.first().map(|&offset| offset as i64);
+        self.unacked.keys().next().copied().or(gathered).or(self.read)
+    }
+
     /// The offset to commit, if it would be news.
     pub fn to_commit(&self) -> Option<i64> {
-        let gathered = self.rows.places.first().map(|&offset| offset as i64);
-        let acked = self.unacked.keys().next().copied().or(gathered).or(self.read);
+        let acked = self.acked();
         // A commit past the end is the only sign of a rewind. It stays until an ack shows that no
         // state objects.
         acked.filter(|_| acked > self.committed && self.log.rewound_from.is_none())

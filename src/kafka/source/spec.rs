@@ -22,7 +22,7 @@ pub struct ConsumerSpec {
     pub settings: ClientSettings,
     /// With no name twice.
     pub topics: Vec<String>,
-    pub group: String,
+    pub group: Option<String>,
     pub start: FirstOffset,
     pub once: bool,
     pub commits: bool,
@@ -53,7 +53,21 @@ impl ConsumerSpec {
         if given("group.protocol").as_deref() != Some("consumer") {
             settings.prefer("session.timeout.ms", "10000");
         }
-        settings.prefer("group.id", &self.group);
+        match &self.group {
+            Some(group) => settings.prefer("group.id", group),
+            None if settings.given("group.id").is_some() => {}
+            // A preview commits nothing, and must take no partition from a job.
+            None if !self.commits => {
+                settings.set("group.id", &format!("tuplekit-preview-{:x}", crate::sys::random()));
+            }
+            None => {
+                return Err(Error::usage(
+                    "name this job's consumer group with --group: two jobs in one group each miss \
+                     what the other reads. A job that named none before 0.3.0 goes on with \
+                     `--group tuplekit`",
+                ));
+            }
+        }
         settings.prefer("fetch.queue.backoff.ms", "5");
         settings.prefer("queued.max.messages.kbytes", "16384");
         settings.set("enable.auto.commit", "false");

@@ -18,7 +18,7 @@ use super::scanner::Scanner;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
 use crate::base::{Cause, OrStop, Remedy, Result, Shown};
 use crate::read::{FileReader, ReadAhead, WaitingFile, read_failure};
-use crate::source::records;
+use crate::source::checksum;
 use crate::source::retries::{Attempt, Retries};
 use crate::sys::dir::Dir;
 use crate::sys::writers::{Writers, writers};
@@ -274,7 +274,7 @@ impl WatchLoop<'_> {
             return None;
         }
         let about = file.map_or_else(|| self.holder().metadata(&taken.name), File::metadata);
-        let mut record = records::describe(file, &about.ok()?, run);
+        let mut record = checksum::describe(file, &about.ok()?, run);
         record.folder = self.kept_in.as_ref().map(|dir| dir.to_string_lossy().into_owned());
         if let Some((claims, claim)) =
             lock(self.in_flight).claims.as_ref().zip(taken.claim.as_ref())

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::os::unix::fs::FileExt;
 
 use super::listing::FoundFile;
 use crate::read::{ByteStream, Compression};
@@ -27,22 +27,18 @@ struct Decoded {
 impl LogContent {
     /// Opens the file, unless its name has passed to another since it was listed.
     pub fn open(found: &FoundFile) -> io::Result<Option<Self>> {
-        let file = match File::options().read(true).custom_flags(libc::O_NONBLOCK).open(&found.path)
-        {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            opened => opened?,
-        };
-        if FoundFile::new(found.path.clone(), &file.metadata()?).key != found.key {
-            return Ok(None);
-        }
+        found.open()?.map(|file| Self::of(file, found.extent.size)).transpose()
+    }
+
+    /// The content of a file that is open, and has not been read.
+    pub fn of(file: File, size: u64) -> io::Result<Self> {
         let failure = |cause: crate::base::Cause| io::Error::other(cause.message);
-        let stream =
-            ByteStream::new(file.try_clone()?, Some(found.extent.size)).map_err(failure)?;
+        let stream = ByteStream::new(file.try_clone()?, Some(size)).map_err(failure)?;
         let decoder = Compression::of(stream.head()).map(|format| format.decoder(stream));
         let decoder = decoder.transpose().map_err(failure)?;
         let decoded =
             decoder.map(|decoder| Decoded { decoder, kept: Vec::new(), start: 0, damage: None });
-        Ok(Some(Self { file, decoded }))
+        Ok(Self { file, decoded })
     }
 
     pub fn is_compressed(&self) -> bool {

@@ -3,17 +3,18 @@
 //! Such a file must wait: read as a log of its own, it would repeat every line. Content alone
 //! cannot tell it from a second log that begins alike, so its name and its age decide.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::io;
 use std::time::Duration;
 
+use foldhash::HashMap;
+
 use super::content::{CHUNK, LogContent};
-use super::listing::{FileKey, FoundFile, Listing};
+use super::heads::{Heads, MOST_COMPARED};
+use super::listing::{FoundFile, Listing};
 
 /// A file under a name of its own is no copy once it has been quiet this long, or is this old.
 const QUIET: Duration = Duration::from_secs(2);
 const OLD: Duration = Duration::from_secs(60);
-const HEAD: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Originality {
@@ -24,28 +25,70 @@ pub enum Originality {
     Copy,
 }
 
-/// Compares the files of one listing, and reads each one's first bytes only once.
+/// Compares the files of one listing.
 pub struct CopyFinder<'a> {
     listing: &'a Listing,
-    heads: HashMap<FileKey, Vec<u8>>,
+    heads: &'a mut Heads,
+    /// Each list is in path order.
+    by_name: HashMap<&'a [u8], Vec<&'a FoundFile>>,
+    /// All files in the order of their heads, once that is needed.
+    by_head: Option<Vec<&'a FoundFile>>,
     /// Whether a file may be [`Originality::TooNewToTell`].
     is_patient: bool,
 }
 
 impl<'a> CopyFinder<'a> {
-    pub fn new(listing: &'a Listing, is_patient: bool) -> Self {
-        Self { listing, heads: HashMap::new(), is_patient }
+    pub fn new(listing: &'a Listing, heads: &'a mut Heads, is_patient: bool) -> Self {
+        let mut by_name = HashMap::<_, Vec<_>>::default();
+        listing.files.iter().for_each(|file| by_name.entry(file.name()).or_default().push(file));
+        Self { listing, heads, by_name, by_head: None, is_patient }
+    }
+
+    /// Whether a file has the name of a rotation of another.
+    pub fn is_rotation(&self, file: &FoundFile) -> bool {
+        file.name_stems().any(|stem| self.by_name.contains_key(stem))
+    }
+
+    /// The files that it is named after. Of very many, those whose paths are nearest to its own.
+    fn namesakes(&self, file: &FoundFile) -> Vec<&'a FoundFile> {
+        let nearest = |all: &Vec<&'a FoundFile>| {
+            let own = all.partition_point(|other| other.path.as_os_str() < file.path.as_os_str());
+            let first = own.saturating_sub(MOST_COMPARED / 2);
+            all[first..all.len().min(first + MOST_COMPARED)].to_vec()
+        };
+        file.name_stems().filter_map(|stem| self.by_name.get(stem)).flat_map(nearest).collect()
+    }
+
+    /// Some of the files that begin with `head`, unless one has been renamed since the listing.
+    fn beginning_with(&mut self, head: &[u8]) -> Option<Vec<&'a FoundFile>> {
+        if self.by_head.is_none() {
+            let mut files = Vec::from_iter(&self.listing.files);
+            // A file that cannot be read is reported in its own turn.
+            files.iter().try_for_each(|file| self.heads.read(file).transpose().map(drop))?;
+            files.sort_by_key(|file| self.heads.get(file));
+            self.by_head = Some(files);
+        }
+        let files = self.by_head.as_ref()?;
+        let later = &files[files.partition_point(|file| self.heads.get(file) < Some(head))..];
+        let is_alike =
+            |file: &&FoundFile| self.heads.get(file).is_some_and(|own| own.starts_with(head));
+        Some(later.iter().copied().take(MOST_COMPARED).take_while(is_alike).collect())
     }
 
     /// A file's originality, unless it or another has been renamed since the listing.
     pub fn originality(&mut self, file: &FoundFile) -> io::Result<Option<Originality>> {
-        let Some(head) = self.head(file)?.map(<[u8]>::to_vec) else { return Ok(None) };
+        let Some(head) = self.heads.read(file)?.map(<[u8]>::to_vec) else { return Ok(None) };
         let is_new = self.is_patient && file.quiet_for() < QUIET && file.age() < Some(OLD);
         // So few bytes may be half of a compressed file's mark.
         let is_stub = file.extent.size < 8 && !head.contains(&b'\n');
         let mut originality =
             if is_new && is_stub { Originality::TooNewToTell } else { Originality::Original };
-        for other in &self.listing.files {
+        let mut others = self.namesakes(file);
+        if is_new {
+            let Some(alike) = self.beginning_with(&head) else { return Ok(None) };
+            others.extend(alike);
+        }
+        for other in others {
             // A copy is written after its original was made, or else is given its time.
             let may_be_source = other.key != file.key
                 && !other.is_named_after(file)
@@ -55,7 +98,7 @@ impl<'a> CopyFinder<'a> {
                 false if may_be_source && is_new => Originality::TooNewToTell,
                 _ => continue,
             };
-            let is_alike = match self.head(other) {
+            let is_alike = match self.heads.read(other) {
                 Ok(None) => None,
                 Ok(Some(theirs)) if if_alike > originality && theirs.starts_with(&head) => {
                     is_prefix(file, other)?
@@ -70,14 +113,6 @@ impl<'a> CopyFinder<'a> {
             }
         }
         Ok(Some(originality))
-    }
-
-    fn head(&mut self, file: &FoundFile) -> io::Result<Option<&[u8]>> {
-        if let Entry::Vacant(unread) = self.heads.entry(file.key) {
-            let Some(mut content) = LogContent::open(file)? else { return Ok(None) };
-            unread.insert(content.read_at(0, HEAD)?);
-        }
-        Ok(self.heads.get(&file.key).map(Vec::as_slice))
     }
 }
 

@@ -64,6 +64,11 @@ impl Fingerprint {
         Ok(start + bytes.len() as u64 == self.length && crc32fast::hash(&bytes) == self.ending)
     }
 
+    /// The checksums of its first 1, 2, 4 bytes and so on.
+    pub fn beginnings(&self) -> &[u32] {
+        &self.beginnings
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
         (self.length, self.whole) == (other.length, other.whole)
     }

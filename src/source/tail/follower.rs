@@ -1,18 +1,18 @@
 //! `tail` as a source: it sends each log's new lines in ranges, and saves how far they are acked.
 
-use std::collections::HashMap;
-
+use std::collections::{HashMap, HashSet};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::backlog::LogBacklog;
 use super::lines::{LineFormat, LineRange};
 use super::listing::PathGlob;
 use super::log::{Log, NextLines};
 use super::offsets::{self, OffsetsFolder};
 use super::rotation::{KnownLogs, RotationState};
-use crate::base::{Cause, Error, Remedy, Result, Shown};
+use crate::base::{Cause, Error, Remedy, Result, Shown, plural};
 use crate::source::retries::{Attempt, Retries};
 use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{AckId, Answer, Batch, Identity, Label, Unit, Units};
@@ -24,9 +24,12 @@ const MOST_BLOCKS: usize = 4 * RANGE_BLOCKS;
 /// Up to this length a log's fingerprint is synced before its lines are sent, so that after a crash
 /// it is not taken for another with the same header.
 const WELL_KNOWN: u64 = 16 << 10;
+/// The bytes of the ranges that may wait for one such sync.
+const MOST_UNSYNCED: u64 = 4 << 20;
 const SAVE_PERIOD: Duration = Duration::from_millis(250);
 const LONGEST_TURN: Duration = Duration::from_secs(2);
 const POLL_PERIOD: Duration = Duration::from_millis(50);
+const LONGEST_POLL_PERIOD: Duration = Duration::from_millis(700);
 
 /// Where the files that are there at the first run are begun.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -52,8 +55,11 @@ struct FollowLoop<'a> {
     feed: &'a mut Feed,
     known: KnownLogs<'a>,
     offsets: Option<OffsetsFolder>,
-    last_save: Instant,
+    backlog: Option<LogBacklog>,
+    next_save: Instant,
     last_send: Instant,
+    /// The ranges that wait for their logs' fingerprints to be synced, and their bytes.
+    unsynced: (Vec<LineRange>, u64),
     sent: HashMap<AckId, Attempt<LineRange>>,
     /// The blocks of the ranges in `sent`.
     blocks: usize,
@@ -76,8 +82,10 @@ impl Source for Follower {
             is_resuming: saved.is_some() && !self.once,
             known: KnownLogs::new(&self.globs, cx, self.once, saved.unwrap_or_default()),
             offsets,
-            last_save: Instant::now(),
+            backlog: cx.run.metrics.are_wanted().then(|| LogBacklog::new(&self.globs, cx)),
+            next_save: Instant::now() + SAVE_PERIOD,
             last_send: Instant::now(),
+            unsynced: Default::default(),
             sent: HashMap::new(),
             blocks: 0,
             retries: Retries::default(),
@@ -133,7 +141,7 @@ impl FollowLoop<'_> {
                 break;
             }
             // However many files there are, looking at them takes a small share of the time.
-            let due = started + POLL_PERIOD.max((cost * 10).min(Duration::from_secs(2)));
+            let due = started + POLL_PERIOD.max((cost * 8).min(LONGEST_POLL_PERIOD));
             while Instant::now() < due && !self.cx.run.is_stopping() {
                 self.poll_answers(due.saturating_duration_since(Instant::now()).min(POLL_PERIOD))?;
             }
@@ -154,27 +162,67 @@ impl FollowLoop<'_> {
         Ok(())
     }
 
-    /// Sends every log as far as it was listed, oldest first, unless a rotation comes between.
+    /// Sends every log as far as it was listed, unless a rotation or a stop comes between.
     fn send_round(&mut self) -> Result<bool> {
         for log in self.known.logs.iter_mut().filter(|_| self.follower.once) {
             log.limit = log.limit.or(log.file().and(log.end()));
         }
-        for index in 0..self.known.logs.len() {
+        let mut behind = Some(Vec::from_iter(0..self.known.logs.len()));
+        while let Some(logs) = behind.take_if(|logs| !logs.is_empty()) {
+            behind = self.take_turns(logs)?;
+            self.send_unsynced()?;
+        }
+        Ok(behind.is_some())
+    }
+
+    /// Sends a range of each of these logs, oldest first, and gives those that have more. So a
+    /// backlog in one log holds up no other, and windows close at the pace of the slowest. Only
+    /// the rotations of one log keep their order, as do all logs under `--once`.
+    fn take_turns(&mut self, logs: Vec<usize>) -> Result<Option<Vec<usize>>> {
+        let (mut behind, mut families) = (Vec::new(), HashSet::new());
+        let family = |log: &Log| log.file().map(|file| file.family().to_vec());
+        for index in logs {
+            if !families.is_empty() && families.contains(&family(&self.known.logs[index])) {
+                behind.push(index);
+                continue;
+            }
             loop {
-                while self.is_full() && !self.cx.run.is_stopping() {
-                    self.poll_answers(POLL_PERIOD)?;
-                }
-                if self.cx.run.is_stopping() {
-                    return Ok(false);
+                if !self.await_room()? {
+                    return Ok(None);
                 }
                 match self.send_range(index)? {
-                    None => self.poll_answers(Duration::ZERO)?,
-                    Some(NextLines::Moved) => return Ok(false),
-                    Some(_) => break,
+                    None if self.follower.once => continue,
+                    None => {
+                        families.insert(family(&self.known.logs[index]));
+                        behind.push(index);
+                    }
+                    Some(NextLines::Moved) => return Ok(None),
+                    Some(_) => {}
                 }
+                break;
             }
         }
-        Ok(true)
+        Ok(Some(behind))
+    }
+
+    /// Waits until another range may be sent, and says whether the run goes on.
+    fn await_room(&mut self) -> Result<bool> {
+        while self.is_full() && !self.cx.run.is_stopping() {
+            self.poll_answers(POLL_PERIOD)?;
+        }
+        Ok(!self.cx.run.is_stopping())
+    }
+
+    fn send_unsynced(&mut self) -> Result<()> {
+        let (ranges, _) = std::mem::take(&mut self.unsynced);
+        if !ranges.is_empty() {
+            self.save()?;
+        }
+        for range in ranges {
+            self.await_room()?;
+            self.send(Attempt::first(range))?;
+        }
+        Ok(())
     }
 
     /// Without offsets no later run comes back for a last line that lacks its end.
@@ -203,12 +251,14 @@ impl FollowLoop<'_> {
     /// Sends a log's next range if it has one. Unless that was full, it gives what ended it.
     fn send_range(&mut self, index: usize) -> Result<Option<NextLines>> {
         let (start, mut batches, mut ending) = (self.known.logs[index].sent, Vec::new(), None);
-        let mut file = None;
+        let (mut file, readers) = (None, self.known.logs[index].file().map(|file| file.readers));
         while ending.is_none() && batches.len() < RANGE_BLOCKS {
             match self.next_lines(index)? {
                 NextLines::Block(block) => {
                     let file = file.get_or_insert_with(|| self.known.logs[index].name());
-                    batches.push(self.follower.format.rows(block, file));
+                    let (rows, orphans) = self.follower.format.rows(block, file);
+                    self.note_orphans(file, &orphans);
+                    batches.push(rows);
                 }
                 other => ending = Some(other),
             }
@@ -216,24 +266,53 @@ impl FollowLoop<'_> {
         let Some(file) = file else { return Ok(ending) };
         let log = &mut self.known.logs[index];
         log.unacked.insert(start);
-        let range = LineRange { log: log.position.id.clone(), file, start, end: log.sent, batches };
-        if log.saved_length < log.position.read.length.min(WELL_KNOWN) {
-            self.save()?;
+        let (id, end, readers) = (log.position.id.clone(), log.sent, readers.unwrap_or_default());
+        let range = LineRange {
+            log: id,
+            file,
+            readers,
+            header: log.header.clone().flatten(),
+            start,
+            end,
+            batches,
+        };
+        let is_unsynced = log.saved_length < log.position.read.length.min(WELL_KNOWN);
+        self.cx.run.bytes_read.fetch_add(end - start, Ordering::Relaxed);
+        if self.offsets.is_some() && is_unsynced || !self.unsynced.0.is_empty() {
+            self.unsynced.0.push(range);
+            self.unsynced.1 += end - start;
+        } else {
+            self.send(Attempt::first(range))?;
         }
-        self.cx.run.bytes_read.fetch_add(range.end - start, Ordering::Relaxed);
-        self.send(Attempt::first(range)).map(|()| ending)
+        if self.unsynced.1 >= MOST_UNSYNCED {
+            self.send_unsynced()?;
+        }
+        self.poll_answers(Duration::ZERO).map(|()| ending)
+    }
+
+    fn note_orphans(&self, file: &Path, places: &[u64]) {
+        if let Some(first) = places.first() {
+            self.cx.run.warn(format_args!(
+                "{}: {}: offset {first}: passed over {} with no record to belong to: it was sent \
+                 already, or --record-start does not match its first line",
+                self.cx.stage_name(),
+                Shown::path(file),
+                plural(places.len() as u64, "line")
+            ));
+        }
     }
 
     fn next_lines(&mut self, index: usize) -> Result<NextLines> {
         let log = &mut self.known.logs[index];
-        let next = match log.next_lines(self.cx.run.limits) {
+        let next = match log.next_lines(self.cx.run.limits, &self.follower.format) {
             Ok(NextLines::Block(block)) => return Ok(NextLines::Block(block)),
             Ok(NextLines::TooLong) => {
                 return Err(Error::stopped(format!(
-                    "{}: offset {}: a line is longer than {} bytes; raise --max-record if that is \
+                    "{}: offset {}: a {} is longer than {} bytes; raise --max-record if that is \
                      right",
                     Shown::path(&log.name()),
                     log.sent,
+                    if self.follower.format.record_start.is_some() { "record" } else { "line" },
                     self.cx.run.limits.record
                 )));
             }
@@ -249,7 +328,7 @@ impl FollowLoop<'_> {
     }
 
     fn send(&mut self, attempt: Attempt<LineRange>) -> Result<()> {
-        let LineRange { log, file, start, end, batches } = &attempt.input;
+        let LineRange { log, file, readers, header, start, end, batches } = &attempt.input;
         let identity = Identity::Range {
             partition: format!("log {log}"),
             start: *start,
@@ -259,16 +338,14 @@ impl FollowLoop<'_> {
         let name = file.as_os_str().as_bytes().to_vec();
         let receipt =
             self.feed.open(Label { name, identity: Some(identity), ..Label::named(log) })?;
+        receipt.unit().restrict(*readers);
+        receipt.unit().learn(|facts| facts.first_line.clone_from(header));
         for rows in batches.iter().filter(|rows| !rows.is_empty()) {
             self.feed.send(receipt.unit(), Batch::Rows(rows.clone()))?;
         }
         (self.blocks, self.last_send) = (self.blocks + batches.len(), Instant::now());
         self.sent.insert(receipt.unit().id(), attempt);
         self.feed.close(receipt)
-    }
-
-    fn log(&mut self, id: &str) -> Option<&mut Log> {
-        self.known.logs.iter_mut().rfind(|log| log.position.id == id)
     }
 
     fn poll_answers(&mut self, mut timeout: Duration) -> Result<()> {
@@ -282,9 +359,10 @@ impl FollowLoop<'_> {
                     self.sent.insert(unit.id(), attempt);
                 }
                 Answer::Ack => {
-                    if let Some(log) = self.log(&attempt.input.log) {
+                    if let Some(log) = self.known.by_id(&attempt.input.log) {
                         log.unacked.remove(&attempt.input.start);
                         log.advance();
+                        self.known.has_news = true;
                     }
                 }
                 Answer::Fail(cause) => self.on_fail(attempt, &unit, &cause)?,
@@ -293,14 +371,15 @@ impl FollowLoop<'_> {
         while let Some(attempt) = self.retries.next_due() {
             self.send(attempt)?;
         }
-        if self.last_save.elapsed() >= SAVE_PERIOD { self.save() } else { Ok(()) }
+        if self.known.has_news && Instant::now() >= self.next_save { self.save() } else { Ok(()) }
     }
 
     fn on_fail(&mut self, attempt: Attempt<LineRange>, unit: &Unit, cause: &Cause) -> Result<()> {
         let LineRange { start, end, .. } = attempt.input;
         match cause.remedy {
             Remedy::Cut(offset) if start < offset && offset < end => {
-                self.log(&attempt.input.log)
+                self.known
+                    .by_id(&attempt.input.log)
                     .into_iter()
                     .for_each(|log| log.unacked.extend([offset]));
                 attempt
@@ -319,11 +398,15 @@ impl FollowLoop<'_> {
     }
 
     fn save(&mut self) -> Result<()> {
+        let started = Instant::now();
         if let Some(offsets) = &mut self.offsets {
             offsets.save(&Vec::from_iter(self.known.logs.iter().map(|log| &log.position)))?;
         }
         self.known.logs.iter_mut().for_each(|log| log.saved_length = log.position.read.length);
-        self.last_save = Instant::now();
+        self.backlog.iter().for_each(|backlog| backlog.update(&self.known.logs));
+        // However many logs there are, saving them takes a small share of the time.
+        self.next_save = Instant::now() + SAVE_PERIOD.max(started.elapsed() * 10);
+        self.known.has_news = false;
         Ok(())
     }
 }

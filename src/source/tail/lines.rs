@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::base::Result;
 use crate::read::Decoding;
+use crate::source::RecordStart;
+use crate::sys::files::Readers;
 use crate::tuple::{FILE, Field, Fields, Kind, LINE, Rows, RowsBuilder, Span};
 
 /// What a line has beside its text.
@@ -31,6 +33,8 @@ impl LineBlock {
     }
 }
 
+const BOM: &[u8] = "\u{FEFF}".as_bytes();
+
 /// The NULs before a line. They are what a truncation leaves if the writer does not append.
 fn hole(line: &[u8]) -> usize {
     line.iter().take_while(|&&byte| byte == 0).count()
@@ -41,6 +45,9 @@ pub struct LineFormat {
     pub fields: Fields,
     with: Vec<LineField>,
     decoding: Decoding,
+    pub record_start: Option<RecordStart>,
+    /// Whether a last record waits for more lines. It cannot if nothing will come back for it.
+    pub waits: bool,
 }
 
 impl LineFormat {
@@ -50,11 +57,67 @@ impl LineFormat {
             LineField::Offset => Field::new("offset", Kind::Int),
         });
         let fields = Fields::declared(std::iter::once(Field::text(LINE)).chain(more).collect())?;
-        Ok(Self { fields, with: with.to_vec(), decoding })
+        Ok(Self { fields, with: with.to_vec(), decoding, record_start: None, waits: true })
     }
 
-    pub(super) fn rows(&self, LineBlock { bytes, start, lead }: LineBlock, file: &Path) -> Rows {
-        const BOM: &[u8] = "\u{FEFF}".as_bytes();
+    /// The first line of a log that begins with these bytes, unless it cannot be a header.
+    pub(super) fn header(&self, beginning: &[u8]) -> Option<String> {
+        let line = &beginning[..memchr::memchr(b'\n', beginning)?];
+        let line = line.strip_prefix(BOM).unwrap_or(line);
+        let line = self.decoding.message(line.strip_suffix(b"\r").unwrap_or(line));
+        let is_other = line.trim_ascii_start().starts_with(b"{") || line.contains(&0);
+        String::from_utf8(line.into_owned())
+            .ok()
+            .filter(|_| !is_other && self.record_start.is_none())
+    }
+
+    fn begins_a_record(&self, line: &[u8]) -> bool {
+        let line = &line[hole(line)..];
+        let line = line.strip_prefix(BOM).unwrap_or(line);
+        let line = self.decoding.message(line.strip_suffix(b"\r").unwrap_or(line));
+        self.record_start.as_ref().is_none_or(|start| start.matches(&line))
+    }
+
+    /// How many bytes of these whole lines are sure to be whole records.
+    pub(super) fn whole_records(&self, lines: &[u8]) -> usize {
+        let Some(mut rest) = lines.strip_suffix(b"\n").filter(|_| self.record_start.is_some())
+        else {
+            return lines.len();
+        };
+        while let Some(end) = memchr::memrchr(b'\n', rest) {
+            if self.begins_a_record(&rest[end + 1..]) {
+                return end + 1;
+            }
+            rest = &rest[..end];
+        }
+        0
+    }
+
+    /// Joins each line that begins no record to the one before it. It gives the places of those
+    /// that have none before them.
+    fn join(&self, data: &mut Vec<u8>, lines: &mut Vec<Span>, places: &mut Vec<u64>) -> Vec<u64> {
+        let (raw, mut orphans) = (std::mem::take(data), Vec::new());
+        for (line, place) in std::mem::take(lines).into_iter().zip(std::mem::take(places)) {
+            let line = line.of(&raw);
+            if self.begins_a_record(line) {
+                lines.push(Span::append(data, line));
+                places.push(place);
+            } else if let Some(record) = lines.last_mut() {
+                data.push(b'\n');
+                *record = Span::new(record.range().start, Span::append(data, line).range().end);
+            } else if !line.is_empty() {
+                orphans.push(place);
+            }
+        }
+        orphans
+    }
+
+    /// A block's rows, and the places of the lines that continue a record which has gone.
+    pub(super) fn rows(
+        &self,
+        LineBlock { bytes, start, lead }: LineBlock,
+        file: &Path,
+    ) -> (Rows, Vec<u64>) {
         let mut from =
             if start == 0 && lead == 0 && bytes.starts_with(BOM) { BOM.len() } else { lead };
         let count = memchr::memchr_iter(b'\n', &bytes[from..]).count() + 1;
@@ -69,7 +132,10 @@ impl LineFormat {
             }
             from = end + 1;
         }
-        let mut rows = RowsBuilder::over(bytes);
+        let (mut rows, mut orphans) = (RowsBuilder::over(bytes), Vec::new());
+        if self.record_start.is_some() {
+            orphans = self.join(&mut rows.data, &mut lines, &mut places);
+        }
         if self.decoding != Decoding::default() {
             let raw = std::mem::take(&mut rows.data);
             for line in &mut lines {
@@ -94,7 +160,7 @@ impl LineFormat {
             }
         }
         rows.places = places;
-        rows.finish(&self.fields)
+        (rows.finish(&self.fields), orphans)
     }
 }
 
@@ -102,6 +168,9 @@ impl LineFormat {
 pub struct LineRange {
     pub log: String,
     pub file: PathBuf,
+    pub readers: Readers,
+    /// The log's first line, if that could be a header.
+    pub header: Option<String>,
     pub start: u64,
     pub end: u64,
     pub batches: Vec<Rows>,
@@ -117,7 +186,15 @@ impl LineRange {
                 (from < to).then(|| rows.pick(&Vec::from_iter(from..to)))
             };
             let batches = self.batches.iter().filter_map(within).collect();
-            Self { log: self.log.clone(), file: self.file.clone(), start, end, batches }
+            Self {
+                log: self.log.clone(),
+                file: self.file.clone(),
+                start,
+                end,
+                batches,
+                header: self.header.clone(),
+                ..self
+            }
         })
     }
 }

@@ -1,20 +1,21 @@
 //! The files that the globs match.
 
-use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, NameGlob, Result};
-use crate::sys::files::{changed, resolve};
+use crate::sys::files::{Readers, changed, resolve};
 
 /// A path in any part of which `*`, `?`, `[…]` and `{…}` match names, as in a shell.
+#[derive(Clone)]
 pub struct PathGlob {
     pub text: PathBuf,
     /// The folder before the first pattern.
@@ -22,6 +23,7 @@ pub struct PathGlob {
     parts: Vec<GlobPart>,
 }
 
+#[derive(Clone)]
 struct GlobPart {
     text: OsString,
     pattern: Option<NameGlob>,
@@ -117,11 +119,15 @@ pub struct SizeAndTime {
     pub modified: u64,
 }
 
+/// What comes between a log's name and what a rotation adds to it.
+const SEPARATORS: &[u8] = b".-_~";
+
 #[derive(Clone)]
 pub struct FoundFile {
     pub path: PathBuf,
     pub key: FileKey,
     pub extent: SizeAndTime,
+    pub readers: Readers,
     changed: SystemTime,
 }
 
@@ -133,7 +139,31 @@ impl FoundFile {
         };
         let key = FileKey { device: about.dev(), inode: about.ino(), born: nanos(about.created()) };
         let extent = SizeAndTime { size: about.len(), modified: nanos(about.modified()) };
-        Self { path, key, extent, changed: changed(about) }
+        Self { path, key, extent, readers: Readers::of(about), changed: changed(about) }
+    }
+
+    /// The regular file at `path`, if there is one.
+    pub fn at(path: PathBuf) -> Option<Self> {
+        fs::metadata(&path).ok().filter(Metadata::is_file).map(|about| Self::new(path, &about))
+    }
+
+    /// Opens it, unless its name has passed to another since it was listed.
+    pub fn open(&self) -> io::Result<Option<File>> {
+        let file = match File::options().read(true).custom_flags(libc::O_NONBLOCK).open(&self.path)
+        {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            opened => opened?,
+        };
+        let is_same = Self::new(PathBuf::new(), &file.metadata()?).key == self.key;
+        Ok(is_same.then_some(file))
+    }
+
+    pub fn absolute_path(&self) -> PathBuf {
+        std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone())
+    }
+
+    pub fn name(&self) -> &[u8] {
+        self.path.file_name().unwrap_or_default().as_bytes()
     }
 
     /// The time since it was last written or renamed. One from a clock that is ahead is no guide.
@@ -148,9 +178,30 @@ impl FoundFile {
 
     /// Whether its name is that of `original` with a suffix, as in `app.log.1` or `app.log-0301`.
     pub fn is_named_after(&self, original: &Self) -> bool {
-        let [own, other] = [self, original].map(|file| file.path.file_name().unwrap_or_default());
-        let suffix = own.as_bytes().strip_prefix(other.as_bytes());
-        matches!(suffix, Some([b'.' | b'-' | b'_' | b'~', ..]))
+        self.name_stems().any(|stem| stem == original.name())
+    }
+
+    /// The names of the files that it would be named after.
+    pub fn name_stems(&self) -> impl Iterator<Item = &[u8]> {
+        let name = self.name();
+        (1..name.len()).filter(|&at| SEPARATORS.contains(&name[at])).map(|at| &name[..at])
+    }
+
+    /// Its path without the numbers, dates and compression that rotations add.
+    pub fn family(&self) -> &[u8] {
+        let mut path = self.path.as_os_str().as_bytes();
+        while let Some(at) = path.iter().rposition(|byte| SEPARATORS.contains(byte))
+            && let suffix = &path[at + 1..]
+            && (suffix.iter().all(u8::is_ascii_digit)
+                || matches!(suffix, b"gz" | b"zst" | b"xz" | b"bz2"))
+        {
+            path = &path[..at];
+        }
+        path
+    }
+
+    pub fn has_rotation_suffix(&self) -> bool {
+        self.family().len() < self.path.as_os_str().len()
     }
 
     /// The 2 of `app.log.2.gz`.
@@ -173,8 +224,8 @@ impl Listing {
     pub fn of(globs: &[PathGlob]) -> Self {
         let mut listing = Self::default();
         let mut paths = Vec::from_iter(globs.iter().flat_map(|glob| glob.expand(&mut listing)));
-        paths.sort();
-        let mut seen = HashSet::new();
+        paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        let mut seen = HashSet::default();
         for path in paths {
             match fs::metadata(&path) {
                 Ok(about) if about.is_file() => {
@@ -196,13 +247,26 @@ impl Listing {
 
     /// Whether it has the same files under the same names.
     pub fn is_like(&self, other: &Self) -> bool {
-        let [own, other] =
-            [self, other].map(|listing| listing.files.iter().map(|file| (&file.path, file.key)));
+        let [own, other] = [self, other]
+            .map(|listing| listing.files.iter().map(|file| (file.path.as_os_str(), file.key)));
         own.eq(other)
     }
+}
 
-    /// Whether a file has the name of a rotation of another.
-    pub fn is_rotation(&self, file: &FoundFile) -> bool {
-        self.files.iter().any(|other| file.is_named_after(other))
+/// Finds files by their keys, in folders that are each read once.
+#[derive(Default)]
+pub struct FolderSearch(HashMap<PathBuf, HashMap<FileKey, FoundFile>>);
+
+impl FolderSearch {
+    /// The file with this key in the folder of `path`, under whatever name.
+    pub fn beside(&mut self, path: &Path, key: FileKey) -> Option<FoundFile> {
+        let files = self.0.entry(path.parent()?.to_owned()).or_insert_with_key(|folder| {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            entries
+                .filter_map(|entry| FoundFile::at(entry.path()))
+                .map(|file| (file.key, file))
+                .collect()
+        });
+        files.get(&key).cloned()
     }
 }

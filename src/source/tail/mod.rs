@@ -9,10 +9,14 @@
 //! A unit is a range of a log's decompressed bytes, so it means the same in each of those files.
 //! An id is synced before any line is sent under it, and a log's position passes only acked lines.
 
+mod backlog;
 mod content;
 mod copies;
+mod descriptors;
 mod fingerprint;
 mod follower;
+mod heads;
+mod heirs;
 mod lines;
 mod listing;
 mod log;

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,6 @@ use crate::sys::files;
 
 const VERSION: u32 = 1;
 const SAVED: &str = "offsets.json";
-const DRAFT: &str = "offsets.json.new";
 
 /// What is remembered of one log.
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,13 +52,17 @@ struct OffsetsFile<L> {
 /// The folder, locked against other runs.
 pub struct OffsetsFolder {
     path: PathBuf,
-    lock: File,
+    _lock: File,
     written: Vec<u8>,
 }
 
 impl OffsetsFolder {
     pub fn open(path: &Path) -> Result<Self> {
-        fs::create_dir_all(path).or_stop("create", path)?;
+        // The offsets have the names of logs, and checksums from which their first bytes follow.
+        let above = path.parent().map_or(Ok(()), fs::create_dir_all);
+        above
+            .and_then(|()| fs::DirBuilder::new().recursive(true).mode(0o700).create(path))
+            .or_stop("create", path)?;
         let lock = File::open(path).or_stop("open", path)?;
         match fs4::FileExt::try_lock(&lock) {
             Err(fs4::TryLockError::WouldBlock) => {
@@ -66,7 +70,7 @@ impl OffsetsFolder {
             }
             locked => {
                 locked.map_err(io::Error::from).or_stop("lock", path)?;
-                Ok(Self { path: path.to_owned(), lock, written: Vec::new() })
+                Ok(Self { path: path.to_owned(), _lock: lock, written: Vec::new() })
             }
         }
     }
@@ -84,12 +88,8 @@ impl OffsetsFolder {
     }
 
     fn replace(&self, text: &[u8]) -> io::Result<()> {
-        let draft = self.path.join(DRAFT);
-        fs::write(&draft, text)?;
-        files::sync(&draft)?;
         let is_first = !files::exists(&self.path.join(SAVED));
-        fs::rename(&draft, self.path.join(SAVED))?;
-        self.lock.sync_all()?;
+        files::replace(&self.path.join(SAVED), text, files::PRIVATE)?;
         if is_first { files::sync(&self.path.join("..")) } else { Ok(()) }
     }
 }

@@ -5,27 +5,32 @@
 //! anything is concluded from that.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use foldhash::{HashMap, HashSet};
+
 use super::content::LogContent;
 use super::copies::{CopyFinder, Originality};
-use super::fingerprint::{Fingerprint, Likeness};
-use super::listing::{FoundFile, Listing, PathGlob};
-use super::log::{Log, Whereabouts};
+use super::descriptors;
+use super::heads::Heads;
+use super::heirs::{HeirFinder, Inheritance, UnknownFile};
+use super::listing::{FileKey, FolderSearch, FoundFile, Listing, PathGlob};
+use super::log::{Log, Whereabouts, has_writers};
 use super::offsets::{LogForm, LogPosition};
 use crate::base::Shown;
 use crate::topology::Context;
 
-/// The newest logs keep their files open, to be read to the end even if renamed out of sight.
-const MOST_OPEN: usize = 256;
 /// How long a live run keeps a log whose file has gone, for a copy under a temporary name.
 const GRACE: Duration = Duration::from_secs(5);
 /// A compressed file that lacks its end is reported once it has been quiet for this long.
 const ABANDONED: Duration = Duration::from_secs(60);
+
+/// However long comparing takes, a new file waits no longer than this for its turn.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// Whether the logs are as the files say.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,19 +48,20 @@ pub struct KnownLogs<'a> {
     once: bool,
     /// Oldest first.
     pub logs: Vec<Log>,
+    /// Each log's place in `logs`.
+    places: HashMap<String, usize>,
+    /// Whether the positions have changed by more than what has been read.
+    pub has_news: bool,
     listing: Listing,
+    heads: Heads,
+    /// Files that are no logs yet, since they are empty or too new to tell. They are kept open, in
+    /// case they get lines and lose their names between two looks.
+    unborn: HashMap<FileKey, (PathBuf, File)>,
+    /// How many more files may be kept open.
+    room: usize,
     /// Files that had to wait are not compared again before this, unless something else changes.
     next_comparison: Option<Instant>,
     reported: HashSet<PathBuf>,
-}
-
-/// A file that no log has.
-struct UnknownFile {
-    file: FoundFile,
-    originality: Originality,
-    is_rotation: bool,
-    /// Whether it may belong to a known log, and so gets no id of its own.
-    is_spoken_for: bool,
 }
 
 impl<'a> KnownLogs<'a> {
@@ -65,9 +71,34 @@ impl<'a> KnownLogs<'a> {
         once: bool,
         saved: Vec<LogPosition>,
     ) -> Self {
-        let logs = saved.into_iter().map(Log::remembered).collect();
-        let (listing, next_comparison, reported) = Default::default();
-        Self { globs, cx, once, logs, listing, next_comparison, reported }
+        let (logs, places, listing, heads, unborn, next_comparison, reported) = Default::default();
+        let (has_news, room) = (false, 0);
+        let mut known = Self {
+            globs,
+            cx,
+            once,
+            logs,
+            places,
+            has_news,
+            listing,
+            heads,
+            unborn,
+            room,
+            next_comparison,
+            reported,
+        };
+        saved.into_iter().for_each(|position| known.push(Log::remembered(position)));
+        known
+    }
+
+    fn push(&mut self, log: Log) {
+        self.places.insert(log.position.id.clone(), self.logs.len());
+        self.logs.push(log);
+        self.has_news = true;
+    }
+
+    pub fn by_id(&mut self, id: &str) -> Option<&mut Log> {
+        self.logs.get_mut(*self.places.get(id)?)
     }
 
     pub fn has_files(&self) -> bool {
@@ -84,7 +115,7 @@ impl<'a> KnownLogs<'a> {
             return RotationState::Pending;
         }
         let matching = self.match_unknown(is_patient).unwrap_or(RotationState::Interrupted);
-        let pause = started.elapsed() * 20;
+        let pause = (started.elapsed() * 20).min(LONGEST_PAUSE);
         self.next_comparison = (matching != RotationState::Interrupted).then(|| started + pause);
         matching
     }
@@ -95,30 +126,101 @@ impl<'a> KnownLogs<'a> {
         let listing = Listing::of(self.globs);
         let mut is_steady = listing.is_like(&self.listing);
         self.listing = listing;
+        self.share_descriptors();
         if is_steady {
             let by_key: HashMap<_, _> =
                 self.listing.files.iter().map(|file| (file.key, file)).collect();
-            let (mut troubles, closed) = (Vec::new(), self.logs.len().saturating_sub(MOST_OPEN));
-            for (index, log) in self.logs.iter_mut().enumerate() {
+            let mut troubles = Vec::new();
+            for log in &mut self.logs {
                 let (had_file, key) = (log.file().is_some(), log.position.key);
                 match log.locate(key.and_then(|key| by_key.get(&key).copied())) {
                     Ok(is_current) => is_steady &= is_current,
                     Err(error) => troubles.push((log.name(), error.to_string())),
                 }
                 is_steady &= log.position.key == key && (log.file().is_some() || !had_file);
-                if index < closed {
-                    log.close();
+                if !log.stays_open {
+                    log.rest();
                 }
             }
             troubles.extend(
                 self.listing.unlisted.iter().map(|(path, error)| (path.clone(), error.to_string())),
             );
+            let unlisted =
+                Vec::from_iter(self.unborn.extract_if(|key, _| !by_key.contains_key(key)));
+            for (key, (path, file)) in unlisted {
+                troubles.extend(
+                    self.follow_unlisted(key, &path, file)
+                        .err()
+                        .map(|error| (path, error.to_string())),
+                );
+            }
             troubles.into_iter().for_each(|(path, error)| self.report_unreadable(&path, error));
         }
         if !is_steady {
-            self.next_comparison = None;
+            (self.next_comparison, self.has_news) = (None, true);
         }
         is_steady
+    }
+
+    /// Decides which files stay open: those that must, then the newest logs, then unborn ones.
+    fn share_descriptors(&mut self) {
+        let known: HashSet<_> = self.logs.iter().filter_map(|log| log.position.key).collect();
+        self.unborn.retain(|key, _| !known.contains(key));
+        let taken = self.logs.iter().filter(|log| log.must_stay_open()).count() + self.unborn.len();
+        self.room = descriptors::room_for(taken + self.listing.files.len()).saturating_sub(taken);
+        for log in self.logs.iter_mut().rev() {
+            let is_plain = matches!(log.position.form, LogForm::Plain);
+            // At the start of a run, every log is missing until it has been located.
+            let is_wanted =
+                is_plain && !log.must_stay_open() && (log.file().is_some() || log.is_unseen());
+            log.stays_open = is_wanted && self.room > 0;
+            self.room -= usize::from(log.stays_open);
+        }
+        for file in &self.listing.files {
+            // One with a rotation's name may be a copy, whose lines are another log's.
+            let is_unborn = !self.once && !known.contains(&file.key) && !file.has_rotation_suffix();
+            if is_unborn
+                && self.room > 0
+                && !self.unborn.contains_key(&file.key)
+                && let Ok(Some(open)) = file.open()
+            {
+                self.unborn.insert(file.key, (file.path.clone(), open));
+                self.room -= 1;
+            }
+        }
+    }
+
+    /// Makes a log of an unborn file that has lost its name, once it has lines.
+    fn follow_unlisted(&mut self, key: FileKey, path: &Path, open: File) -> io::Result<()> {
+        let may_grow = has_writers(&open)?;
+        let file = FoundFile::new(path.to_owned(), &open.metadata()?);
+        if file.extent.size == 0 {
+            self.unborn.extend(may_grow.then(|| (key, (file.path, open))));
+            return Ok(());
+        }
+        let content = LogContent::of(open, file.extent.size)?;
+        if !content.is_compressed() {
+            let mut log = Log::begin(&file, content, true)?;
+            log.drain_in(file);
+            self.push(log);
+        }
+        Ok(())
+    }
+
+    /// Finds the files that have been renamed out of the globs' sight while they were not open.
+    fn find_strays(&mut self) {
+        let (mut folders, mut troubles) = (FolderSearch::default(), Vec::new());
+        for log in &mut self.logs {
+            let found =
+                log.search(&mut folders, |path| self.globs.iter().any(|glob| glob.finds(path)));
+            troubles.extend(found.err().map(|error| (log.name(), error)));
+            if matches!(log.whereabouts, Whereabouts::Draining(_)) && !log.stays_open {
+                log.stays_open = !log.must_stay_open() && self.room > 0;
+                self.room -= usize::from(log.stays_open);
+                log.rest();
+            }
+        }
+        troubles.into_iter().for_each(|(path, error)| self.report_unreadable(&path, error));
     }
 
     /// Gives the files that no log has to the logs that have no file, and new ids to the rest. It
@@ -129,13 +231,18 @@ impl<'a> KnownLogs<'a> {
         if !unknown.is_empty() && !self.locate() {
             return None;
         }
-        let mut seekers = Vec::from_iter(0..self.logs.len());
+        self.find_strays();
+        let mut seekers = Vec::from_iter((0..self.logs.len()).filter(|_| !unknown.is_empty()));
         seekers.retain(|&index| !matches!(self.logs[index].whereabouts, Whereabouts::Listed(_)));
         // The log that is known best chooses first.
         seekers.sort_by_key(|&index| Reverse(self.logs[index].position.read.length));
+        let finder = HeirFinder::new(&unknown, &self.heads);
         for index in seekers {
-            is_all_seen &= self.find_heir(index, &mut unknown)?;
+            let found = finder.search(&self.logs[index], &unknown)?;
+            is_all_seen &= found.unfinished.is_empty();
+            self.bequeath(index, found, &mut unknown);
         }
+        unknown.retain(|one| !one.is_taken);
         unknown.sort_by_key(|UnknownFile { file, is_rotation, .. }| {
             (
                 file.extent.modified,
@@ -144,7 +251,10 @@ impl<'a> KnownLogs<'a> {
             )
         });
         let mut matching = RotationState::Complete;
-        for UnknownFile { file, originality, is_rotation, is_spoken_for } in unknown {
+        for UnknownFile { file, originality, is_rotation, is_spoken_for, .. } in unknown {
+            if is_spoken_for || originality == Originality::Copy {
+                self.unborn.remove(&file.key);
+            }
             match originality {
                 Originality::Original if !is_spoken_for => self.begin_log(&file, is_rotation)?,
                 Originality::TooNewToTell => matching = RotationState::Pending,
@@ -160,20 +270,21 @@ impl<'a> KnownLogs<'a> {
     /// The files with content that no log has, likeliest heirs first, and whether that is all.
     fn unknown_files(&mut self, is_patient: bool) -> Option<(Vec<UnknownFile>, bool)> {
         let known: HashSet<_> = self.logs.iter().filter_map(|log| log.position.key).collect();
-        let mut finder = CopyFinder::new(&self.listing, is_patient);
+        let is_unknown = |file: &&FoundFile| file.extent.size > 0 && !known.contains(&file.key);
         let (mut unknown, mut troubles) = (Vec::new(), Vec::new());
-        for file in self
-            .listing
-            .files
-            .iter()
-            .filter(|file| file.extent.size > 0 && !known.contains(&file.key))
-        {
+        if !self.listing.files.iter().any(|file| is_unknown(&file)) {
+            return Some((unknown, true));
+        }
+        self.heads.trim(&self.listing);
+        let mut finder = CopyFinder::new(&self.listing, &mut self.heads, is_patient);
+        for file in self.listing.files.iter().filter(is_unknown) {
             match finder.originality(file) {
                 Ok(originality) => unknown.push(UnknownFile {
                     file: file.clone(),
                     originality: originality?,
-                    is_rotation: self.listing.is_rotation(file),
+                    is_rotation: finder.is_rotation(file),
                     is_spoken_for: false,
+                    is_taken: false,
                 }),
                 Err(error) => troubles.push((file.clone(), error)),
             }
@@ -192,57 +303,36 @@ impl<'a> KnownLogs<'a> {
         Some((unknown, troubles.is_empty()))
     }
 
-    /// Moves a log to the file that has its content, and says whether every file could be judged.
-    fn find_heir(&mut self, index: usize, unknown: &mut Vec<UnknownFile>) -> Option<bool> {
-        let (mut heir, mut is_judged) = (None, true);
-        for (at, one) in unknown.iter_mut().enumerate() {
-            let position = &self.logs[index].position;
-            if position.read.length == 0 || was_truncated(position, &one.file) {
-                continue;
-            }
-            let likeness = match compare(position, &one.file).transpose()? {
-                Ok((Likeness::Whole, form)) => {
-                    heir = Some((at, form));
-                    break;
-                }
-                Ok((likeness, _)) => likeness,
-                Err(_) => Likeness::Unfinished,
-            };
-            match likeness {
-                Likeness::Shorter(copy)
-                    if one.originality != Originality::Copy
-                        && is_short_copy(position, &one.file, &copy) =>
-                {
-                    heir = heir.or(Some((at, LogForm::ShortCopy(copy))));
-                }
-                Likeness::Unfinished => {
-                    (one.is_spoken_for, is_judged) = (true, false);
-                    self.report_unfinished(&one.file, "it ends too soon");
-                }
-                _ => {}
-            }
+    /// Moves a log to the file that has its content, if one was found.
+    fn bequeath(&mut self, index: usize, found: Inheritance, unknown: &mut [UnknownFile]) {
+        for at in found.unfinished {
+            unknown[at].is_spoken_for = true;
+            self.report_unfinished(&unknown[at].file, "it ends too soon");
         }
-        match heir {
+        match found.heir {
             // The open file may have lines that the copy lacks.
             Some((at, _)) if self.logs[index].file().is_some() => unknown[at].is_spoken_for = true,
-            Some((at, form)) => self.logs[index].move_to(&unknown.remove(at).file, form),
+            Some((at, form)) => {
+                self.logs[index].move_to(&unknown[at].file, form);
+                (unknown[at].is_taken, self.has_news) = (true, true);
+            }
             None => {}
         }
-        Some(is_judged)
     }
 
     fn begin_log(&mut self, file: &FoundFile, is_rotation: bool) -> Option<()> {
         let opened = LogContent::open(file).transpose()?;
         match opened.and_then(|content| Log::begin(file, content, is_rotation)) {
-            Ok(log) => {
+            Ok(mut log) => {
                 let (stage, id) = (self.cx.stage_name(), &log.position.id);
                 self.cx
                     .run
                     .trace(format_args!("{stage}: {}: a new log, {id}", Shown::path(&file.path)));
-                self.logs.push(log);
-                if let Some(older) = self.logs.len().checked_sub(MOST_OPEN + 1) {
-                    self.logs[older].close();
-                }
+                self.room += usize::from(self.unborn.remove(&file.key).is_some());
+                log.stays_open = self.room > 0;
+                self.room -= usize::from(log.stays_open);
+                log.rest();
+                self.push(log);
             }
             Err(error) => self.report_unreadable(&file.path, error),
         }
@@ -253,39 +343,29 @@ impl<'a> KnownLogs<'a> {
         let grace = if self.once { Duration::ZERO } else { GRACE };
         let is_gone = |log: &mut Log| {
             let Whereabouts::Missing { since } = log.whereabouts else { return false };
-            // Another run's globs may match a file that this one's do not.
-            let is_there = || {
-                let about = std::fs::metadata(&log.position.path);
-                about.is_ok_and(|about| {
-                    Some(FoundFile::new(log.name(), &about).key) == log.position.key
-                })
-            };
-            since.elapsed() >= grace && log.unacked.is_empty() && !is_there()
+            since.elapsed() >= grace && log.unacked.is_empty() && !log.has_original()
         };
         for log in self.logs.extract_if(.., is_gone) {
-            if log.has_unsent_lines() {
-                self.cx.run.warn(format_args!(
-                    "{}: {} was removed or truncated with lines unread, from offset {} on; give a \
-                     glob that also matches its rotated names",
-                    self.cx.stage_name(),
-                    Shown::path(&log.name()),
-                    log.sent
-                ));
+            if let Some(loss) = log.loss() {
+                let (stage, name) = (self.cx.stage_name(), log.name());
+                self.cx.run.warn(format_args!("{stage}: {} {loss}", Shown::path(&name)));
                 self.cx.run.add_failures(1);
             }
+        }
+        if self.logs.len() < self.places.len() {
+            self.places = self.logs.iter().map(|log| log.position.id.clone()).zip(0..).collect();
+            self.has_news = true;
         }
     }
 
     /// Sees to a log that has no more lines for now: its damage, and whether its file stays open.
     pub fn release(&mut self, index: usize) {
-        let is_old = index + MOST_OPEN < self.logs.len();
         let log = &mut self.logs[index];
         let damage = log.damage().map(|error| (error.kind(), error.to_string()));
-        match log.file().cloned().zip(damage) {
+        match damage.and_then(|damage| Some((log.file()?.clone(), damage))) {
             Some((file, (io::ErrorKind::UnexpectedEof, why))) => self.report_unfinished(&file, why),
             Some((file, (_, why))) => self.report_unreadable(&file.path, why),
-            None if is_old || !matches!(log.position.form, LogForm::Plain) => log.close(),
-            None => {}
+            None => log.rest(),
         }
     }
 
@@ -302,28 +382,5 @@ impl<'a> KnownLogs<'a> {
             self.cx.run.warn(format_args!("{stage}: cannot read {path}: {why}"));
             self.cx.run.add_failures(1);
         }
-    }
-}
-
-fn compare(position: &LogPosition, file: &FoundFile) -> io::Result<Option<(Likeness, LogForm)>> {
-    let Some(mut content) = LogContent::open(file)? else { return Ok(None) };
-    let form =
-        if content.is_compressed() { LogForm::Compressed { length: None } } else { LogForm::Plain };
-    Ok(Some((position.read.compare(&mut content)?, form)))
-}
-
-/// Whether this is the plain file that lost the log's content. What it has now is new, however alike.
-fn was_truncated(position: &LogPosition, file: &FoundFile) -> bool {
-    position.key.is_none()
-        && matches!(position.form, LogForm::Plain)
-        && std::path::absolute(&file.path).is_ok_and(|path| path == Path::new(&position.path))
-}
-
-/// Whether a file that begins as a log does, and is shorter, was copied from it while it still
-/// grew. A new file that begins alike is younger than the log's last line.
-fn is_short_copy(position: &LogPosition, file: &FoundFile, copy: &Fingerprint) -> bool {
-    match &position.form {
-        LogForm::ShortCopy(known) if known.is_same(copy) => true,
-        _ => position.key.is_none() || file.extent.modified <= position.extent.modified,
     }
 }

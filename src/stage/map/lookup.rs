@@ -164,7 +164,8 @@ impl Lookup {
             self.fields = Fields::declared(fields.collect())
                 .map_err(|problem| problem + "; choose with --take")?;
         }
-        self.fields = self.fields.with_notations(taken.iter().map(|&column| header[column].notation));
+        self.fields =
+            self.fields.with_notations(taken.iter().map(|&column| header[column].notation));
         Ok([keys, taken])
     }
 }

@@ -70,9 +70,7 @@ impl Changes {
             widened.clone()
         } else {
             let named = self.select.iter().zip(&selected);
-            Fields::declared(
-                named.map(|(name, &column)| widened[column].renamed(name)).collect(),
-            )?
+            Fields::declared(named.map(|(name, &column)| widened[column].renamed(name)).collect())?
         };
         Ok(MapColumns { input: input.clone(), widened, output, keys, sets, before, selected })
     }
@@ -96,7 +94,9 @@ impl Mapping {
     }
 
     fn columns(&mut self, fields: &Fields) -> Result<Arc<MapColumns>, Cause> {
-        if let Some(columns) = self.columns.as_ref().filter(|columns| columns.input.are_written_as(fields)) {
+        if let Some(columns) =
+            self.columns.as_ref().filter(|columns| columns.input.are_written_as(fields))
+        {
             return Ok(columns.clone());
         }
         let columns = self.changes.bind(fields).map_err(Cause::bad)?;

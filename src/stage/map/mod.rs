@@ -58,7 +58,12 @@ pub struct Map {
 
 impl Map {
     fn changes(&self) -> Changes {
-        Changes { lookup: self.table.clone(), sets: self.set.clone(), select: self.select.clone(), any_currency: self.reading.any_currency }
+        Changes {
+            lookup: self.table.clone(),
+            sets: self.set.clone(),
+            select: self.select.clone(),
+            any_currency: self.reading.any_currency,
+        }
     }
 
     fn looked_up(&self) -> &[Field] {
@@ -120,7 +125,10 @@ impl Stage for Map {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
-        let unmatched = self.lookup.path().map(|path| RowNote::new(format!("had no match in {}", Shown::path(path)), builder));
+        let unmatched = self
+            .lookup
+            .path()
+            .map(|path| RowNote::new(format!("had no match in {}", Shown::path(path)), builder));
         let checks = RowChecks::new(&self.reading, self.reading.any_currency, builder);
         builder.main(Work::parallel(Mapping::new(self.changes(), checks, unmatched)))
     }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 
-use super::first_times::CheckFirstTime;
 use super::{Saving, is_mirrored, rejects};
 use crate::aggregate::{
     AggregateSpec, Clock, GroupSpec, Lag, Manifest, Ranking, Sort, Timing, WindowLength, Windows,
@@ -14,7 +13,7 @@ use crate::sink::SkipReported;
 use crate::source::OwnOutput;
 use crate::stage::Surroundings;
 use crate::table::TableOptions;
-use crate::topology::{StageBuilder, Work};
+use crate::topology::StageBuilder;
 use crate::tuple::{Flow, ResultMode, Shape, Units};
 use crate::value::quantity;
 use crate::value::time::TimeFormat;
@@ -207,9 +206,6 @@ impl Totals {
                  as it goes",
                 builder.stage_name()
             ));
-        }
-        if let (Some(field), None) = (&self.time, &self.time_format) {
-            builder.prepare(Work::parallel(CheckFirstTime::new(field)));
         }
         if let Timing::Windowed(windows) = &mut spec.timing {
             *windows = self.fit(windows, builder.input, around);

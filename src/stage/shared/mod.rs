@@ -3,9 +3,9 @@
 mod adapters;
 mod aggregating;
 mod dots;
-mod first_times;
 mod rejects;
 mod row_checks;
+mod row_note;
 mod saving;
 mod words;
 
@@ -14,5 +14,6 @@ pub use aggregating::{Ranked, Totals};
 pub use dots::CheckDots;
 pub use rejects::rejects;
 pub use row_checks::RowChecks;
+pub use row_note::RowNote;
 pub use saving::{Saving, is_followed, is_mirrored};
 pub use words::Words;

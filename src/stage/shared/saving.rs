@@ -98,7 +98,7 @@ impl Saving {
         let manifest = Manifest {
             job: Some(input.words.clone().unwrap_or_default().stages),
             is_mirror: is_mirrored(input),
-            columns: spec.groups.columns().map(|column| column.name).collect(),
+            columns: spec.groups.columns(&[]).map(|column| column.name).collect(),
             is_ranked: spec.groups.ranking.is_some(),
             ..manifest
         };

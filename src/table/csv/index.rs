@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::quotes::{Dialect, Marks, Quoting};
-use crate::sys::simd::WIDTH;
 use crate::sys::vector;
+use crate::sys::vector::WIDTH;
 use crate::sys::vector::{Kernel, Vector};
 use crate::table::options::Quotes;
 

@@ -4,9 +4,9 @@
 //! an ordinary character, as in `5" disk`.
 
 use crate::read::Boundary;
-use crate::sys::simd::{WIDTH, ones};
 use crate::sys::vector;
 use crate::sys::vector::{Baseline, Kernel, Vector};
+use crate::sys::vector::{WIDTH, ones};
 use crate::table::options::Quotes;
 
 /// How cells are separated and quoted.

@@ -3,7 +3,7 @@
 //! It may find what is not there, which only costs a closer look. It misses no decimal comma, no
 //! number grouped by dots, and no date that begins with its day or its month.
 
-use crate::sys::simd::WIDTH;
+use crate::sys::vector::WIDTH;
 use crate::sys::vector::{self, Kernel, Vector};
 use crate::table::csv::index::Separator;
 use crate::table::options::Quotes;
@@ -68,7 +68,8 @@ impl Kernel for Skimming<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, vector: V) -> Skim {
         let Self(mut skim, text) = self;
-        let [mut digits, mut commas, mut dots, mut joins, mut ends, mut stops] = [Marks::default(); 6];
+        let [mut digits, mut commas, mut dots, mut joins, mut ends, mut stops] =
+            [Marks::default(); 6];
         (ends.now, stops.now) = (1 << 63, 1 << 63);
         let (mut at, mut in_quotes, mut unusual, mut threes) = (0, 0, 0, 0);
         while at < text.len() && skim.rows_left > 0 && !skim.is_unusual {
@@ -77,7 +78,8 @@ impl Kernel for Skimming<'_> {
             let mut quoted = 0;
             if let Some(delimiter) = skim.delimiter {
                 let quotes = vector.equal(bytes, b'"');
-                let delimiters = if delimiter == b',' { in_cells } else { vector.equal(bytes, delimiter) };
+                let delimiters =
+                    if delimiter == b',' { in_cells } else { vector.equal(bytes, delimiter) };
                 stops = stops.then(delimiters | line_ends | quotes);
                 if quotes | in_quotes != 0 {
                     quoted = vector.parities(quotes) ^ in_quotes;

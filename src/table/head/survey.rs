@@ -59,7 +59,12 @@ struct Survey {
 
 impl Surveyor {
     /// `line` is the column of the record, if records come as rows.
-    pub fn new(layouts: Layouts, notations: Notations, line: usize, builder: &StageBuilder) -> Self {
+    pub fn new(
+        layouts: Layouts,
+        notations: Notations,
+        line: usize,
+        builder: &StageBuilder,
+    ) -> Self {
         let input = builder.input;
         let takes_cells = input.content == Content::Text && !builder.is_grouped();
         Self {
@@ -76,15 +81,20 @@ impl Surveyor {
     fn push(&mut self, unit: &Unit, batch: Option<Batch>, emit: &mut Emit) -> Result<(), Fault> {
         let Some(layout) = lock(&self.layouts).get(&unit.id()).cloned() else { return Ok(()) };
         let (is_live, has_ended) = (self.is_live, batch.is_none());
-        let ready = self.surveys.with(unit, || Survey::new(&layout, is_live), |survey| {
-            survey.held.extend(batch);
-            if survey.rows < HEAD {
-                let shown = survey.look(has_ended, &layout, self.record_column, &mut self.buffers)?;
-                self.notations.set(unit, shown);
-            }
-            survey.seen = 0;
-            Some(std::mem::take(&mut survey.held))
-        });
+        let ready = self.surveys.with(
+            unit,
+            || Survey::new(&layout, is_live),
+            |survey| {
+                survey.held.extend(batch);
+                if survey.rows < HEAD {
+                    let shown =
+                        survey.look(has_ended, &layout, self.record_column, &mut self.buffers)?;
+                    self.notations.set(unit, shown);
+                }
+                survey.seen = 0;
+                Some(std::mem::take(&mut survey.held))
+            },
+        );
         Ok(ready.into_iter().flatten().try_for_each(emit)?)
     }
 }
@@ -132,7 +142,8 @@ impl Survey {
             return None;
         }
         let held = std::mem::take(&mut self.held);
-        let skimmed = std::mem::take(&mut self.may_skim).then(|| self.skim(&held, has_ended, layout, buffers));
+        let skimmed = std::mem::take(&mut self.may_skim)
+            .then(|| self.skim(&held, has_ended, layout, buffers));
         if let Some(unshown) = skimmed.flatten() {
             (self.rows, self.held) = (HEAD, held);
             return Some(self.notations(layout, unshown));
@@ -145,7 +156,13 @@ impl Survey {
                 (Batch::Rows(rows), Some(column)) => {
                     for record in rows.iter().map(|row| row[column].of(&rows.data)) {
                         if self.rows < HEAD {
-                            self.read(record, 0..record.trim_ascii_end().len(), true, &whole, buffers);
+                            self.read(
+                                record,
+                                0..record.trim_ascii_end().len(),
+                                true,
+                                &whole,
+                                buffers,
+                            );
                         }
                     }
                 }
@@ -170,8 +187,11 @@ impl Survey {
         layout: &Layout,
         buffers: &mut IndexBuffers,
     ) -> Option<DecimalMark> {
-        let texts = held.iter().map(|batch| if let Batch::Text(text) = batch { Some(&text.bytes) } else { None });
-        let (texts, mut skim) = (texts.collect::<Option<Vec<_>>>()?, Skim::new(&layout.syntax, HEAD));
+        let texts = held
+            .iter()
+            .map(|batch| if let Batch::Text(text) = batch { Some(&text.bytes) } else { None });
+        let (texts, mut skim) =
+            (texts.collect::<Option<Vec<_>>>()?, Skim::new(&layout.syntax, HEAD));
         texts.iter().for_each(|text| skim.add(text));
         let is_whole = has_ended || skim.rows_left == 0;
         if !is_whole || skim.is_unusual || (skim.has_three_decimals && layout.has_semicolons()) {
@@ -219,14 +239,18 @@ impl Survey {
         self.is_typed = true;
         for row in cells.iter().take(HEAD.saturating_sub(self.rows)) {
             let values = row.iter().map(|cell| cell.of(&cells.data));
-            self.columns.iter_mut().zip(values).for_each(|(it, value)| it.see(value, is_number(value)));
+            self.columns
+                .iter_mut()
+                .zip(values)
+                .for_each(|(it, value)| it.see(value, is_number(value)));
             self.rows += 1;
         }
     }
 
     /// `unshown` is the mark of a column that has shown none.
     fn notations(&self, layout: &Layout, unshown: DecimalMark) -> Vec<Notation> {
-        let is_suspect = layout.has_semicolons() || self.columns.iter().any(Evidence::has_decimal_commas);
+        let is_suspect =
+            layout.has_semicolons() || self.columns.iter().any(Evidence::has_decimal_commas);
         let notations = layout.columns.iter().map(|&column| {
             let notation = self.columns[column].notation(is_suspect);
             let decimals = match notation.decimals {

@@ -11,7 +11,7 @@ use std::net::IpAddr;
 use std::ops::Range;
 
 use super::logfmt::quoted;
-use crate::sys::simd::Lanes;
+use crate::sys::vector::Lanes;
 use crate::table::csv::cells::Rewritten;
 use crate::table::find::{first_byte, first_of};
 use crate::tuple::{Field, Fields, Kind, Span};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::syntax::MOST_PLACES;
 use super::written::DecimalMark;
-use crate::sys::simd::DigitReader;
+use crate::sys::vector::DigitReader;
 
 /// Enough that eight bytes can be loaded from anywhere in the longest plain number.
 const WINDOW: usize = 40;
@@ -25,7 +25,7 @@ impl PlainReader {
         Self { digits: None, mark }
     }
 
-    /// A faster one, for use within [`crate::sys::simd::with_best_instructions`].
+    /// A faster one, for use within [`crate::sys::vector::with_best_instructions`].
     #[inline(always)]
     pub fn wide(mark: DecimalMark) -> Self {
         Self { digits: DigitReader::detect(), mark }
@@ -58,7 +58,9 @@ pub fn read_grouped(cell: &[u8], mark: DecimalMark) -> Option<(i64, u8)> {
     };
     let body = cell.strip_prefix(b"-").unwrap_or(cell);
     let append = |value: i64, digits: &[u8]| {
-        let add = |value, digit: &u8| digit.is_ascii_digit().then(|| value * 10 + i64::from(digit - b'0'));
+        let add = |value, digit: &u8| {
+            digit.is_ascii_digit().then(|| value * 10 + i64::from(digit - b'0'))
+        };
         digits.iter().try_fold(value, add)
     };
     let lead = body.iter().take(4).position(|&byte| byte == separator)?;
@@ -66,7 +68,8 @@ pub fn read_grouped(cell: &[u8], mark: DecimalMark) -> Option<(i64, u8)> {
         return None;
     }
     let (mut value, mut rest) = (append(0, &body[..lead])?, &body[lead..]);
-    while let Some((group, after)) = rest.split_first_chunk::<4>().filter(|it| it.0[0] == separator) {
+    while let Some((group, after)) = rest.split_first_chunk::<4>().filter(|it| it.0[0] == separator)
+    {
         (value, rest) = (append(value, &group[1..])?, after);
     }
     let fraction = match rest {
@@ -160,7 +163,8 @@ pub fn write_plain(digits: i64, places: u8, out: &mut Vec<u8>) {
     let (point, sign) = (16 - places, usize::from(digits < 0));
     let first = (all.trailing_zeros() as usize / 8).min(point - 1);
     let fraction = places.saturating_sub(all.leading_zeros() as usize / 8);
-    let from = |at: usize| (all | (u128::MAX / 0xFF * 0x30)).unbounded_shr(8 * at as u32).to_le_bytes();
+    let from =
+        |at: usize| (all | (u128::MAX / 0xFF * 0x30)).unbounded_shr(8 * at as u32).to_le_bytes();
     // Copies of a fixed length need no call, and each overwrites the excess of the one before.
     let (start, end) = (out.len(), sign + point - first);
     out.extend_from_slice(&[b'-'; 34]);

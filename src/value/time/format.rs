@@ -2,14 +2,14 @@
 
 use std::str::FromStr;
 
-use jiff::{SignedDuration, Timestamp};
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::{self, BrokenDownTime};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
 
-use crate::base::excerpt;
 use super::written::WrittenTime;
+use crate::base::excerpt;
 use crate::value::Unreadable;
 use crate::value::notation::Notation;
 use crate::value::number::{Decimal, Rounding, is_integer};
@@ -76,8 +76,8 @@ impl TimeFormat {
             Self::Usual => match Decimal::parse(value) {
                 Some(seconds) => since_epoch(&seconds, SECOND),
                 None => match iso_8601(value, zone) {
- Some(time) => Some(time),
- None => match WrittenTime::parse(value) {
+                    Some(time) => Some(time),
+                    None => match WrittenTime::parse(value) {
                         Some(time) => return time.timestamp(notation.dates, zone),
                         None => since_epoch(&count()?, SECOND),
                     },
@@ -85,7 +85,9 @@ impl TimeFormat {
             },
             Self::Epoch(unit) => since_epoch(&count()?, *unit),
             Self::Excel => since_1900(&count()?, zone),
-            Self::Pattern(format) => by_pattern(format, value, zone).ok().filter(|_| !lacks_century(format, value)),
+            Self::Pattern(format) => {
+                by_pattern(format, value, zone).ok().filter(|_| !lacks_century(format, value))
+            }
         };
         time.ok_or(Unreadable::Other)
     }
@@ -108,7 +110,9 @@ impl TimeFormat {
                     remedy("%s")
                 );
             }
-            _ if why != Unreadable::Other => return notation.complaint(field, value, why, "a time"),
+            _ if why != Unreadable::Other => {
+                return notation.complaint(field, value, why, "a time");
+            }
             Self::Usual => {
                 if let Some(zone) = WrittenTime::parse(value).and_then(|time| time.abbreviation()) {
                     return format!(
@@ -159,7 +163,8 @@ fn since_1900(days: &Decimal, zone: &TimeZone) -> Option<Timestamp> {
     // A double holds the time of day only to about a microsecond.
     let millis = days.times(&DAY.into()).round(0, Rounding::Nearest).floor()?;
     let millis = SignedDuration::from_millis(Some(millis).filter(|&millis| millis >= 61 * DAY)?);
-    zone.to_timestamp(jiff::civil::datetime(1899, 12, 30, 0, 0, 0, 0).checked_add(millis).ok()?).ok()
+    zone.to_timestamp(jiff::civil::datetime(1899, 12, 30, 0, 0, 0, 0).checked_add(millis).ok()?)
+        .ok()
 }
 
 /// Whether `%Y` would take `26` for the year 26.
@@ -167,7 +172,8 @@ fn lacks_century(format: &str, value: &[u8]) -> bool {
     let mut numbers = value.split(|byte| !byte.is_ascii_digit());
     (format.contains("%Y") || format.contains("%F"))
         && !numbers.any(|digits| digits.len() >= 4 && digits[0] != b'0')
-        && strtime::parse(format, value).is_ok_and(|parts| parts.year().is_some_and(|year| year < 100))
+        && strtime::parse(format, value)
+            .is_ok_and(|parts| parts.year().is_some_and(|year| year < 100))
 }
 
 fn iso_8601(value: &[u8], zone: &TimeZone) -> Option<Timestamp> {

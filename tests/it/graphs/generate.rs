@@ -48,7 +48,9 @@ pub fn outlets(rng: &mut Rng, graph: &mut Graph, streams: &[Vec<Table>]) {
         };
         let longest = tables.iter().map(|table| table.rows.len()).max().unwrap_or(0);
         let suits = |format: &&Format| match outlet {
-            _ if **format == Format::Html && (tables.len() > 50 || tables.len() * longest > 500) => {
+            _ if **format == Format::Html
+                && (tables.len() > 50 || tables.len() * longest > 500) =>
+            {
                 false
             }
             Outlet::Topic => **format == Format::Jsonl,

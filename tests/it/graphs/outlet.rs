@@ -150,7 +150,9 @@ fn parquet_file(bytes: &[u8]) -> Vec<String> {
     let columns = file.metadata().file_metadata().schema_descr().columns();
     let text = |field: &Field| match field {
         Field::Str(text) => text.clone(),
-        Field::TimestampMicros(time) => jiff::Timestamp::from_microsecond(*time).unwrap().to_string(),
+        Field::TimestampMicros(time) => {
+            jiff::Timestamp::from_microsecond(*time).unwrap().to_string()
+        }
         Field::Decimal(_) => field.to_string().trim_end_matches('0').trim_end_matches('.').into(),
         other => other.to_string(),
     };

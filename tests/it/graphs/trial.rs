@@ -80,10 +80,19 @@ pub fn run(seed: u64, subject: &Subject) -> Result<BTreeSet<&'static str>, Strin
     }
     let (pending, given, log) = Default::default();
     let dir = Sandbox::new();
-    let mut trial = Trial { subject, graph, inputs, dir,
-#[cfg(feature = "kafka")]
-topic,
-pending, given, runs: 0, events, log };
+    let mut trial = Trial {
+        subject,
+        graph,
+        inputs,
+        dir,
+        #[cfg(feature = "kafka")]
+        topic,
+        pending,
+        given,
+        runs: 0,
+        events,
+        log,
+    };
     match trial.all_runs(&mut rng) {
         Ok(()) => Ok(trial.events),
         Err(problem) => Err(format!("{problem}\n{}", trial.log)),
@@ -197,7 +206,9 @@ impl Trial<'_> {
         }
         #[cfg(feature = "kafka")]
         self.dir.write("produced", self.topic.as_mut().map_or(Vec::new(), |topic| topic.take()));
-        for (index, Node { stream, process, output: (outlet, format), .. }) in self.graph.nodes.iter().enumerate() {
+        for (index, Node { stream, process, output: (outlet, format), .. }) in
+            self.graph.nodes.iter().enumerate()
+        {
             // A state prints more than the run's own input, and a running total prints less.
             let is_due = if stream.is_saved {
                 is_done
@@ -219,7 +230,13 @@ impl Trial<'_> {
                 let is_owed = |input: &usize| {
                     !expected.rejected.contains(input) && (is_done || answers.acked.contains(input))
                 };
-                check_reports(&self.dir, &folder, (stream, *format), &expected.streams[index], is_owed)?;
+                check_reports(
+                    &self.dir,
+                    &folder,
+                    (stream, *format),
+                    &expected.streams[index],
+                    is_owed,
+                )?;
             }
             let _ = std::fs::remove_dir_all(self.dir.path(folder));
             let _ = std::fs::remove_file(self.dir.path(format!("answers{index}")));
@@ -247,8 +264,9 @@ impl Trial<'_> {
         let may_repeat = *outlet == Outlet::StandardOutput
             && !format.is_whole()
             && (self.graph.follows_trouble(node) || tables.iter().any(|table| table.has_failed));
-        let is_accepted =
-            |table: &&model::Table| !table.has_failed && table.inputs.is_disjoint(&expected.rejected);
+        let is_accepted = |table: &&model::Table| {
+            !table.has_failed && table.inputs.is_disjoint(&expected.rejected)
+        };
         let accepted = Vec::from_iter(tables.iter().filter(is_accepted));
         check_document(&document, (stream, *format), &accepted, may_repeat)
             .map_err(|problem| format!("the {} of n{node}: {problem}", outlet.name()))

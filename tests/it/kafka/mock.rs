@@ -51,8 +51,9 @@ impl Broker {
 
     /// The command that reads `t`. A rebalance of the mock takes about one session timeout.
     pub fn kafka(&self, options: &str) -> String {
+        let group = if options.contains("--group") { "" } else { "--group tuplekit" };
         format!(
-            "tuplekit kafka t -b {} -X session.timeout.ms=4000 -X heartbeat.interval.ms=200 -X \
+            "tuplekit kafka t -b {} {group} -X session.timeout.ms=4000 -X heartbeat.interval.ms=200 -X \
              fetch.wait.max.ms=50 {options}",
             self.cluster().bootstrap_servers()
         )
@@ -133,7 +134,7 @@ impl Broker {
         self.config().set("group.id", name).create().unwrap()
     }
 
-    /// The default group's offset in each partition, or 0 where it has none.
+    /// The offset of the group `tuplekit` in each partition, or 0 where it has none.
     pub fn committed(&self) -> Vec<i64> {
         let mut list = TopicPartitionList::new();
         list.add_partition_range("t", 0, self.partitions - 1);

@@ -42,7 +42,6 @@ fn a_row_goes_as_json_or_as_asked() {
 fn a_key_goes_to_the_partition_that_java_would_choose() {
     // From Java's `Utils.toPositive(Utils.murmur2(key)) % 7`.
     let expected = [
-        ("", 2),
         ("a", 5),
         ("21", 3),
         ("abc", 4),
@@ -69,6 +68,14 @@ fn a_topic_is_copied_with_its_keys() {
     dir.ok(&from.kafka(&format!("--once --with key | tuplekit {}", to.produce_stage("--key key"))));
     assert_eq!(to.messages(), [(0, Some("a.txt".to_owned()), "x y".to_owned())]);
     assert_eq!(from.committed(), [1]);
+}
+
+#[test]
+fn a_message_with_no_key_is_copied_with_none() {
+    let (dir, from, to) = (Sandbox::new(), Broker::new(1), Broker::new(1));
+    from.produce(["x"]);
+    dir.ok(&from.kafka(&format!("--once --with key then {}", to.produce_stage("--key key"))));
+    assert_eq!(to.messages(), [(0, None, "x".to_owned())]);
 }
 
 #[test]
@@ -167,6 +174,8 @@ fn what_it_cannot_do_is_refused_before_any_input_is_taken() {
         (stage("").replace("produce t", "produce misspelt"), 3, "unknown topic"),
         (stage("-X acks=1"), 2, "acks"),
         (stage("-X request.required.acks=0"), 2, "acks"),
+        (stage("-X topic.request.required.acks=1"), 2, "acks"),
+        (stage("-X topic.acks=0"), 2, "acks"),
         (stage("then count"), 2, "produce"),
         (stage("--to csv"), 2, "--to"),
         (format!("split then {}", stage("--key city")), 2, "city"),

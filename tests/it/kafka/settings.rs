@@ -85,3 +85,29 @@ fn a_config_file_has_javas_three_spellings() {
     assert_eq!(dir.read("read"), "a\n");
     assert_eq!(dir.ok(&broker.kafka("--once --group x=1 --to lines")), "");
 }
+
+#[test]
+fn a_job_must_name_its_group_and_a_preview_need_not() {
+    let (dir, broker) = (Sandbox::new(), Broker::new(1));
+    broker.produce(["needle"]);
+    let source = broker.kafka("--once").replace("--group tuplekit", "");
+    dir.run(&format!("{source} then count")).expect_code(2).expect_stderr(&["--group tuplekit"]);
+    let preview = dir.on_terminal(&source).expect_code(0);
+    assert!(preview.stdout.contains("needle"), "{preview}");
+    assert_eq!(broker.committed(), [0]);
+}
+
+#[test]
+fn metrics_have_each_partitions_lag() {
+    let (dir, broker) = (Sandbox::new(), Broker::new(2));
+    broker.produce(["a", "b", "c"]);
+    let lag = |partition| {
+        let labels = format!(r#"pipeline="job",source="kafka",topic="t",partition="{partition}""#);
+        crate::metrics::metric(&dir, &format!("partition_lag_messages{{{labels}"))
+    };
+    dir.run(&broker.kafka("--once --metrics job.prom then pipe --on-error stop -- false"))
+        .expect_code(3);
+    assert_eq!([lag(0), lag(1)], [Some(2), Some(1)]);
+    dir.ok(&broker.kafka("--once --metrics job.prom then count"));
+    assert_eq!([lag(0), lag(1)], [Some(0), Some(0)]);
+}

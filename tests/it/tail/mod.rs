@@ -3,7 +3,9 @@
 mod days;
 mod kills;
 mod lines;
+mod many;
 mod offsets;
+mod records;
 mod rotation;
 
 use crate::common::Sandbox;

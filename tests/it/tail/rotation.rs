@@ -121,7 +121,10 @@ fn files_that_begin_alike_are_not_confused() {
         ("rm app.log*; cat header > app.log", ""),
         ("cat header > app.log2", ""),
     ] {
-        assert!(after(&dir, change) == format!("{header}{last}"), "{change}");
+        dir.ok(change);
+        // A log that is replaced between two runs may have had more lines.
+        let outcome = dir.run(ONCE).expect_code(change.starts_with("rm").into());
+        assert!(outcome.stdout == format!("{header}{last}"), "{change}");
     }
 }
 

@@ -60,7 +60,8 @@ impl FileFormat<ByteStream<'_>> for Parquet {
         folders::add_columns(&mut columns, [out.path(), out.name()]);
         let groups = footer.row_groups();
 
-        let wanted = out.wanted_columns().filter(|_| !whole_rows::are_needed(&file, groups, &columns));
+        let wanted =
+            out.wanted_columns().filter(|_| !whole_rows::are_needed(&file, groups, &columns));
         let as_cells = wanted.is_some();
         if let Some(mut kept) = wanted.and_then(|wanted| wanted.columns(&fields_of(&columns))) {
             // Rows are counted by their cells.

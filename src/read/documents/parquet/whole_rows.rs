@@ -13,11 +13,14 @@ use crate::base::catch_panic;
 use crate::check::TotalsLabel;
 use crate::value::{Notation, Unreadable};
 
-pub fn are_needed(file: &Arc<StoredFile>, groups: &[RowGroupMetaData], columns: &[TableColumn]) -> bool {
+pub fn are_needed(
+    file: &Arc<StoredFile>,
+    groups: &[RowGroupMetaData],
+    columns: &[TableColumn],
+) -> bool {
     let mut filled = groups.iter().filter(|group| group.num_rows() > 0);
     // A folder's name is in every row.
-    let has_folder =
-        |column: &TableColumn| matches!(&column.source, ColumnSource::Folder(name) if !name.is_empty());
+    let has_folder = |column: &TableColumn| matches!(&column.source, ColumnSource::Folder(name) if !name.is_empty());
     columns.len() > 1
         && !columns.iter().any(has_folder)
         && (filled.clone().any(|group| !chunks(group, columns).any(is_never_empty))
@@ -45,7 +48,11 @@ fn is_never_empty(chunk: &ColumnChunkMetaData) -> bool {
 
 /// Whether the table has keys, and its last row has none but a label. One ordinary key settles it,
 /// so this mostly reads one page. Damage is left for whoever needs that column.
-fn may_end_in_totals(file: &Arc<StoredFile>, group: &RowGroupMetaData, columns: &[TableColumn]) -> bool {
+fn may_end_in_totals(
+    file: &Arc<StoredFile>,
+    group: &RowGroupMetaData,
+    columns: &[TableColumn],
+) -> bool {
     let keys = chunks(group, columns).filter_map(|chunk| ColumnCursor::new(file, chunk).ok());
     let mut keys = keys.filter(|cursor| !cursor.is_bare).peekable();
     keys.peek().is_some()
