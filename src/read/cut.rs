@@ -1,14 +1,12 @@
 //! Cuts a unit's text anew, so that no word, line or record straddles two batches.
 
-use std::collections::HashMap;
-
 use crate::base::{Cause, Fault};
 use crate::topology::{Emit, Task};
-use crate::tuple::{AckId, Batch, Text, Unit};
+use crate::tuple::{Batch, PerUnit, Text, Unit};
 use crate::words::Separators;
 
 /// Knows where one unit's text may be cut.
-pub trait Boundary: Clone + Send {
+pub trait Boundary: Clone + Send + 'static {
     /// What lies between two cuts, for messages.
     fn piece(&self) -> &'static str;
 
@@ -107,31 +105,24 @@ impl<B: Boundary> Uncut<B> {
 pub struct Cutter<B> {
     boundary: B,
     limit: usize,
-    units: HashMap<AckId, Uncut<B>>,
+    units: PerUnit<Uncut<B>>,
 }
 
 impl<B> Cutter<B> {
     pub fn new(boundary: B, limit: usize) -> Self {
-        Self { boundary, limit, units: HashMap::new() }
+        Self { boundary, limit, units: PerUnit::default() }
     }
 }
 
 impl<B: Boundary> Task for Cutter<B> {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
-        let uncut =
-            self.units.entry(unit.id()).or_insert_with(|| Uncut::new(self.boundary.clone()));
-        if let Some(text) = uncut.push(batch.into_text()?, self.limit)? {
-            emit(Batch::Text(text))?;
-        }
-        Ok(())
+        let (text, new) = (batch.into_text()?, || Uncut::new(self.boundary.clone()));
+        let cut = self.units.with(unit, new, |uncut| uncut.push(text, self.limit))?;
+        Ok(cut.map_or(Ok(()), |text| emit(Batch::Text(text)))?)
     }
 
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
-        self.abort(unit);
+        self.units.take(unit);
         Ok(())
-    }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.units.remove(&unit.id());
     }
 }

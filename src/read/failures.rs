@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::base::{Cause, Error, Fault, Remedy};
+use crate::base::{Cause, Remedy};
 
 /// Why a unit could not be read, and whether that might pass.
 pub fn read_failure(error: &io::Error) -> Cause {
@@ -17,9 +17,4 @@ pub fn read_failure(error: &io::Error) -> Cause {
         io::ErrorKind::QuotaExceeded => Cause::bad(error),
         _ => Cause::bad(format!("the archive is truncated or damaged: {error}")),
     }
-}
-
-/// A full disk is no fault of the file in hand.
-pub fn spool_failure(error: io::Error) -> Fault {
-    Error::stopped(format!("cannot use a temporary file: {error}")).into()
 }

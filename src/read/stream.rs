@@ -5,9 +5,9 @@ use std::io::{self, Cursor, Read, Seek, Write};
 
 use encoding_rs::Encoding;
 
-use super::failures::{read_failure, spool_failure};
-
+use super::failures::read_failure;
 use crate::base::{Cause, Fault};
+use crate::spill::{disk_error, temporary_file};
 
 /// Enough for a tar header, and for a PDF's, which may begin anywhere in the first 1,024 bytes.
 const HEAD: usize = 1056;
@@ -81,12 +81,11 @@ impl<'a> ByteStream<'a> {
     }
 
     fn spool(&mut self) -> Result<File, Fault> {
-        let (mut file, mut buffer) =
-            (tempfile::tempfile().map_err(spool_failure)?, vec![0; 64 << 10]);
+        let (mut file, mut buffer) = (temporary_file()?, vec![0; 64 << 10]);
         loop {
             match self.read(&mut buffer).map_err(|error| read_failure(&error))? {
                 0 => return Ok(file),
-                count => file.write_all(&buffer[..count]).map_err(spool_failure)?,
+                count => file.write_all(&buffer[..count]).map_err(disk_error)?,
             }
         }
     }

@@ -1,8 +1,5 @@
 //! `measure`: the words, characters and lines of each file.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
-
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::shared::{Adapter, Saving, Words, is_followed, is_mirrored};
@@ -12,11 +9,10 @@ use crate::base::{Error, Fault, Result};
 use crate::read::prepare_prose;
 use crate::sink::{CollectedRows, ResultCollector};
 use crate::source::OwnOutput;
-use crate::sys::lock;
 use crate::table::TableOptions;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
-    AckId, Batch, FILE, Field, Fields, Flow, Kind, LINE, Picker, ResultMode, Rows, RowsBuilder,
+    Batch, FILE, Field, Fields, Flow, Kind, LINE, PerUnit, Picker, ResultMode, Rows, RowsBuilder,
     Shape, TOTAL, Unit, Units,
 };
 use crate::words::{OfficeCount, Separators, Splitter};
@@ -126,7 +122,7 @@ impl Stage for Measure {
         let splitter = self.words.splitter()?;
         // A word of `office_words` goes on across any of --delimiters.
         prepare_prose(builder, splitter.separators().map(|_| Separators::new("")));
-        let (line, sums) = (Picker::new(vec![LINE.to_owned()]), Arc::default());
+        let (line, sums) = (Picker::new(vec![LINE.to_owned()]), PerUnit::default());
         builder.main(Work::parallel(Measuring { splitter, line, fields: fields(), sums }))?;
         if self.has_ledger(builder.input, around) {
             return self.keep_sheet(builder, around);
@@ -233,8 +229,7 @@ struct Measuring {
     splitter: Splitter,
     line: Picker,
     fields: Fields,
-    /// For each open unit, and shared by all tasks.
-    sums: Arc<Mutex<HashMap<AckId, Size>>>,
+    sums: PerUnit<Size>,
 }
 
 impl Task for Measuring {
@@ -248,16 +243,12 @@ impl Task for Measuring {
             }
         };
         let size = Size::of(text, labels, &mut self.splitter);
-        lock(&self.sums).entry(unit.id()).or_default().add(size);
+        self.sums.with(unit, Size::default, |sum| sum.add(size));
         Ok(())
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
-        let size = lock(&self.sums).remove(&unit.id()).unwrap_or_default();
+        let size = self.sums.take(unit).unwrap_or_default();
         Ok(emit(Batch::Rows(size.into_row(&self.fields)))?)
-    }
-
-    fn abort(&mut self, unit: &Unit) {
-        lock(&self.sums).remove(&unit.id());
     }
 }
