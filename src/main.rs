@@ -49,13 +49,12 @@ fn main() -> ExitCode {
     }
 }
 
-/// The one place that decides exit codes.
-fn conclude(Outcome { error, has_failures }: Outcome) -> ExitCode {
-    let (code, message) = match error {
-        None | Some(Error::Closed) => return ExitCode::from(u8::from(has_failures)),
-        Some(Error::Failed(message)) => (1, message),
-        Some(Error::Usage(message)) => (2, message),
-        Some(Error::Stopped(message)) => (3, message),
+/// Says why the run failed, if it did.
+fn conclude(outcome: Outcome) -> ExitCode {
+    let code = outcome.exit_code();
+    let message = match outcome.error {
+        None | Some(Error::Closed) => return ExitCode::from(code),
+        Some(Error::Failed(message) | Error::Usage(message) | Error::Stopped(message)) => message,
     };
     let lines: Vec<_> = message.lines().map(|line| Shown(line.as_bytes()).to_string()).collect();
     let _ = io::stderr().write_all(format!("tuplekit: {}\n", lines.join("\n")).as_bytes());

@@ -42,7 +42,7 @@ impl SortSpec {
             return Ok(input.clone());
         }
         refuse_running_totals(input)?;
-        Ok(Shape { units: Units::Totals, identified: false, one_report: None, ..input.clone() })
+        Ok(Shape { one_report: None, ..input.clone().totalled() })
     }
 
     pub fn build(self, builder: &mut StageBuilder) -> Result<()> {

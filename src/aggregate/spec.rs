@@ -119,13 +119,17 @@ impl AggregateSpec {
             Timing::Running(_) => ResultMode::Snapshots,
             _ => ResultMode::Final,
         };
-        Ok(Shape { units: Units::Totals, identified: false, running, one_report: None, ..rows })
+        Ok(Shape { running, one_report: None, ..rows.totalled() })
     }
 }
 
 pub(super) fn refuse_running_totals(input: &Shape) -> Result<()> {
     match input.running {
         ResultMode::Final => Ok(()),
+        ResultMode::Amended => Err(Error::usage(
+            "its input is windows that a late row would send again, to be counted twice; give the \
+             stage with --window either --lag end, or --forget 0s to make them final",
+        )),
         ResultMode::Changes | ResultMode::Snapshots => Err(Error::usage(
             "its input is running totals, which would be counted again at every period; aggregate \
              before --every or --state, not after",

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -87,6 +88,7 @@ impl BadRows {
         tally.good += good as u64;
         let Some(first) = bad.first() else { return Ok(()) };
         tally.bad += bad.len() as u64;
+        self.run.metrics.bad_rows.fetch_add(bad.len() as u64, Ordering::Relaxed);
         let lines = |row: &BadRow| row.text.trim_ascii_end().split(|&byte| byte == b'\n').count();
         tally.bad_lines += bad.iter().map(lines).sum::<usize>() as u64;
         if tally.first.as_ref().is_none_or(|known| first.place < known.place) {

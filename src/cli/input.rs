@@ -7,7 +7,7 @@ use super::options::{InputOptions, OutputOptions};
 use crate::frame::{self, Reader, Sniffed};
 
 use crate::base::{Error, Result};
-use crate::source::{Paths, StandardInput};
+use crate::source::{Paths, RecordOptions, StandardInput};
 use crate::stage::{Stage, Surroundings};
 use crate::sys::pipe;
 use crate::topology::{Run, Source, StageBuilder, Work};
@@ -18,12 +18,19 @@ use crate::write::Format;
 pub struct InputStage {
     source: Box<dyn Source>,
     shape: Shape,
+    records: RecordOptions,
     pub reads_frames: bool,
 }
 
 impl InputStage {
     pub fn new(source: impl Source + 'static, shape: Shape) -> Self {
-        Self { source: Box::new(source), shape, reads_frames: false }
+        let records = RecordOptions::default();
+        Self { source: Box::new(source), shape, records, reads_frames: false }
+    }
+
+    /// Reads files that have been listed.
+    pub fn files(paths: Paths, input: &InputOptions) -> Self {
+        Self { records: input.records.clone(), ..Self::new(paths, Paths::shape()) }
     }
 
     /// Lists the files. `output` is that of the chain, which makes `one_report` or else one for
@@ -42,7 +49,7 @@ impl InputStage {
             };
             paths.check_reports(&reports, folder, output.to.unwrap_or(Format::Csv).extension())?;
         }
-        Ok(Self::new(paths, Paths::shape()))
+        Ok(Self::files(paths, input))
     }
 
     /// Reads just enough to learn the shape of standard input.
@@ -54,7 +61,10 @@ impl InputStage {
             }
             Sniffed::Plain(head) => {
                 let text = StandardInput { head, reader: input.reader()? };
-                Ok(Self::new(text, StandardInput::shape()))
+                Ok(Self {
+                    records: input.records.clone(),
+                    ..Self::new(text, StandardInput::shape())
+                })
             }
             Sniffed::Frames(head) => {
                 if let Some(option) = input.first_given() {
@@ -73,10 +83,12 @@ impl InputStage {
 
 impl Stage for InputStage {
     fn output(&self, _: &Shape, _: &Surroundings) -> Result<Shape> {
-        Ok(self.shape.clone())
+        Ok(self.records.output(self.shape.clone()))
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
-        builder.main(Work::Source(self.source))
+        builder.main(Work::Source(self.source))?;
+        self.records.build(builder);
+        Ok(())
     }
 }

@@ -4,12 +4,13 @@
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
-use super::options::{Explain, ProcessOptions};
+use super::metrics::MetricsFile;
+use super::options::{Explain, OutputOptions, ProcessOptions};
 use super::output::OutputStage;
 use super::places::check_places;
 use super::process::Process;
 use super::{InputStage, ParsedStage};
-use crate::aggregate::{ClusterRole, Recipe};
+use crate::aggregate::{ClusterRole, Recipe, ReportFolder};
 use crate::base::{Error, Result};
 use crate::frame;
 use crate::plan::{Link, Parallelism, Plan, StepId, StepRequest};
@@ -23,8 +24,20 @@ use crate::write::{Format, Printer, Stdout, Style};
 /// How a run went.
 pub struct Outcome {
     pub error: Option<Error>,
-    /// Whether units failed, in a run that was to end by itself.
+    /// Whether input was lost, or units failed in a run that was to end by itself.
     pub has_failures: bool,
+}
+
+impl Outcome {
+    /// The one place that decides exit codes.
+    pub fn exit_code(&self) -> u8 {
+        match self.error {
+            None | Some(Error::Closed) => self.has_failures.into(),
+            Some(Error::Failed(_)) => 1,
+            Some(Error::Usage(_)) => 2,
+            Some(Error::Stopped(_)) => 3,
+        }
+    }
 }
 
 impl From<Error> for Outcome {
@@ -60,6 +73,7 @@ impl Job {
         let reports = |path| OwnOutput::new("--out", OutputKind::Reports, path);
         let mut outputs =
             Vec::from_iter(options.stats_file.clone().map(|path| file("--stats-file", path)));
+        outputs.extend(options.metrics.clone().map(|path| file("--metrics", path)));
         for step in steps.clone() {
             outputs.extend(step.stage.outputs());
             outputs.extend(step.output.out.clone().map(reports));
@@ -157,12 +171,15 @@ impl Job {
         mut links: Vec<Link>,
         is_leaf: bool,
     ) -> Result<StepId> {
+        let output = steps.last().map(|last| &last.output).filter(|_| is_leaf);
+        let is_one_document = output.is_some_and(|it| it.is_whole_document() && it.out.is_none());
         let mut steps = steps.into_iter().peekable();
         while let Some(mut step) = steps.next() {
             let is_last = steps.peek().is_none();
             let name = name.filter(|_| is_last).unwrap_or(step.name);
             self.add_to_recipe(&mut step, &links);
-            let around = self.surroundings_of(&step, is_last && is_leaf);
+            let around =
+                Surroundings { is_one_document, ..self.surroundings_of(&step, is_last && is_leaf) };
             step.stage.load(&self.run).map_err(|error| error.within(name))?;
             for link in &mut links {
                 link.shape.words.get_or_insert_default().stages.extend(step.wording.job.clone());
@@ -233,7 +250,10 @@ impl Job {
         let extension = step.output.to.unwrap_or(Format::Csv).extension();
         let total_report =
             step.output.out.as_ref().map(|out| out.join(TOTAL).with_extension(extension));
-        Surroundings { last, preview, redrawn, total_report, cluster_role, ..self.surroundings() }
+        let style = || format!("{:?}", OutputOptions { out: None, ..step.output.clone() });
+        let reports = step.output.out.clone().map(|path| ReportFolder { path, style: style() });
+        let around = self.surroundings();
+        Surroundings { last, preview, redrawn, total_report, reports, cluster_role, ..around }
     }
 
     /// Has `plan` add the stages, then explains or runs them, and cleans up.
@@ -241,15 +261,20 @@ impl Job {
         let planned = plan(&mut self);
         let (run, writes_frames) = (self.run.clone(), self.writes_frames);
         let is_endless = self.plan.sources().any(|source| source.flow == Flow::Endless);
-        let error = planned.and_then(|()| self.explain_or_run()).err();
+        let metrics = self.options.metrics.clone().filter(|_| self.options.explain.is_none());
+        let metrics = metrics.map(|path| MetricsFile::new(path, run.clone()));
+        let error = planned.and_then(|()| self.explain_or_run(metrics.as_ref())).err();
         if error.as_ref().is_some_and(|error| *error != Error::Closed) {
             frame::cut_short(writes_frames);
         }
         run.exit(error.as_ref());
-        Outcome { error, has_failures: run.failures() > 0 && !is_endless }
+        let has_failures = run.failures() > 0 && !is_endless || run.has_lost_input();
+        let outcome = Outcome { error, has_failures };
+        metrics.into_iter().for_each(|metrics| metrics.finish(outcome.exit_code()));
+        outcome
     }
 
-    fn explain_or_run(self) -> Result<()> {
+    fn explain_or_run(self, metrics: Option<&MetricsFile>) -> Result<()> {
         // Input that a later run can read again is not worth draining.
         let is_saved = self.reads_frames && pipe::is_file(io::stdin());
         let drains = !is_saved
@@ -269,6 +294,7 @@ impl Job {
                 let process =
                     Process { run: self.run, stats: engine.stats(), options: self.options, noun };
                 process.start(drains, !self.reads_frames)?;
+                metrics.map_or(Ok(()), |metrics| metrics.start(engine.stats()))?;
                 engine.run()
             }
         }

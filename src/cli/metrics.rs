@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -27,10 +27,12 @@ const ROWS: Metric = ("rows_total", "Lines, messages or rows that were read.");
 const BAD_ROWS: Metric = ("bad_rows_total", "Bad rows that were left out.");
 const AMENDED: Metric = ("windows_amended_total", "Results for windows that had closed before.");
 const WAITING: Metric = ("files_waiting", "Files that have arrived and are not finished.");
-const OLDEST: Metric = ("oldest_file_age_seconds", "How long the oldest of those files has waited.");
+const OLDEST: Metric =
+    ("oldest_file_age_seconds", "How long the oldest of those files has waited.");
 const BEHIND: Metric = ("log_behind_bytes", "Bytes of logs that are not acked.");
 const LAG: Metric = ("partition_lag_messages", "Offsets of a partition that are not acked.");
-const LAST_UNIT: Metric = ("last_unit_timestamp_seconds", "When a unit was last finished, or else the first run began.");
+const LAST_UNIT: Metric =
+    ("last_unit_timestamp_seconds", "When a unit was last finished, or else the first run began.");
 const RUNNING: Metric = ("running", "Whether a run was under way when this was written.");
 const LAST_RUN: Metric = ("last_run_timestamp_seconds", "When the last run ended.");
 const EXIT_CODE: Metric = ("last_run_exit_code", "How the last run ended; 137 if it was killed.");
@@ -47,6 +49,8 @@ struct MetricsWriter {
     values: HashMap<String, f64>,
     finished: u64,
     has_ended: bool,
+    /// Whether the file is known to be one of metrics. A run that is refused leaves any other alone.
+    is_own: bool,
 }
 
 fn seconds(time: SystemTime) -> f64 {
@@ -63,13 +67,16 @@ impl MetricsFile {
             let name = line.strip_prefix("tuplekit_")?.split_once('{')?.0;
             Some((name.to_owned(), line.rsplit_once(' ')?.1.parse().ok()?))
         };
-        let mut values: HashMap<_, f64> = earlier.unwrap_or_default().lines().filter_map(sample).collect();
+        let mut values: HashMap<_, f64> =
+            earlier.unwrap_or_default().lines().filter_map(sample).collect();
         if values.get(RUNNING.0) == Some(&1.0) {
             let last_sign = about.and_then(|about| about.modified().ok()).map_or(0.0, seconds);
             values.extend([(LAST_RUN.0.to_owned(), last_sign), (EXIT_CODE.0.to_owned(), KILLED)]);
         }
+        let is_own = values.contains_key(RUNNING.0);
         values.entry(LAST_UNIT.0.to_owned()).or_insert(seconds(SystemTime::now()));
-        let writer = MetricsWriter { path, run, stats: None, values, finished: 0, has_ended: false };
+        let writer =
+            MetricsWriter { path, run, stats: None, values, finished: 0, has_ended: false, is_own };
         Self(Arc::new(Mutex::new(writer)))
     }
 
@@ -78,6 +85,7 @@ impl MetricsFile {
         let mut writer = lock(&self.0);
         writer.stats = Some(stats);
         writer.write()?;
+        writer.is_own = true;
         let shared = self.0.clone();
         writer.run.background("metrics", move || {
             let mut was_written = true;
@@ -98,7 +106,9 @@ impl MetricsFile {
         let ending = [(LAST_RUN.0, seconds(SystemTime::now())), (EXIT_CODE.0, exit_code.into())];
         writer.values.extend(ending.map(|(name, value)| (name.to_owned(), value)));
         writer.has_ended = true;
-        writer.write().unwrap_or_else(|error| writer.run.warn(error));
+        if writer.is_own {
+            writer.write().unwrap_or_else(|error| writer.run.warn(error));
+        }
     }
 }
 
@@ -108,7 +118,8 @@ impl MetricsWriter {
         if std::mem::replace(&mut self.finished, finished) < finished {
             self.values.insert(LAST_UNIT.0.to_owned(), seconds(SystemTime::now()));
         }
-        let (metrics, saved) = (&self.run.metrics, |metric: Metric| self.values.get(metric.0).copied());
+        let (metrics, saved) =
+            (&self.run.metrics, |metric: Metric| self.values.get(metric.0).copied());
         let counters = [
             (FINISHED, finished),
             (FAILED, self.run.failures()),
@@ -116,7 +127,8 @@ impl MetricsWriter {
             (BAD_ROWS, metrics.bad_rows.load(Relaxed)),
             (AMENDED, metrics.amended_windows.load(Relaxed)),
         ];
-        let counters = counters.map(|(metric, count)| (metric, saved(metric).unwrap_or(0.0) + count as f64));
+        let counters =
+            counters.map(|(metric, count)| (metric, saved(metric).unwrap_or(0.0) + count as f64));
         let times = [LAST_UNIT, LAST_RUN, EXIT_CODE].map(|metric| Some((metric, saved(metric)?)));
         let own = counters.into_iter().chain(times.into_iter().flatten());
         let own = own.chain([(RUNNING, f64::from(!self.has_ended))]);
@@ -130,7 +142,8 @@ impl MetricsWriter {
                 ]),
                 Backlog::LogBytes(bytes) => samples.push((BEHIND, source, bytes as f64)),
                 Backlog::Partition { topic, number, messages } => {
-                    let labels = format!("{source},topic={},partition=\"{number}\"", quoted(&topic));
+                    let labels =
+                        format!("{source},topic={},partition=\"{number}\"", quoted(&topic));
                     samples.push((LAG, labels, messages as f64));
                 }
             }
@@ -160,7 +173,7 @@ fn quoted(label: &str) -> String {
 
 /// Replaces a file of figures whole, so that a reader never sees half of it. A device or a link is
 /// written through instead.
-pub(super) fn save(path: &std::path::Path, figures: &[u8]) -> Result<()> {
+pub(super) fn save(path: &Path, figures: &[u8]) -> Result<()> {
     if path.symlink_metadata().is_ok_and(|about| !about.is_file()) {
         return std::fs::write(path, figures).or_stop("write", path);
     }

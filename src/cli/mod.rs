@@ -5,6 +5,7 @@ mod generate;
 mod input;
 mod job;
 mod ledger;
+mod metrics;
 mod options;
 mod output;
 mod places;

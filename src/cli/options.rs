@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::plan::Parallelism;
 use crate::read::{FileOptions, FileReader};
-use crate::source::{OwnOutput, PathChoice, Paths};
+use crate::source::{OwnOutput, PathChoice, Paths, RecordOptions};
 
 use crate::base::{Error, Result};
 use crate::spill::Budget;
@@ -27,6 +27,9 @@ pub struct InputOptions {
 
     #[command(flatten)]
     pub choice: PathChoice,
+
+    #[command(flatten)]
+    pub records: RecordOptions,
 }
 
 impl InputOptions {
@@ -34,7 +37,8 @@ impl InputOptions {
     pub fn first_given(&self) -> Option<&'static str> {
         let include = self.choice.include.first().map(|_| "--include");
         let exclude = self.choice.exclude.first().map(|_| "--exclude");
-        self.files.first_given().or(include).or(exclude)
+        let records = self.records.start.as_ref().map(|_| "--record-start");
+        self.files.first_given().or(include).or(exclude).or(records)
     }
 
     pub fn reader(&self) -> Result<FileReader> {
@@ -223,6 +227,10 @@ pub struct ProcessOptions {
     #[arg(long, value_name = "FILE")]
     pub stats_file: Option<PathBuf>,
 
+    /// Keep figures for Prometheus in this file, for node_exporter's textfile collector
+    #[arg(long, value_name = "FILE")]
+    pub metrics: Option<PathBuf>,
+
     /// What tables and sorts may hold before they go to disk [default: half of what there is]
     #[arg(long, value_name = "SIZE", value_parser = quantity::memory)]
     memory: Option<usize>,
@@ -242,13 +250,17 @@ pub struct ProcessOptions {
 
 impl ProcessOptions {
     pub fn merge(self, other: &Self) -> Result<Self> {
-        if self.stats_file.as_ref().zip(other.stats_file.as_ref()).is_some_and(|(a, b)| a != b) {
-            return Err(Error::usage("one --stats-file holds every stage, so give only one"));
-        }
+        let one = |option, own: Option<PathBuf>, other: &Option<PathBuf>| match (own, other) {
+            (Some(own), Some(other)) if own != *other => {
+                Err(Error::usage(format!("one {option} holds every stage, so give only one")))
+            }
+            (own, other) => Ok(own.or_else(|| other.clone())),
+        };
         Ok(Self {
             explain: self.explain.or(other.explain),
             stats: self.stats || other.stats,
-            stats_file: self.stats_file.or_else(|| other.stats_file.clone()),
+            stats_file: one("--stats-file", self.stats_file, &other.stats_file)?,
+            metrics: one("--metrics", self.metrics, &other.metrics)?,
             memory: self.memory.into_iter().chain(other.memory).min(),
             max_record: self.max_record.max(other.max_record),
             quiet: self.quiet || other.quiet,

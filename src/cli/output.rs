@@ -115,6 +115,9 @@ impl Stage for OutputStage {
                 "--acks counts the readers of frames, and this stage writes none",
             ));
         }
+        if out.is_some() {
+            input.check_whole_windows()?;
+        }
         match out {
             Some(_) if is_frames => {
                 Err(Error::usage("--out writes reports, not frames; save frames with `> FILE`"))
@@ -130,6 +133,10 @@ impl Stage for OutputStage {
             None if is_whole && input.running == ResultMode::Changes => Err(Error::usage(format!(
                 "its input has only the totals that changed, which make no whole document; give \
                  --to {format} to the stage that has --every"
+            ))),
+            None if is_whole && input.running == ResultMode::Amended => Err(Error::usage(format!(
+                "its input may have a window twice, which --to {format} would show; give the stage \
+                 with --window --lag end"
             ))),
             Some(_) if input.running == ResultMode::Changes => Err(Error::usage(
                 "its input has only the totals that changed, which make no whole report; give \

@@ -11,7 +11,8 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 
 use super::ProcessOptions;
-use crate::base::{Error, OrStop, Result, plural};
+use super::metrics::save;
+use crate::base::{Error, Result, plural};
 use crate::sys::signals;
 use crate::topology::{ProgressDisplay, Run, Stats, Verbosity};
 use crate::write::{Format, Printer, Style};
@@ -110,15 +111,10 @@ impl Process {
         }
     }
 
-    /// Replaces the file whole, so that a reader never sees half of it.
     fn save_stats(&self, path: &Path) -> Result<()> {
         static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
         let _turn = crate::sys::lock(&ONE_AT_A_TIME);
-        let csv = Printer::print(Style::new(Format::Csv), &self.stats.rows());
-        if path.symlink_metadata().is_ok_and(|about| !about.is_file()) {
-            return std::fs::write(path, csv).or_stop("write", path);
-        }
-        crate::sys::files::replace(path, &csv, 0o666).or_stop("write", path)
+        save(path, &Printer::print(Style::new(Format::Csv), &self.stats.rows()))
     }
 
     /// The bar is drawn only while bytes are being read, so that an idle watcher is quiet.

@@ -88,7 +88,7 @@ impl RunFile {
         let topology =
             TopologyFile { text: Decoding::read_option_file(&self.file, &run)?, path: self.file };
         let vertices = topology.in_order(topology.parse()?)?;
-        if let Some(path) = &mut self.process.stats_file {
+        for path in self.process.stats_file.iter_mut().chain(&mut self.process.metrics) {
             *path = std::path::absolute(&path).or_stop("find", path)?;
         }
         if let Some(folder) = topology.path.parent().filter(|folder| !folder.as_os_str().is_empty())

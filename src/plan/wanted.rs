@@ -40,6 +40,9 @@ pub fn table_columns(plan: &Plan, wanted: &[Wanted]) -> Vec<Option<Wanted>> {
 pub fn takes_only_words(plan: &Plan) -> bool {
     let reads_text =
         |step: &&PlanStep| step.links().any(|link| link.shape.content == Content::Text);
+    if plan.sources().any(|source| source.whole_records) {
+        return false;
+    }
     plan.steps.iter().filter(reads_text).all(|step| match step.description.takes {
         InputForm::Anything => step.origin == StageOrigin::Output,
         form => form == InputForm::Prose,

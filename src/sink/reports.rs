@@ -375,6 +375,10 @@ impl Sink for Reports {
         make_folder(&self.folder)?;
         let drafts = LockedDir::scratch(&self.folder, DRAFTS).or_stop("write in", &self.folder)?;
         self.drafts = drafts.path().to_owned();
+        if self.shape.running == ResultMode::Amended && self.shape.saved_since.is_none() {
+            // An amendment includes what this run has reported, by the file system's own clock.
+            self.shape.saved_since = self.drafts.metadata().and_then(|it| it.modified()).ok();
+        }
         self.drafts_owner = Arc::new(Mutex::new(Some(drafts)));
         let owner = self.drafts_owner.clone();
         cx.run.on_exit(move |_| lock(&owner).take().iter().for_each(LockedDir::remove));

@@ -11,5 +11,5 @@ pub mod tail;
 
 pub use own_output::{OutputKind, OwnOutput};
 pub use paths::{InputFile, PathChoice, Paths};
-pub use records::RecordStart;
+pub use records::RecordOptions;
 pub use stdin::StandardInput;

@@ -26,17 +26,32 @@ impl RecordStart {
     pub fn matches(&self, line: &[u8]) -> bool {
         self.0.is_match(line)
     }
+}
 
-    /// What becomes of a stream of text: each record is one `line`.
-    pub fn output(text: &Shape) -> Shape {
-        text.with_rows(Fields::single(LINE))
+// An option of whichever stage reads the bytes. A doc comment here would become each command's help.
+#[derive(Clone, Default, clap::Args)]
+pub struct RecordOptions {
+    /// A line that does not match this regular expression belongs to the record before it
+    #[arg(id = "record_start", long = "record-start", value_name = "RE", help_heading = "Input")]
+    #[arg(allow_hyphen_values = true)]
+    pub start: Option<RecordStart>,
+}
+
+impl RecordOptions {
+    /// What becomes of a source's text: with a start, each record is one `line`.
+    pub fn output(&self, text: Shape) -> Shape {
+        match self.start {
+            Some(_) => Shape { whole_records: true, ..text.with_rows(Fields::single(LINE)) },
+            None => text,
+        }
     }
 
-    /// Prepares the text, and gives the task that must follow to make records of it.
-    pub fn joiner(self, builder: &mut StageBuilder) -> Work {
+    /// Adds the tasks that make it so, after the source.
+    pub fn build(self, builder: &mut StageBuilder) {
+        let Some(start) = self.start else { return };
         let limit = builder.run.limits.record;
         builder.prepare(Work::ordered(Cutter::new(LineEnds, limit)));
-        Work::ordered(RecordJoiner { start: self, limit, open: PerUnit::default() })
+        builder.prepare(Work::ordered(RecordJoiner { start, limit, open: PerUnit::default() }));
     }
 }
 

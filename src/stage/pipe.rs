@@ -90,10 +90,12 @@ impl Stage for Pipe {
     }
 
     fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape> {
+        input.check_whole_windows()?;
         let is_pooling = groups_messages(input, around);
         let text = Shape {
             content: Content::Text,
             fields: None,
+            whole_records: false,
             identified: input.identified && !is_pooling,
             branched: input.branched || is_pooling,
             ..input.clone()

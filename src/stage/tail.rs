@@ -8,7 +8,7 @@ use crate::base::{Error, Result, Shown};
 use crate::check::OnBadRow;
 use crate::read::Decoding;
 use crate::source::tail::{Follower, LineField, LineFormat, PathGlob, StartAt};
-use crate::source::{OutputKind, OwnOutput, RecordStart};
+use crate::source::{OutputKind, OwnOutput, RecordOptions};
 use crate::table::TableOptions;
 use crate::topology::StageBuilder;
 use crate::tuple::{Content, Flow, Shape, SourceFacts, Units};
@@ -47,10 +47,6 @@ pub struct Tail {
     #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
     with: Vec<LineField>,
 
-    /// A line that does not match this regular expression belongs to the record before it
-    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
-    record_start: Option<RecordStart>,
-
     /// What a line that is not text does [default: as the first stage that reads it says]
     #[arg(long, value_name = "WHAT")]
     bad_rows: Option<OnBadRow>,
@@ -61,6 +57,9 @@ pub struct Tail {
 
     #[command(flatten)]
     decoding: Decoding,
+
+    #[command(flatten)]
+    records: RecordOptions,
 }
 
 impl Tail {
@@ -84,7 +83,7 @@ impl Tail {
             ));
         }
         let mut format = LineFormat::new(&self.with, self.decoding).map_err(Error::Usage)?;
-        format.record_start.clone_from(&self.record_start);
+        format.record_start.clone_from(&self.records.start);
         format.waits = !self.once || self.offsets.is_some();
         Ok(format)
     }
@@ -124,6 +123,7 @@ impl Stage for Tail {
                 consumes: self.offsets.is_some() && !around.preview,
                 acked: true,
                 ordered: true,
+                logs: true,
                 ..SourceFacts::default()
             },
             identified: self.offsets.is_some(),

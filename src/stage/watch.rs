@@ -4,7 +4,7 @@ use super::{Stage, Surroundings};
 use crate::base::Result;
 use crate::read::FileOptions;
 use crate::source::inbox::{Folder, Options, Watcher};
-use crate::source::{OutputKind, OwnOutput};
+use crate::source::{OutputKind, OwnOutput, RecordOptions};
 use crate::table::check_profile;
 use crate::topology::StageBuilder;
 use crate::tuple::{Flow, Shape, SourceFacts, Units};
@@ -26,6 +26,9 @@ pub struct Watch {
 
     #[command(flatten)]
     files: FileOptions,
+
+    #[command(flatten)]
+    records: RecordOptions,
 }
 
 impl Stage for Watch {
@@ -39,7 +42,8 @@ impl Stage for Watch {
             moves_to: if consumes { self.options.moves_to() } else { Vec::new() },
             ..SourceFacts::default()
         };
-        Ok(Shape { source, identified: consumes, ..Shape::text(Units::Files, flow) })
+        let text = Shape { source, identified: consumes, ..Shape::text(Units::Files, flow) };
+        Ok(self.records.output(text))
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
@@ -48,7 +52,9 @@ impl Stage for Watch {
         let folder = Folder::new(options, &around.outputs)?;
         let has_reports = around.outputs.iter().any(|output| output.kind == OutputKind::Reports);
         let reader = self.files.reader_with_profiles(folder.excluded(), check_profile)?;
-        builder.source(Watcher { folder, reader, has_reports })
+        builder.source(Watcher { folder, reader, has_reports })?;
+        self.records.build(builder);
+        Ok(())
     }
 
     fn outputs(&self) -> Vec<OwnOutput> {

@@ -70,12 +70,14 @@ fn read(spec: &Arc<TableSpec>, first: &[u8]) -> Result<Layout, String> {
              with --fields, --from, --def or --regex"
         )
     };
-    let mut names = header::names_in(first, separator).map_err(|problem| advise(problem.cause().to_string()))?;
+    let mut names = header::names_in(first, separator)
+        .map_err(|problem| advise(problem.cause().to_string()))?;
     for (column, name) in names.iter_mut().enumerate().filter(|(_, name)| name.is_empty()) {
         *name = header::unnamed(column);
     }
     let (fields, cells) = (spec.fields_of(&names), names.len());
     spec.named.iter().try_for_each(|name| fields.find(name).map(drop)).map_err(advise)?;
-    let layout = Layout::new(spec, Syntax::Separated(separator), names, &fields, &Vec::from_iter(0..cells));
+    let layout =
+        Layout::new(spec, Syntax::Separated(separator), names, &fields, &Vec::from_iter(0..cells));
     Ok(Layout { header: Some(Header { cells, advice: advice::on_first_record(first) }), ..layout })
 }

@@ -17,6 +17,7 @@ mod head;
 mod json;
 mod keys;
 mod layout;
+mod log_header;
 mod logs;
 mod named_values;
 mod notation;

@@ -10,6 +10,7 @@ use super::footer::Sorted;
 use super::head::advice;
 use super::head::start::TextOrigin;
 use super::layout::{Layout, Layouts};
+use super::log_header::LogHeaders;
 use super::options::TableOptions;
 use super::spec::{Syntax, TableSpec};
 use super::workbooks::Workbook;
@@ -40,6 +41,7 @@ pub struct Opener {
     message_column: Option<usize>,
     /// The one layout that all messages have, once that is known.
     message_layout: Option<Arc<Layout>>,
+    log_headers: LogHeaders,
     /// `None` for a sheet that is passed over.
     documents: HashMap<AckId, Option<Document>>,
     profiled: HashMap<Profile, Arc<TableSpec>>,
@@ -83,6 +85,7 @@ impl Opener {
             takes_text: builder.input.content == Content::Text,
             message_column,
             message_layout: None,
+            log_headers: LogHeaders::default(),
             documents: HashMap::new(),
             profiled: HashMap::new(),
             workbooks: PerUnit::default(),
@@ -176,7 +179,13 @@ impl Opener {
     ) -> Result<(), Fault> {
         let comments = (0..rows.len()).filter(|&row| self.spec.is_comment(rows.value(row, column)));
         let comments = Vec::from_iter(comments);
-        let rows = rows.without(&comments);
+        let mut rows = rows.without(&comments);
+        if self.reading.field.is_none()
+            && let Some(layout) = self.log_headers.layout(&self.spec, unit, &mut rows, column)?
+        {
+            lock(&self.layouts).insert(unit.id(), layout);
+            return Ok(emit(Batch::Rows(rows))?);
+        }
         let known = match self.units {
             Units::Files | Units::Stream if self.reading.field.is_some() => {
                 lock(&self.layouts).get(&unit.id()).cloned()

@@ -37,7 +37,9 @@ impl TableReader {
         // Lines with nothing beside them are a document, which may have a header. Messages are not.
         let is_document = reading.field.is_none()
             && (input.content == Content::Text
-                || (input.units != Units::Messages && spec.carried.is_empty()));
+                || (input.units != Units::Messages
+                    && spec.carried.is_empty()
+                    && !input.whole_records));
         let known: Option<Fields> = spec
             .fields
             .as_ref()
@@ -51,7 +53,8 @@ impl TableReader {
             selected.collect::<Result<_, _>>().and_then(Fields::declared).map_err(Error::Usage)?;
         let selected = (!reading.select.is_empty()).then_some(selected);
 
-        if !is_document && spec.is_delimited() && spec.fields.is_none() {
+        let has_header = is_document || (input.source.logs && reading.field.is_none());
+        if !has_header && spec.is_delimited() && spec.fields.is_none() {
             return Err(Error::usage(
                 "messages have no header, so name their fields with --fields or --def",
             ));

@@ -50,6 +50,7 @@ pub struct Run {
     pub ledger: LedgerNeeds,
     pub metrics: Metrics,
     failures: AtomicU64,
+    has_lost_input: AtomicBool,
     stopping: AtomicBool,
     stop_hooks: Mutex<Vec<Box<dyn Fn() + Send>>>,
     exit_hooks: Mutex<Vec<ExitHook>>,
@@ -69,6 +70,7 @@ impl Run {
             ledger: LedgerNeeds::default(),
             metrics: Metrics::default(),
             failures: AtomicU64::new(0),
+            has_lost_input: AtomicBool::new(false),
             stopping: AtomicBool::new(false),
             stop_hooks: Mutex::default(),
             exit_hooks: Mutex::default(),
@@ -109,6 +111,16 @@ impl Run {
     /// Counts units that have failed for good.
     pub fn add_failures(&self, count: u64) {
         self.failures.fetch_add(count, Ordering::SeqCst);
+    }
+
+    /// Counts input that is gone unread. Even a run that does not end by itself then exits 1.
+    pub fn add_loss(&self) {
+        self.has_lost_input.store(true, Ordering::SeqCst);
+        self.add_failures(1);
+    }
+
+    pub fn has_lost_input(&self) -> bool {
+        self.has_lost_input.load(Ordering::SeqCst)
     }
 
     pub fn failures(&self) -> u64 {

@@ -25,6 +25,14 @@ impl Stats {
         meters.map(|meter| meter.acked.load(Relaxed)).sum()
     }
 
+    /// The units that all sources have had acked, and the tuples that they have emitted.
+    pub fn acked_and_emitted(&self) -> (u64, u64) {
+        let sources = self.topology.components.iter().filter(|stage| stage.inputs.is_empty());
+        sources.flat_map(|source| &source.meters).fold((0, 0), |(acked, emitted), meter| {
+            (acked + meter.acked.load(Relaxed), emitted + meter.emitted.load(Relaxed))
+        })
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

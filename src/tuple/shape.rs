@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::word_rules::WordRules;
 use super::{Fields, LINE};
+use crate::base::{Error, Result};
 
 /// What the planner knows of one stream. Each stage makes its output's from its input's, and the
 /// header of frames takes it to the next process.
@@ -42,6 +43,12 @@ pub struct Shape {
     /// If dots group the digits of a table whose numbers were not all rewritten: the fields that were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dotted_except: Option<Vec<String>>,
+    /// Whether its units are windows that a later run may give again, with only that run's rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial_windows: bool,
+    /// Whether each `line` is a whole record of `--record-start`, which may have line ends in it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole_records: bool,
 }
 
 /// What holds of a stream's source, whatever the stages between make of its units.
@@ -56,6 +63,9 @@ pub struct SourceFacts {
     /// Whether its input comes oldest first, and a later run goes on from where this one ends.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ordered: bool,
+    /// Whether its messages are lines of logs, whose first lines may be headers.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub logs: bool,
     /// Where it finds its input, so that a later process can keep its output away.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub watches: Option<Watched>,
@@ -133,6 +143,8 @@ pub enum ResultMode {
     Changes,
     /// Each unit replaces the unit before.
     Snapshots,
+    /// Each unit is a window, and replaces any earlier unit of its name.
+    Amended,
 }
 
 impl Shape {
@@ -151,6 +163,8 @@ impl Shape {
             words: None,
             one_report: None,
             dotted_except: None,
+            partial_windows: false,
+            whole_records: false,
         }
     }
 
@@ -178,10 +192,13 @@ impl Shape {
                 consumes: self.source.consumes || other.source.consumes,
                 acked: self.source.acked || other.source.acked,
                 ordered: false,
+                logs: self.source.logs && other.source.logs,
                 ..self.source
             },
             identified: self.identified && other.identified,
             branched: self.branched || other.branched,
+            partial_windows: self.partial_windows || other.partial_windows,
+            whole_records: self.whole_records || other.whole_records,
             dotted_except: self.dotted_except.or_else(|| other.dotted_except.clone()),
             words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
             running: if other.running == ResultMode::Final { self.running } else { other.running },
@@ -192,6 +209,22 @@ impl Shape {
     /// The same stream, as rows with these fields.
     pub fn with_rows(&self, fields: impl Into<Option<Fields>>) -> Self {
         Self { content: Content::Rows, fields: fields.into(), ..self.clone() }
+    }
+
+    /// The same rows, as totals of all its units.
+    pub fn totalled(self) -> Self {
+        Self { units: Units::Totals, identified: false, partial_windows: false, ..self }
+    }
+
+    /// Refuses to let a window go where it would take the place of an earlier run's.
+    pub fn check_whole_windows(&self) -> Result<()> {
+        if !self.partial_windows {
+            return Ok(());
+        }
+        Err(Error::usage(
+            "a later run could replace a window's result with only its own rows; give --state DIR \
+             to the stage that has --window",
+        ))
     }
 
     /// The fields as a user sees them: text has the one field `line`.

@@ -10,6 +10,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::barrier::Policy;
@@ -61,6 +62,8 @@ pub struct Windowed {
     readers: Readers,
     /// The windows that have changed since they were last sent, and perhaps more.
     unsent: WindowSet,
+    /// The first window that was open when windows were last sent. Earlier ones are amendments.
+    sent_until: i64,
     rounds: Rounds,
     /// The units that a state has yet to save, and whether it has anything else to.
     unsaved: Vec<Receipt>,
@@ -94,6 +97,7 @@ impl Windowed {
             heading: None,
             readers: Readers::Everyone,
             unsent: WindowSet::default(),
+            sent_until: -FOREVER,
             rounds: Rounds::default(),
             unsaved: Vec::new(),
             has_news: false,
@@ -201,12 +205,15 @@ impl Windowed {
                     break;
                 }
                 self.send_window(results, number, &round, is_last_time)?;
+                let is_amended = number < self.sent_until;
+                results.cx.run.metrics.amended_windows.fetch_add(is_amended.into(), Relaxed);
                 written.insert(number..number + 1);
                 written.coarsen(WindowBook::MOST_RANGES);
                 number += 1;
             }
         }
         self.unsent.remove_all(&due);
+        self.sent_until = open_from;
         if let Some(keep) = self.keep().filter(|_| !written.is_empty()) {
             self.book.note_written(&written, keep);
         }
@@ -297,6 +304,7 @@ impl Policy for Windowed {
             self.book.open_from = self.book.open_from.max(Some(first_kept));
         }
         let open_from = self.book.open_from.unwrap_or(-FOREVER);
+        self.sent_until = open_from;
         self.frontier.close(open_from, self.windows.are_final());
         self.frontier.refuse(self.book.forgotten.clone());
         self.unsent.insert_all(&self.book.unwritten);

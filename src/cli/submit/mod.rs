@@ -81,7 +81,7 @@ impl Submit {
             job.run.add_failures(spool.failed_tasks()? as u64);
             job.cluster_role = Some(ClusterRole::Merge { from: spool.rows() });
             let nothing = Paths::of(Vec::new(), first.input.reader()?);
-            let input = job.add_input(first.name, InputStage::new(nothing, Paths::shape()))?;
+            let input = job.add_input(first.name, InputStage::files(nothing, &first.input))?;
             let step = job.add_stages(steps, None, vec![input], true)?;
             job.plan.link(step)
         } else {
@@ -132,7 +132,8 @@ fn refuse_what_cannot_run(steps: &[ParsedStage]) -> Result<()> {
         let option = remote_file
             .map(|output| output.option)
             .or(step.process.stats.then_some("--stats"))
-            .or(step.process.stats_file.as_ref().map(|_| "--stats-file"));
+            .or(step.process.stats_file.as_ref().map(|_| "--stats-file"))
+            .or(step.process.metrics.as_ref().map(|_| "--metrics"));
         if let Some(option) = option {
             let problem = format!("{option} belongs to one process, and cannot run on a cluster");
             return Err(Error::Usage(problem));

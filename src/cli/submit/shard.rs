@@ -97,7 +97,7 @@ fn execute(path: &Path) -> Result<Outcome> {
     Ok(job.execute(|job| {
         let paths =
             Paths::of(files.into_iter().map(Dealt::entry).collect(), steps[0].input.reader()?);
-        let input = job.add_input(steps[0].name, InputStage::new(paths, Paths::shape()))?;
+        let input = job.add_input(steps[0].name, InputStage::files(paths, &steps[0].input))?;
         let (last, output) = (steps[remote - 1].name, OutputStage::after(&steps[remote - 1]));
         let step = job.add_stages(steps, None, vec![input], false)?;
         if is_total { Ok(()) } else { job.add_output(last, output, job.plan.link(step)) }

@@ -10,7 +10,7 @@ use super::failed::{FailedFile, failures};
 use super::journal::{FileNotes, Journal};
 use super::own_folder::{FILES, OWN_FOLDER, WATCHER, files_in, watchers};
 use super::readiness::{FileStamp, Readiness, examine, why_settling};
-use crate::base::{OrStop, Result, Shown, plural};
+use crate::base::{Backlog, OrStop, Result, Shown, plural};
 use crate::sys::dir::{Dir, FileType};
 use crate::sys::files::{changed, resolve};
 use crate::sys::locked_dir::LockedDir;
@@ -138,6 +138,15 @@ impl FolderStatus {
             [state.name(), detail].iter().for_each(|cell| rows.push(cell.as_bytes()));
         }
         rows.finish(&["file", "state", "detail"].map(Field::text).into_iter().collect::<Fields>())
+    }
+
+    /// The files that are on their way, for `--metrics`.
+    pub(super) fn backlog(&self) -> Backlog {
+        let ages = self.files.iter().filter_map(|file| file.age);
+        Backlog::Files {
+            count: ages.clone().count() as u64,
+            oldest: ages.max().unwrap_or_default(),
+        }
     }
 
     /// Whether all is well, and a line that says so or says why not.

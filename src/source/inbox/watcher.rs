@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Folder;
 use super::adoption::AdoptedFiles;
 use super::claims::Claims;
 use super::history::HistoryLog;
@@ -16,6 +15,7 @@ use super::in_flight::InFlightFiles;
 use super::readiness::{FileStamp, ReadyFile};
 use super::scanner::Scanner;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
+use super::{Folder, FolderStatus};
 use crate::base::{Cause, OrStop, Remedy, Result, Shown};
 use crate::read::{FileReader, ReadAhead, WaitingFile, read_failure};
 use crate::source::checksum;
@@ -90,6 +90,10 @@ impl Source for Watcher {
         opening.log = log.map(|path| HistoryLog::open(path, folder)).transpose()?;
         opening.claims = (!folder.options.keep).then(|| Claims::open(folder, cx)).transpose()?;
         drop(opening);
+        let probed = folder.clone();
+        cx.run.metrics.add_probe(cx.stage_name(), move || {
+            FolderStatus::of(&probed).iter().map(FolderStatus::backlog).collect()
+        });
         let mut watch_loop = WatchLoop {
             watcher: self,
             cx,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::Result;
 use crate::read::Decoding;
-use crate::source::RecordStart;
+use crate::source::records::RecordStart;
 use crate::sys::files::Readers;
 use crate::tuple::{FILE, Field, Fields, Kind, LINE, Rows, RowsBuilder, Span};
 

@@ -349,7 +349,7 @@ impl<'a> KnownLogs<'a> {
             if let Some(loss) = log.loss() {
                 let (stage, name) = (self.cx.stage_name(), log.name());
                 self.cx.run.warn(format_args!("{stage}: {} {loss}", Shown::path(&name)));
-                self.cx.run.add_failures(1);
+                self.cx.run.add_loss();
             }
         }
         if self.logs.len() < self.places.len() {
@@ -380,7 +380,7 @@ impl<'a> KnownLogs<'a> {
         if self.reported.insert(path.to_owned()) {
             let (stage, path) = (self.cx.stage_name(), Shown::path(path));
             self.cx.run.warn(format_args!("{stage}: cannot read {path}: {why}"));
-            self.cx.run.add_failures(1);
+            self.cx.run.add_loss();
         }
     }
 }

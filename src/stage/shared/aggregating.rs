@@ -164,7 +164,7 @@ impl Totals {
         input: &Shape,
         around: &Surroundings,
     ) -> Result<Shape> {
-        let output = spec.output(input, around.redrawn)?;
+        let mut output = spec.output(input, around.redrawn)?;
         if let Timing::Windowed(windows) = &spec.timing {
             let windows = self.fit(windows, input, around);
             if windows.are_kept_by_a_ledger && self.forget.is_some_and(|time| !time.is_zero()) {
@@ -173,6 +173,12 @@ impl Totals {
                      them final",
                 ));
             }
+            if !windows.are_final() && !windows.wait_for_the_end(input.flow) {
+                output.running = ResultMode::Amended;
+            }
+            let could_be_saved = input.source.consumes && input.identified;
+            output.partial_windows =
+                self.time.is_some() && could_be_saved && !self.saving.has_state();
         }
         if around.cluster_role.is_some() && spec.reports_as_it_goes() {
             return Err(Error::usage(
