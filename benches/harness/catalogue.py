@@ -11,6 +11,7 @@ from harness.cases import (
     kafka,
     keys,
     languages,
+    late_rows,
     logs,
     pipe,
     records,
@@ -76,7 +77,7 @@ GROUPS: dict[str, list[Case]] = {
     "documents": [documents.docx_files, documents.pdf_files, documents.gzip_files],
     "scale": [watcher.file_count, watcher.long_watch],
     "kafka": [kafka.kafka_once, kafka.produce],
-    "soak": [kafka.kafka_soak, tail.tail_soak],
+    "soak": [kafka.kafka_soak, tail.tail_soak, late_rows.late_soak],
     "spark": [spark.spark_count, spark.spark_driver],
 }
 DEFAULT_GROUPS = ["group-by", "words", "workloads", "limits", "variants"]

@@ -109,8 +109,9 @@ def kafka_soak(bench: Bench) -> list[Row]:
         broker.create(_TOPIC)
         broker.create("windows")
         pipeline = bench.pipeline(
-            f"kafka {_TOPIC} -b {broker.address} then {SCHEME} then summarize --by uwb_id"
-            " --mean heart_rate --count --window 5s --lag 10s --time server_accept_time_s"
+            f"kafka {_TOPIC} -b {broker.address} --group soak then {SCHEME} then summarize"
+            " --by uwb_id --mean heart_rate --count --window 5s --lag 10s"
+            " --time server_accept_time_s"
             f" then produce windows -b {broker.address} --key uwb_id"
         )
         with started(pipeline, stdout=subprocess.DEVNULL) as [reader]:
@@ -119,7 +120,9 @@ def kafka_soak(bench: Bench) -> list[Row]:
             time.sleep(_DRAIN_SECONDS)
             stop([reader])
         windows = subprocess.check_output(_kcat_reading(broker, "windows", "%s\n"))
-    counted = sum(json.loads(window)["count"] for window in windows.splitlines())
+    # A key's results are in one partition, so the last of a window is its amendment.
+    results = map(json.loads, windows.splitlines())
+    counted = sum({(row["window"], row["uwb_id"]): row["count"] for row in results}.values())
     if counted != seconds * _SOAK_RATE:
         raise Failure(f"the windows hold {counted} readings of {seconds * _SOAK_RATE}")
     fifth = seconds // 5

@@ -67,7 +67,8 @@ def tail_soak(bench: Bench) -> list[Row]:
         held = _write(log, seconds, reader.pid)
         stop([reader])
     with report.open(newline="") as rows:
-        counted = sum(int(row["count"]) for row in csv.DictReader(rows))
+        last_results = {(row["window"], row["uwb_id"]): row for row in csv.DictReader(rows)}
+    counted = sum(int(row["count"]) for row in last_results.values())
     if counted != seconds * _SOAK_RATE:
         raise Failure(f"the windows hold {counted} readings of {seconds * _SOAK_RATE}")
     fifth = seconds // 5
