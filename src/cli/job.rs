@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use super::metrics::MetricsFile;
-use super::options::{Explain, OutputOptions, ProcessOptions};
+use super::options::{Explain, ProcessOptions};
 use super::output::OutputStage;
 use super::places::check_places;
 use super::process::Process;
@@ -250,7 +250,7 @@ impl Job {
         let extension = step.output.to.unwrap_or(Format::Csv).extension();
         let total_report =
             step.output.out.as_ref().map(|out| out.join(TOTAL).with_extension(extension));
-        let style = || format!("{:?}", OutputOptions { out: None, ..step.output.clone() });
+        let style = || format!("{:?}", step.output);
         let reports = step.output.out.clone().map(|path| ReportFolder { path, style: style() });
         let around = self.surroundings();
         Surroundings { last, preview, redrawn, total_report, reports, cluster_role, ..around }
