@@ -6,7 +6,7 @@ use super::tables::Quantity;
 use crate::base::Cause;
 use crate::tuple::Fields;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Heading {
     pub keys: Fields,
     /// Whether the rows had a `file` column, where that matters.
@@ -14,6 +14,13 @@ pub struct Heading {
     /// One for each field that the figures name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quantities: Vec<Quantity>,
+}
+
+impl PartialEq for Heading {
+    fn eq(&self, other: &Self) -> bool {
+        self.keys.are_written_as(&other.keys)
+            && (self.has_file, &self.quantities) == (other.has_file, &other.quantities)
+    }
 }
 
 impl Heading {

@@ -3,7 +3,7 @@
 //! Each open unit has a few subtotals. A task borrows one for the length of a batch, so a unit that
 //! only one task has seen needs no merge, and `-j 64` needs no more subtotals than there are cores.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
@@ -16,7 +16,7 @@ use crate::base::{Cause, Fault, catch_panic};
 use crate::check::BadRows;
 use crate::sys::{cores, lock};
 use crate::topology::{Emit, Task};
-use crate::tuple::{AckId, Batch, FILE, Fields, Rows, Unit};
+use crate::tuple::{Batch, FILE, Fields, PerUnit, Rows, Unit};
 
 /// What the tasks pass on.
 #[derive(Clone)]
@@ -42,15 +42,39 @@ struct AllTasks {
     bad_rows: Arc<BadRows>,
     handover: TaskOutput,
     frontier: Arc<Frontier>,
-    units: Mutex<HashMap<AckId, UnitSubtotals>>,
-    returned: Condvar,
+    units: PerUnit<Arc<UnitSubtotals>>,
 }
 
 struct UnitSubtotals {
     /// It stays empty. The subtotals' parts are its siblings.
     first: Part,
-    free: Vec<Subtotal>,
-    lent: usize,
+    /// Those that are free, and how many are lent.
+    stock: Mutex<(Vec<Subtotal>, usize)>,
+    returned: Condvar,
+}
+
+impl UnitSubtotals {
+    fn new(spec: &AggregateSpec) -> Arc<Self> {
+        let (stock, returned) = Default::default();
+        Arc::new(Self { first: Part::new(spec.groups.clone()), stock, returned })
+    }
+
+    fn lend(&self) -> Subtotal {
+        let stock = self.returned.wait_while(lock(&self.stock), |(_, lent)| *lent >= cores());
+        let (free, lent) = &mut *stock.unwrap_or_else(PoisonError::into_inner);
+        *lent += 1;
+        free.pop().unwrap_or_else(|| Subtotal {
+            parts: [(Scope::Whole, (0, self.first.sibling()))].into(),
+            ..Subtotal::default()
+        })
+    }
+
+    fn take_back(&self, subtotal: Subtotal) {
+        let (free, lent) = &mut *lock(&self.stock);
+        free.push(subtotal);
+        *lent -= 1;
+        self.returned.notify_one();
+    }
 }
 
 /// Where the fields that the aggregate needs are, in batches with these fields.
@@ -81,8 +105,8 @@ impl PartialAggregate {
         handover: TaskOutput,
         frontier: Arc<Frontier>,
     ) -> Self {
-        let (units, returned) = Default::default();
-        let common = Arc::new(AllTasks { spec, bad_rows, handover, frontier, units, returned });
+        let units = PerUnit::default();
+        let common = Arc::new(AllTasks { spec, bad_rows, handover, frontier, units });
         Self { common, binding: None }
     }
 
@@ -104,33 +128,6 @@ impl PartialAggregate {
 }
 
 impl AllTasks {
-    fn borrow(&self, unit: &Unit) -> Subtotal {
-        let mut units = lock(&self.units);
-        loop {
-            let open = units.entry(unit.id()).or_insert_with(|| UnitSubtotals {
-                first: Part::new(self.spec.groups.clone()),
-                free: Vec::new(),
-                lent: 0,
-            });
-            if open.lent < cores() {
-                open.lent += 1;
-                return open.free.pop().unwrap_or_else(|| Subtotal {
-                    parts: [(Scope::Whole, (0, open.first.sibling()))].into(),
-                    ..Subtotal::default()
-                });
-            }
-            units = self.returned.wait(units).unwrap_or_else(PoisonError::into_inner);
-        }
-    }
-
-    fn give_back(&self, unit: &Unit, subtotal: Subtotal) {
-        if let Some(open) = lock(&self.units).get_mut(&unit.id()) {
-            open.lent -= 1;
-            open.free.push(subtotal);
-        }
-        self.returned.notify_all();
-    }
-
     fn add(
         &self,
         unit: &Unit,
@@ -140,12 +137,12 @@ impl AllTasks {
     ) -> Result<(), Fault> {
         subtotal.admit(Some(&binding.heading))?;
         Heading::join(&mut subtotal.heading, Some(&binding.heading));
-        let quantities =
+        let mut quantities =
             subtotal.heading.as_mut().map(|it| take(&mut it.quantities)).unwrap_or_default();
         let (mut bad, mut refused) = (Vec::new(), Vec::new());
         let scopes = match (self.spec.windows(), binding.file) {
             (Some(windows), _) => {
-                let placed = windows.place(&rows, binding.time, &self.frontier);
+                let placed = windows.place(&rows, binding.time, &self.frontier)?;
                 subtotal.latest = subtotal.latest.max(placed.latest);
                 subtotal.hold = WindowHold::both(subtotal.hold.take(), placed.hold);
                 (bad, refused) = (placed.bad, placed.refused);
@@ -160,7 +157,7 @@ impl AllTasks {
                 picked.filter(|picked| picked.len() < rows.len()).map(|picked| rows.pick(&picked));
             let rows = some.as_ref().unwrap_or(&rows);
             let part = subtotal.part(&self.spec, scope.clone(), rows.place(0).unwrap_or(0));
-            bad.extend(part.add(rows, &binding.keys, &binding.inputs)?);
+            bad.extend(part.add(rows, (&binding.keys, &binding.inputs), &mut quantities)?);
             subtotal.relieve(&scope)?;
         }
         if let Some(heading) = &mut subtotal.heading {
@@ -201,16 +198,17 @@ impl Task for PartialAggregate {
             common.add(unit, &mut subtotal, rows, &binding)?;
             return Ok(emit(handed_on(subtotal))?);
         }
-        let mut subtotal = common.borrow(unit);
+        let open = common.units.with(unit, || UnitSubtotals::new(&common.spec), |it| it.clone());
+        let mut subtotal = open.lend();
         // Other tasks may be waiting for this subtotal, so it goes back even after a panic.
         let added = catch_panic(|| common.add(unit, &mut subtotal, rows, &binding));
-        common.give_back(unit, subtotal);
+        open.take_back(subtotal);
         added.map_err(Cause::bad)?
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
         let AllTasks { spec, bad_rows, handover, units, .. } = &*self.common;
-        let subtotals = lock(units).remove(&unit.id()).map(|open| open.free);
+        let subtotals = units.take(unit).map(|open| take(&mut lock(&open.stock).0));
         bad_rows.seal(unit)?;
         let mut whole = Subtotal::default();
         subtotals.into_iter().flatten().try_for_each(|subtotal| whole.merge(subtotal))?;
@@ -222,7 +220,8 @@ impl Task for PartialAggregate {
     }
 
     fn abort(&mut self, unit: &Unit) {
-        lock(&self.common.units).remove(&unit.id());
+        // Its windows must not be held for as long as a failed unit is kept.
+        self.common.units.take(unit);
         self.common.bad_rows.abort(unit);
     }
 }

@@ -68,7 +68,8 @@ pub fn open_all(folder: &Path) -> Result<(BucketHeader, Vec<Records>)> {
             })?;
         }
         all.kinds.merge(&kinds);
-        (all.heading, all.has_input) = (all.heading.or(heading), all.has_input || has_input);
+        Heading::join(&mut all.heading, heading.as_ref());
+        all.has_input |= has_input;
         files.push(Records::from_reader(file));
     }
     Ok((all, files))

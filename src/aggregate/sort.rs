@@ -5,24 +5,30 @@
 //!                                    └─▶ Barrier ─▶ all rows
 //! ```
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::emit::{Barrier, Contribution, Policy, Results};
 use super::spec::refuse_running_totals;
+use super::tables::{Dimension, Quantity};
 use crate::base::{Cause, Error, Fault, Result};
+use crate::check::BadRows;
 use crate::spill::{Budget, Runs, Sorter, record};
 use crate::topology::{Context, Emit, StageBuilder, Task, Work};
 use crate::tuple::{
-    AckId, Batch, Fields, Picker, Receipt, ResultMode, RowsBuilder, Shape, Span, TOTAL, Unit, Units,
+    Batch, Fields, PerUnit, Picker, Receipt, ResultMode, RowsBuilder, Shape, Span, TOTAL, Unit,
+    Units,
 };
 use crate::value::rank;
 
+/// What `sort` is asked for.
 #[derive(Clone)]
 pub struct SortSpec {
     pub by: Vec<String>,
     pub reverse: bool,
     pub top: Option<usize>,
     pub total: bool,
+    /// Whether amounts in several currencies may be put in one order.
+    pub any_currency: bool,
 }
 
 impl SortSpec {
@@ -45,11 +51,13 @@ impl SortSpec {
         Ok(Shape { one_report: None, ..input.clone().totalled() })
     }
 
-    pub fn build(self, builder: &mut StageBuilder) -> Result<()> {
+    /// Adds its nodes. A cell that contradicts its column makes one of the `bad_rows`.
+    pub fn build(self, builder: &mut StageBuilder, bad_rows: Arc<BadRows>) -> Result<()> {
         let (top, is_total) = (self.top, self.is_total(builder.input));
-        builder
-            .main(Work::parallel(RankRows { by: Picker::new(self.by), reverse: self.reverse }))?;
-        builder.prepare(Work::ordered(SortUnits { top, is_total, rows: 0, units: HashMap::new() }));
+        let by = Picker::new(self.by.clone());
+        builder.main(Work::parallel(RankRows { spec: self, by, bad_rows, columns: None }))?;
+        let units = PerUnit::default();
+        builder.prepare(Work::ordered(SortUnits { top, is_total, rows: 0, units }));
         if is_total {
             let policy = SortTotal { top, all: SortedRows::default(), receipts: Vec::new() };
             builder.conclude(Work::actor(Barrier::new(policy, false)));
@@ -58,54 +66,113 @@ impl SortSpec {
     }
 }
 
+/// The columns of some rows. A record has its cells in the order of their names, so that tables whose
+/// columns differ only in order can be sorted together.
+#[derive(Clone)]
+struct Columns {
+    fields: Fields,
+    /// The column of each of a record's cells.
+    by_name: Arc<[usize]>,
+    /// One for each field that is sorted by.
+    quantities: Vec<Quantity>,
+}
+
+impl Columns {
+    fn new(fields: &Fields, by: &[String]) -> Self {
+        let mut by_name = Vec::from_iter(0..fields.len());
+        by_name.sort_by_cached_key(|&at| (fields[at].name.to_lowercase(), &fields[at].name));
+        let quantities = by.iter().map(|name| Quantity::new(name)).collect();
+        Self { fields: fields.clone(), by_name: by_name.into(), quantities }
+    }
+
+    fn admit(&self, other: &Self) -> Result<(), Cause> {
+        let (known, new) = (&self.fields, &other.fields);
+        let mut pairs = self.by_name.iter().zip(&*other.by_name);
+        if known.len() == new.len() && pairs.all(|(&a, &b)| known[a].is_called(&new[b].name)) {
+            return Quantity::admit(&self.quantities, &other.quantities);
+        }
+        Err(Cause::bad(format!(
+            "its columns ({new}) are not those before it ({known}); `map --select` before the sort \
+             makes them alike"
+        )))
+    }
+
+    fn merge(&mut self, other: &Self) -> Result<(), Cause> {
+        self.admit(other)?;
+        let mut notations = Vec::from_iter(self.fields.iter().map(|field| field.notation));
+        for (&own, &theirs) in self.by_name.iter().zip(&*other.by_name) {
+            notations[own] = notations[own].mixed(other.fields[theirs].notation);
+        }
+        self.fields = self.fields.with_notations(notations);
+        Quantity::merge(&mut self.quantities, &other.quantities);
+        Ok(())
+    }
+}
+
 /// Turns rows into records: a rank, and the cells.
 #[derive(Clone)]
 struct RankRows {
+    spec: SortSpec,
     by: Picker,
-    reverse: bool,
+    bad_rows: Arc<BadRows>,
+    /// Those of the last batch.
+    columns: Option<Columns>,
 }
 
-/// A batch's fields, and its records one after another.
-struct RankedRows(Fields, Vec<u8>);
+/// A batch's columns, and its records one after another.
+struct RankedRows(Columns, Vec<u8>);
 
 impl Task for RankRows {
-    fn data(&mut self, _: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
+    fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let rows = batch.into_rows()?;
-        let columns = self.by.columns(&rows.fields)?;
+        let (spec, by) = (&self.spec, self.by.columns(&rows.fields)?);
+        self.columns.take_if(|known| !known.fields.are_written_as(&rows.fields));
+        let mut columns =
+            self.columns.get_or_insert_with(|| Columns::new(&rows.fields, &spec.by)).clone();
         let (mut records, mut scratch) = (Vec::with_capacity(rows.data.len() * 3 / 2), Vec::new());
-        for row in rows.iter() {
+        let (mut bad, mut last_held) = (Vec::new(), vec![Dimension::Nothing; by.len()]);
+        'rows: for (index, row) in rows.iter().enumerate() {
             scratch.clear();
-            for &column in columns {
-                push_rank(row[column].of(&rows.data), self.reverse, &mut scratch);
+            for (key, &column) in by.iter().enumerate() {
+                let (cell, start) = (row[column], scratch.len());
+                let notation = cell.notation(&rows.fields[column].notation);
+                let held = match rank::push_cell(cell.of(&rows.data), &notation, &mut scratch) {
+                    Ok(rank::Ranked::Other) => last_held[key],
+                    Ok(rank::Ranked::Number) => Dimension::Number,
+                    Ok(rank::Ranked::Amount(currency)) => Dimension::Amount(currency),
+                    Err(why) => {
+                        bad.push(rows.refuse((index, column), &spec.by[key], why, "a value")?);
+                        continue 'rows;
+                    }
+                };
+                if std::mem::replace(&mut last_held[key], held) != held {
+                    let held = [(Some(index), held)];
+                    columns.quantities[key].add_column((&rows, column), held, spec.any_currency)?;
+                }
+                if spec.reverse {
+                    rank::invert(&mut scratch[start + 1..]);
+                }
             }
             record::put(&mut records, &scratch);
             scratch.clear();
-            for cell in row {
-                record::put_number(
-                    &mut scratch,
-                    (cell.len() as u64) << 1 | u64::from(cell.is_json()),
-                );
+            for cell in columns.by_name.iter().map(|&column| row[column]) {
+                let mark = (cell.len() as u64) << 1 | u64::from(cell.is_json());
+                record::put_number(&mut scratch, mark);
                 scratch.extend_from_slice(cell.of(&rows.data));
             }
             record::put(&mut records, &scratch);
         }
+        self.bad_rows.judge(unit, rows.len() - bad.len(), bad)?;
         let bytes = records.len();
-        Ok(emit(Batch::private(RankedRows(rows.fields, records), bytes))?)
+        Ok(emit(Batch::private(RankedRows(columns, records), bytes))?)
     }
-}
 
-/// Numbers come first, then text, then empty cells, whichever way each of those is ordered.
-fn push_rank(value: &[u8], reverse: bool, out: &mut Vec<u8>) {
-    let class = out.len();
-    out.push(0);
-    if value.is_empty() {
-        out[class] = 2;
-    } else if !rank::push_number(value, out) {
-        out[class] = 1;
-        rank::push_text(value, out);
+    fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
+        self.bad_rows.seal(unit)
     }
-    if reverse {
-        rank::invert(&mut out[class + 1..]);
+
+    fn abort(&mut self, unit: &Unit) {
+        self.bad_rows.abort(unit);
     }
 }
 
@@ -114,64 +181,56 @@ struct SortUnits {
     is_total: bool,
     /// The rows so far. Each row's number ends its rank, so ties keep their order.
     rows: u64,
-    units: HashMap<AckId, (Fields, Sorter)>,
+    units: PerUnit<(Columns, Sorter)>,
 }
 
 impl Task for SortUnits {
     fn data(&mut self, unit: &Unit, batch: Batch, _: &mut Emit) -> Result<(), Fault> {
-        let RankedRows(fields, records) = batch.into_private()?;
-        let new = || (fields.clone(), Sorter::new(Budget::process()).keeping(self.top));
-        let (known, sorter) = self.units.entry(unit.id()).or_insert_with(new);
-        check_columns(known, &fields)?;
-        let (mut strings, mut rank) = (record::strings(&records), Vec::new());
-        while let Some((first, cells)) = strings.next().zip(strings.next()) {
-            first.clone_into(&mut rank);
-            rank::push_count(self.rows, &mut rank);
-            self.rows += 1;
-            sorter.push(&rank, cells)?;
-        }
-        Ok(())
+        let RankedRows(columns, records) = batch.into_private()?;
+        let new = || (columns.clone(), Sorter::new(Budget::process()).keeping(self.top));
+        self.units.with(unit, new, |(known, sorter)| {
+            known.merge(&columns)?;
+            let (mut strings, mut rank) = (record::strings(&records), Vec::new());
+            while let Some((first, cells)) = strings.next().zip(strings.next()) {
+                first.clone_into(&mut rank);
+                rank::push_count(self.rows, &mut rank);
+                self.rows += 1;
+                sorter.push(&rank, cells)?;
+            }
+            Ok(())
+        })
     }
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
-        let Some((fields, sorter)) = self.units.remove(&unit.id()) else { return Ok(()) };
-        let rows = SortedRows(Some((fields, sorter.into_runs()?)));
+        let Some((columns, sorter)) = self.units.take(unit) else { return Ok(()) };
+        let rows = SortedRows(Some((columns, sorter.into_runs()?)));
         if self.is_total {
             return Ok(emit(Batch::private(rows, 16 << 10))?);
         }
         Ok(rows.write(self.top, emit)?)
     }
 
+    /// A failed unit may be kept for a while, and its rows need not be.
     fn abort(&mut self, unit: &Unit) {
-        self.units.remove(&unit.id());
+        self.units.take(unit);
     }
-}
-
-fn check_columns(known: &Fields, other: &Fields) -> Result<(), Cause> {
-    if known.len() == other.len()
-        && known.iter().zip(other.iter()).all(|(a, b)| a.is_called(&b.name))
-    {
-        return Ok(());
-    }
-    Err(Cause::bad(format!(
-        "its columns ({other}) are not those before it ({known}); `map --select` before the sort \
-         makes them alike"
-    )))
 }
 
 #[derive(Default)]
-struct SortedRows(Option<(Fields, Runs)>);
+struct SortedRows(Option<(Columns, Runs)>);
 
 impl SortedRows {
     fn write(self, top: Option<usize>, emit: &mut Emit) -> Result<()> {
-        let Some((fields, runs)) = self.0 else { return Ok(()) };
+        let Some((Columns { fields, by_name, .. }, runs)) = self.0 else { return Ok(()) };
         let mut rows = RowsBuilder::default();
         runs.merge()?.take(top.unwrap_or(usize::MAX), |_, mut cells| {
-            let end = rows.data.len() + cells.len();
+            let (first, end) = (rows.cells.len(), rows.data.len() + cells.len());
             rows.data.extend_from_slice(cells);
-            while let Some(mark) = record::take_number(&mut cells) {
+            rows.cells.resize(first + by_name.len(), Span::default());
+            for &column in &*by_name {
+                let mark = record::take_number(&mut cells).unwrap_or_default();
                 let (start, length) = (end - cells.len(), mark as usize >> 1);
-                rows.cells.push(Span::new(start, start + length).json(mark & 1 == 1));
+                rows.cells[first + column] = Span::new(start, start + length).json(mark & 1 == 1);
                 cells = &cells[length..];
             }
             if rows.is_full() { emit(Batch::Rows(rows.finish(&fields))) } else { Ok(()) }
@@ -181,19 +240,17 @@ impl SortedRows {
 }
 
 impl Contribution for SortedRows {
-    fn has_columns(&self) -> bool {
-        self.0.is_some()
-    }
-
     fn admit(&self, other: &Self) -> Result<(), Cause> {
         let both = self.0.as_ref().zip(other.0.as_ref());
-        both.map_or(Ok(()), |((known, _), (other, _))| check_columns(known, other))
+        both.map_or(Ok(()), |((known, _), (other, _))| known.admit(other))
     }
 
     fn merge(&mut self, other: Self) -> Result<(), Fault> {
-        self.admit(&other)?;
         match (&mut self.0, other.0) {
-            (Some((_, runs)), Some((_, more))) => runs.append(more)?,
+            (Some((known, runs)), Some((columns, more))) => {
+                known.merge(&columns)?;
+                runs.append(more)?;
+            }
             (Some(_), None) => {}
             (None, other) => self.0 = other,
         }

@@ -61,7 +61,7 @@ impl AggregateSpec {
         let keys: Vec<(usize, Field)> = match &self.by {
             Some(names) => {
                 let named = names.iter().map(|name| {
-                    fields.find(name).map(|column| (column, Field::new(name, fields[column].kind)))
+                    fields.find(name).map(|column| (column, fields[column].renamed(name)))
                 });
                 named.collect::<Result<_, _>>()?
             }
@@ -113,7 +113,7 @@ impl AggregateSpec {
         if self.is_per_unit(input) {
             return Ok(rows);
         }
-        let shows_leaders = self.groups.ranking.is_some_and(|ranking| ranking.top.is_some());
+        let shows_leaders = self.groups.top().is_some();
         let running = match self.timing {
             Timing::Running(Some(_)) if !shows_leaders && !redrawn => ResultMode::Changes,
             Timing::Running(_) => ResultMode::Snapshots,

@@ -7,11 +7,12 @@ use super::heading::Heading;
 use super::ledger::FilePart;
 use super::overflow::{MANY_PANES, Overflow};
 use super::spec::AggregateSpec;
-use super::tables::{Part, RowOutput, composite};
+use super::tables::{Dimension, Part, RowOutput, composite};
 use super::time::WindowHold;
 use crate::base::{Cause, Fault, Result};
 use crate::topology::Emit;
 use crate::tuple::{Batch, Fields, RowsBuilder, Span};
+use crate::value::time::Precision;
 
 /// What a part is for, within a unit or a total.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +57,7 @@ impl Subtotal {
 
     pub fn merge(&mut self, other: Self) -> Result<(), Fault> {
         self.admit(other.heading.as_ref())?;
-        self.heading = self.heading.take().or(other.heading);
+        Heading::join(&mut self.heading, other.heading.as_ref());
         self.latest = self.latest.max(other.latest);
         self.file_part.append(other.file_part);
         self.hold = WindowHold::both(self.hold.take(), other.hold);
@@ -163,6 +164,8 @@ pub struct RowWriter<'a, 'e> {
     pub key_width: usize,
     /// The value of the `file` or the `window` column, if there is one.
     pub lead: Option<Vec<u8>>,
+    /// For each figure, how it is written if it is a time. Empty if none is.
+    times: Vec<Option<Precision>>,
     rows: RowsBuilder,
     emit: &'a mut Emit<'e>,
 }
@@ -176,7 +179,14 @@ impl RowWriter<'_, '_> {
         write: impl FnOnce(&mut RowWriter) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let Some(heading) = heading else { return Ok(()) };
+        let times = spec.groups.dimensions(&heading.quantities).map(|dimension| match dimension {
+            Dimension::Time(precision) => Some(precision),
+            _ => None,
+        });
         let mut writer = RowWriter {
+            times: Some(Vec::from_iter(times))
+                .filter(|times| times.iter().any(Option::is_some))
+                .unwrap_or_default(),
             fields: spec.output_fields(&heading).into(),
             key_width: heading.keys.len(),
             lead: None,
@@ -225,7 +235,14 @@ impl RowOutput for RowWriter<'_, '_> {
         } else {
             composite::push_values(key, self.key_width, &mut self.rows);
         }
-        figures.for_each(|figure| self.rows.push(figure));
+        if self.times.is_empty() {
+            figures.for_each(|figure| self.rows.push(figure));
+        } else {
+            for (figure, precision) in figures.zip(&self.times) {
+                let time = precision.and_then(|precision| precision.spell(figure));
+                self.rows.push(time.as_ref().map_or(figure, String::as_bytes));
+            }
+        }
         self.end_row()
     }
 

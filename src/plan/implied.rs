@@ -2,7 +2,7 @@
 
 use super::step::{Link, grouping_fields};
 use crate::base::{Error, Result};
-use crate::stage::{Adapter, CheckDots, Description, InputForm, Words};
+use crate::stage::{Adapter, Description, InputForm, Words};
 use crate::tuple::{Content, FILE, Fields, LINE, Shape, Units, WORD};
 
 /// A stage that another implies by the fields that it names.
@@ -65,17 +65,11 @@ pub fn adapters(stage: &Description, input: &Shape, links: &[Link]) -> Vec<Adapt
         }
     };
     let has_file = input.fields.as_ref().is_some_and(|fields| fields.has(FILE));
-    let numbers = stage.numbers();
-    let dots = input
-        .dotted_except
-        .clone()
-        .filter(|plain| numbers.iter().any(|name| !plain.contains(name)));
     let cut = if stage.takes == InputForm::Prose { Adapter::CutProse } else { Adapter::CutLines };
     let needed = [
         (input.content == Content::Raw).then_some(Adapter::CheckMessages),
         (input.content == Content::Text && cuts_lines).then_some(cut),
         (names_file && !has_file).then_some(Adapter::NameFile),
-        dots.map(|plain| Adapter::CheckDots(CheckDots { numbers: numbers.to_vec(), plain })),
     ];
     needed.into_iter().flatten().collect()
 }

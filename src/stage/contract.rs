@@ -90,17 +90,6 @@ pub struct Description {
     pub workers: Workers,
 }
 
-impl Description {
-    /// The fields that it may use as numbers.
-    pub fn numbers(&self) -> &[String] {
-        match &self.reading.numbers {
-            Some(numbers) => numbers,
-            None if self.takes == InputForm::Table => &self.fields,
-            None => &[],
-        }
-    }
-}
-
 /// The form in which a stage takes its input. Rows stay rows under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InputForm {

@@ -69,8 +69,7 @@ impl Stage for Exec {
     }
 
     fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
-        let rows = input.with_rows(self.program.streams(&[])?.remove(0).fields);
-        Ok(Shape { dotted_except: None, ..rows })
+        Ok(input.with_rows(self.program.streams(&[])?.remove(0).fields))
     }
 
     fn streams(&self) -> Result<Vec<Stream>> {

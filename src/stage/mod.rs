@@ -26,7 +26,7 @@ use clap::{ArgMatches, Args, Command};
 
 pub use contract::{Description, InputForm, Stage, Surroundings, Workers};
 pub use scheme::Scheme;
-pub use shared::{Adapter, CheckDots, Words};
+pub use shared::{Adapter, Words};
 pub use split::Split;
 
 /// Decides which of the common options a stage has.

@@ -43,7 +43,13 @@ pub struct SortRows {
 
 impl SortRows {
     fn spec(&self) -> SortSpec {
-        SortSpec { by: self.by.concat(), reverse: self.reverse, top: self.top, total: self.total }
+        SortSpec {
+            by: self.by.concat(),
+            reverse: self.reverse,
+            top: self.top,
+            total: self.total,
+            any_currency: self.reading.any_currency,
+        }
     }
 }
 
@@ -80,7 +86,8 @@ impl Stage for SortRows {
     }
 
     fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
-        self.spec().build(builder)
+        let bad_rows = self.reading.bad_rows(builder);
+        self.spec().build(builder, bad_rows)
     }
 
     fn is_total(&self) -> bool {

@@ -74,8 +74,8 @@ impl Stage for Summarize {
     fn output(&self, input: &Shape, around: &Surroundings) -> Result<Shape> {
         if !self.merges_counts() && self.ranked.needs_counts() {
             return Err(Error::usage(
-                "--top, --min-count and --sort count do not apply to statistics; `then sort -r --by \
-                 FIELD --top N` gives the leading groups, and `then filter` chooses among them",
+                "--min-count and --sort count do not apply to statistics; `then filter` chooses \
+                 among the groups, and `then sort` puts them in order",
             ));
         }
         self.totals.output(&self.spec(), input, around)
@@ -126,7 +126,12 @@ impl Summarize {
             );
         }
         let by = Some(self.by.as_deref().map(<[_]>::concat).unwrap_or_default());
-        self.totals.spec(by, GroupSpec::statistics(self.figures.0.clone()))
+        let groups = GroupSpec {
+            leaders: Some(self.ranked.ranking()).filter(|ranking| ranking.top.is_some()),
+            any_currency: self.reading.any_currency,
+            ..GroupSpec::statistics(self.figures.0.clone())
+        };
+        self.totals.spec(by, groups)
     }
 }
 
@@ -148,8 +153,8 @@ const PERCENTILE: &str = "percentile";
 const OF_FIELDS: [(&str, Statistic, &str); 7] = [
     ("sum", Statistic::Sum, "The exact sum"),
     ("mean", Statistic::Mean, "The mean"),
-    ("min", Statistic::Min, "The least value"),
-    ("max", Statistic::Max, "The greatest value"),
+    ("min", Statistic::Min, "The least number, or the first time"),
+    ("max", Statistic::Max, "The greatest number, or the last time"),
     ("stddev", Statistic::Stddev, "The standard deviation of the sample"),
     ("median", Statistic::Median, "The median"),
     ("distinct", Statistic::Distinct, "How many different values there are"),

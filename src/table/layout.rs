@@ -1,7 +1,7 @@
 //! How one unit's records are read: what their cells are called, and which of them are cut.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::csv::index::Separator;
 use super::head::header::Probe;
@@ -11,10 +11,10 @@ use super::keys::Keys;
 use super::logs::logfmt;
 use super::spec::{Syntax, TableSpec};
 use crate::base::plural;
-use crate::tuple::{AckId, Field, Fields, Kind, Wanted};
+use crate::tuple::{Field, Fields, Kind, PerUnit, Wanted};
 
 /// What the opener has learned, for the parsers.
-pub type Layouts = Arc<Mutex<HashMap<AckId, Arc<Layout>>>>;
+pub type Layouts = PerUnit<Arc<Layout>>;
 
 #[derive(Clone)]
 pub struct Layout {

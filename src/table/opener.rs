@@ -19,9 +19,7 @@ use crate::base::{BadRow, Cause, Fault, Result, plural};
 use crate::check::BadRows;
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task};
-use crate::tuple::{
-    AckId, Batch, Content, Flow, PerUnit, Profile, Rows, Text, TextForm, Unit, Units,
-};
+use crate::tuple::{Batch, Content, Flow, PerUnit, Profile, Rows, Text, TextForm, Unit, Units};
 
 /// The task that learns each unit's [`Layout`], and cuts the rest of its text between records.
 pub struct Opener {
@@ -43,7 +41,7 @@ pub struct Opener {
     message_layout: Option<Arc<Layout>>,
     log_headers: LogHeaders,
     /// `None` for a sheet that is passed over.
-    documents: HashMap<AckId, Option<Document>>,
+    documents: PerUnit<Option<Document>>,
     profiled: HashMap<Profile, Arc<TableSpec>>,
     workbooks: PerUnit<Workbook>,
     /// How many there were of each kind of thing that was left out.
@@ -86,7 +84,7 @@ impl Opener {
             message_column,
             message_layout: None,
             log_headers: LogHeaders::default(),
-            documents: HashMap::new(),
+            documents: PerUnit::default(),
             profiled: HashMap::new(),
             workbooks: PerUnit::default(),
             left_out,
@@ -120,14 +118,19 @@ impl Opener {
 
     /// Takes a document's next text, or with `None` its end.
     fn document(&mut self, unit: &Unit, text: Option<Text>, emit: &mut Emit) -> Result<(), Fault> {
-        if let Some(text) = text.as_ref().filter(|_| !self.documents.contains_key(&unit.id())) {
-            let document = self.open(unit, text.form)?;
-            self.documents.insert(unit.id(), Some(document));
-        }
-        let Some(Some(document)) = self.documents.get_mut(&unit.id()) else { return Ok(()) };
+        let mut document = match (self.documents.take(unit), &text) {
+            (Some(Some(document)), _) => document,
+            (None, Some(text)) => self.open(unit, text.form)?,
+            (None, None) => return Ok(()),
+            (Some(None), _) => {
+                self.documents.set(unit, None);
+                return Ok(());
+            }
+        };
         let (was_open, mut sorted) = (document.layout().is_some(), Sorted::default());
         let pushed = document.push(text, self.run.limits.record, &mut sorted);
         let (layout, other_names) = (document.layout().cloned(), document.other_names());
+        self.documents.set(unit, Some(document));
         sorted.left_out.iter().for_each(|&(what, line)| self.leave_out(unit, what, Some(line)));
         let workbook = unit.facts().sheet.map(|_| unit.whole());
         let Some(layout) = layout else {
@@ -136,12 +139,12 @@ impl Opener {
             };
             let pass_over = |book: &mut Workbook| book.pass_over(unit, &names, cause.clone());
             self.workbooks.with(workbook, Workbook::default, pass_over);
-            self.documents.insert(unit.id(), None);
+            self.documents.set(unit, None);
             self.leave_out(unit, "sheet", None);
             return Ok(());
         };
         if !was_open {
-            lock(&self.layouts).insert(unit.id(), layout.clone());
+            self.layouts.set(unit, layout.clone());
         }
         if let Some(workbook) = workbook.filter(|_| layout.is_sheet) {
             self.workbooks.with(workbook, Workbook::default, |book| {
@@ -183,13 +186,11 @@ impl Opener {
         if self.reading.field.is_none()
             && let Some(layout) = self.log_headers.layout(&self.spec, unit, &mut rows, column)?
         {
-            lock(&self.layouts).insert(unit.id(), layout);
+            self.layouts.set(unit, layout);
             return Ok(emit(Batch::Rows(rows))?);
         }
         let known = match self.units {
-            Units::Files | Units::Stream if self.reading.field.is_some() => {
-                lock(&self.layouts).get(&unit.id()).cloned()
-            }
+            Units::Files | Units::Stream if self.reading.field.is_some() => self.layouts.get(unit),
             _ => self.message_layout.clone(),
         };
         self.message_layout = match known {
@@ -197,7 +198,7 @@ impl Opener {
             known => known,
         };
         let Some(layout) = self.message_layout.clone() else { return Ok(()) };
-        lock(&self.layouts).insert(unit.id(), layout);
+        self.layouts.set(unit, layout);
         Ok(emit(Batch::Rows(rows))?)
     }
 
@@ -292,7 +293,7 @@ impl Task for Opener {
 
     fn seal(&mut self, unit: &Unit, emit: &mut Emit) -> Result<(), Fault> {
         let ended = self.document(unit, None, emit);
-        self.documents.remove(&unit.id());
+        self.documents.take(unit);
         ended?;
         let Some(place) = unit.facts().sheet.filter(|place| place.is_last) else { return Ok(()) };
         let workbook = self.workbooks.take(unit.whole()).unwrap_or_default();
@@ -300,9 +301,5 @@ impl Task for Opener {
             unit.learn(|facts| facts.overlap = Some(overlap));
         }
         Ok(())
-    }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.documents.remove(&unit.id());
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::collector::{Collector, Stretch};
 use super::csv::index::{IndexBuffers, Separator};
+use super::head::survey::{self, Notations};
 use super::layout::{Layout, Layouts};
 use super::named_values::NamedValues;
 use super::spec::Syntax;
@@ -15,10 +16,12 @@ use crate::check::BadRows;
 use crate::sys::lock;
 use crate::topology::{Emit, Run, StageBuilder, Task};
 use crate::tuple::{Batch, Content, Fields, Picker, Rows, RowsBuilder, Span, Unit};
+use crate::value::Unreadable;
 
 #[derive(Clone)]
 pub struct Parser {
     layouts: Layouts,
+    notations: Notations,
     bad_rows: Arc<BadRows>,
     run: Arc<Run>,
     stage: String,
@@ -53,6 +56,7 @@ struct Parsed {
 impl Parser {
     pub fn new(
         layouts: Layouts,
+        notations: Notations,
         bad_rows: Arc<BadRows>,
         builder: &StageBuilder,
         line: usize,
@@ -65,7 +69,18 @@ impl Parser {
         let (run, stage) = (builder.run.clone(), builder.stage_name().to_owned());
         let (unknown_keys, buffers) = Default::default();
         let takes_cells = builder.input.content == Content::Text && !builder.is_grouped();
-        Self { layouts, bad_rows, run, stage, line, takes_cells, selection, unknown_keys, buffers }
+        Self {
+            layouts,
+            notations,
+            bad_rows,
+            run,
+            stage,
+            line,
+            takes_cells,
+            selection,
+            unknown_keys,
+            buffers,
+        }
     }
 
     /// `fields` are the layout's, and then any that are carried.
@@ -93,17 +108,17 @@ impl Parser {
             && layout.spec.nulls.is_empty();
         let mut parsed = self.check(rows, layout, fields, &origins, is_spaced);
         parsed.bad.splice(..0, bad);
-        Parsed { failure, ..parsed }
+        Parsed { failure: parsed.failure.take().or(failure), ..parsed }
     }
 
     /// Takes cells that come ready cut, under all of the layout's names.
-    fn adopt(&self, layout: &Layout, mut cut: Rows) -> Parsed {
+    fn adopt(&self, layout: &Layout, mut cut: Rows, fields: &Fields) -> Parsed {
         if !layout.columns.iter().copied().eq(0..cut.width()) {
             cut = cut.project(&layout.columns, layout.fields.clone());
         }
         let Rows { data, cells, places, .. } = cut;
         let rows = RowsBuilder { data: Arc::unwrap_or_clone(data), cells, places };
-        self.check(rows, layout, &layout.fields, &[], false)
+        self.check(rows, layout, fields, &[], false)
     }
 
     /// Tidies the values, and refuses the rows that have a wrong one. `origins` are their texts.
@@ -115,15 +130,21 @@ impl Parser {
         origins: &[Span],
         is_spaced: bool,
     ) -> Parsed {
-        let untidied = rows.data.len();
+        let (untidied, options) = (rows.data.len(), &layout.spec.notation);
         let mut refused = values::tidy(&mut rows, fields, layout);
         if layout.is_checked {
             let is_spaced = is_spaced && rows.data.len() == untidied;
-            refused.extend(types::mistyped(&mut rows, fields, &layout.spec.notation, is_spaced));
+            refused.extend(types::mistyped(&mut rows, fields, options, is_spaced));
         }
         refused.sort_by_key(|(row, _)| *row);
         refused.dedup_by_key(|(row, _)| *row);
-        let rows = rows.finish(fields);
+        let own = fields[..layout.fields.len()].iter().map(|field| options.after_rewriting(field));
+        let rows = rows.finish(&fields.with_notations(own));
+        let doubt = refused.iter().find(|(_, (why, _))| *why == Unreadable::InDoubt);
+        if let Some((row, (_, problem))) = doubt {
+            let failure = Some(Cause::bad(problem).at(rows.place(*row)));
+            return Parsed { rows, bad: Vec::new(), failure };
+        }
         let gone: Vec<usize> = refused.iter().map(|(row, _)| *row).collect();
         let bad = Vec::from_iter(refused.into_iter().map(|(row, (_, cause))| BadRow {
             place: rows.place(row),
@@ -155,10 +176,12 @@ impl Parser {
     fn narrow(&mut self, rows: Rows, layout: &Layout) -> Result<Rows, Cause> {
         if let Some((selected, picker)) = &mut self.selection {
             let columns = picker.columns(&rows.fields)?;
+            let fields =
+                selected.with_notations(columns.iter().map(|&at| rows.fields[at].notation));
             if columns.iter().copied().eq(0..rows.width()) {
-                return Ok(Rows { fields: selected.clone(), ..rows });
+                return Ok(Rows { fields, ..rows });
             }
-            return Ok(rows.project(columns, selected.clone()));
+            return Ok(rows.project(columns, fields));
         }
         let Some(wanted) = &layout.wanted else { return Ok(rows) };
         let columns =
@@ -170,21 +193,22 @@ impl Parser {
 
 impl Task for Parser {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
-        let Some(layout) = lock(&self.layouts).get(&unit.id()).cloned() else { return Ok(()) };
+        let Some(layout) = self.layouts.get(unit) else { return Ok(()) };
+        let notations = self.notations.get(unit).unwrap_or_else(|| survey::unseen(&layout));
+        let own = layout.fields.with_notations(notations);
         let Parsed { rows, bad, failure } = match batch {
             Batch::Text(text) => {
                 let (parts, records) =
                     (vec![(0..text.bytes.len(), text.line)], text.lines as usize);
                 let source = RecordText { text: text.bytes, parts, carried: None, records };
-                self.parse(unit, &layout, source, &layout.fields)
+                self.parse(unit, &layout, source, &own)
             }
-            Batch::Rows(cells) if self.takes_cells => self.adopt(&layout, cells),
+            Batch::Rows(cells) if self.takes_cells => self.adopt(&layout, cells, &own),
             messages => {
                 let messages = messages.into_rows()?;
                 let others =
                     messages.fields.iter().enumerate().filter(|(column, _)| *column != self.line);
-                let fields =
-                    layout.fields.iter().chain(others.map(|(_, field)| field)).cloned().collect();
+                let fields = own.iter().chain(others.map(|(_, field)| field)).cloned().collect();
                 let fields = Fields::declared(fields).map_err(|problem| {
                     Cause::bad(problem + "; choose the message's own with --fields")
                 })?;
@@ -197,14 +221,13 @@ impl Task for Parser {
     }
 
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
-        let layout = lock(&self.layouts).remove(&unit.id());
+        let layout = self.layouts.take(unit);
         self.bad_rows.seal(unit)?;
         let missing = layout.and_then(|layout| layout.missing_key());
         missing.map_or(Ok(()), |problem| Err(Cause::bad(problem).into()))
     }
 
     fn abort(&mut self, unit: &Unit) {
-        lock(&self.layouts).remove(&unit.id());
         self.bad_rows.abort(unit);
     }
 }

@@ -100,6 +100,8 @@ impl TableReader {
             let surveyor = Surveyor::new(layouts.clone(), notations.clone(), line, builder);
             builder.prepare(Work::ordered(surveyor));
         }
-        builder.main(Work::parallel(Parser::new(layouts, bad_rows, builder, line, selected)))
+        builder.main(Work::parallel(Parser::new(
+            layouts, notations, bad_rows, builder, line, selected,
+        )))
     }
 }

@@ -203,5 +203,5 @@ fn places(number: &Decimal) -> u32 {
 
 /// How far a number is from zero, roughly.
 fn size(number: &Decimal) -> f64 {
-    number.to_string().parse().map_or(f64::INFINITY, f64::abs)
+    number.to_double().abs()
 }

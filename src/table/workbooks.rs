@@ -12,6 +12,7 @@ use super::options::Quotes;
 use crate::base::{Cause, excerpt};
 use crate::check::TotalsLabel;
 use crate::tuple::{Text, Unit};
+use crate::value::number::Decimal;
 
 const SHEET: Dialect = Dialect { delimiter: b'\t', quotes: Quotes::Csv };
 
@@ -70,8 +71,7 @@ impl Workbook {
         for record in records(&rows.bytes, SHEET).filter(|record| !record.is_empty()) {
             table.rows += 1;
             for (cell, sum) in cells(record, SHEET).zip(&mut table.sums) {
-                let number = str::from_utf8(cell).ok().and_then(|cell| cell.parse::<f64>().ok());
-                *sum += number.filter(|number| number.is_finite()).unwrap_or(0.0);
+                *sum += Decimal::parse(cell).map_or(0.0, |number| number.to_double());
             }
         }
     }

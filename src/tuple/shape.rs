@@ -40,9 +40,6 @@ pub struct Shape {
     /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_report: Option<String>,
-    /// If dots group the digits of a table whose numbers were not all rewritten: the fields that were.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub dotted_except: Option<Vec<String>>,
     /// Whether its units are windows that a later run may give again, with only that run's rows.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial_windows: bool,
@@ -162,7 +159,6 @@ impl Shape {
             branched: false,
             words: None,
             one_report: None,
-            dotted_except: None,
             partial_windows: false,
             whole_records: false,
         }
@@ -199,7 +195,6 @@ impl Shape {
             branched: self.branched || other.branched,
             partial_windows: self.partial_windows || other.partial_windows,
             whole_records: self.whole_records || other.whole_records,
-            dotted_except: self.dotted_except.or_else(|| other.dotted_except.clone()),
             words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
             running: if other.running == ResultMode::Final { self.running } else { other.running },
             ..self

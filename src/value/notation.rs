@@ -69,7 +69,12 @@ impl Notation {
     /// are names.
     pub fn number_or_text(&self, cell: &[u8]) -> Result<Option<Amount>, Unreadable> {
         let is_name = || cell.iter().all(u8::is_ascii_alphanumeric);
-        if cell.first().is_some_and(u8::is_ascii_alphabetic) && is_name() {
+        // An amount ends with its digits or has them first, but for the `$ -` of accounts.
+        let is_words = || matches!(cell, [.., b'a'..=b'z' | b'A'..=b'Z']);
+        let is_date = matches!(cell, [b'0'..=b'9', _, _, b'0'..=b'9', b'-', _, _, b'-', ..]);
+        if is_date
+            || (cell.first().is_some_and(u8::is_ascii_alphabetic) && (is_words() || is_name()))
+        {
             return Ok(None);
         }
         match self.number(cell) {

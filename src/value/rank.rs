@@ -1,7 +1,70 @@
 //! Values as bytes that sort as the values do. No rank begins with another, so ranks can be joined
 //! to sort by one value after another, and inverted to sort the other way.
 
-use super::number::Decimal;
+use super::number::{Currency, Decimal, PlainReader, read_grouped, write_plain};
+use super::{Notation, Unreadable};
+
+/// What a cell was ranked as.
+pub enum Ranked {
+    Number,
+    Amount(Currency),
+    /// Text, a date, or nothing.
+    Other,
+}
+
+/// Adds a cell of a column with this notation. The first byte puts numbers first, then text and dates,
+/// then empty cells, and stays as it is when the order is turned around.
+#[inline]
+pub fn push_cell(
+    cell: &[u8],
+    notation: &Notation,
+    rank: &mut Vec<u8>,
+) -> Result<Ranked, Unreadable> {
+    let class = rank.len();
+    rank.push(if cell.is_empty() { 2 } else { 0 });
+    if cell.is_empty() {
+        return Ok(Ranked::Other);
+    }
+    if notation.decimals.is_like_plain() && push_number(cell, rank) {
+        return Ok(Ranked::Number);
+    }
+    if let Some(ranked) = push_written(cell, notation, rank)? {
+        return Ok(ranked);
+    }
+    rank[class] = 1;
+    if notation.iso_time(cell, rank)? && rank[class + 1..].iter().all(|&byte| byte > 1) {
+        rank.push(0);
+    } else {
+        rank.truncate(class + 1);
+        push_text(cell, rank);
+    }
+    Ok(Ranked::Other)
+}
+
+/// Adds a number in any notation, if the cell is one.
+fn push_written(
+    cell: &[u8],
+    notation: &Notation,
+    rank: &mut Vec<u8>,
+) -> Result<Option<Ranked>, Unreadable> {
+    let mark = notation.decimals;
+    if mark.is_known()
+        && let Some((digits, places)) =
+            PlainReader::new(mark).read(cell, 0..cell.len()).or_else(|| read_grouped(cell, mark))
+    {
+        let start = rank.len();
+        write_plain(digits, places, rank);
+        let (mut text, length) = ([0; 32], rank.len() - start);
+        text[..length].copy_from_slice(&rank[start..]);
+        rank.truncate(start);
+        push_plain(&text[..length], rank);
+        return Ok(Some(Ranked::Number));
+    }
+    Ok(notation.number_or_text(cell)?.map(|amount| {
+        push_decimal(&amount.value, rank);
+        amount.currency.map_or(Ranked::Number, Ranked::Amount)
+    }))
+}
 
 /// Adds text, which sorts by its bytes. A zero ends it, and bytes 0 and 1 within it are escaped.
 #[inline]
@@ -28,6 +91,7 @@ pub fn push_number(value: &[u8], rank: &mut Vec<u8>) -> bool {
     Decimal::parse(value).map(|number| push_decimal(&number, rank)).is_some()
 }
 
+/// Adds a number that has been read.
 pub fn push_decimal(number: &Decimal, rank: &mut Vec<u8>) {
     let mut text = Vec::new();
     number.write(&mut text);

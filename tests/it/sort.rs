@@ -85,5 +85,7 @@ fn running_totals_are_refused_where_the_order_would_mislead() {
         let script = format!("tuplekit count --every 1s then sort --by count {options}");
         dir.run(&script).expect_code(2).expect_stderr(&[word]);
     }
-    dir.run("tuplekit summarize --sum x --top 5").expect_code(2).expect_stderr(&["then sort"]);
+    dir.run("tuplekit summarize --sum x --min-count 5")
+        .expect_code(2)
+        .expect_stderr(&["then sort"]);
 }

@@ -13,9 +13,6 @@ use crate::tuple::{PerUnit, Receipt, Unit};
 
 /// What a unit adds to a total. The node before the barrier sends it as a private batch.
 pub trait Contribution: Default + Send + Sync + 'static {
-    /// Whether it has had rows, and so has columns that later ones must agree with.
-    fn has_columns(&self) -> bool;
-
     /// Checks that `other` can be merged with it.
     fn admit(&self, other: &Self) -> Result<(), Cause>;
 
@@ -94,8 +91,7 @@ impl<P: Policy> Barrier<P> {
         let unit = receipt.unit();
         let input = self.open.take(unit).unwrap_or_default();
         if !unit.is_failed() {
-            let promised = self.gate.values().find(|kept| kept.has_columns());
-            let fits = promised.map_or(Ok(()), |promised| promised.admit(&input));
+            let fits = self.gate.values().try_for_each(|promised| promised.admit(&input));
             blame(cx, unit, self.policy.check(cx, unit, &input).and(fits.map_err(Fault::Unit)))?;
         }
         if !unit.is_failed() {

@@ -12,10 +12,6 @@ use crate::base::{Cause, Fault, Result};
 use crate::tuple::{Receipt, TOTAL, Unit};
 
 impl Contribution for Subtotal {
-    fn has_columns(&self) -> bool {
-        self.heading.is_some()
-    }
-
     fn admit(&self, other: &Self) -> Result<(), Cause> {
         self.admit(other.heading.as_ref())
     }

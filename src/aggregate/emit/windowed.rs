@@ -112,7 +112,8 @@ impl Windowed {
     fn destination(&self) -> Option<String> {
         let ReportFolder { path, style } = self.reports.as_ref()?;
         let folder = path.metadata().ok()?;
-        let facts = (folder.ino(), folder.created().ok(), style, self.spec.groups.ranking);
+        let ranking = self.spec.groups.ranking.or(self.spec.groups.leaders);
+        let facts = (folder.ino(), folder.created().ok(), style, ranking);
         Some(format!("{:08x}", crc32fast::hash(format!("{facts:?}").as_bytes())))
     }
 
@@ -350,7 +351,7 @@ impl Policy for Windowed {
     ) -> Result<(), Fault> {
         self.admit(&input)?;
         if !self.store.is_durable() {
-            self.heading = self.heading.take().or_else(|| input.heading.clone());
+            Heading::join(&mut self.heading, input.heading.as_ref());
         }
         input.latest.into_iter().for_each(|time| self.watermark.observe(unit, time));
         // It must last until the windows are marked as unsent.

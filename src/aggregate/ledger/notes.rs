@@ -64,7 +64,9 @@ impl StateNotes {
     pub fn heading_without(&self, leaving: Option<usize>) -> Option<Heading> {
         let places = self.headings.iter().enumerate();
         let live = places.filter(|(place, (_, units))| *units > u64::from(leaving == Some(*place)));
-        live.map(|(_, (heading, _))| heading.clone()).next()
+        let mut all = None;
+        live.for_each(|(_, (heading, _))| Heading::join(&mut all, Some(heading)));
+        all
     }
 
     /// The heading of the totals. If they have been emptied, it is the last that they had.

@@ -27,6 +27,6 @@ mod wide;
 pub use group::{Group, GroupRecord, Values, VisitRecord};
 pub use order::{ResultSorter, RowOutput, write_sorted};
 pub use part::Part;
-pub use quantity::Quantity;
+pub use quantity::{Dimension, Quantity};
 pub use spec::{Figure, GroupSpec, Ranking, Sort, Statistic};
 pub use summary::Summary;

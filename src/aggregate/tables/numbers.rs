@@ -22,9 +22,9 @@ pub struct NumberColumn {
     /// Those of them that hold something else, each with the reason.
     pub bad: Vec<(usize, Unreadable)>,
     /// What the cells that are no plain numbers hold, each with its row, where that changes.
-    pub dimensions: Vec<(usize, Dimension)>,
+    dimensions: Vec<(usize, Dimension)>,
     /// How many of them are times.
-    pub times: usize,
+    times: usize,
 }
 
 impl NumberColumn {
@@ -39,6 +39,13 @@ impl NumberColumn {
                 false => Self::read_with(PlainReader::wide(mark), rows, column, zone),
             },
         )
+    }
+
+    /// What its cells hold, each with a row where that is known.
+    pub fn held(&self) -> impl Iterator<Item = (Option<usize>, Dimension)> {
+        let has_numbers = self.digits.len() + self.long.len() > self.times;
+        let marked = self.dimensions.iter().map(|&(row, dimension)| (Some(row), dimension));
+        has_numbers.then_some((None, Dimension::Number)).into_iter().chain(marked)
     }
 
     #[inline(always)]

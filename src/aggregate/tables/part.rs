@@ -9,6 +9,7 @@ use super::group::{Group, GroupRecord, VisitRecord};
 use super::groups::GroupFigures;
 use super::numbers::NumberColumn;
 use super::order::{ResultSorter, RowOutput, write_sorted};
+use super::quantity::Quantity;
 use super::ranking;
 use super::shard::Shard;
 use super::sharded::ShardedTable;
@@ -18,7 +19,8 @@ use crate::spill::{MergedRuns, Runs, record};
 
 use crate::base::{BadRow, Error, Fault, Result};
 use crate::tuple::{COUNT, Rows, Span};
-use crate::value::number::complaint;
+use crate::value::number::{DecimalMark, PlainReader};
+use crate::value::{Notation, Unreadable};
 
 pub struct Part {
     spec: Arc<GroupSpec>,
@@ -44,40 +46,45 @@ impl Part {
         Self { spec: self.spec.clone(), groups: self.groups.sibling(), distinct }
     }
 
-    /// Adds rows, all but the bad ones. `inputs` is what [`GroupSpec::inputs`] gave.
+    /// Adds rows, all but the bad ones. `inputs` is what [`GroupSpec::inputs`] gave, and `quantities`
+    /// is what those fields have held in the rows of the same result.
     pub fn add(
         &mut self,
         rows: &Rows,
-        key_columns: &[usize],
-        inputs: &[usize],
-    ) -> Result<Vec<BadRow>> {
+        (key_columns, inputs): (&[usize], &[usize]),
+        quantities: &mut [Quantity],
+    ) -> Result<Vec<BadRow>, Fault> {
         if let (true, &[weights]) = (self.spec.merges_counts, inputs) {
             return self.add_weighted(rows, key_columns, weights);
         }
         let fields = self.spec.fields.iter().zip(inputs);
-        let read = |column| NumberColumn::read(rows, column, None);
-        let cells: Vec<_> = fields
-            .clone()
-            .map(|((_, needs), &column)| needs.numbers().then(|| read(column)))
-            .collect();
+        let cells = Vec::from_iter(fields.clone().map(|((_, needs), &column)| {
+            let zone = needs.takes_times().then_some(&self.spec.zone);
+            needs.numbers().then(|| NumberColumn::read(rows, column, zone))
+        }));
 
         let mut bad = Vec::new();
-        for (((name, _), &column), cells) in fields.zip(&cells) {
-            bad.extend(
-                cells.iter().flat_map(|cells| &cells.bad).map(|&(row, _)| (row, name, column)),
-            );
+        for ((field, &column), cells) in fields.zip(&cells) {
+            let unread = cells.iter().flat_map(|cells| &cells.bad);
+            bad.extend(unread.map(|&(row, why)| ((row, column), field, why)));
         }
         if !bad.is_empty() {
             // A row is added whole or not at all, and is blamed for its first bad field.
-            bad.sort_by_key(|(row, ..)| *row);
-            bad.dedup_by_key(|(row, ..)| *row);
-            let blame = |&(row, name, column): &(usize, &String, usize)| {
-                rows.bad(row, complaint(name, rows.value(row, column), "a number"))
-            };
-            let gone: Vec<_> = bad.iter().map(|(row, ..)| *row).collect();
-            let bad = bad.iter().map(blame).collect();
-            self.add(&rows.clone().without(&gone), key_columns, inputs)?;
+            bad.sort_by_key(|((row, _), ..)| *row);
+            bad.dedup_by_key(|((row, _), ..)| *row);
+            let gone = Vec::from_iter(bad.iter().map(|((row, _), ..)| *row));
+            let bad = bad.into_iter().map(|(cell, (name, needs), why)| {
+                let what = if needs.takes_times() { "a number or a time" } else { "a number" };
+                rows.refuse(cell, name, why, what)
+            });
+            let bad = bad.collect::<Result<_, _>>()?;
+            self.add(&rows.clone().without(&gone), (key_columns, inputs), quantities)?;
             return Ok(bad);
+        }
+        for ((quantity, cells), &column) in quantities.iter_mut().zip(&cells).zip(inputs) {
+            if let Some(cells) = cells {
+                quantity.add_column((rows, column), cells.held(), self.spec.any_currency)?;
+            }
         }
 
         let (keys, buffer) = composite::keys_of(rows, key_columns);
@@ -102,15 +109,14 @@ impl Part {
         rows: &Rows,
         key_columns: &[usize],
         weights: usize,
-    ) -> Result<Vec<BadRow>> {
+    ) -> Result<Vec<BadRow>, Fault> {
         let (keys, buffer) = composite::keys_of(rows, key_columns);
         let (mut entries, mut bad) = (Vec::with_capacity(keys.len()), Vec::new());
         for (row, &key) in keys.iter().enumerate() {
-            let cell = rows.value(row, weights);
-            match weight(cell) {
-                Some(value) => entries.push(Entry { key: Key::new(&buffer, key), value }),
-                None if cell.is_empty() => {}
-                None => bad.push(rows.bad(row, complaint(COUNT, cell, "a count"))),
+            match weight(rows.row(row)[weights], &rows.data, &rows.fields[weights].notation) {
+                Ok(Some(value)) => entries.push(Entry { key: Key::new(&buffer, key), value }),
+                Ok(None) => {}
+                Err(why) => bad.push(rows.refuse((row, weights), COUNT, why, "a count")?),
             }
         }
         self.groups
@@ -296,12 +302,19 @@ fn split<'a>(group: &Group<'a>) -> Result<(&'a [u8], GroupRecord<'a>)> {
     Ok((key, GroupRecord::Distinct { field: field as usize, value: joined, times: group.rows }))
 }
 
-/// A count as a report has it, or as a spreadsheet saved it again: `12` or `12.00`.
-fn weight(value: &[u8]) -> Option<u64> {
-    let value = str::from_utf8(value).ok()?;
-    // `1.000` may be a thousand.
-    value
-        .parse()
-        .ok()
-        .or_else(|| value.strip_suffix(".0").or(value.strip_suffix(".00"))?.parse().ok())
+/// A count as a report has it, or as a spreadsheet saved it again: `12`, `12.00` or `1,200`.
+#[inline]
+fn weight(cell: Span, data: &[u8], notation: &Notation) -> Result<Option<u64>, Unreadable> {
+    if let Some((count @ 0.., 0)) = PlainReader::new(DecimalMark::Point).read(data, cell.range()) {
+        return Ok(Some(count.unsigned_abs()));
+    }
+    let mut notation = cell.notation(notation);
+    if !notation.decimals.is_known() {
+        // `1.000` may be a thousand.
+        notation.decimals = DecimalMark::Suspect;
+    }
+    let Some(amount) = notation.number(cell.of(data))? else { return Ok(None) };
+    let is_bare = amount.currency.is_none() && !amount.is_percent;
+    let count = amount.value.to_string().parse().ok().filter(|_| is_bare);
+    count.map(Some).ok_or(Unreadable::Other)
 }

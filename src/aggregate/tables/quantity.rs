@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::Cause;
+use crate::tuple::Rows;
 use crate::value::number::Currency;
 use crate::value::time::Precision;
 
@@ -53,9 +54,29 @@ impl Quantity {
         Self { field: field.to_owned(), dimension: Dimension::Nothing }
     }
 
-    /// Takes what more of its cells hold.
-    pub fn add(&mut self, more: Dimension) -> Result<(), Cause> {
-        self.dimension = self.dimension.and(more, &self.field).map_err(Cause::bad)?;
+    /// Takes what a column of some more rows has `held`, each with a row where that is known.
+    pub fn add_column(
+        &mut self,
+        (rows, column): (&Rows, usize),
+        held: impl IntoIterator<Item = (Option<usize>, Dimension)>,
+        any_currency: bool,
+    ) -> Result<(), Cause> {
+        let notation = &rows.fields[column].notation;
+        let implied = notation.currency.filter(|_| notation.implies_currency);
+        for (row, more) in held {
+            let more = match more {
+                Dimension::Amount(_) | Dimension::Number
+                    if any_currency || notation.any_currency =>
+                {
+                    Dimension::Number
+                }
+                Dimension::Number => implied.map_or(more, Dimension::Amount),
+                _ => more,
+            };
+            let joined = self.dimension.and(more, &self.field);
+            let place = row.and_then(|row| rows.place(row));
+            self.dimension = joined.map_err(|problem| Cause::bad(problem).at(place))?;
+        }
         Ok(())
     }
 

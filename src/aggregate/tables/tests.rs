@@ -37,7 +37,7 @@ fn result(
             .for_each(|cell| batch.push(cell.as_bytes()));
         let part = &mut parts[index % 3];
         assert!(
-            part.add(&batch.finish(&fields), &[0], &spec.inputs(&fields).unwrap())
+            part.add(&batch.finish(&fields), (&[0], &spec.inputs(&fields).unwrap()), &mut [])
                 .unwrap()
                 .is_empty()
         );

@@ -17,9 +17,9 @@ use super::clock::{Clock, Lag, now};
 use super::frontier::{Frontier, WindowHold};
 use super::timeline::{Calendar, DAY, MONTH, Timeline, WEEK};
 use super::window_set::WindowSet;
-use crate::base::BadRow;
+use crate::base::{BadRow, Cause};
 use crate::tuple::{Flow, Rows};
-use crate::value::quantity;
+use crate::value::{Unreadable, quantity};
 
 /// What `--window` says. Its text form is part of the state format.
 #[derive(Clone, Copy, Debug)]
@@ -154,8 +154,9 @@ impl Windows {
         rows: &Rows,
         column: Option<usize>,
         frontier: &Arc<Frontier>,
-    ) -> PlacedRows {
-        let mut placed = column.map(|column| self.by_pane(rows, column)).unwrap_or_default();
+    ) -> Result<PlacedRows, Cause> {
+        let placed = column.map(|column| self.by_pane(rows, column));
+        let mut placed = placed.transpose()?.unwrap_or_default();
         let mut too_late = Vec::new();
         placed.hold = Some(frontier.hold(|open_from, refused| {
             if column.is_none() && !rows.is_empty() {
@@ -183,10 +184,10 @@ impl Windows {
             );
             placed.refused.extend(picked.into_iter().map(|row| rows.bad(row, cause.clone())));
         }
-        placed
+        Ok(placed)
     }
 
-    fn by_pane(&self, rows: &Rows, column: usize) -> PlacedRows {
+    fn by_pane(&self, rows: &Rows, column: usize) -> Result<PlacedRows, Cause> {
         let (mut placed, length) = (PlacedRows::default(), self.pane_length());
         let zone = self.timeline.zone.clone().unwrap_or(TimeZone::UTC);
         // A mistyped year must not close every window before it.
@@ -198,7 +199,8 @@ impl Windows {
             let end = (start + 1..rows.len()).find(|&row| rows.value(row, column) != value);
             let run = start..end.unwrap_or(rows.len());
             start = run.end;
-            match self.clock.read(value, &rows.fields[column].notation, &zone) {
+            let notation = rows.row(run.start)[column].notation(&rows.fields[column].notation);
+            match self.clock.read(value, &notation, &zone) {
                 Ok(time) => {
                     placed.latest =
                         placed.latest.max(Some(time).filter(|time| *time <= believable));
@@ -209,9 +211,12 @@ impl Windows {
                         .or_default()
                         .extend(run);
                 }
+                Err((Unreadable::InDoubt, cause)) => {
+                    return Err(Cause::bad(cause).at(rows.place(run.start)));
+                }
                 Err((_, cause)) => placed.bad.extend(run.map(|row| rows.bad(row, cause.clone()))),
             }
         }
-        placed
+        Ok(placed)
     }
 }

@@ -70,13 +70,15 @@ impl Evaluator<'_> {
             Ok(amount) => amount?,
             Err(why) => return self.refuse_as(row, node, text, why, "a number"),
         };
-        if let Some((own, first)) = amount.currency.zip(notation.currency)
-            && own != first
-            && !notation.any_currency
-            && self.found.other_currency.as_ref().is_none_or(|(known, _)| row < *known)
-        {
-            self.found.other_currency =
-                Some((row, first.clash(own, self.name(node).unwrap_or("…"))));
+        let name = self.name(node);
+        match (amount.currency.filter(|_| !notation.any_currency), notation.currency, name) {
+            (Some(own), Some(first), _) if own != first => {
+                self.mix_currencies(row, first.clash(own, name.unwrap_or("…")));
+            }
+            (Some(own), None, Some(name)) => {
+                self.found.new_currencies.entry((name.to_owned(), own)).or_insert(row);
+            }
+            _ => {}
         }
         Some(Number::Exact(amount.value))
     }

@@ -13,7 +13,7 @@ use crate::base::excerpt;
 use crate::expression::node::ExprNode;
 use crate::expression::number::{Binary, Number};
 use crate::tuple::{Field, Rows, Span};
-use crate::value::number::is_missing;
+use crate::value::number::{Currency, is_missing};
 use crate::value::{Notation, Unreadable};
 
 /// What evaluating one batch brought to light, beside the values. The stage acts on it.
@@ -25,6 +25,8 @@ pub struct Findings {
     pub doubt: Option<(usize, String)>,
     /// The first row whose arithmetic met an amount in another currency than its column's.
     pub other_currency: Option<(usize, String)>,
+    /// The currencies that it met in fields whose heads showed none, each with its first row.
+    pub new_currencies: BTreeMap<(String, Currency), usize>,
     /// The rows that have no value because `+` or `-` met an empty cell.
     pub empty_terms: BTreeSet<usize>,
 }
@@ -135,10 +137,10 @@ impl<'a> Evaluator<'a> {
     fn arithmetic(
         &mut self,
         operation: Binary,
-        [left, right]: &[ExprNode; 2],
+        operands: &[ExprNode; 2],
         rows: &[usize],
     ) -> Column {
-        let [mut left, right] = [left, right].map(|node| {
+        let [mut left, right] = operands.each_ref().map(|node| {
             let numbers = self.numbers(node, rows);
             if matches!(operation, Binary::Plus | Binary::Minus) && self.name(node).is_some() {
                 let empty = rows.iter().zip(&numbers).filter(|(_, number)| number.is_null());
@@ -146,12 +148,43 @@ impl<'a> Evaluator<'a> {
             }
             numbers
         });
+        if let Some(problem) = self.adds_two_currencies(operation, operands) {
+            let is_filled = |number: &Number| !number.is_null() && !number.is_zero();
+            if let Some(at) =
+                left.iter().zip(&right).position(|(a, b)| is_filled(a) && is_filled(b))
+            {
+                self.mix_currencies(rows[at], problem);
+            }
+        }
         for ((&row, a), b) in rows.iter().zip(&mut left).zip(&right) {
             if let Err(cause) = operation.apply(a, b) {
                 *a = self.null_because(row, cause);
             }
         }
         Column::Numbers(left)
+    }
+
+    /// The message for a sum or a difference of two fields, if they are in different currencies.
+    pub fn adds_two_currencies(
+        &self,
+        operation: Binary,
+        operands: &[ExprNode; 2],
+    ) -> Option<String> {
+        let [left, right] = operands.each_ref().map(|node| {
+            let notation = self.notation(node);
+            self.name(node).zip(notation.currency).filter(|_| !notation.any_currency)
+        });
+        let ((_, first), (name, own)) = left.zip(right)?;
+        (matches!(operation, Binary::Plus | Binary::Minus) && first != own)
+            .then(|| first.clash(own, name))
+    }
+
+    /// Notes a row whose result is made of amounts in two currencies.
+    #[cold]
+    pub fn mix_currencies(&mut self, row: usize, problem: String) {
+        if self.found.other_currency.as_ref().is_none_or(|(first, _)| row < *first) {
+            self.found.other_currency = Some((row, problem));
+        }
     }
 
     /// `AND` and `OR`: a row is settled by the first condition that is `decisive` for it.

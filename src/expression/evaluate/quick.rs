@@ -80,6 +80,11 @@ impl Evaluator<'_> {
             ExprNode::Number(Number::Exact(number)) => {
                 Some(vec![number.short()?; self.cells.len() / self.width.max(1)])
             }
+            ExprNode::Binary(operation, operands)
+                if self.adds_two_currencies(*operation, operands).is_some() =>
+            {
+                None
+            }
             ExprNode::Binary(Binary::Times, operands) => self.combine(operands, product),
             ExprNode::Binary(Binary::Plus, operands) => {
                 self.combine(operands, |a, b| sum(a, b, i64::checked_add))

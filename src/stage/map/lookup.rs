@@ -9,6 +9,7 @@ use super::index::KeyIndex;
 use super::table::{self, RowStore};
 use crate::base::{Error, Result, Shown, excerpt};
 use crate::spill::{Budget, Reservation, record};
+use crate::sys::files::Readers;
 use crate::table::TableOptions;
 use crate::topology::Run;
 use crate::tuple::{Field, Fields, Rows, Span, Unit, name_list};
@@ -64,6 +65,7 @@ impl LookupOptions {
             taken: self.take.iter().flatten().map(|NamePair(theirs, _)| theirs.clone()).collect(),
             new_names: self.take.iter().flatten().map(|NamePair(_, new)| new.clone()).collect(),
             fields: Fields::default(),
+            readers: Readers::Everyone,
             index: KeyIndex::default(),
             memory: Budget::process().reserve_resident(),
         };
@@ -82,6 +84,8 @@ pub struct Lookup {
     pub on: Vec<String>,
     /// The fields that it adds.
     pub fields: Fields,
+    /// Who may read the table, and so any result that has its cells.
+    pub readers: Readers,
     /// The table's names for the key and for what is taken, and the names that `--take` gives.
     their_keys: Vec<String>,
     taken: Vec<String>,
@@ -173,6 +177,7 @@ impl Lookup {
 impl RowStore for Lookup {
     fn add(&mut self, unit: &Unit, rows: &Rows) -> Result<()> {
         let [keys, taken] = self.columns(&rows.fields).map_err(Error::Usage)?;
+        self.readers = self.readers.and(unit.readers());
         for row in 0..rows.len() {
             if !self.index.insert(rows, row, &keys, &taken) {
                 let key = Vec::from_iter(keys.iter().map(|&column| rows.value(row, column)));

@@ -111,6 +111,7 @@ impl Task for Mapping {
         let (given, width) = (widen(&mut rows, &columns.before), columns.widened.len());
         let (mut found, mut added) = (Findings::default(), 0);
         if let (Some(lookup), Some(unmatched)) = (&self.changes.lookup, &self.unmatched) {
+            unit.restrict(lookup.readers);
             let missed = lookup.fill(&mut rows, &columns.keys, columns.input.len(), &mut added);
             unmatched.add(unit, &rows, &columns.keys, &missed);
         }
@@ -145,7 +146,6 @@ impl Task for Mapping {
 
     fn abort(&mut self, unit: &Unit) {
         self.checks.abort(unit);
-        self.unmatched.iter().for_each(|unmatched| unmatched.abort(unit));
     }
 }
 

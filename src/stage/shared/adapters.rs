@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::dots::CheckDots;
 use crate::base::{Fault, Result};
 use crate::check::{BadRows, not_text};
 use crate::read::{Cutter, LineEnds, cut_prose};
@@ -22,16 +21,12 @@ pub enum Adapter {
     CutProse,
     /// Puts the unit's name in front of rows that have no `file`.
     NameFile,
-    /// Looks for digits that are grouped by a dot in the fields that are to be numbers.
-    CheckDots(CheckDots),
 }
 
 impl Adapter {
     pub fn output(&self, input: &Shape) -> Shape {
         input.with_rows(match self {
-            Self::CheckMessages | Self::CutLines | Self::CutProse | Self::CheckDots(_) => {
-                input.visible_fields()
-            }
+            Self::CheckMessages | Self::CutLines | Self::CutProse => input.visible_fields(),
             Self::NameFile => input.fields.as_ref().map(with_file),
         })
     }
@@ -51,7 +46,6 @@ impl Adapter {
                 builder.prepare(Work::parallel(IntoLines(Fields::single(LINE))));
             }
             Self::NameFile => builder.prepare(Work::parallel(NameFile)),
-            Self::CheckDots(check) => builder.prepare(Work::parallel(check)),
         }
     }
 }

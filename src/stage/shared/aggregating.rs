@@ -21,7 +21,8 @@ use crate::value::time::TimeFormat;
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Choosing counts")]
 pub struct Ranked {
-    /// Show only the N highest counts of each file, or of the total
+    /// Show only the N highest counts of each file, or of the total; of statistics, the groups with
+    /// the highest first figure
     #[arg(long, value_name = "N", value_parser = quantity::positive)]
     top: Option<usize>,
 
@@ -43,9 +44,9 @@ impl Ranked {
         }
     }
 
-    /// Whether it asks for anything but the order of keys, which groups have anyway.
+    /// Whether it asks for what only counts have.
     pub fn needs_counts(&self) -> bool {
-        self.top.is_some() || self.min_count.is_some() || self.sort == Some(Sort::Count)
+        self.min_count.is_some() || self.sort == Some(Sort::Count)
     }
 }
 
@@ -73,7 +74,7 @@ pub struct Totals {
     #[arg(long, value_name = "FIELD", requires = "window")]
     time: Option<String>,
 
-    /// The format of --time: a strftime format, epoch-ms, epoch-us or epoch-ns
+    /// The format of --time: a strftime format, excel, epoch-ms, epoch-us or epoch-ns
     #[arg(long, value_name = "FORMAT", requires = "time")]
     time_format: Option<TimeFormat>,
 
@@ -126,7 +127,8 @@ impl Totals {
             None if self.total => Timing::AtEnd,
             None => Timing::EachFile,
         };
-        AggregateSpec::new(by, groups, timing)
+        let zone = self.tz.clone().unwrap_or(TimeZone::UTC);
+        AggregateSpec::new(by, GroupSpec { zone, ..groups }, timing)
     }
 
     /// The windows, as the input and the output make them.

@@ -2,7 +2,6 @@
 
 mod adapters;
 mod aggregating;
-mod dots;
 mod rejects;
 mod row_checks;
 mod row_note;
@@ -11,7 +10,6 @@ mod words;
 
 pub use adapters::Adapter;
 pub use aggregating::{Ranked, Totals};
-pub use dots::CheckDots;
 pub use rejects::rejects;
 pub use row_checks::RowChecks;
 pub use row_note::RowNote;

@@ -1,5 +1,6 @@
 //! Acts on what expressions find in a stage's rows.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::row_note::RowNote;
@@ -8,7 +9,8 @@ use crate::check::BadRows;
 use crate::expression::Findings;
 use crate::table::TableOptions;
 use crate::topology::StageBuilder;
-use crate::tuple::{Rows, Unit};
+use crate::tuple::{PerUnit, Rows, Unit};
+use crate::value::number::Currency;
 
 /// A stage that evaluates expressions calls this from each method of its task.
 #[derive(Clone)]
@@ -16,6 +18,8 @@ pub struct RowChecks {
     bad_rows: Arc<BadRows>,
     empty_terms: Arc<RowNote>,
     any_currency: bool,
+    /// That of the first amount in each field whose head showed none.
+    currencies: PerUnit<HashMap<String, Currency>>,
 }
 
 impl RowChecks {
@@ -23,12 +27,23 @@ impl RowChecks {
     pub fn new(reading: &TableOptions, any_currency: bool, builder: &StageBuilder) -> Self {
         let what = "had no value, since + or - met an empty cell (coalesce(x, 0) takes that for 0)";
         let empty_terms = RowNote::new(what.to_owned(), builder);
-        Self { bad_rows: reading.bad_rows(builder), empty_terms, any_currency }
+        Self {
+            bad_rows: reading.bad_rows(builder),
+            empty_terms,
+            any_currency,
+            currencies: PerUnit::default(),
+        }
     }
 
     /// Gives the rows to leave out, in ascending order, unless they fail the unit.
     pub fn judge(&self, unit: &Unit, rows: &Rows, found: Findings) -> Result<Vec<usize>, Fault> {
-        let other_currency = found.other_currency.filter(|_| !self.any_currency);
+        let clash = found.new_currencies.into_iter().find_map(|((field, own), row)| {
+            let first = self
+                .currencies
+                .with(unit, HashMap::new, |known| *known.entry(field.clone()).or_insert(own));
+            (first != own).then(|| (row, first.clash(own, &field)))
+        });
+        let other_currency = found.other_currency.or(clash).filter(|_| !self.any_currency);
         if let Some((row, problem)) = found.doubt.into_iter().chain(other_currency).min() {
             return Err(Cause::bad(problem).at(rows.place(row)).into());
         }
@@ -47,7 +62,6 @@ impl RowChecks {
     }
 
     pub fn abort(&self, unit: &Unit) {
-        self.empty_terms.abort(unit);
         self.bad_rows.abort(unit);
     }
 }

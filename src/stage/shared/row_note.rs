@@ -1,13 +1,12 @@
 //! A note that counts rows of some kind, such as those that a lookup table has no match for.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use crate::base::{excerpt, plural};
 use crate::sys::lock;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{AckId, Flow, Rows, Unit};
+use crate::tuple::{Flow, PerUnit, Rows, Unit};
 
 /// Counts such rows in the units that pass. A run gets one note at its end, and one that does not
 /// end gets a note at most once a minute.
@@ -17,12 +16,12 @@ pub struct RowNote {
     /// What the rows did, as in "had no match".
     what: String,
     is_endless: bool,
+    open: PerUnit<Misses>,
     counts: Mutex<MissCounts>,
 }
 
 #[derive(Default)]
 struct MissCounts {
-    open: HashMap<AckId, Misses>,
     unreported: Option<Misses>,
     reported: Option<Instant>,
 }
@@ -43,6 +42,7 @@ impl RowNote {
             stage: builder.stage_name().to_owned(),
             what,
             is_endless: builder.input.flow == Flow::Endless,
+            open: PerUnit::default(),
             counts: Mutex::default(),
         });
         let at_exit = note.clone();
@@ -57,21 +57,19 @@ impl RowNote {
         let place = rows.place(row);
         let key = if keys.is_empty() { "that".to_owned() } else { excerpt(&key) };
         let first = format!("{key} at {}", unit.locate(place));
-        let mut counts = lock(&self.counts);
-        let misses = counts.open.entry(unit.id()).or_insert_with(|| Misses {
-            rows: 0,
-            place,
-            first: first.clone(),
+        let new = || Misses { rows: 0, place, first: first.clone() };
+        self.open.with(unit, new, |misses| {
+            misses.rows += missed.len() as u64;
+            if place < misses.place {
+                (misses.place, misses.first) = (place, first.clone());
+            }
         });
-        misses.rows += missed.len() as u64;
-        if place < misses.place {
-            (misses.place, misses.first) = (place, first);
-        }
     }
 
+    /// Adds the rows of a unit that has passed to those of the note.
     pub fn seal(&self, unit: &Unit) {
         let mut counts = lock(&self.counts);
-        match (counts.open.remove(&unit.id()), &mut counts.unreported) {
+        match (self.open.take(unit), &mut counts.unreported) {
             (Some(misses), Some(earlier)) => earlier.rows += misses.rows,
             (Some(misses), none) => *none = Some(misses),
             (None, _) => {}
@@ -79,10 +77,6 @@ impl RowNote {
         if self.is_endless && counts.reported.is_none_or(|time| time.elapsed() > Self::PAUSE) {
             self.report(&mut counts);
         }
-    }
-
-    pub fn abort(&self, unit: &Unit) {
-        lock(&self.counts).open.remove(&unit.id());
     }
 
     fn report(&self, counts: &mut MissCounts) {

@@ -1,7 +1,7 @@
 //! Looks through the text of a head, without parsing it, for what could change how a cell is read.
 //!
 //! It may find what is not there, which only costs a closer look. It misses no decimal comma, no
-//! number grouped by dots, and no date that begins with its day or its month.
+//! number grouped by dots, no date that begins with its day or its month, and no `$`, `£` or `€`.
 
 use crate::sys::vector::WIDTH;
 use crate::sys::vector::{self, Kernel, Vector};
@@ -68,8 +68,8 @@ impl Kernel for Skimming<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, vector: V) -> Skim {
         let Self(mut skim, text) = self;
-        let [mut digits, mut commas, mut dots, mut joins, mut ends, mut stops] =
-            [Marks::default(); 6];
+        let [mut digits, mut commas, mut dots, mut joins, mut ends, mut stops, mut signs] =
+            [Marks::default(); 7];
         (ends.now, stops.now) = (1 << 63, 1 << 63);
         let (mut at, mut in_quotes, mut unusual, mut threes) = (0, 0, 0, 0);
         while at < text.len() && skim.rows_left > 0 && !skim.is_unusual {
@@ -91,7 +91,12 @@ impl Kernel for Skimming<'_> {
             (ends, commas) = (ends.then(line_ends & !quoted), commas.then(in_cells));
             digits = digits.then(vector.between(bytes, b'0', b'9'));
             dots = dots.then(vector.equal(bytes, b'.'));
-            unusual |= digits.now & commas.after(1);
+            unusual |= digits.now & commas.after(1) | vector.equal(bytes, b'$');
+            // `£` ends with the bytes C2 A3, and `€` with 82 AC.
+            signs = signs.then(vector.equal(bytes, 0xC2) | vector.equal(bytes, 0x82));
+            if signs.now | signs.earlier != 0 {
+                unusual |= signs.after(1) & (vector.equal(bytes, 0xA3) | vector.equal(bytes, 0xAC));
+            }
             if dots.now | dots.earlier != 0 {
                 let three = dots.after(4) & digits.after(3) & digits.after(2) & digits.after(1);
                 unusual |= three & dots.now;
@@ -132,7 +137,7 @@ mod tests {
 
         #[test]
         fn a_cell_is_found_wherever_it_lies(before in "([a-z0-9]{1,9},|\"a,\n\",){0,20}") {
-            for cell in ["\"19,90\"", "1.200.000", "1/3/26", "13/03/2026", "1-12-2026", "5\" pipe"] {
+            for cell in ["\"19,90\"", "1.200.000", "1/3/26", "13/03/2026", "1-12-2026", "$5", "£5", "5 €", "5\" pipe"] {
                 prop_assert!(skim(&format!("{before}{cell}\n")).is_unusual, "{}", cell);
             }
             let clean = skim(&format!("{before}-1.2345,2026-03-01T10:00:00-05:00,7\n\n"));

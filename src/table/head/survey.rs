@@ -8,7 +8,6 @@ use std::ops::Range;
 use super::rows::record_length;
 use super::skim::Skim;
 use crate::base::Fault;
-use crate::sys::lock;
 use crate::table::collector::{Collector, Stretch};
 use crate::table::csv::index::{IndexBuffers, Separator};
 use crate::table::layout::{Layout, Layouts};
@@ -79,7 +78,7 @@ impl Surveyor {
 
     /// Takes a unit's next batch, or with `None` its end.
     fn push(&mut self, unit: &Unit, batch: Option<Batch>, emit: &mut Emit) -> Result<(), Fault> {
-        let Some(layout) = lock(&self.layouts).get(&unit.id()).cloned() else { return Ok(()) };
+        let Some(layout) = self.layouts.get(unit) else { return Ok(()) };
         let (is_live, has_ended) = (self.is_live, batch.is_none());
         let ready = self.surveys.with(
             unit,

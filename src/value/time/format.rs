@@ -74,13 +74,11 @@ impl TimeFormat {
                 return Err(Unreadable::InDoubt);
             }
             Self::Usual => match Decimal::parse(value) {
-                Some(seconds) => since_epoch(&seconds, SECOND),
-                None => match iso_8601(value, zone) {
-                    Some(time) => Some(time),
-                    None => match WrittenTime::parse(value) {
-                        Some(time) => return time.timestamp(notation.dates, zone),
-                        None => since_epoch(&count()?, SECOND),
-                    },
+                Some(seconds) => from_seconds(&seconds),
+                None => match iso_8601(value, zone).ok_or_else(|| WrittenTime::parse(value)) {
+                    Ok(time) => Some(time),
+                    Err(Some(written)) => return written.timestamp(notation.dates, zone),
+                    Err(None) => from_seconds(&count()?),
                 },
             },
             Self::Epoch(unit) => since_epoch(&count()?, *unit),
@@ -138,6 +136,10 @@ impl TimeFormat {
         };
         format!("`{field}` is {shown}, which is not {expected}")
     }
+}
+
+pub(super) fn from_seconds(seconds: &Decimal) -> Option<Timestamp> {
+    since_epoch(seconds, SECOND)
 }
 
 /// `unit` is the nanoseconds in one of what is counted.

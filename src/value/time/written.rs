@@ -7,7 +7,9 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::format::from_seconds;
 use crate::value::Unreadable;
+use crate::value::number::Decimal;
 
 /// What comes first in a column's dates like `01/03/2026`, as far as is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,15 +45,15 @@ pub enum Precision {
 }
 
 impl Precision {
-    /// Adds the ISO spelling of a moment in UTC, which says as much as this.
-    pub fn write(self, time: Timestamp, out: &mut Vec<u8>) {
+    /// The ISO spelling of epoch seconds, in UTC, which says as much as this.
+    pub fn spell(self, seconds: &[u8]) -> Option<String> {
+        let time = from_seconds(&Decimal::parse(seconds)?)?;
         let local = Offset::UTC.to_datetime(time);
-        // Writing to a vector cannot fail.
-        let _ = match self {
-            Self::Day => write!(out, "{}", local.date()),
-            Self::Local => write!(out, "{local}"),
-            Self::Zoned => write!(out, "{time}"),
-        };
+        Some(match self {
+            Self::Day => local.date().to_string(),
+            Self::Local => local.to_string(),
+            Self::Zoned => time.to_string(),
+        })
     }
 }
 
@@ -111,6 +113,7 @@ impl<'a> WrittenTime<'a> {
     pub fn parse(cell: &'a [u8]) -> Option<Self> {
         // No date is shorter than `1/3/26`, and none much longer than RFC 2822's.
         let may_be_date = (6..=64).contains(&cell.len())
+            && (cell[0].is_ascii_digit() || b"adfjmnostw".contains(&cell[0].to_ascii_lowercase()))
             && !matches!(cell.last(), Some(b'a'..=b'l' | b'n'..=b'z'))
             && !cell.iter().take(10).all(u8::is_ascii_alphanumeric);
         let text = may_be_date.then(|| str::from_utf8(cell).ok())??;

@@ -122,7 +122,9 @@ fn a_formula_that_awaits_calculation_has_no_result() {
         let mut book = rust_xlsxwriter::Workbook::new();
         let sheet = book.add_worksheet();
         sheet.write(0, 0, "value").unwrap().write_formula(1, 0, "=2*3").unwrap();
-        result.into_iter().for_each(|result| drop(sheet.set_formula_result(1, 0, result)));
+        if let Some(result) = result {
+            sheet.set_formula_result(1, 0, result);
+        }
         dir.write("b.xlsx", book.save_to_buffer().unwrap());
         let outcome = dir.run(&format!("tuplekit {SUM} b.xlsx")).expect_code(code);
         match result {
