@@ -265,7 +265,9 @@ impl Generator<'_> {
             _ => Figure::Count,
         };
         let can_save = span != Span::File;
-        let is_saved = can_save && input.is_identified && self.one_in(3);
+        // Windows that could have a state need one, to go to reports or to a command.
+        let wants_state = self.one_in(3) || matches!(span, Span::Window { .. });
+        let is_saved = can_save && input.is_identified && wants_state;
         Some(Operation::Aggregate { key, figure, span, is_saved })
     }
 }

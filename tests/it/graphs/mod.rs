@@ -14,6 +14,7 @@ mod check;
 mod generate;
 mod graph;
 mod inputs;
+pub mod live;
 mod model;
 mod operation;
 mod outlet;
@@ -62,4 +63,15 @@ fn random_graphs_agree_with_the_model() {
     std::thread::scope(|scope| (0..AT_ONCE).for_each(|_| drop(scope.spawn(work))));
     println!("Of {count} graphs, those that passed had: {:?}", seen.into_inner().unwrap());
     assert_eq!(failed.into_inner().unwrap(), [0; 0], "the seeds that failed");
+}
+
+#[test]
+fn windows_of_live_rows_in_any_order_end_with_the_right_results() {
+    let (first, count) = (number("GRAPHS_SEED").unwrap_or(0), number("GRAPHS").unwrap_or(24));
+    let next = AtomicU64::new(first);
+    let work = || {
+        let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        seeds.take_while(|&seed| seed < first + count).for_each(live::run);
+    };
+    std::thread::scope(|scope| (0..2 * AT_ONCE).for_each(|_| drop(scope.spawn(work))));
 }

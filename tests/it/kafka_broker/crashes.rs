@@ -8,6 +8,7 @@ use crate::common::streams::{
     crash_rng, kill_one, last_rows, sensor_lines, start_joined_at_random,
 };
 use crate::common::{Counts, count_words, random_text};
+use crate::graphs::live::{Inlet, check_live_windows};
 
 /// A static member takes its partitions back at once, where another would wait for a timeout.
 const STATIC_MEMBER: &str = "-X group.instance.id=only";
@@ -57,6 +58,17 @@ fn without_a_state_no_message_is_lost() {
     let lost: Vec<_> =
         count_words(&text).into_keys().filter(|word| !printed.contains_key(word)).collect();
     assert_eq!(lost, [""; 0]);
+}
+
+#[test]
+#[ignore = "needs Apache Kafka, and python3 with confluent-kafka"]
+fn windows_of_rows_in_any_order_end_with_the_right_results() {
+    for seed in 0..kills() as u64 / 4 {
+        let (_broker, topic) = (share_broker(), Topic::new("3"));
+        let (command, send) =
+            (topic.kafka(STATIC_MEMBER), &mut |rows: &str| topic.send_lines("", rows));
+        check_live_windows(seed, &topic.dir, Inlet::Topic { command, send, can_be_killed: true });
+    }
 }
 
 /// Readings go through a bolt, to saved totals and to a topic of alerts.
