@@ -12,6 +12,7 @@ from harness.cases import (
     keys,
     languages,
     late_rows,
+    ledger,
     logs,
     pipe,
     records,
@@ -75,6 +76,13 @@ GROUPS: dict[str, list[Case]] = {
     ],
     "large": [groups.groupby_all, spilling.spill, spilling.sort, spilling.spill_tenfold],
     "documents": [documents.docx_files, documents.pdf_files, documents.gzip_files],
+    "ledger": [
+        ledger.ledger_files,
+        ledger.correction,
+        ledger.mirror,
+        ledger.mirror_statistics,
+        ledger.mirror_pdfs,
+    ],
     "scale": [watcher.file_count, watcher.long_watch],
     "kafka": [kafka.kafka_once, kafka.produce],
     "soak": [kafka.kafka_soak, tail.tail_soak, late_rows.late_soak],
@@ -101,5 +109,5 @@ def listing() -> str:
     lines = []
     for group, cases in GROUPS.items():
         lines.append(group if group in DEFAULT_GROUPS else f"{group} (only when named)")
-        lines += [f"  {name(case):16}{case.__doc__}" for case in cases]
+        lines += [f"  {name(case):18}{case.__doc__}" for case in cases]
     return "\n".join(lines)

@@ -182,7 +182,7 @@ impl Job {
                 Surroundings { is_one_document, ..self.surroundings_of(&step, is_last && is_leaf) };
             step.stage.load(&self.run).map_err(|error| error.within(name))?;
             for link in &mut links {
-                link.shape.words.get_or_insert_default().stages.extend(step.wording.job.clone());
+                link.shape.job.extend(step.wording.job.clone());
                 link.grouping = link.grouping.take().or_else(|| step.grouping.clone());
             }
             let request = self.request(name, StageOrigin::Named, step.stage);

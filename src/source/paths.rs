@@ -265,15 +265,12 @@ fn walk_folder(
     let is_wanted = |entry: &walkdir::DirEntry| {
         let below = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         let is_included = entry.file_type().is_dir() || choice.includes(below);
-        is_included && !is_passed_over(entry.file_name()) && !choice.excludes(below)
+        let is_own = own.iter().any(|own| own == entry.path());
+        is_included && !is_own && !is_passed_over(entry.file_name()) && !choice.excludes(below)
     };
     for found in walk.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry)) {
         let (path, trouble) = match found {
-            Ok(entry)
-                if entry.file_type().is_file() && !own.iter().any(|own| own == entry.path()) =>
-            {
-                (entry.into_path(), None)
-            }
+            Ok(entry) if entry.file_type().is_file() => (entry.into_path(), None),
             Ok(_) => continue,
             Err(error) => (
                 error.path().unwrap_or(folder).to_owned(),

@@ -14,7 +14,6 @@ mod rows;
 mod shape;
 mod unit;
 mod wanted;
-mod word_rules;
 
 pub use batch::{Batch, Markup, Text, TextForm};
 pub use facts::{Facts, Profile, SheetPlace};
@@ -30,11 +29,3 @@ pub use rows::{Hop, Rows, RowsBuilder, Span};
 pub use shape::{Content, Flow, ResultMode, Shape, SourceFacts, Units, Watched};
 pub use unit::{AckId, Answer, Receipt, Unit, Verdict, dropped_receipts};
 pub use wanted::Wanted;
-
-impl Shape {
-    /// The same stream after one more stage of its job.
-    pub fn after(mut self, stage: String) -> Self {
-        self.words.get_or_insert_default().stages.push(stage);
-        self
-    }
-}

@@ -5,7 +5,6 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::word_rules::WordRules;
 use super::{Fields, LINE};
 use crate::base::{Error, Result};
 
@@ -34,9 +33,9 @@ pub struct Shape {
     /// message that has its results.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub branched: bool,
-    /// How its words were cut, if a `split` made them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub words: Option<WordRules>,
+    /// The stages that have chosen or changed its rows, as a state records them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub job: Vec<String>,
     /// The name of the one report that `--out` makes of all files' rows, if it makes just one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_report: Option<String>,
@@ -157,7 +156,7 @@ impl Shape {
             identified: false,
             running: ResultMode::Final,
             branched: false,
-            words: None,
+            job: Vec::new(),
             one_report: None,
             partial_windows: false,
             whole_records: false,
@@ -178,8 +177,15 @@ impl Shape {
         self.fields.as_ref().is_none_or(|fields| !fields.is_empty())
     }
 
+    /// The same stream after one more stage of its job.
+    pub fn after(mut self, stage: String) -> Self {
+        self.job.push(stage);
+        self
+    }
+
     /// The stream in which this one and `other` arrive together.
     pub fn merged(self, other: &Self) -> Self {
+        let others = other.job.iter().filter(|stage| !self.job.contains(stage));
         Self {
             fields: self.fields.filter(|fields| Some(fields) == other.fields.as_ref()),
             units: if self.units == other.units { self.units } else { Units::Messages },
@@ -195,7 +201,7 @@ impl Shape {
             branched: self.branched || other.branched,
             partial_windows: self.partial_windows || other.partial_windows,
             whole_records: self.whole_records || other.whole_records,
-            words: self.words.into_iter().chain(other.words.clone()).reduce(|a, b| a.and(&b)),
+            job: self.job.iter().chain(others).cloned().collect(),
             running: if other.running == ResultMode::Final { self.running } else { other.running },
             ..self
         }

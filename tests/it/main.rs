@@ -26,6 +26,7 @@ mod kafka;
 mod kafka_broker;
 mod layers;
 mod layout;
+mod ledger;
 mod map;
 mod measure;
 mod memory;

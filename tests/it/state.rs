@@ -64,13 +64,14 @@ fn statistics_go_on_exactly() {
 }
 
 #[test]
-fn a_file_that_returns_is_not_added_again_but_a_copy_is() {
+fn a_file_that_returns_is_not_added_again_but_a_copy_can_be() {
     let dir = counted("a");
     dir.run(&format!("mv finished/first.txt source/renamed.txt; {COUNT}"))
         .expect_code(0)
         .expect_stdout(&counts_csv("a"))
         .expect_stderr(&["renamed.txt", "not added again"]);
-    assert_eq!(dir.ok(&format!("cp -p finished/renamed.txt source/; {COUNT}")), counts_csv("a a"));
+    let copy = format!("cp -p finished/renamed.txt source/; {COUNT} --same-bytes add");
+    assert_eq!(dir.ok(&copy), counts_csv("a a"));
     assert_eq!(dir.list("source"), [""; 0]);
 }
 
@@ -89,7 +90,7 @@ fn the_total_replaces_the_report_that_it_includes() {
     let dir = Sandbox::new();
     for name in ["1", "2"] {
         dir.write(format!("source/{name}"), "a");
-        dir.ok(&format!("{COUNT} --out reports"));
+        dir.ok(&format!("{COUNT} --same-bytes add --out reports"));
     }
     assert_eq!(dir.list("reports"), ["total.csv"]);
     assert_eq!(dir.read("reports/total.csv"), counts_csv("a a"));
@@ -144,11 +145,9 @@ fn what_cannot_be_exactly_once_is_refused() {
     let dir = Sandbox::new();
     dir.write("a.txt", "a");
     for (script, word) in [
-        ("tuplekit count --state totals a.txt".to_owned(), "PATHs"),
         ("tuplekit count --state totals < a.txt".to_owned(), "standard input"),
-        ("tuplekit split a.txt | tuplekit count --state totals".to_owned(), "PATHs"),
         ("tuplekit spout -- true then count --state totals".to_owned(), "spout"),
-        (format!("{ONCE} --keep then count --state totals"), "--keep"),
+        (format!("{ONCE} --keep then count --state totals --same-name add"), "--keep"),
         (format!("{ONCE} then count --state a.txt"), "needs a folder"),
     ] {
         expect_refusal(&dir, &script, 2, &[word]);
@@ -184,8 +183,8 @@ fn a_state_made_with_other_options_is_refused_by_their_names() {
 #[test]
 fn a_state_of_a_newer_version_is_refused() {
     let dir = counted("a");
-    dir.write("totals/state.toml", "version = 3\nnovelty = true\n");
-    expect_refusal(&dir, COUNT, 2, &["version 3", "newer"]);
+    dir.write("totals/state.toml", "version = 4\nnovelty = true\n");
+    expect_refusal(&dir, COUNT, 2, &["version 4", "newer"]);
 }
 
 #[test]

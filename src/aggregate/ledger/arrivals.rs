@@ -147,7 +147,7 @@ impl ArrivalRules {
             )));
         }
         let other =
-            if twin.is_some() { "these bytes gave other figures" } else { "had other bytes" };
+            if twin.is_some() { "gave other figures from these bytes" } else { "had other bytes" };
         Ok(match self.same_name {
             Some(SameName::Add) => Decision::Count,
             Some(SameName::Replace) => Decision::Replace(twin.unwrap_or(counted)),
@@ -189,7 +189,7 @@ impl ArrivalRules {
 
     fn has_figures_of(&self, store: &mut Store, file: &Arrived, other: &FileEntry) -> Result<bool> {
         let new = &file.entry;
-        if (new.rows, new.heading) != (other.rows, other.heading) {
+        if new.rows != other.rows {
             return Ok(false);
         }
         let (old, added) = (store.file(other.number, &other.panes)?, &file.part.chunks);

@@ -37,6 +37,20 @@ impl FilePart {
         Ok(())
     }
 
+    /// Adds figures that are needed afterwards too.
+    pub fn add_copy(&mut self, pane: i64, part: &mut Part) -> Result<()> {
+        if !part.has_spilled() {
+            return self.add(pane, part.copy());
+        }
+        // What has spilled can be read only once, so it is built again from the chunks.
+        let (first, empty) = (self.chunks.len(), Part::new(part.spec().clone()));
+        self.add(pane, std::mem::replace(part, empty))?;
+        self.chunks[first..].iter().try_for_each(|chunk| {
+            decode(&chunk.bytes, &mut |key, record| part.import(key, record))?;
+            part.relieve(1)
+        })
+    }
+
     pub fn append(&mut self, other: Self) {
         self.chunks.extend(other.chunks);
         self.rows = self.rows.saturating_add(other.rows);

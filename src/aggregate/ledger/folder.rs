@@ -62,11 +62,17 @@ impl Manifest {
         Vec::from_iter(stages.map(String::as_str)).join(" then ")
     }
 
-    /// Versions 1 and 2 had `count`'s word options among these, which are now part of the job.
-    fn has_old_options(&self, old: &str) -> bool {
-        let Some(rest) = self.options.strip_prefix("count") else { return old == self.options };
-        let words = old.strip_prefix("count").and_then(|old| old.strip_suffix(rest));
-        words.is_some_and(|words| !words.ends_with(" --with files"))
+    /// Whether it can go on from a state of version 1 or 2. That had the word options of `count`
+    /// among its `options`, and those of an earlier `split` in `words`. None of them may be dropped.
+    fn follows_old(&self, options: &str, words: &str) -> bool {
+        let own = match self.options.strip_prefix("count") {
+            Some(rest) => options.strip_prefix("count").and_then(|old| old.strip_suffix(rest)),
+            None => (options == self.options).then_some(""),
+        };
+        let job = self.whole_job();
+        // The checksums of lists were made in another way.
+        let is_kept = |word: &str| word.ends_with(')') || job.split(' ').any(|kept| kept == word);
+        own.is_some_and(|own| own.split_whitespace().chain(words.split_whitespace()).all(is_kept))
     }
 }
 
@@ -77,6 +83,7 @@ struct Versioned<T> {
     rest: T,
 }
 
+/// The folder that `--state` names. Once it exists, it is locked for as long as this lives.
 pub struct StateFolder {
     path: PathBuf,
     /// The folder itself, locked. It is missing until the folder exists.
@@ -184,11 +191,13 @@ impl StateFolder {
 
     fn admit(&self, wanted: &Manifest) -> Result<()> {
         let Some((version, found)) = &self.found else { return Ok(()) };
-        let (old, new) = (found.whole_job(), wanted.whole_job());
-        let has_options = match *version {
-            VERSION => found.options == wanted.options,
-            _ => wanted.has_old_options(&found.options),
-        };
+        let (mut old, new) = (found.whole_job(), wanted.whole_job());
+        let mut has_options = found.options == wanted.options;
+        if *version < VERSION {
+            let words = self.old_word_rules();
+            has_options = wanted.follows_old(&found.options, &words);
+            old = if words.is_empty() { old } else { format!("split{words} then {old}") };
+        }
         Err(self.refusal(match (found.is_mirror, wanted.is_mirror) {
             (true, true) => return Ok(()),
             (true, false) => "follows files that stay where they are, and this source consumes its \
@@ -207,6 +216,13 @@ impl StateFolder {
             ),
             _ => return Ok(()),
         }))
+    }
+
+    /// The word options that version 1 or 2 allowed no run to change, each after a space.
+    fn old_word_rules(&self) -> String {
+        let json = fs::read(self.path.join(OLD_WORD_RULES)).unwrap_or_default();
+        let rules: serde_json::Value = serde_json::from_slice(&json).unwrap_or_default();
+        rules["binding"].as_str().unwrap_or_default().to_owned()
     }
 
     /// Whether it holds a mirror of another job, whose figures mean nothing to this one.

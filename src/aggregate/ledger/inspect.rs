@@ -1,6 +1,8 @@
 //! What `tuplekit ledger` shows of a state, and does to it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::ops::RangeInclusive;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
@@ -27,6 +29,9 @@ const OPENING_BALANCE: &str = "(opening balance)";
 
 /// Takes the rows that are to be shown.
 pub type ShowRows<'a> = dyn FnMut(Rows) -> Result<()> + 'a;
+
+/// The panes of one result: a window, or the whole.
+type PaneSpan = RangeInclusive<i64>;
 
 /// A state that has been opened without its job.
 pub struct SavedLedger {
@@ -74,16 +79,19 @@ impl SavedLedger {
         let heading = ledger.state.heading();
         ledger.state.take_back(&[entry.number], FileStatus::Removed, &mut |_| ())?;
         ledger.state.commit()?;
+        let (store, left) = (&ledger.state.store, ledger.panes()?);
         ledger.show(heading, None, show, |writer| {
-            ledger.each_pane(&chunks, writer, |pane, part, writer| {
-                match ledger.manifest.is_sheet() {
-                    true => part.write(writer.key_width, writer),
-                    false => {
-                        let mut now = ledger.state.store.load(pane)?;
-                        write_changes(&ledger.spec.groups, &mut now, part, writer)
-                    }
+            for span in ledger.spans(&entry.panes) {
+                writer.lead = ledger.label(&span);
+                let gone = ledger.sum_of_chunks(&chunks, &span)?;
+                if ledger.manifest.is_sheet() {
+                    gone.write(writer.key_width, writer)?;
+                } else {
+                    let mut now = ledger.sum(&left, &span, |pane| store.load(pane))?;
+                    write_changes(&ledger.spec.groups, &mut now, gone, writer)?;
                 }
-            })
+            }
+            Ok(())
         })
     }
 
@@ -158,51 +166,19 @@ impl SavedLedger {
 
     /// Shows the saved totals: every key, and every window.
     pub fn totals(&self, show: &mut ShowRows) -> Result<()> {
-        let store = &self.state.store;
-        self.show(self.state.heading(), None, show, |writer| {
-            let Some(windows) = self.spec.windows() else {
-                return store.load_to_write(WHOLE)?.write(writer.key_width, writer);
-            };
-            let mut start = self
-                .state
-                .notes
-                .gone_until
-                .map_or(i64::MIN, |end| windows.start(windows.at(end).start));
-            while let Some(first) = store.next_pane(start)? {
-                start = start.max(windows.start(windows.at(first).start));
-                let (mut next, mut window) = (Some(first), Part::new(self.spec.groups.clone()));
-                while let Some(pane) = next.filter(|&pane| pane < start + windows.size) {
-                    window.merge(store.load(pane)?)?;
-                    next = store.next_pane(pane + 1)?;
-                }
-                // Where the clocks go forward, a window may start no earlier than the next.
-                if windows.timeline.time(start) != windows.timeline.time(start + windows.slide) {
-                    writer.lead = Some(windows.timeline.label(start).into());
-                    window.write(writer.key_width, writer)?;
-                }
-                start += windows.slide;
-            }
-            Ok(())
+        let (store, panes) = (&self.state.store, self.panes()?);
+        self.show_results(&panes, None, show, |span| {
+            self.sum(&panes, span, |pane| store.load_to_write(pane))
         })
     }
 
     /// Shows each counted file's own figures.
     pub fn figures(&mut self, show: &mut ShowRows) -> Result<()> {
         let has_opening = self.state.notes.opened.is_some();
+        let panes = if has_opening { self.panes()? } else { Vec::new() };
         // With no rows, this gives the header.
-        self.show(self.state.heading(), Some(OPENING_BALANCE.as_bytes()), show, |writer| {
-            let store = &self.state.store;
-            let mut next = if self.spec.windows().is_some() {
-                store.next_pane(i64::MIN)?
-            } else {
-                Some(WHOLE)
-            };
-            while let Some(pane) = next.filter(|_| has_opening) {
-                writer.lead = self.label(pane);
-                store.load_fixed(pane)?.write(writer.key_width, writer)?;
-                next = if pane == WHOLE { None } else { store.next_pane(pane + 1)? };
-            }
-            Ok(())
+        self.show_results(&panes, Some(OPENING_BALANCE.as_bytes()), show, |span| {
+            self.sum(&panes, span, |pane| self.state.store.load_fixed(pane))
         })?;
         for number in 1..=self.state.notes.last_number {
             let entry = entries::get(&self.state.store.rows, number)?;
@@ -210,35 +186,79 @@ impl SavedLedger {
                 continue;
             };
             let chunks = self.state.store.file(number, &entry.panes)?;
-            self.show(self.state.heading(), Some(&entry.name), show, |writer| {
-                self.each_pane(&chunks, writer, |_, part, writer| {
-                    part.write(writer.key_width, writer)
-                })
+            self.show_results(&entry.panes, Some(&entry.name), show, |span| {
+                self.sum_of_chunks(&chunks, span)
             })?;
         }
         Ok(())
     }
 
-    fn label(&self, pane: i64) -> Option<Vec<u8>> {
-        self.spec.windows().map(|windows| windows.timeline.label(pane).into())
+    /// The panes that may have figures, in order.
+    fn panes(&self) -> Result<Vec<i64>> {
+        if self.spec.windows().is_none() {
+            return Ok(vec![WHOLE]);
+        }
+        let (mut panes, mut from) = (Vec::new(), i64::MIN);
+        while let Some(pane) = self.state.store.next_pane(from)? {
+            panes.push(pane);
+            from = pane + 1;
+        }
+        Ok(panes)
     }
 
-    /// Visits a file's figures in each of its panes, with the writer ready for that pane.
-    fn each_pane(
+    /// The results that these panes are in, in order.
+    fn spans(&self, panes: &[i64]) -> Vec<PaneSpan> {
+        let Some(windows) = self.spec.windows() else {
+            return panes.iter().map(|&pane| pane..=pane).collect();
+        };
+        let first = self.state.notes.gone_until.map_or(i64::MIN, |end| windows.at(end).start);
+        let numbers = BTreeSet::from_iter(panes.iter().flat_map(|&pane| windows.at(pane)));
+        let starts = numbers.range(first..).map(|&number| windows.start(number));
+        let time = |position| windows.timeline.time(position);
+        // Where the clocks go forward, a window may start no earlier than the next.
+        let starts = starts.filter(|&start| time(start) != time(start + windows.slide));
+        starts.map(|start| start..=start + windows.size - 1).collect()
+    }
+
+    fn label(&self, span: &PaneSpan) -> Option<Vec<u8>> {
+        self.spec.windows().map(|windows| windows.timeline.label(*span.start()).into())
+    }
+
+    /// Adds up those of `panes`, which are in order, that are in one result.
+    fn sum(
         &self,
-        chunks: &[Chunk],
-        writer: &mut RowWriter,
-        visit: impl Fn(i64, Part, &mut RowWriter) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        for chunks in chunks.chunk_by(|a, b| a.pane == b.pane) {
-            let (pane, mut part) = (chunks[0].pane, Part::new(self.spec.groups.clone()));
-            for chunk in chunks {
-                decode(&chunk.bytes, &mut |key, record| part.import(key, record))?;
-            }
-            writer.lead = self.label(pane);
-            visit(pane, part, writer)?;
+        panes: &[i64],
+        span: &PaneSpan,
+        load: impl Fn(i64) -> Result<Part>,
+    ) -> Result<Part> {
+        let mut parts = within(panes, span, |&pane| pane).iter().map(|&pane| load(pane));
+        let mut sum = parts.next().unwrap_or_else(|| Ok(Part::new(self.spec.groups.clone())))?;
+        parts.try_for_each(|part| sum.merge(part?)).map(|()| sum)
+    }
+
+    /// The same, for a file's chunks.
+    fn sum_of_chunks(&self, chunks: &[Chunk], span: &PaneSpan) -> Result<Part> {
+        let mut sum = Part::new(self.spec.groups.clone());
+        for chunk in within(chunks, span, |chunk| chunk.pane) {
+            decode(&chunk.bytes, &mut |key, record| sum.import(key, record))?;
         }
-        Ok(())
+        Ok(sum)
+    }
+
+    /// Shows the `figures` of each result that these panes are in.
+    fn show_results(
+        &self,
+        panes: &[i64],
+        file: Option<&[u8]>,
+        show: &mut ShowRows,
+        figures: impl Fn(&PaneSpan) -> Result<Part>,
+    ) -> Result<()> {
+        self.show(self.state.heading(), file, show, |writer| {
+            self.spans(panes).iter().try_for_each(|span| {
+                writer.lead = self.label(span);
+                figures(span)?.write(writer.key_width, writer)
+            })
+        })
     }
 
     /// Shows what `write` writes, after the name of its `file` if it has one.
@@ -262,6 +282,11 @@ impl SavedLedger {
             Fault::Run(error) => error,
         })
     }
+}
+
+fn within<'a, T>(sorted: &'a [T], span: &PaneSpan, pane: impl Fn(&T) -> i64) -> &'a [T] {
+    let later = &sorted[sorted.partition_point(|item| pane(item) < *span.start())..];
+    &later[..later.partition_point(|item| pane(item) <= *span.end())]
 }
 
 fn with_file(rows: &Rows, name: &[u8]) -> Rows {

@@ -45,8 +45,8 @@ impl Task for KeepParts {
                     part.add(pane, figures)?;
                 }
             }
-        } else if let Some((_, figures)) = input.parts.get(&Scope::Whole) {
-            part.add(WHOLE, figures.copy())?;
+        } else if let Some((_, figures)) = input.parts.get_mut(&Scope::Whole) {
+            part.add_copy(WHOLE, figures)?;
         }
         input.file_part = part;
         Ok(emit(Batch::private(input, 16 << 10))?)

@@ -43,13 +43,14 @@ impl StateNotes {
 
     /// The place of a heading among those that have come.
     pub fn place_of(&mut self, heading: &Heading) -> usize {
-        self.headings.iter().position(|(known, _)| known == heading).unwrap_or_else(|| {
+        let is_it = |known: &Heading| known == heading && known.keys.are_written_as(&heading.keys);
+        self.headings.iter().position(|(known, _)| is_it(known)).unwrap_or_else(|| {
             self.headings.push((heading.clone(), 0));
             self.headings.len() - 1
         })
     }
 
-    pub fn heading_at(&self, place: Option<usize>) -> Option<Heading> {
+    fn heading_at(&self, place: Option<usize>) -> Option<Heading> {
         self.headings.get(place?).map(|(heading, _)| heading.clone())
     }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::arrivals::{ArrivalRules, Arrived, Decision};
-use super::database::{KeyValues, Section, hashed};
+use super::database::{EVERY_KEY, KeyValues, Section, hashed};
 use super::encoding::FilePart;
 use super::entries::{self, FileEntry, FileStatus};
 use super::folder::{self, Manifest, OpenDatabase, StateFolder};
@@ -75,7 +75,7 @@ impl StatePlan {
         let mut state = State { rules, mirror, notes_keys, ..state };
         if let Some(folder) = &mut folder {
             if folder.mirrors_another_job(&manifest) {
-                state.store.rows.remove(Section::Note, super::database::EVERY_KEY)?;
+                state.store.rows.remove(Section::Note, EVERY_KEY)?;
                 state.clear()?;
                 state.commit()?;
             }
@@ -104,6 +104,15 @@ struct PendingFile {
     decision: Decision,
 }
 
+impl PendingFile {
+    /// Its own entry, and that of the file which it is to replace.
+    fn entries(&self) -> impl Iterator<Item = &FileEntry> {
+        let old = if let Decision::Replace(old) = &self.decision { Some(old) } else { None };
+        std::iter::once(&self.entry).chain(old)
+    }
+}
+
+/// The totals and the ledger of one stage, from the start of a run to its end.
 pub struct State {
     /// As the earlier field, it closes before the folder's lock goes.
     pub(in crate::aggregate) store: Store,
@@ -140,10 +149,12 @@ impl State {
         })
     }
 
+    /// The heading of the totals, if any unit has had one.
     pub fn heading(&self) -> Option<Heading> {
         self.notes.heading()
     }
 
+    /// Who may read every unit that has ever been counted.
     pub fn readers(&self) -> Readers {
         self.notes.readers
     }
@@ -178,7 +189,7 @@ impl State {
         self.take_back(&gone, FileStatus::Removed, changed)
     }
 
-    /// Whether a range is in the totals already.
+    /// Whether a unit is in the totals already.
     pub fn includes(&self, unit: &Unit) -> Result<bool> {
         let is_replay =
             |file: &PendingFile| matches!(file.decision, Decision::Replay | Decision::Repeat(_));
@@ -224,7 +235,12 @@ impl State {
             None => self.rules.decide(&mut self.store, &mut file)?,
         };
         let Arrived { entry, refused, .. } = file;
-        if self.pending.values().any(|other| self.depends_on(&entry, &other.entry)) {
+        if self
+            .pending
+            .values()
+            .flat_map(PendingFile::entries)
+            .any(|it| self.depends_on(&entry, it))
+        {
             return Err(Cause::new(Remedy::Resend, "a file like it has yet to be decided").into());
         }
         match &decision {
@@ -376,11 +392,8 @@ impl State {
                 if self.store.rows.get(Section::OpeningFile, entry.identity)?.is_some() =>
             {
                 // The run that counted it died before it was in finished/.
-                return Ok(self.store.rows.put(
-                    Section::OpeningName,
-                    hashed(&[&entry.name]),
-                    &[],
-                )?);
+                let name = hashed(&[&entry.name]);
+                return Ok(self.store.rows.put(Section::OpeningName, name, &[])?);
             }
             Decision::Replay | Decision::Refuse(_) | Decision::RefuseAgain(_) => return Ok(()),
             Decision::Repeat(_) => {
@@ -445,6 +458,7 @@ impl State {
         Ok(())
     }
 
+    /// Whether a commit would save anything.
     pub fn has_changes(&self) -> bool {
         self.store.rows.has_changes() || self.unsaved.iter().any(|sum| !sum.parts.is_empty())
     }

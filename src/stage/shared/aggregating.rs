@@ -228,8 +228,11 @@ impl Totals {
             .is_total()
             .then(|| self.saving.plan((manifest, &spec), (builder.input, builder.run), around));
         let state = state.transpose()?.flatten();
-        if state.is_some() && matches!(spec.timing, Timing::AtEnd) {
-            spec = AggregateSpec::new(spec.by, (*spec.groups).clone(), Timing::Running(None));
+        // A mirror with one result gives that of --total, and so may go to disk as that does.
+        let has_one_result = matches!(spec.timing, Timing::AtEnd | Timing::Running(None));
+        if state.is_some() && has_one_result && is_mirrored(builder.input) {
+            spec = AggregateSpec::new(spec.by, (*spec.groups).clone(), Timing::AtEnd);
+            spec.timing = Timing::Running(None);
         }
         let bad_rows = reading.bad_rows(builder);
         spec.build(

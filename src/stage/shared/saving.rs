@@ -96,7 +96,7 @@ impl Saving {
             return Ok(None);
         }
         let manifest = Manifest {
-            job: Some(input.words.clone().unwrap_or_default().stages),
+            job: Some(input.job.clone()),
             is_mirror: is_mirrored(input),
             columns: spec.groups.columns(&[]).map(|column| column.name).collect(),
             is_ranked: spec.groups.ranking.is_some(),

@@ -10,6 +10,8 @@ const WATCH: &str = "tuplekit watch source --settle 0s";
 
 /// Drops the files that `text` makes, under kills, and gives the output of a last, undisturbed run.
 fn trial(dir: &Sandbox, stage: &str, mut text: impl FnMut(&mut fastrand::Rng) -> String) -> String {
+    // Two random files may have the same bytes.
+    let stage = format!("{stage} --same-bytes add");
     let (chained, piped) = (format!("{WATCH} then {stage}"), format!("tuplekit {stage}"));
     let shapes: [&[&str]; 3] =
         [&[&chained], &[WATCH, &piped], &[WATCH, "tuplekit filter --where 'line != x'", &piped]];
