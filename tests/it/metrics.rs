@@ -68,7 +68,7 @@ fn backlogs_show_while_a_later_stage_is_stuck() {
     dir.write(
         "job.toml",
         "[stages.files]\nrun = 'watch in --settle 0s then pipe -- sleep 60'\n\
-         [stages.lines]\nrun = 'tail app.log then pipe --  sleep 60'\n",
+         [stages.lines]\nrun = 'tail app.log then pipe --out out -- sleep 60'\n",
     );
     let run = dir.pipeline(&["tuplekit run job.toml --metrics job.prom"]);
     run.wait_until("the figures", || {

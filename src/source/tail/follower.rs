@@ -172,7 +172,7 @@ impl FollowLoop<'_> {
             behind = self.take_turns(logs)?;
             self.send_unsynced()?;
         }
-        Ok(behind.is_some())
+        Ok(behind.is_some() && !self.cx.run.is_stopping())
     }
 
     /// Sends a range of each of these logs, oldest first, and gives those that have more. So a
@@ -219,8 +219,10 @@ impl FollowLoop<'_> {
             self.save()?;
         }
         for range in ranges {
-            self.await_room()?;
-            self.send(Attempt::first(range))?;
+            // One that a stop leaves unsent stays unacked, and so is the next run's.
+            if self.await_room()? {
+                self.send(Attempt::first(range))?;
+            }
         }
         Ok(())
     }
