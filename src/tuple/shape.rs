@@ -22,7 +22,7 @@ pub struct Shape {
     pub source: SourceFacts,
     /// The time from which a state has kept all that was reported, so that it includes the reports
     /// written since.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub saved_since: Option<SystemTime>,
     /// Whether every unit has an identity that survives a replay.
     #[serde(default)]

@@ -16,9 +16,10 @@ fn label(millisecond: i64) -> String {
 }
 
 /// Rows of a time in milliseconds, a key and a value, as a table with times in seconds.
+/// With three decimals, a live stream would wait to see whether the dot groups thousands.
 fn table(events: &[(i64, u8, i64)]) -> String {
     let row = |&(time, key, value): &(i64, u8, i64)| {
-        format!("{:.3},k{key},{value}\n", time as f64 / 1000.0)
+        format!("{:.4},k{key},{value}\n", time as f64 / 1000.0)
     };
     String::from("t,k,v\n") + &events.iter().map(row).collect::<String>()
 }

@@ -30,7 +30,7 @@ fn disorderly(rng: &mut fastrand::Rng, steps: std::ops::Range<i64>) -> Vec<(i64,
 fn a_late_row_amends_its_window_and_no_other() {
     let dir = Sandbox::new();
     let mut count = dir.pipeline(&[&format!("tuplekit {BY_MINUTE} --lag 10s")]);
-    count.feed("t,k\n5,a\n65,b\n129.999,c\n");
+    count.feed("t,k\n5,a\n65,b\n129.9999,c\n");
     count.wait_for_stdout("00:00:00Z,a,1\n");
     count.feed("119,b\n130,c\n");
     count.wait_for_stdout("00:01:00Z,b,2\n");
