@@ -71,13 +71,9 @@ fn daily_requests_and_visitors_equal_duckdbs_over_a_change_of_the_clocks() {
 fn a_stop_among_several_logs_closes_no_window() {
     let dir = Sandbox::new();
     dir.ok("seq -f 'a %g' 1000 9999 > a.log; touch -d '1 minute ago' a.log; echo 'b 1' > b.log");
-    let job = |program| {
-        format!(
-            "TUPLEKIT_BLOCK_SIZE=16 tuplekit tail '*.log' --once --offsets off then pipe -- {program} \
-             then count --fields k,t --by k --window 1m --time t --lag 1m --state st"
-        )
-    };
-    let stopped = dir.run(&job("sh -c 'mkdir once 2> /dev/null && kill $PPID && sleep 1; cat'"));
-    stopped.expect_code(3).expect_stderr(&["before the ends"]);
-    assert!(dir.ok(&job("cat")).contains("1970-01-01T00:00:00Z,b,1\n"));
+    let job = "TUPLEKIT_BLOCK_SIZE=16 tuplekit tail '*.log' --once --offsets off \
+               then pipe -- sh -c 'mkdir once 2> /dev/null && kill $PPID && sleep 1; cat' \
+               then count --fields k,t --by k --window 1m --time t --lag 1m --state st";
+    dir.run(job).expect_code(3).expect_stderr(&["before the ends"]);
+    assert!(dir.ok(job).contains("1970-01-01T00:00:00Z,b,1\n"));
 }
