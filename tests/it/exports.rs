@@ -78,7 +78,7 @@ fn a_header_that_ends_with_a_separator_may_have_an_unnamed_column() {
 #[test]
 fn short_rows_nulls_and_comments_have_options() {
     follow("k,v,note\na,4\nb,2,x\nb\n", "--pad");
-    follow("k,v\na,4\nb,NA\nb,2\n", "--null 'NA'");
+    follow("k,v\na,4\nb,nil\nb,2\n", "--null 'nil'");
     expect("k,v\na,4\nb,-\nb,NULL\nb,2\n", "--null - --null NULL", SUM, SUMS);
     follow("# made by \"x\nk,v,n\na,4,\"\n#kept\"\n# a,\"9,\nb,2,\n", "--comment '#'");
     follow("k,v\n# note\na,4\nb,2\n", "--comment '#'");
@@ -86,7 +86,9 @@ fn short_rows_nulls_and_comments_have_options() {
 
 #[test]
 fn amounts_are_numbers_in_one_currency() {
-    follow("k,v\na,\"$1,200.00\"\na,(1196.00)\nb,USD 32\nb,30.00-\n", "--money");
+    for options in ["", "--money"] {
+        expect("k,v\na,\"$1,200.00\"\na,(1196.00)\nb,USD 32\nb,30.00-\n", options, SUM, SUMS);
+    }
     expect("k;v\na;1.004,00 €\na;-€1.000\nb;EUR 2\n", "--money --decimal-comma", SUM, SUMS);
     refuse("k,v\na,$4\nb,2\nb,€2\n", &format!("{SUM} --money"), "line 4");
     expect("k,v\na,５\na,−1\nb,2\n", "", SUM, SUMS);
@@ -110,9 +112,9 @@ fn a_grouped_number_that_was_passed_on_unread_is_not_misread() {
         for joint in ["then", "| tuplekit"] {
             let run =
                 |last| dir.run(&format!("< a tuplekit {first} --decimal-comma {joint} {last}"));
-            for last in ["summarize --sum v", "map --set 'w = v + 1'", "filter --if 'v > 5'"] {
-                run(last).expect_code(1).expect_stderr(&["1.200", "`scheme`"]);
-            }
+            run("summarize --sum v").expect_stdout("v_sum\n4600\n");
+            run("map --set 'w = v + 1' --select w").expect_stdout("w\n1201\n3401\n");
+            run("filter --if 'v > 2000' then map --select n").expect_stdout("n\n4\n");
             run("map --set 'h = n / 8 + 1' then summarize --sum q,n,h")
                 .expect_stdout("q_sum,n_sum,h_sum\n3.125,7,2.875\n");
             let advised = format!(
@@ -151,7 +153,7 @@ fn commas_are_ambiguous_beside_tabs_and_bars_too() {
 fn a_spreadsheets_day_number_is_not_taken_for_seconds() {
     let day =
         |time| format!("printf 't\\n46052\\n' | tuplekit map --set \"t = strftime({time}, '%F')\"");
-    let (dir, advised) = (Sandbox::new(), "(t - 25569) * 86400");
+    let (dir, advised) = (Sandbox::new(), "strptime(t, 'excel')");
     dir.run(&day("t")).expect_code(1).expect_stderr(&[advised]);
     assert_eq!(dir.ok(&day(advised)), "t\n2026-01-30\n");
 }
@@ -218,6 +220,6 @@ fn a_row_is_checked_in_the_columns_that_are_not_used() {
     let count = "count --by k";
     refuse("k,v\na,1\nb,\"x\"y\n", count, "closing quote");
     refuse("k,v\na,1,2\nb\n", count, "line 2");
-    refuse("a 1 2\nb 1 2-\n", "count --by k --fields k,u:int,v:int", "2-");
+    refuse("a 1 2\nb 1 2-3\n", "count --by k --fields k,u:int,v:int", "2-3");
     refuse("{\"k\":1,\"v\":1}\n{\"k\":1,\"v\":01}\n", count, "line 2");
 }

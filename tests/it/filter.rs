@@ -83,10 +83,11 @@ fn counts_can_be_filtered() {
 #[test]
 fn a_value_that_is_no_number_is_not_compared_with_one_in_silence() {
     let dir = Sandbox::new();
-    dir.write("in.csv", "id;rate\na;99,5\nb;100,5\n");
     let filter = "tuplekit filter --where 'rate > 100' < in.csv";
-    dir.run(filter).expect_code(1).expect_stderr(&["line 2", "99,5", "--decimal-comma"]);
-    assert_eq!(dir.ok(&format!("{filter} --decimal-comma | cut -d, -f1")), "id\nb\n");
+    dir.write("in.csv", "id;rate\na;99,5\nb;100,5\n");
+    assert_eq!(dir.ok(&format!("{filter} | cut -d, -f1")), "id\nb\n");
+    dir.write("in.csv", "id;rate\na;99 kg\n");
+    dir.run(filter).expect_code(1).expect_stderr(&["line 2", "99 kg"]);
 }
 
 #[test]

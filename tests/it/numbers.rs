@@ -267,3 +267,47 @@ fn top_gives_the_groups_with_the_highest_first_figure() {
     assert_eq!(top("--median v --top 2 --sort key"), "b\t9\nc\t10\n");
     assert_eq!(top("--count --sum v --top 1"), "e\t2\t9\n");
 }
+
+#[test]
+fn a_currency_that_the_head_does_not_show_is_still_the_only_one() {
+    let twice = "tuplekit map --set 'w = v * 2' -j 3 < in";
+    for zeros in [20, 1200] {
+        let table = column(&[&vec!["0"; zeros][..], &["CHF 5", "SEK 7"]].concat());
+        refuses(&table, twice, &["CHF", "SEK", "--any-currency"]);
+    }
+    let dir = Sandbox::new();
+    dir.write("a.csv", column(&[&["0"; 20][..], &["5 €"]].concat()));
+    dir.write("b.csv", column(&["$7"]));
+    dir.run("tuplekit map --set 'w = v * 2' a.csv b.csv | tuplekit summarize --total --sum w")
+        .expect_code(1)
+        .expect_stderr(&["€", "$"]);
+}
+
+#[test]
+fn two_fields_in_different_currencies_are_not_added() {
+    let table = "a,b\n$5,€7\n";
+    for options in ["", "--money"] {
+        let script = format!("tuplekit map --set 'c = a + b' --select c {options} < in");
+        refuses(table, &script, &["line 2", "€", "$"]);
+        assert_eq!(gives(table, &format!("{script} --any-currency")), "c\n12\n");
+    }
+}
+
+#[test]
+fn a_file_with_no_amount_does_not_let_two_currencies_into_a_total() {
+    let dir = Sandbox::new();
+    for (name, cell) in [("a", "1"), ("b", "$2"), ("c", "€4")] {
+        dir.write(format!("source/{name}.csv"), column(&[cell]));
+    }
+    dir.run("tuplekit watch source --once --settle 0s | tuplekit summarize --total --sum v")
+        .expect_stdout("v_sum\n3\n");
+    assert_eq!(dir.list("finished"), ["a.csv", "b.csv"]);
+}
+
+#[test]
+fn counts_that_a_spreadsheet_saved_again_are_merged() {
+    let merged = "tuplekit summarize --to lines < in";
+    assert_eq!(gives("word,count\na,\"1,200\"\na,3.00\n", merged), "a\t1203\n");
+    refuses("word,count\na,1.200\n", merged, &["1.200", "--decimal-comma"]);
+    refuses("word,count\na,2.5\n", merged, &["2.5", "a count"]);
+}

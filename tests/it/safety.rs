@@ -52,7 +52,7 @@ fn a_total_is_as_private_as_any_file_in_it() {
 #[test]
 fn so_is_a_report_with_cells_of_a_private_lookup_table() {
     let dir = with_a_private_file();
-    dir.ok("umask 022; tuplekit map in/open --lookup in/own --on k --out out");
+    dir.ok("umask 022; tuplekit map in/open --lookup in/own --on k --take v=w --out out");
     assert_eq!(mode(&dir, "out/open.csv"), 0o600);
 }
 

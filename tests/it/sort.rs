@@ -89,3 +89,14 @@ fn running_totals_are_refused_where_the_order_would_mislead() {
         .expect_code(2)
         .expect_stderr(&["then sort"]);
 }
+
+#[test]
+fn a_total_matches_columns_by_name() {
+    let dir = Sandbox::new();
+    dir.write("1.csv", "b,a,c\nx,2,p\n");
+    dir.write("2.csv", "C,b,A\nq,y,1\n");
+    assert_eq!(
+        dir.ok("tuplekit sort --total --by a 1.csv 2.csv"),
+        "file,b,a,c\n2.csv,y,1,q\n1.csv,x,2,p\n"
+    );
+}

@@ -131,7 +131,7 @@ fn statistics_are_json_numbers_and_keys_are_text() {
 #[test]
 fn a_value_that_is_no_number_makes_a_bad_row() {
     let dir = Sandbox::new();
-    dir.write("in.csv", "a,b\n1,10\n2,NaN\n4,20\n");
+    dir.write("in.csv", "a,b\n1,10\n2,inf\n4,20\n");
     for reader in
         ["summarize in.csv", "scheme in.csv then summarize", "scheme in.csv | tuplekit summarize"]
     {
@@ -139,11 +139,11 @@ fn a_value_that_is_no_number_makes_a_bad_row() {
         dir.run(&script)
             .expect_code(1)
             .expect_stdout("file,count,a_sum,b_sum\n")
-            .expect_stderr(&["in.csv", "NaN"]);
+            .expect_stderr(&["in.csv", "inf"]);
         dir.run(&format!("{script} --bad-rows skip"))
             .expect_code(0)
             .expect_stdout("file,count,a_sum,b_sum\nin.csv,2,5,30\n")
-            .expect_stderr(&["NaN"]);
+            .expect_stderr(&["inf"]);
     }
 }
 
@@ -151,7 +151,7 @@ fn a_value_that_is_no_number_makes_a_bad_row() {
 fn options_that_do_not_fit_are_usage_errors() {
     let dir = Sandbox::new();
     for (options, word) in [
-        ("--sum v --top 3", "--top"),
+        ("--sum v --sort count", "--sort"),
         ("--sum v --min-count 3", "--min-count"),
         ("--percentile 101:v", "100"),
         ("--percentile v", "percentile"),

@@ -68,7 +68,7 @@ fn a_number_past_the_limit_is_refused_with_that_limit() {
 }
 
 #[test]
-fn a_reject_after_a_cut_one_starts_on_a_new_line() {
+fn a_reject_that_was_cut_short_is_removed() {
     let dir = Sandbox::new();
     dir.write("in", "a,b\n1,2\n=3\n");
     let scheme = "tuplekit scheme --rejects rejects.csv in";
@@ -76,10 +76,10 @@ fn a_reject_after_a_cut_one_starts_on_a_new_line() {
     let whole = dir.read("rejects.csv");
     let (header, row) = whole.split_at(whole.find('\n').unwrap() + 1);
     assert!(row.starts_with("in,3,") && row.ends_with(",'=3\n"), "{row}");
-    for (cut, mended) in [("in,7,it h", "in,7,it h\n"), ("in,7,\"a, b", "in,7,\"a, b\"\n")] {
+    for cut in ["in,7,it h", "in,7,\"a, b"] {
         dir.write("rejects.csv", format!("{header}{cut}"));
         dir.run(scheme).expect_code(0);
-        assert_eq!(dir.read("rejects.csv"), format!("{header}{mended}{row}"));
+        assert_eq!(dir.read("rejects.csv"), whole);
     }
     dir.write("rejects.csv", &header[..7]);
     dir.run(scheme).expect_code(0);

@@ -90,6 +90,9 @@ impl<P: Policy> Barrier<P> {
     fn close(&mut self, cx: &Context, receipt: Receipt) -> Result<()> {
         let unit = receipt.unit();
         let input = self.open.take(unit).unwrap_or_default();
+        if let Some(problem) = unit.facts().overlap {
+            unit.fail(Cause::bad(problem).by(cx.stage_name()));
+        }
         if !unit.is_failed() {
             let fits = self.gate.values().try_for_each(|promised| promised.admit(&input));
             blame(cx, unit, self.policy.check(cx, unit, &input).and(fits.map_err(Fault::Unit)))?;

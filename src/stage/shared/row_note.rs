@@ -55,8 +55,8 @@ impl RowNote {
         let Some(&row) = missed.first() else { return };
         let key = Vec::from_iter(keys.iter().map(|&column| rows.value(row, column))).join(&b',');
         let place = rows.place(row);
-        let key = if keys.is_empty() { "that".to_owned() } else { excerpt(&key) };
-        let first = format!("{key} at {}", unit.locate(place));
+        let key = if keys.is_empty() { String::new() } else { excerpt(&key) + " at " };
+        let first = format!("{key}{}", unit.locate(place));
         let new = || Misses { rows: 0, place, first: first.clone() };
         self.open.with(unit, new, |misses| {
             misses.rows += missed.len() as u64;

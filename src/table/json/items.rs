@@ -79,12 +79,12 @@ impl Boundary for Items {
     }
 }
 
-/// The first item in a part of `text` that begins between items.
+/// The first item in a part of `text` that begins between items. One that is cut has all the rest.
 pub fn next_item(text: &[u8], part: Range<usize>) -> Option<Range<usize>> {
     let text = &text[..part.end];
     let start = part.start + text[part].iter().position(|&byte| !is_between_items(byte))?;
-    let end = Items::default().next_cut(text, start).unwrap_or(text.len());
-    Some(start..end - usize::from(is_between_items(text[end - 1])))
+    let cut = Items::default().next_cut(text, start);
+    Some(start..cut.map_or(text.len(), |end| end - usize::from(is_between_items(text[end - 1]))))
 }
 
 /// How a document begins.

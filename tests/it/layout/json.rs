@@ -15,7 +15,9 @@ fn an_object_that_wraps_one_list_is_that_list() {
     let dir = Sandbox::new();
     let links = r#"[{"href": "x"}]"#;
     dir.write("in", format!(r#"{{"n": 3, "links": {links}, "data": {EVENTS}, "errors": []}}"#));
-    for options in ["", "--max-record 80", "--from json --fields event"] {
+    // The head is cut at that limit, and so at each kind of place in the list.
+    let limits = (62..84).map(|limit| format!("--max-record {limit}"));
+    for options in limits.chain(["", "--from json --fields event"].map(String::from)) {
         let script = format!("TUPLEKIT_BLOCK_SIZE=5 tuplekit {COUNT} {options} < in");
         assert_eq!(dir.ok(&script), COUNTS);
     }

@@ -14,10 +14,13 @@ fn with_orders() -> Sandbox {
 fn a_set_adds_or_replaces_a_field_and_sees_those_before_it() {
     let sets =
         "--set 'net = price * quantity' --set 'price = net / 2' --set '\"a = b\" = price + 1'";
-    assert_eq!(
-        with_orders().ok(&format!("tuplekit map {sets} < orders.csv")),
-        "id,price,quantity,net,a = b\n007,19.9,2,39.8,20.9\n008,,1,,\n009,0.15,3,0.3,1.15\n"
-    );
+    with_orders()
+        .run(&format!("tuplekit map {sets} < orders.csv"))
+        .expect_code(0)
+        .expect_stdout(
+            "id,price,quantity,net,a = b\n007,19.9,2,39.8,20.9\n008,,1,,\n009,0.15,3,0.3,1.15\n",
+        )
+        .expect_stderr(&["1 row", "line 3", "coalesce"]);
 }
 
 #[test]
