@@ -1,7 +1,7 @@
 //! Messages as tuples, and what is committed of them.
 
 use rdkafka::producer::{BaseRecord, Producer};
-use redb::{ReadableDatabase, ReadableTableMetadata};
+use redb::{ReadableDatabase, ReadableTable};
 
 use super::mock::Broker;
 use crate::common::streams::sensor_lines;
@@ -94,8 +94,15 @@ fn gaps_in_offsets_do_not_make_a_state_grow() {
     }
     run.stop().expect_code(0);
     let state = redb::Database::open(dir.path("totals/totals.redb")).unwrap();
-    let ranges = redb::TableDefinition::<(&str, u64), u64>::new("ranges");
-    assert_eq!(state.begin_read().unwrap().open_table(ranges).unwrap().len().unwrap(), 1);
+    let rows = redb::TableDefinition::<(u8, u64, u64), &[u8]>::new("ledger");
+    let rows = state.begin_read().unwrap().open_table(rows).unwrap();
+    let text = String::from_iter(
+        rows.iter()
+            .unwrap()
+            .map(|row| String::from_utf8_lossy(row.unwrap().1.value()).into_owned()),
+    );
+    let one_range = regex::Regex::new(r#""t partition 0":\[\[0,\d+\]\]"#).unwrap();
+    assert!(one_range.is_match(&text), "{text}");
 }
 
 #[test]

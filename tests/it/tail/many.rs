@@ -60,7 +60,10 @@ fn past_the_hard_limit_a_log_is_found_again_in_its_folder_and_a_wider_glob_repea
     let output = tail.stop().expect_code(0).expect_silence().stdout;
     assert!(sorted(&output) == sorted(&each_log(&["first-", "last-"])));
     for glob in ["*.log", "*.log*"] {
-        assert_eq!(dir.ok(&format!("tuplekit tail '{glob}' -q --once --offsets at --to lines")), "");
+        assert_eq!(
+            dir.ok(&format!("tuplekit tail '{glob}' -q --once --offsets at --to lines")),
+            ""
+        );
     }
 }
 

@@ -117,3 +117,21 @@ fn a_header_is_known_after_a_start_at_the_end_and_a_missing_column_is_named() {
         "page,offset,count\ncart,15,1\n"
     );
 }
+
+#[test]
+fn a_header_that_a_restarted_writer_repeats_is_no_row() {
+    let dir = Sandbox::new();
+    dir.write("hits.csv", "page,ms\nhome,5\npage,ms\nhome,7\n");
+    assert_eq!(
+        dir.ok("tuplekit tail hits.csv --once then count --by page"),
+        "page,count\nhome,2\n"
+    );
+}
+
+#[test]
+fn records_keep_their_markup() {
+    let dir = Sandbox::new();
+    dir.write("log.xml", "<?xml version=\"1.0\"?>\n<e level=\"a\">\n</e>\n<e level=\"a\">x</e>\n");
+    let job = "tuplekit filter --record-start '^<e' --where 'line ~ level' log.xml then summarize --total --count";
+    assert_eq!(dir.ok(job), "count\n2\n");
+}

@@ -267,3 +267,49 @@ fn an_amendment_replaces_its_report_and_what_a_command_made_of_it() {
         assert_eq!(dir.list("out").len(), 2);
     }
 }
+
+#[test]
+fn a_document_has_each_window_once() {
+    let dir = Sandbox::new();
+    let mut page = dir.pipeline(&[&format!("tuplekit {BY_MINUTE} then sort --by k --to html")]);
+    page.feed("t,k\n5,early\n65,a\n");
+    // This pause gives the first window time to close, which it must not do.
+    std::thread::sleep(Duration::from_millis(600));
+    page.feed("6,late\n");
+    let page = page.finish().expect_code(0).stdout;
+    assert_eq!(page.matches(">early</td>").count(), 1, "{page}");
+    dir.run(&format!("echo t,k | tuplekit {BY_MINUTE} | tuplekit sort --by k --to html"))
+        .expect_code(2)
+        .expect_stderr(&["--lag end"]);
+}
+
+#[test]
+fn a_later_run_replaces_a_report_across_a_pipe() {
+    let dir = Sandbox::new();
+    for (name, time) in [("1.csv", 5), ("2.csv", 6)] {
+        dir.write(format!("source/{name}"), format!("t,k\n{time},a\n"));
+        dir.ok(&format!(
+            "tuplekit watch source --once --settle 0s then {BY_MINUTE} --state st | tuplekit sort --by k --out out"
+        ));
+    }
+    assert_eq!(dir.list("out"), ["19700101T000000Z.csv"]);
+    assert_eq!(dir.read("out/19700101T000000Z.csv"), "window,k,count\n1970-01-01T00:00:00Z,a,2\n");
+}
+
+#[test]
+fn a_corrected_file_takes_its_rows_out_of_closed_windows() {
+    let dir = Sandbox::new();
+    dir.write("source/1.csv", "t,k\n5,a\n65,a\n500,a\n");
+    let watch = dir.pipeline(&[&format!(
+        "tuplekit watch source --settle 0s then {BY_MINUTE} --state st --same-name replace --out out"
+    )]);
+    let has = |minute: u8, rows: &str| {
+        let report = std::fs::read_to_string(dir.path(format!("out/19700101T000{minute}00Z.csv")));
+        report.is_ok_and(|report| report == format!("window,k,count\n{rows}"))
+    };
+    watch.wait_until("the first results", || has(1, "1970-01-01T00:01:00Z,a,1\n"));
+    dir.deliver("source/1.csv", "t,k\n5,b\n500,a\n");
+    watch.wait_until("the corrections", || has(0, "1970-01-01T00:00:00Z,b,1\n") && has(1, ""));
+    watch.stop().expect_code(0);
+    assert_eq!(dir.list("out").len(), 3);
+}
