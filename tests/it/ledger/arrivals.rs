@@ -2,8 +2,8 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::{JOINTS, ONCE, SUM, expect_sum, listed, send, sum};
-use crate::common::{Sandbox, csv_rows};
+use super::{body, JOINTS, ONCE, SUM, expect_sum, listed, send, sum};
+use crate::common::Sandbox;
 
 /// A sandbox whose state has counted 30, from `march.csv`.
 fn with_march() -> Sandbox {
@@ -38,7 +38,7 @@ fn a_repeat_counts_once_and_a_correction_replaces_however_the_stages_are_joined(
         }
         assert_eq!(listed(&dir), ["march.csv replaced", "march.csv repeat", "march.csv counted"]);
         let outcomes =
-            Vec::from_iter(csv_rows(&dir.read("log")).into_iter().map(|row| row[2].clone()));
+            Vec::from_iter(body(&dir.read("log")).into_iter().map(|row| row[2].clone()));
         assert_eq!(outcomes, ["finished", "repeat", "replaced"], "{job}");
         assert_eq!(dir.list("finished").len(), 3);
     }
@@ -51,7 +51,7 @@ fn what_is_in_doubt_fails_and_names_the_counted_file_its_time_and_both_ways_on()
         ("copy.csv", "a,30", ["--same-bytes skip", "--same-bytes add"]),
     ] {
         let dir = with_march();
-        let time = csv_rows(&dir.ok("tuplekit ledger st"))[0][2].clone();
+        let time = body(&dir.ok("tuplekit ledger st"))[0][2].clone();
         send(&dir, name, rows);
         expect_sum(sum(&dir, ""), 1, 30).expect_stderr(&ways).expect_stderr(&["march.csv", &time]);
         assert_eq!(listed(&dir), ["march.csv counted".to_owned(), format!("{name} refused")]);
@@ -225,10 +225,10 @@ fn a_sheet_has_a_row_for_each_counted_file() {
         dir.ok(&job);
         dir.write("in/a.txt", "one two three four");
         let sheet = dir.ok(&job);
-        let words = Vec::from_iter(csv_rows(&sheet).iter().map(|row| row[..2].join(" ")));
+        let words = Vec::from_iter(body(&sheet).iter().map(|row| row[..2].join(" ")));
         assert_eq!(words, ["a.txt 4", "b.txt 1"]);
         assert_eq!(dir.ok("tuplekit ledger st --totals"), sheet);
-        assert_eq!(csv_rows(&dir.ok(&format!("{job} --total")))[0][0], "5");
+        assert_eq!(body(&dir.ok(&format!("{job} --total")))[0][0], "5");
     }
 }
 

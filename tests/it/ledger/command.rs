@@ -1,7 +1,7 @@
 //! `tuplekit ledger`.
 
-use super::{ONCE, expect_sum, listed, send, sum};
-use crate::common::{Sandbox, csv_rows};
+use super::{body, ONCE, expect_sum, listed, send, sum};
+use crate::common::Sandbox;
 
 const BY_KEY: &str = "summarize --by k --count --sum v --max v --median v --state st";
 const HEADER: &str = "k,count,v_sum,v_max,v_median\n";
@@ -19,7 +19,7 @@ fn it_lists_each_files_time_size_rows_and_checksum() {
     let (before, dir) = (jiff::Timestamp::now().as_second(), with_two_files());
     let list = dir.ok("tuplekit ledger st");
     assert!(list.starts_with("file,status,time,bytes,rows,checksum\n"));
-    let [file, status, time, bytes, rows, checksum] = &csv_rows(&list)[1][..] else { panic!() };
+    let [file, status, time, bytes, rows, checksum] = &body(&list)[1][..] else { panic!() };
     assert_eq!([file, status, bytes, rows], ["march.csv", "counted", "14", "2"]);
     assert_eq!(*checksum, blake3::hash(&dir.read_bytes("finished/march.csv")).to_string());
     let time = time.parse::<jiff::Timestamp>().unwrap().as_second();

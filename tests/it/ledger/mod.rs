@@ -8,7 +8,7 @@ mod mirror;
 mod model;
 mod windows;
 
-use crate::common::{Outcome, Sandbox, csv_rows};
+use crate::common::{Outcome, Sandbox};
 
 const ONCE: &str = "tuplekit watch in --once --settle 0s";
 const SUM: &str = "summarize --sum v --state st";
@@ -30,8 +30,14 @@ fn expect_sum(outcome: Outcome, code: i32, total: u32) -> Outcome {
     outcome.expect_code(code).expect_stdout(&format!("v_sum\n{total}\n"))
 }
 
+/// The rows of a table, without its header.
+fn body(table: &str) -> Vec<Vec<String>> {
+    let rows = csv::Reader::from_reader(table.as_bytes()).into_records();
+    rows.map(|row| row.unwrap().iter().map(str::to_owned).collect()).collect()
+}
+
 /// Each entry of the ledger, as `file status`.
 #[track_caller]
 fn listed(dir: &Sandbox) -> Vec<String> {
-    csv_rows(&dir.ok("tuplekit ledger st")).iter().map(|row| row[..2].join(" ")).collect()
+    body(&dir.ok("tuplekit ledger st")).iter().map(|row| row[..2].join(" ")).collect()
 }

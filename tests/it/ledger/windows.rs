@@ -25,14 +25,15 @@ fn an_emptied_window_is_written_again_with_no_rows() {
 #[test]
 fn a_program_that_loads_windows_hears_of_one_that_is_emptied() {
     let dir = Sandbox::new();
-    let job = format!("{ONCE} then {BY_MINUTE} then pipe -- sh -c 'cat > \"db/$TUPLEKIT_FILE\"'");
+    let job = format!("{ONCE} then {BY_MINUTE} then pipe -- sh -c 'cat > \"db/$TUPLEKIT_UNIT\"'");
     dir.mkdir("db");
     for rows in ["t,v\n1,30\n", "t,v\n61,30\n"] {
         dir.write("in/a.csv", rows);
         dir.ok(&job);
     }
-    assert!(!dir.read("db/1970-01-01T00:00:00Z").contains("30"));
-    assert!(dir.read("db/1970-01-01T00:01:00Z").contains("30"));
+    let mut loaded = Vec::from_iter(dir.list("db").iter().map(|it| dir.read(format!("db/{it}"))));
+    loaded.sort();
+    assert_eq!(loaded, [HEADER.to_owned(), format!("{HEADER}1970-01-01T00:01:00Z,30\n")]);
 }
 
 #[test]

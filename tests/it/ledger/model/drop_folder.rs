@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 
 use super::recount::Content;
 use super::trial::Trial;
-use crate::common::csv_rows;
+use crate::ledger::body;
 
 const NAMES: [&str; 2] = ["a.csv", "b.csv"];
 
@@ -198,7 +198,7 @@ impl History {
         let mut expected = Vec::from_iter(self.0.iter().filter_map(entry));
         let (_, list) = trial.run("ledger st");
         let listed =
-            csv_rows(&list).into_iter().map(|row| format!("{} {} {}", row[0], row[1], row[5]));
+            body(&list).into_iter().map(|row| format!("{} {} {}", row[0], row[1], row[5]));
         let mut listed = Vec::from_iter(listed);
         listed.sort();
         expected.sort();

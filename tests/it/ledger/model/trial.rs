@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::recount::{Content, Job};
-use crate::common::{BINARY, DEADLINE, SPAWNING, Sandbox, csv_rows};
+use crate::common::{BINARY, DEADLINE, SPAWNING, Sandbox};
+use crate::ledger::body;
 
 pub struct Trial {
     pub dir: Sandbox,
@@ -128,7 +129,7 @@ impl Trial {
     /// Checks printed tables against a recount of `files`.
     #[track_caller]
     pub fn expect_recount(&self, tables: &[String], files: &[(&str, &Content)]) {
-        let rows = Vec::from_iter(tables.iter().flat_map(|table| csv_rows(table)));
+        let rows = Vec::from_iter(tables.iter().flat_map(|table| body(table)));
         if let Err(difference) = self.job.check(&rows, files) {
             self.expect(false, difference);
         }
