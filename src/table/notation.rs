@@ -104,20 +104,15 @@ impl NotationOptions {
         notation
     }
 
-    /// Makes a cell of `field` a plain number, if it is a number. Where it `is_typed`, as a
-    /// workbook's is, one that is plain is so whatever the notation.
+    /// Makes a cell of `field` a plain number, if it is a number.
     pub fn rewrite(
         &self,
         cell: &mut Span,
         data: &mut Vec<u8>,
         field: &Field,
-        is_typed: bool,
     ) -> Result<(), Objection> {
         let (value, is_declared) = (cell.of(data), field.kind != Kind::Text);
-        let mut notation = cell.notation(&field.notation);
-        if is_typed && !is_number(value) && self.given.decimals.is_known() {
-            notation.decimals = self.given.decimals;
-        }
+        let notation = cell.notation(&field.notation);
         let plain = PlainReader::new(notation.decimals).read(data, cell.range());
         let has_comma = notation.decimals == DecimalMark::Comma;
         match plain {

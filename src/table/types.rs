@@ -56,7 +56,7 @@ fn make_plain(
 ) -> Result<(), Objection> {
     let typed = *cell;
     if !is_number(typed.of(data)) {
-        options.rewrite(cell, data, field, false)?;
+        options.rewrite(cell, data, field)?;
     } else if !typed.of(data).is_ascii() {
         let number = in_ascii(typed.of(data)).into_owned();
         *cell = Span::append(data, &number);

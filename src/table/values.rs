@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
+use serde::de::IgnoredAny;
 
 use super::csv::index::Separator;
 use super::layout::Layout;
@@ -12,6 +13,7 @@ use crate::sys::vector;
 use crate::sys::vector::{Kernel, Vector};
 use crate::sys::vector::{WIDTH, ones};
 use crate::tuple::{Fields, RowsBuilder, Span};
+use crate::value::number::{DecimalMark, is_number};
 use crate::write::guard;
 
 /// Removes formula guards, empties nulls, rewrites numbers and composes accents. The rows' `fields`
@@ -22,6 +24,9 @@ pub fn tidy(rows: &mut RowsBuilder, fields: &Fields, layout: &Layout) -> Vec<(us
     let unguards =
         may_have_guards && matches!(layout.syntax, Syntax::Separated(Separator::Delimiter(_)));
     let rewrites = Vec::from_iter(own.iter().map(|field| spec.notation.rewrites(field)));
+    if layout.is_sheet {
+        mark_stored_numbers(rows, fields);
+    }
     let mut refused = Vec::new();
     if !(unguards || may_compose || rewrites.contains(&true)) && spec.nulls.is_empty() {
         return refused;
@@ -41,15 +46,36 @@ pub fn tidy(rows: &mut RowsBuilder, fields: &Fields, layout: &Layout) -> Vec<(us
                 let composed = nfc.normalize_utf8(value).into_owned();
                 *cell = Span::append(&mut rows.data, composed.as_bytes()).json(cell.is_json());
             }
-            if rewrites
-                && let Err(objection) =
-                    spec.notation.rewrite(cell, &mut rows.data, field, layout.is_sheet)
-            {
+            if rewrites && let Err(objection) = spec.notation.rewrite(cell, &mut rows.data, field) {
                 refused.push((index, objection));
             }
         }
     }
     refused
+}
+
+/// Whether a cell of a sheet is a number as the workbook stores it. Text like `1.200` is quoted.
+pub fn is_stored_number(cell: Span, data: &[u8]) -> bool {
+    data[..cell.range().start].last() != Some(&b'"') && is_number(cell.of(data))
+}
+
+/// A stored number has a decimal point whatever the texts in its column have, as JSON's numbers do.
+fn mark_stored_numbers(rows: &mut RowsBuilder, fields: &Fields) {
+    for (column, field) in fields.iter().enumerate() {
+        let mark = field.notation.decimals;
+        if mark.is_like_plain() {
+            continue;
+        }
+        for cell in rows.cells.iter_mut().skip(column).step_by(fields.len()) {
+            let value = cell.of(&rows.data);
+            let would_be_misread = match mark {
+                DecimalMark::Comma => value.contains(&b'.'),
+                _ => matches!(value, [.., b'.', _, _, _]),
+            };
+            let is_json = || serde_json::from_slice::<IgnoredAny>(value).is_ok();
+            *cell = cell.json(would_be_misread && is_stored_number(*cell, &rows.data) && is_json());
+        }
+    }
 }
 
 /// A cell without what keeps a spreadsheet from changing it: our `'`, or the `="` and `"` around 007.

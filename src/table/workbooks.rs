@@ -4,7 +4,7 @@
 //! them may add to each other, as months do, or one may say again what the others do, as a summary
 //! does. Only a total is harmed by that, so the last sheet tells it in a fact.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::csv::quotes::Dialect;
 use super::head::rows::{cells, records};
@@ -118,14 +118,18 @@ impl Workbook {
 
     /// A sheet that is called a summary, or that has the sums of all the others in fewer rows.
     fn summary(&self) -> Option<&SheetTable> {
-        let [first, _, ..] = &self.tables[..] else { return None };
+        let [_, _, ..] = &self.tables[..] else { return None };
         let rows: u64 = self.tables.iter().map(|table| table.rows).sum();
-        let sum = |column| self.tables.iter().filter_map(|table| table.sums.get(column)).sum();
-        let sums: Vec<f64> = (0..first.sums.len()).map(sum).collect();
-        let is_half = |(own, all): (&f64, &f64)| (2.0 * own - all).abs() <= 1e-9 * all.abs();
+        let mut sums = HashMap::<&String, f64>::new();
+        for (name, sum) in self.tables.iter().flat_map(|it| it.columns.iter().zip(&it.sums)) {
+            *sums.entry(name).or_default() += sum;
+        }
+        let is_half = |(name, own): (&String, &f64)| {
+            (2.0 * own - sums[name]).abs() <= 1e-9 * sums[name].abs()
+        };
         let has_sums = |table: &SheetTable| {
             let mut columns =
-                table.sums.iter().zip(&sums).filter(|(own, _)| **own != 0.0).peekable();
+                table.columns.iter().zip(&table.sums).filter(|(_, own)| **own != 0.0).peekable();
             table.rows * 2 < rows && columns.peek().is_some() && columns.all(is_half)
         };
         // Sheets that are all called `Total Jan`, `Total Feb` and so on are alike.

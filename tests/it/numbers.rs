@@ -311,3 +311,9 @@ fn counts_that_a_spreadsheet_saved_again_are_merged() {
     refuses("word,count\na,1.200\n", merged, &["1.200", "--decimal-comma"]);
     refuses("word,count\na,2.5\n", merged, &["2.5", "a count"]);
 }
+
+#[test]
+fn pythons_nan_in_json_is_missing() {
+    let records = "{\"v\": NaN}\n{\"v\": 4}\n{\"v\": NaN}\n";
+    assert_eq!(gives(records, "tuplekit summarize --count --mean v < in"), "count,v_mean\n3,4\n");
+}

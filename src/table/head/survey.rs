@@ -13,6 +13,7 @@ use crate::table::csv::index::{IndexBuffers, Separator};
 use crate::table::layout::{Layout, Layouts};
 use crate::table::named_values::NamedValues;
 use crate::table::spec::Syntax;
+use crate::table::values::is_stored_number;
 use crate::table::{json, records};
 use crate::topology::{Emit, StageBuilder, Task};
 use crate::tuple::{Batch, Content, Flow, PerUnit, Rows, Unit, Units};
@@ -52,8 +53,8 @@ struct Survey {
     seen: usize,
     /// Whether the whole head is yet to be tried in the quick way.
     may_skim: bool,
-    /// Whether a plain number has a decimal point whatever its column has, as in a workbook.
-    is_typed: bool,
+    /// Whether its cells came ready cut, so that any plain number has a decimal point.
+    is_cut: bool,
 }
 
 impl Surveyor {
@@ -123,7 +124,7 @@ impl Survey {
             held: Vec::new(),
             seen: 0,
             may_skim: !is_live,
-            is_typed: layout.is_sheet,
+            is_cut: false,
         }
     }
 
@@ -228,14 +229,17 @@ impl Survey {
             let value = found.values.value(cell);
             let value = &value[usize::from(guard::is_present(value))..];
             if !layout.spec.nulls.iter().any(|null| null.as_bytes() == value) {
-                let is_plain = cell.is_json() || (self.is_typed && is_number(value));
+                let is_plain = cell.is_json()
+                    || (layout.is_sheet
+                        && cell.range().end <= text.len()
+                        && is_stored_number(cell, text));
                 self.columns[column].see(value, is_plain);
             }
         }
     }
 
     fn read_cells(&mut self, cells: &Rows) {
-        self.is_typed = true;
+        self.is_cut = true;
         for row in cells.iter().take(HEAD.saturating_sub(self.rows)) {
             let values = row.iter().map(|cell| cell.of(&cells.data));
             self.columns
@@ -254,8 +258,8 @@ impl Survey {
             let notation = self.columns[column].notation(is_suspect);
             let decimals = match notation.decimals {
                 DecimalMark::Point => DecimalMark::Point,
-                _ if self.is_typed => DecimalMark::Unshown,
-                DecimalMark::Unshown => unshown,
+                _ if self.is_cut => DecimalMark::Unshown,
+                DecimalMark::Unshown if !layout.is_sheet => unshown,
                 shown => shown,
             };
             Notation { decimals, ..notation }

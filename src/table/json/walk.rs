@@ -131,8 +131,11 @@ impl<'a, F: FnMut(&[u8], Value, Range<usize>)> Walk<'a, F> {
     /// Any value but an object.
     #[inline(always)]
     pub fn value(&mut self) -> Walked<Value> {
-        if self.peek() != Some(b'[') {
-            return self.scalar();
+        match self.peek() {
+            Some(b'[') => {}
+            // Python writes this for a missing number.
+            Some(b'N') => return self.word(b"NaN").map(|()| Value::typed(0..0)),
+            _ => return self.scalar(),
         }
         // A copy does the rare work, so that this walk can stay in registers.
         let (start, mut path) = (self.at, Vec::new());

@@ -165,3 +165,49 @@ fn a_workbook_has_at_most_10000_sheets() {
     let outcome = dir.run("tuplekit count b.ods").expect_code(1).expect_stderr(&["10000 sheets"]);
     assert!(!outcome.stderr.contains("damaged"), "{outcome}");
 }
+
+#[test]
+fn a_text_like_1_200_is_read_by_its_column_and_a_stored_number_is_not() {
+    let dir = Sandbox::new();
+    let save = |value: &str, other: &str| {
+        let mut book = rust_xlsxwriter::Workbook::new();
+        let sheet = book.add_worksheet();
+        sheet.write_row(0, 0, ["value", "other"]).unwrap();
+        sheet.write_row(1, 0, ["1.200", other]).unwrap();
+        sheet.write_row(2, 0, [value, "x"]).unwrap();
+        sheet.write_row(3, 0, [1.125, 1.125]).unwrap();
+        dir.write("b.xlsx", book.save_to_buffer().unwrap());
+    };
+    for (value, other, options, sum) in [
+        ("0,5", "x", "", "1201.625"),
+        ("1", "x", "", "3.325"),
+        ("1", "x", "--decimal-comma", "1202.125"),
+        ("1", "0,5", "--decimal-point", "3.325"),
+    ] {
+        save(value, other);
+        for script in [
+            format!("tuplekit {SUM} {options} b.xlsx"),
+            format!("tuplekit map --set 'w = 1' {options} b.xlsx | tuplekit {SUM}"),
+            format!("tuplekit map --set 'value = value * 1' {options} b.xlsx then {SUM}"),
+        ] {
+            assert_eq!(dir.ok(&script), format!("value_sum\n{sum}\n"), "{script}");
+        }
+    }
+    dir.run(&format!("tuplekit {SUM} b.xlsx"))
+        .expect_code(1)
+        .expect_stderr(&["1.200", "--decimal-comma"]);
+}
+
+#[test]
+fn a_merged_amount_stands_once_even_as_text() {
+    let dir = Sandbox::new();
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write_column(0, 0, ["item", "a", "b", "c", "d"]).unwrap();
+    sheet.write(0, 1, "value").unwrap();
+    for (row, amount) in [(1, "1.200"), (3, "19,90")] {
+        sheet.merge_range(row, 1, row + 1, 1, amount, &rust_xlsxwriter::Format::new()).unwrap();
+    }
+    dir.write("b.xlsx", book.save_to_buffer().unwrap());
+    assert_eq!(dir.ok(&format!("tuplekit {SUM} b.xlsx")), "value_sum\n1219.9\n");
+}

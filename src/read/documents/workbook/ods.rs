@@ -41,6 +41,7 @@ struct OdsReader {
 struct TableCell {
     repeats: u64,
     has_formula: bool,
+    is_text: bool,
     /// The value, if the tag has it. Otherwise it is the text that is shown.
     stored: Option<String>,
     shown: Option<String>,
@@ -103,7 +104,7 @@ impl OdsReader {
         match cell.stored.filter(|_| !is_as_shown).or(cell.shown) {
             None if cell.has_formula => Err(sheets.uncalculated(self.row, columns.start)),
             Some(value) if !value.is_empty() => {
-                columns.try_for_each(|column| sheets.cell(column, &value))
+                columns.try_for_each(|column| sheets.cell(column, &value, cell.is_text))
             }
             _ => Ok(()),
         }
@@ -113,11 +114,13 @@ impl OdsReader {
 impl TableCell {
     fn new(tag: &Tag) -> Self {
         let kind = tag.get("value-type");
+        let is_text = kind.as_ref().is_some_and(|kind| kind == "string");
         Self {
+            is_text,
             repeats: repeats(tag, "number-columns-repeated"),
             has_formula: tag.get("formula").is_some(),
             stored: kind.as_ref().and_then(|kind| stored_value(kind, tag)),
-            shown: kind.is_some_and(|kind| kind == "string").then(String::new),
+            shown: is_text.then(String::new),
             in_paragraph: false,
         }
     }

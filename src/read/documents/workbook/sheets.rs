@@ -10,7 +10,8 @@ use crate::read::documents::failures::{damaged, too_long};
 use crate::read::extraction::{Extraction, TextWriter};
 use crate::spill::{Budget, Records, Spool};
 use crate::tuple::SheetPlace;
-use crate::value::number::is_number;
+use crate::value::Notation;
+use crate::value::number::{DecimalMark, WrittenNumber};
 
 /// No spreadsheet program has more.
 const MOST_COLUMNS: u64 = 1 << 14;
@@ -78,7 +79,9 @@ impl<'a, 'b> Sheets<'a, 'b> {
     }
 
     /// Adds to the row in hand. Columns count from 0, and must come in order.
-    pub fn cell(&mut self, column: u64, value: &str) -> Result<(), Fault> {
+    ///
+    /// A value that `is_text` and is like `1.200` is quoted, which tells it from a stored 1.234.
+    pub fn cell(&mut self, column: u64, value: &str, is_text: bool) -> Result<(), Fault> {
         if value.is_empty() {
             return Ok(());
         }
@@ -88,7 +91,14 @@ impl<'a, 'b> Sheets<'a, 'b> {
         let tabs = column + 1 - self.columns.max(1);
         self.row.resize(self.row.len() + tabs as usize, b'\t');
         self.columns = column + 1;
-        if value.contains(['\t', '\n', '\r', '"']) {
+        let has_three_decimals = matches!(value.as_bytes(), [.., b'.', _, _, _]);
+        let may_be_grouped = || {
+            WrittenNumber::split(value.as_bytes(), None).and_then(|it| it.shows())
+                == Some(DecimalMark::Assumed)
+        };
+        if value.contains(['\t', '\n', '\r', '"'])
+            || (is_text && has_three_decimals && may_be_grouped())
+        {
             self.row.extend(format!("\"{}\"", value.replace('"', "\"\"")).bytes());
         } else {
             self.row.extend(value.bytes());
@@ -229,15 +239,21 @@ impl MergedCells {
             let cell = cells.get(merge.column as usize).filter(|_| merge.top == number);
             let repeat = match cell.copied().unwrap_or_default() {
                 [] => continue,
+                [b'"', amount @ .., b'"'] if is_amount(amount) => continue,
                 quoted @ [b'"', ..] => [b" ", quoted].concat(),
                 code @ [b'0', b'0'..=b'9', ..] => [b" \"", code, b"\""].concat(),
-                amount if is_number(amount) => continue,
+                amount if is_amount(amount) => continue,
                 text => [b" \"", text, b"\""].concat(),
             };
             self.open.insert(merge.column, (merge.bottom, repeat));
         }
         Ok(())
     }
+}
+
+/// Whether a cell is a number in any notation.
+fn is_amount(cell: &[u8]) -> bool {
+    Notation::default().number_or_text(cell) != Ok(None)
 }
 
 pub fn past_limit(limit: usize, what: &str) -> Fault {

@@ -144,8 +144,8 @@ pub fn read_xls(mut file: &File, formats: &XlsFormats, out: &mut Extraction) -> 
             for (row, cells) in (u64::from(top)..).zip(range.rows()) {
                 for (column, cell) in (u64::from(left)..).zip(cells) {
                     let kind = formats.cells.get(&(index, row as u16, column as u16));
-                    sheets
-                        .cell(column, &text(cell, kind.copied().unwrap_or_default(), from_1904))?;
+                    let value = text(cell, kind.copied().unwrap_or_default(), from_1904);
+                    sheets.cell(column, &value, matches!(cell, Data::String(_)))?;
                 }
                 sheets.end_row(row, 1)?;
             }

@@ -173,7 +173,7 @@ impl CellReader {
                 (Err(_), _) => value.trim().into(),
             },
         };
-        sheets.cell(self.column, &text)
+        sheets.cell(self.column, &text, *storage != Storage::Number)
     }
 }
 
