@@ -25,7 +25,10 @@ pub fn push_cell(
     if cell.is_empty() {
         return Ok(Ranked::Other);
     }
-    if notation.decimals.is_like_plain() && push_number(cell, rank) {
+    if !cell[0].is_ascii_alphabetic()
+        && notation.decimals.is_like_plain()
+        && push_number(cell, rank)
+    {
         return Ok(Ranked::Number);
     }
     if let Some(ranked) = push_written(cell, notation, rank)? {

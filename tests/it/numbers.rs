@@ -227,7 +227,7 @@ fn a_percentage_is_not_compared_with_a_bare_number_above_one() {
     for test in ["--where 'v > 50%'", "--if 'v > 50% AND 7%4 = 3'", "--where 'v > 0.5'"] {
         assert_eq!(gives(&table, &format!("tuplekit filter {test} < in")), "k,v\na,60%\n");
     }
-    for test in ["--where 'v > 50'", "--if '50 < v'"] {
+    for test in ["--where 'v > 50'", "--if '50 < v'", "--if 'v IN (1, 50)'"] {
         refuses(&table, &format!("tuplekit filter {test} < in"), &["write 50%"]);
     }
 }

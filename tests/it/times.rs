@@ -177,3 +177,18 @@ fn a_duration_is_read_by_seconds() {
     assert_eq!(dir.ok(seconds), "129600\n90.5\n5400\n\n");
     dir.run("tuplekit summarize --sum d < in").expect_code(1).expect_stderr(&["seconds(d)"]);
 }
+
+#[test]
+fn a_date_equals_its_other_spellings_and_na_is_no_date() {
+    let dir = Sandbox::new();
+    dir.write("in", "t,k\n2026-03-01,a\nNA,b\n01.03.2026,c\n2 Mar 2026,d\n");
+    for (test, kept) in [
+        ("--where 't = 1 Mar 2026'", "a\nc\n"),
+        ("--where 't != 2026-03-01'", "b\nd\n"),
+        ("--where 't > 2026-03-01'", "d\n"),
+        ("--if 'epoch(t) IS NULL'", "b\n"),
+    ] {
+        let script = format!("tuplekit filter {test} < in then map --select k --to lines");
+        assert_eq!(dir.ok(&script), kept, "{test}");
+    }
+}

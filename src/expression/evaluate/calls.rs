@@ -94,7 +94,9 @@ impl Evaluator<'_> {
             (Span::default(), Span::default(), Vec::new());
         for (&row, value) in rows.iter().zip(&mut values).filter(|(_, value)| value.len() > 0) {
             let text = value.of(self.data);
-            if text != previous.of(self.data) {
+            if is_missing(text) {
+                (previous, result) = Default::default();
+            } else if text != previous.of(self.data) {
                 written.clear();
                 let notation = value.notation(&notation);
                 let outcome = match format.read(text, &notation, &zone) {

@@ -82,12 +82,15 @@ impl Side<'_> {
             Err(why) => Operand::Unreadable(span, why),
         }
     }
+}
 
-    /// Whether it is a number such as 50, which beside `12%` is likely to be meant as a percentage.
-    fn is_bare_above_one(&self) -> bool {
-        let is_above = |number: &Number| number.compare(&1.into()) == Some(Ordering::Greater);
-        matches!(self.node, ExprNode::Number(number) if is_above(number) || is_above(&number.negated()))
-    }
+/// Whether it is a number such as 50, which beside `12%` is likely to be meant as a percentage.
+fn is_above_one(number: &Number) -> bool {
+    [number, &number.negated()].iter().any(|it| it.compare(&1.into()) == Some(Ordering::Greater))
+}
+
+fn lacks_percent_sign(number: &Number) -> String {
+    format!("a percentage is compared with {number}, and 100% is 1; write {number}%")
 }
 
 /// Whether a cell would be `number` with either decimal mark.
@@ -112,10 +115,10 @@ impl Evaluator<'_> {
                 let orders = self.order_against(node, literal, matters, rows).into_iter();
                 orders.map(|order| order.map(Ordering::reverse)).collect()
             }
-            _ => {
+            _ => self.quick_orders(operands, rows).unwrap_or_else(|| {
                 let [left, right] = operands.each_ref().map(|node| self.side(node, rows));
                 self.order(&left, &right, matters, rows)
-            }
+            }),
         };
         Column::Truths(orders.into_iter().map(|order| Some(comparison.holds(order?))).collect())
     }
@@ -136,20 +139,21 @@ impl Evaluator<'_> {
     ) -> Vec<Option<Ordering>> {
         let (texts, notation) = (self.texts(node, rows), self.notation(node));
         let (literal, mut date) = (literal.as_bytes(), Vec::new());
+        let is_iso = literal.get(4) == Some(&b'-');
         // What is typed as the cells are can be matched with them whatever it means.
-        let is_respelt = matters || literal.get(4) == Some(&b'-');
-        match if is_respelt { notation.iso_time(literal, &mut date) } else { Ok(false) } {
+        let needs_meaning = matters || is_iso;
+        match notation.iso_time(literal, &mut date) {
             Ok(true) => {}
-            Ok(false) if is_respelt && begins_as_iso(literal) => date.extend_from_slice(literal),
-            Ok(false) => {
-                let is_filled = |text: &Span| text.len() > 0 && !literal.is_empty();
-                let order = |text: &Span| is_filled(text).then(|| text.of(self.data).cmp(literal));
-                return texts.iter().map(order).collect();
-            }
-            Err(_) => {
+            Ok(false) if needs_meaning && begins_as_iso(literal) => date.extend_from_slice(literal),
+            Err(_) if needs_meaning => {
                 let problem = format!("write the date {} as YYYY-MM-DD", excerpt(literal));
                 rows.iter().take(1).for_each(|&row| self.fail_unit(row, problem.clone()));
                 return vec![None; rows.len()];
+            }
+            _ => {
+                let is_filled = |text: &Span| text.len() > 0 && !literal.is_empty();
+                let order = |text: &Span| is_filled(text).then(|| text.of(self.data).cmp(literal));
+                return texts.iter().map(order).collect();
             }
         }
         let mut iso = Vec::new();
@@ -157,8 +161,9 @@ impl Evaluator<'_> {
             iso.clear();
             match notation.iso_time(text.of(self.data), &mut iso) {
                 Ok(true) => Some(iso.cmp(&date)),
-                Ok(false) => (text.len() > 0).then(|| text.of(self.data).cmp(literal)),
-                Err(why) => self.refuse_as(row, node, text, why, "a date"),
+                Err(why) if needs_meaning => self.refuse_as(row, node, text, why, "a date"),
+                _ if is_missing(text.of(self.data)) => None,
+                _ => Some(text.of(self.data).cmp(literal)),
             }
         };
         rows.iter().zip(texts).map(order).collect()
@@ -216,11 +221,11 @@ impl Evaluator<'_> {
                 for (is_percent, number, side) in
                     [(a_is_percent, b, sides[1]), (b_is_percent, a, sides[0])]
                 {
-                    if *is_percent && side.is_bare_above_one() {
-                        let problem = format!(
-                            "a percentage is compared with {number}, and 100% is 1; write {number}%"
-                        );
-                        self.fail_unit(row, problem);
+                    if *is_percent
+                        && matches!(side.node, ExprNode::Number(_))
+                        && is_above_one(number)
+                    {
+                        self.fail_unit(row, lacks_percent_sign(number));
                     }
                 }
                 return a.compare(b);
@@ -293,7 +298,12 @@ impl Evaluator<'_> {
                 let found = rows.iter().enumerate().map(|(position, &row)| {
                     match side.operand(position, false, self.data) {
                         Operand::Number { number: Number::Null, .. } => None,
-                        Operand::Number { number, .. } => {
+                        Operand::Number { number, is_percent, .. } => {
+                            if is_percent
+                                && let Some(bare) = numbers.iter().find(|it| is_above_one(it))
+                            {
+                                self.fail_unit(row, lacks_percent_sign(bare));
+                            }
                             let order =
                                 |listed: &Number| listed.compare(&number).unwrap_or(Ordering::Less);
                             Some(numbers.binary_search_by(order).is_ok())

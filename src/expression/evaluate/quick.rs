@@ -1,7 +1,9 @@
-//! Arithmetic on a batch whose numbers are all plain and short, as most are.
+//! Arithmetic and comparisons on a batch whose numbers are all plain and short, as most are.
 //!
 //! It works on 64-bit digits, and gives up on the whole batch at anything unusual. What it does give
 //! is byte for byte what the general way would.
+
+use std::cmp::Ordering;
 
 use super::evaluator::Evaluator;
 use crate::expression::node::ExprNode;
@@ -38,6 +40,26 @@ impl Evaluator<'_> {
                 write_plain(number.0, number.1, out);
             }
         })
+    }
+
+    /// How one operand stands to the other in each of `rows`, unless those are few of the batch's.
+    pub fn quick_orders(
+        &self,
+        [left, right]: &[ExprNode; 2],
+        rows: &[usize],
+    ) -> Option<Vec<Option<Ordering>>> {
+        if 4 * rows.len() * self.width < self.cells.len() {
+            return None;
+        }
+        let (left, right) = (self.shorts(left)?, self.shorts(right)?);
+        let mut orders = vec![None; rows.len()];
+        for (order, &row) in orders.iter_mut().zip(rows) {
+            let (&a, &b) = left.get(row).zip(right.get(row))?;
+            if a != NULL && b != NULL {
+                *order = Some(aligned(a, b).map(|(a, b, _)| a.cmp(&b))?);
+            }
+        }
+        Some(orders)
     }
 
     #[inline(always)]

@@ -227,7 +227,7 @@ fn is_grouped(whole: &[u8], lead: usize, separator: u8) -> bool {
 /// Whether a cell is empty, or what programs write for a missing value.
 pub fn is_missing(cell: &[u8]) -> bool {
     const WORDS: [&[u8]; 6] = [b"", b"NA", b"N/A", b"NaN", b"NULL", b"None"];
-    cell == b"\\N" || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+    cell.len() <= 4 && (cell == b"\\N" || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell)))
 }
 
 #[cfg(test)]
