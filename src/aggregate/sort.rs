@@ -44,11 +44,14 @@ impl SortSpec {
                  that have not; give --top to the stage with --every",
             ));
         }
+        let mut output = input.clone();
+        output.results.ordered_by = self.by.first().cloned();
+        output.results.all_counts &= self.top.is_none();
         if !self.is_total(input) {
-            return Ok(input.clone());
+            return Ok(output);
         }
         refuse_running_totals(input)?;
-        Ok(Shape { one_report: None, ..input.clone().totalled() })
+        Ok(Shape { one_report: None, ..output.totalled() })
     }
 
     /// Adds its nodes. A cell that contradicts its column makes one of the `bad_rows`.

@@ -7,7 +7,7 @@ use super::heading::Heading;
 use super::tables::{GroupSpec, Quantity};
 use super::time::Windows;
 use crate::base::{Error, Result};
-use crate::tuple::{COUNT, FILE, Field, Fields, ResultMode, Shape, TOTAL, Units, WINDOW};
+use crate::tuple::{COUNT, FILE, Field, Fields, ResultFacts, ResultMode, Shape, TOTAL, Units, WINDOW};
 
 /// When results are emitted.
 #[derive(Clone, Debug)]
@@ -109,7 +109,13 @@ impl AggregateSpec {
         // A `file` column in the data would add one to a result that has none otherwise.
         let are_known =
             input.fields.is_some() || !self.keeps_files_apart() || input.units == Units::Files;
-        let rows = input.with_rows(fields.filter(|_| are_known));
+        let slides = matches!(&self.timing, Timing::Windowed(it) if it.slide < it.size);
+        let results = ResultFacts {
+            all_counts: self.groups.ranking.is_some() && self.groups.top().is_none(),
+            ordered_by: None,
+            overlaps: input.results.overlaps || slides,
+        };
+        let rows = Shape { results, ..input.with_rows(fields.filter(|_| are_known)) };
         if self.is_per_unit(input) {
             return Ok(rows);
         }

@@ -22,8 +22,6 @@ pub struct OutputStage {
     mode: OutputMode,
     /// The name of the stage before it.
     name: String,
-    /// Whether its rows are counts of which the user has not chosen a number.
-    has_all_counts: bool,
 }
 
 /// The rows of each count that a terminal shows by default.
@@ -47,7 +45,7 @@ impl OutputStage {
         } else {
             OutputMode::Plain
         };
-        Self { options, mode, name: last.name.to_owned(), has_all_counts: false }
+        Self { options, mode, name: last.name.to_owned() }
     }
 
     /// Whether the reader of standard output decides the format.
@@ -66,9 +64,10 @@ impl OutputStage {
         let usual =
             if out.is_some() { Format::Csv } else { Format::plain_for(rows.fields.as_ref()) };
         let style = self.options.style(usual, shape.units == Units::Files);
-        let is_short = self.has_all_counts && self.options.to.is_none();
+        let is_short = shape.results.all_counts && self.options.to.is_none();
         let style = Style { most_rows: is_short.then_some(ROWS_ON_A_TERMINAL), ..style };
-        let context = PageContext { title: self.options.title.clone(), ..PageContext::default() };
+        let (title, results) = (self.options.title.clone(), shape.results.clone());
+        let context = PageContext { title, results, ..PageContext::default() };
         let frames = || Writer::new(shape, *acks, encoder.clone());
         let sink: Box<dyn Sink> = match (self.mode, out) {
             (OutputMode::Frames, _) => return Box::new(frames()),

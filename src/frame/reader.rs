@@ -14,7 +14,7 @@ use super::wire::{Address, Fill, Frame, Incoming, MAGIC, VERSION, cut_short, dam
 use crate::base::{Cause, Error, Remedy, Result, excerpt, plural};
 use crate::check::Checker;
 use crate::sys::pipe;
-use crate::topology::{Context, Event, Feed, Msg, Source};
+use crate::topology::{Account, Context, Event, Feed, Msg, Source};
 use crate::tuple::{
     AckId, Answer, Batch, Content, Facts, Fields, Flow, Identity, Label, Receipt, Shape, Text,
     TextForm, Unit, Units,
@@ -128,7 +128,7 @@ impl Reader {
                 Frame::Text { .. } | Frame::Rows { .. } => {
                     return Err(damaged("a batch is not of the kind that the header announced"));
                 }
-                Frame::Seal { id, batches, bytes, provenance, facts } => {
+                Frame::Seal { id, batches, bytes, provenance, facts, account } => {
                     self.unit(id)?.learn(facts);
                     if self.unit(id)?.received != (batches, bytes) {
                         return Err(damaged(format_args!(
@@ -137,12 +137,16 @@ impl Reader {
                     }
                     let receipt = &self.unit(id)?.receipt;
                     receipt.iter().for_each(|receipt| receipt.unit().add_provenance(&provenance));
+                    self.note_account(cx, id, account)?;
                     self.close(id, None, feed)?;
                 }
                 Frame::Abort { id, cause } => {
                     self.close(id, Some(Cause { remote: true, ..cause }), feed)?
                 }
-                Frame::End { units, failed } if units == self.units && self.open.is_empty() => {
+                Frame::End { units, failed, account }
+                    if units == self.units && self.open.is_empty() =>
+                {
+                    account.unwrap_or_default().add_to(&cx.run);
                     return Ok(failed.min(u32::MAX.into()));
                 }
                 Frame::End { .. } => {
@@ -189,6 +193,19 @@ impl Reader {
             feed.out.send(Msg::Open(receipt.unit().clone()))?;
         }
         self.open.insert(id, IncomingUnit::new(receipt));
+        Ok(())
+    }
+
+    /// What comes here is an earlier stage's output, so only its seal knows what went in.
+    fn note_account(&mut self, cx: &Context, id: AckId, account: Option<Account>) -> Result<()> {
+        let is_total = self.shape.units == Units::Totals;
+        let unit = self.unit(id)?.receipt.as_ref().map(Receipt::unit);
+        if is_total {
+            unit.into_iter().for_each(Account::leave_out);
+            account.unwrap_or_default().add_to(&cx.run);
+        } else if let (Some(unit), Some(account)) = (unit, account) {
+            account.assign_to(unit);
+        }
         Ok(())
     }
 

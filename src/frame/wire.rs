@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Cause, Error, Result, excerpt};
+use crate::topology::Account;
 use crate::tuple::{AckId, Facts, Fields, FileRecord, Identity, Markup, Provenance, Shape};
 
 /// 0xF5 is never part of UTF-8. The NUL makes sure that a stream whose first byte is damaged
@@ -87,6 +88,9 @@ pub enum Frame {
         provenance: Provenance,
         #[serde(default, skip_serializing_if = "Facts::are_none")]
         facts: Facts,
+        /// The unit's own, or for a total what the run has added since the last.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        account: Option<Account>,
     },
     Abort {
         id: AckId,
@@ -95,6 +99,9 @@ pub enum Frame {
     End {
         units: u64,
         failed: u64,
+        /// What no seal has told.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        account: Option<Account>,
     },
 }
 

@@ -11,7 +11,7 @@ use super::readers::{AckSocket, reader_gone};
 use super::wire::{Frame, MAGIC, MOST_LISTED, VERSION, escape};
 use crate::base::{Error, Result};
 use crate::sys::pipe;
-use crate::topology::{Context, Keep, Msg, Sink};
+use crate::topology::{Account, Context, Keep, Msg, Sink};
 use crate::tuple::{
     Batch, ChecksumRequest, Content, Fields, PerUnit, Receipt, Shape, TextForm, Unit, Units,
 };
@@ -31,6 +31,8 @@ pub struct Writer {
     written: Vec<Receipt>,
     /// Frames that nobody acks may yet reach a ledger, which cannot ask.
     checksums: Option<ChecksumRequest>,
+    /// As much of the run's account as the readers have.
+    told: Account,
 }
 
 impl Writer {
@@ -52,6 +54,7 @@ impl Writer {
             units,
             written,
             checksums: None,
+            told: Account::default(),
         }
     }
 
@@ -124,7 +127,14 @@ impl Writer {
         self.put(payload)
     }
 
-    fn close(&mut self, receipt: Receipt) {
+    /// What the readers lack of the run's account. Units that are no totals bring their own sizes.
+    fn untold(&mut self, cx: &Context) -> Account {
+        let earlier = std::mem::replace(&mut self.told, Account::of_run(&cx.run));
+        let news = self.told.since(&earlier);
+        if self.shape.units == Units::Totals { news } else { news.failures() }
+    }
+
+    fn close(&mut self, cx: &Context, receipt: Receipt) {
         let unit = receipt.unit().clone();
         let (batches, bytes) = self.sent.take(&unit).unwrap_or_default();
         let mut provenance = receipt.provenance();
@@ -149,7 +159,14 @@ impl Writer {
         };
         let frame = match unit.cause().filter(|_| !sealed) {
             Some(cause) => Frame::Abort { id: unit.id(), cause },
-            None => Frame::Seal { id: unit.id(), batches, bytes, provenance, facts: unit.facts() },
+            None => {
+                let account = (!unit.is_member()).then(|| match self.shape.units {
+                    Units::Totals => self.untold(cx),
+                    _ => Account::of_unit(&unit),
+                });
+                let (id, facts) = (unit.id(), unit.facts());
+                Frame::Seal { id, batches, bytes, provenance, facts, account }
+            }
         };
         frame.write(&mut self.buffer);
     }
@@ -208,10 +225,12 @@ impl Sink for Writer {
         match msg {
             Msg::Open(unit) => self.open(&unit),
             Msg::Data(unit, batch) => self.data(&unit, batch)?,
-            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(receipt),
+            Msg::Seal(receipt) | Msg::Abort(receipt) => self.close(cx, receipt),
             Msg::End => {
                 self.socket.iter().for_each(|socket| socket.end());
-                Frame::End { units: self.units, failed: cx.run.failures() }.write(&mut self.buffer);
+                let account = Some(self.untold(cx)).filter(|news| *news != Account::default());
+                Frame::End { units: self.units, failed: cx.run.failures(), account }
+                    .write(&mut self.buffer);
                 self.flush()?;
                 self.socket.iter().for_each(|socket| socket.await_answers());
             }

@@ -62,7 +62,7 @@ impl Sink for WholeDocument {
             Msg::End if self.shape.units == Units::Stream && cx.run.failures() > 0 => {}
             Msg::End => {
                 self.printer.begin(self.shape.fields.as_ref());
-                self.context.account = Account::of_run(cx);
+                self.context.account = Account::of_run(&cx.run);
                 cx.run.around_bar(|| {
                     Stdout::write_with(|out| self.printer.write_document(&self.context, out))
                 })?;

@@ -152,8 +152,8 @@ impl Reports {
     fn context_of(&self, cx: &Context, unit: &Unit) -> PageContext {
         let account = match self.shape.units {
             _ if self.style.format != Format::Html => Account::default(),
-            Units::Files => Account::of_file(unit),
-            _ => Account::of_run(cx),
+            Units::Files => Account { files: Some(1), ..Account::of_unit(unit) },
+            _ => Account::of_run(&cx.run),
         };
         unit.restrict(account.readers);
         PageContext { account, ..self.context.clone() }

@@ -11,7 +11,7 @@ use crate::child::multilang::{Bolt, Program};
 use crate::source::OwnOutput;
 use crate::table::TableOptions;
 use crate::topology::{StageBuilder, Stream, Work};
-use crate::tuple::Shape;
+use crate::tuple::{ResultFacts, Shape};
 use crate::value::quantity;
 
 #[derive(clap::Args)]
@@ -69,7 +69,8 @@ impl Stage for Exec {
     }
 
     fn output(&self, input: &Shape, _: &Surroundings) -> Result<Shape> {
-        Ok(input.with_rows(self.program.streams(&[])?.remove(0).fields))
+        let rows = input.with_rows(self.program.streams(&[])?.remove(0).fields);
+        Ok(Shape { results: ResultFacts::default(), ..rows })
     }
 
     fn streams(&self) -> Result<Vec<Stream>> {

@@ -10,7 +10,7 @@ use crate::child::pipe::{OnError, PipeActor, PipeCommand};
 use crate::child::process::{Runner, TimeLimit, require_program};
 use crate::read::{Cutter, LineEnds};
 use crate::topology::{Emit, Keep, Run, StageBuilder, Task, Work};
-use crate::tuple::{Batch, Content, Fields, LINE, Shape, Unit, Units};
+use crate::tuple::{Batch, Content, Fields, LINE, ResultFacts, Shape, Unit, Units};
 use crate::value::quantity;
 use crate::write::{Format, Style};
 
@@ -96,6 +96,7 @@ impl Stage for Pipe {
             content: Content::Text,
             fields: None,
             whole_records: false,
+            results: ResultFacts::default(),
             identified: input.identified && !is_pooling,
             branched: input.branched || is_pooling,
             ..input.clone()

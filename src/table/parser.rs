@@ -14,7 +14,7 @@ use super::{records, types, values};
 use crate::base::{BadRow, Cause, Fault, excerpt};
 use crate::check::BadRows;
 use crate::sys::lock;
-use crate::topology::{Emit, Run, StageBuilder, Task};
+use crate::topology::{Account, Emit, Run, StageBuilder, Task};
 use crate::tuple::{Batch, Content, Fields, Picker, Rows, RowsBuilder, Span, Unit};
 use crate::value::Unreadable;
 
@@ -217,6 +217,7 @@ impl Task for Parser {
         };
         self.bad_rows.judge(unit, rows.len(), bad)?;
         failure.map_or(Ok(()), Err)?;
+        Account::count_rows(unit, &self.stage, rows.len());
         Ok(emit(Batch::Rows(self.narrow(rows, &layout)?))?)
     }
 

@@ -1,13 +1,13 @@
 //! What has gone into a run's results and what has failed, for a page to tell its reader.
 //!
 //! A unit is counted once its source hears that it is held or acked, so one that fails or is sent
-//! again adds nothing.
+//! again adds nothing. Frames take the account along, so a page at the end of a pipe has it too.
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Context;
+use super::Run;
 use crate::sys::files::Readers;
 use crate::sys::lock;
 use crate::tuple::{PerUnit, Unit};
@@ -19,19 +19,30 @@ const LONGEST_CAUSE: usize = 600;
 /// Members add to their archive's.
 static SIZES: LazyLock<PerUnit<UnitSize>> = LazyLock::new(PerUnit::default);
 
+/// What was read, and what failed: in a run, in a part of one, or in one unit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Account {
     /// Unless the input does not come as files.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<u64>,
     /// The lines or messages that were read, and the rows if they were read as a table.
+    #[serde(skip_serializing_if = "is_zero")]
     pub lines: u64,
+    #[serde(skip_serializing_if = "is_zero")]
     pub rows: u64,
+    #[serde(skip_serializing_if = "is_zero")]
     pub failed: u64,
     /// For the first of those: where and why.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<String>,
     /// Who may read all that failed, since a cause may quote it.
+    #[serde(skip_serializing_if = "Readers::is_everyone")]
     pub readers: Readers,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 #[derive(Clone, Default)]
@@ -45,15 +56,56 @@ struct UnitSize {
 
 impl Account {
     /// That of the run so far.
-    pub fn of_run(cx: &Context) -> Self {
-        let account = lock(&cx.topology.account).clone();
-        Self { failed: account.failed.max(cx.run.failures()), ..account }
+    pub fn of_run(run: &Run) -> Self {
+        let account = lock(&run.account).clone();
+        Self { failed: account.failed.max(run.failures()), ..account }
     }
 
-    /// That of one file.
-    pub fn of_file(unit: &Unit) -> Self {
+    /// The lines and rows of one unit.
+    pub fn of_unit(unit: &Unit) -> Self {
         let UnitSize { lines, rows, .. } = SIZES.get(unit.whole()).unwrap_or_default();
-        Self { files: Some(1), lines, rows, ..Self::default() }
+        Self { lines, rows, ..Self::default() }
+    }
+
+    /// What it has beyond an `earlier` account of the same run. The causes are sorted, so that the
+    /// same input gives the same bytes.
+    pub fn since(&self, earlier: &Self) -> Self {
+        let mut causes = Vec::from_iter(self.causes.iter().skip(earlier.causes.len()).cloned());
+        causes.sort();
+        Self {
+            files: self.files.map(|files| files.saturating_sub(earlier.files.unwrap_or(0))),
+            lines: self.lines.saturating_sub(earlier.lines),
+            rows: self.rows.saturating_sub(earlier.rows),
+            failed: self.failed.saturating_sub(earlier.failed),
+            causes,
+            readers: self.readers,
+        }
+    }
+
+    /// Only what failed.
+    pub fn failures(self) -> Self {
+        Self { files: None, lines: 0, rows: 0, ..self }
+    }
+
+    /// Adds the account of another process to that of this `run`.
+    pub fn add_to(self, run: &Run) {
+        lock(&run.account).add(self);
+    }
+
+    /// Takes it for the size of a `unit` that another process has read. If that read no table, the
+    /// rows are those that are found here.
+    pub fn assign_to(&self, unit: &Unit) {
+        SIZES.with(unit, UnitSize::default, |size| {
+            size.lines = self.lines;
+            if self.rows > 0 {
+                (size.rows, size.counter) = (self.rows, Some(String::new()));
+            }
+        });
+    }
+
+    /// Keeps a unit out of the account, since it is a result and no input.
+    pub fn leave_out(unit: &Unit) {
+        SIZES.with(unit, UnitSize::default, |size| size.is_counted = true);
     }
 
     /// Counts rows that the table reader of this `stage` has found.
@@ -80,18 +132,13 @@ impl Account {
     }
 
     /// Counts what has failed for good, so that the run's exit code and its pages show it.
-    pub fn fail(cx: &Context, mut cause: String, readers: Readers) {
+    pub fn fail(run: &Run, mut cause: String, readers: Readers) {
         cause.truncate(cause.floor_char_boundary(LONGEST_CAUSE));
-        lock(&cx.topology.account).add(Self {
-            failed: 1,
-            causes: vec![cause],
-            readers,
-            ..Self::default()
-        });
-        cx.run.add_failures(1);
+        Self { failed: 1, causes: vec![cause], readers, ..Self::default() }.add_to(run);
+        run.add_failures(1);
     }
 
-    pub fn add(&mut self, other: Self) {
+    fn add(&mut self, other: Self) {
         self.files = self.files.into_iter().chain(other.files).reduce(u64::saturating_add);
         self.lines = self.lines.saturating_add(other.lines);
         self.rows = self.rows.saturating_add(other.rows);

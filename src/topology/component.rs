@@ -1,9 +1,9 @@
 //! A topology as the user sees it: stages, their tasks and their streams.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::{Account, Grouping, Meter};
+use super::{Grouping, Meter};
 use crate::tuple::{Fields, Wanted};
 
 /// A stage as `--explain`, `--stats` and child processes see it.
@@ -74,5 +74,4 @@ pub struct Subscription {
 #[derive(Default)]
 pub struct Topology {
     pub components: Vec<Component>,
-    pub account: Mutex<Account>,
 }

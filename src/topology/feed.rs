@@ -60,13 +60,13 @@ impl Feed {
         label: Label,
         tap: impl Fn(&Answer) + Send + Sync + 'static,
     ) -> Result<Receipt> {
-        let (sender, topology) = (self.sender.clone(), self.cx.topology.clone());
+        let (sender, run) = (self.sender.clone(), self.cx.run.clone());
         let is_file = self.cx.component().has_files;
         // To a ledger a file that comes again is the same file, whatever number it has been given.
         let label = if self.cx.run.ledger.is_here() { label.as_sent() } else { label };
         let receipt = Unit::open(label, self.cx.origin, move |unit, answer| {
             if !matches!(answer, Answer::Fail(_)) {
-                lock(&topology.account).accept(unit, is_file);
+                lock(&run.account).accept(unit, is_file);
             }
             tap(&answer);
             let _ = sender.send(Event::Answer(unit.clone(), answer));
@@ -169,7 +169,7 @@ impl Feed {
         if !cause.remote || cause.remedy != Remedy::None {
             self.cx.run.warn(unit.describe(cause));
         }
-        Account::fail(&self.cx, unit.describe(cause), unit.readers());
+        Account::fail(&self.cx.run, unit.describe(cause), unit.readers());
     }
 
     /// Waits until `done`, giving up on each unit that fails meanwhile.

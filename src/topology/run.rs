@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
+use super::Account;
 use crate::base::{Error, Metrics, Result, Shown, catch_panic};
 use crate::sys::lock;
 use crate::tuple::{LedgerNeeds, Unit, dropped_receipts};
@@ -49,6 +50,7 @@ pub struct Run {
     pub progress: OnceLock<Box<dyn ProgressDisplay>>,
     pub ledger: LedgerNeeds,
     pub metrics: Metrics,
+    pub(super) account: Mutex<Account>,
     failures: AtomicU64,
     has_lost_input: AtomicBool,
     stopping: AtomicBool,
@@ -69,6 +71,7 @@ impl Run {
             progress: OnceLock::new(),
             ledger: LedgerNeeds::default(),
             metrics: Metrics::default(),
+            account: Mutex::default(),
             failures: AtomicU64::new(0),
             has_lost_input: AtomicBool::new(false),
             stopping: AtomicBool::new(false),

@@ -26,6 +26,6 @@ pub use names::{COUNT, FILE, LINE, TOTAL, WINDOW, WORD};
 pub use per_unit::PerUnit;
 pub use provenance::{FileKey, Provenance};
 pub use rows::{Hop, Rows, RowsBuilder, Span};
-pub use shape::{Content, Flow, ResultMode, Shape, SourceFacts, Units, Watched};
+pub use shape::{Content, Flow, ResultFacts, ResultMode, Shape, SourceFacts, Units, Watched};
 pub use unit::{AckId, Answer, Receipt, Unit, Verdict, dropped_receipts};
 pub use wanted::Wanted;

@@ -45,6 +45,23 @@ pub struct Shape {
     /// Whether each `line` is a whole record of `--record-start`, which may have line ends in it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub whole_records: bool,
+    #[serde(flatten)]
+    pub results: ResultFacts,
+}
+
+/// What decides how results are shown to a person.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ResultFacts {
+    /// Whether its rows are counts of which the user has not chosen a number.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub all_counts: bool,
+    /// The field that a stage has ordered the rows by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ordered_by: Option<String>,
+    /// Whether a row of input may be in several rows of the result, which then have no total.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub overlaps: bool,
 }
 
 /// What holds of a stream's source, whatever the stages between make of its units.
@@ -160,6 +177,7 @@ impl Shape {
             one_report: None,
             partial_windows: false,
             whole_records: false,
+            results: ResultFacts::default(),
         }
     }
 

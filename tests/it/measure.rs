@@ -94,7 +94,8 @@ fn a_watchers_sheet_is_kept_beside_that_of_the_next_run() {
     let first = format!("{HEADER}{}", ROWS.replace("in/", ""));
     assert_eq!(dir.list("finished"), ["a", "empty", "z"]);
     dir.ok(command);
-    assert_eq!((dir.list("out").len(), dir.read("out/measure.csv")), (1, first.clone()));
+    // An empty night leaves no sheet that could be invoiced again.
+    assert_eq!((dir.list("out").len(), dir.exists("out/measure.csv")), (1, false));
     dir.write("in/=next", "word");
     dir.ok(command);
     assert_eq!(dir.read("out/measure.csv"), format!("{HEADER}'=next,1,4,4,1,1,0\n"));

@@ -98,13 +98,13 @@ mod of_messages {
     }
 
     #[test]
-    fn a_cut_row_or_header_is_ended_and_other_columns_are_refused() {
+    fn a_cut_row_or_header_is_removed_and_other_columns_are_refused() {
         let script =
             format!("tuplekit {} | tuplekit filter --where 'n > 0' --bom --out r", spout("1"));
         for (before, code, after) in [
             ("", 0, "\u{feff}n\n1\n"),
             ("\u{feff}n", 0, "\u{feff}n\n1\n"),
-            ("n\n12", 0, "n\n12\n1\n"),
+            ("n\n7\n12", 0, "n\n7\n1\n"),
             ("name\nAnn\n", 3, "name\nAnn\n"),
         ] {
             let dir = Sandbox::new();

@@ -102,7 +102,8 @@ fn out_writes_one_for_each_file_and_knows_a_replay() {
         for _ in 0..2 {
             dir.write("source/a", "w w");
             dir.ok(&format!(
-                "tuplekit watch source --once --settle 0s then count --to {format} --out r"
+                "rm -rf finished
+                tuplekit watch source --once --settle 0s then count --to {format} --out r"
             ));
         }
         assert_eq!(dir.list("r"), [format!("a.{format}")]);

@@ -2,7 +2,7 @@
 
 use crate::aggregate::{Figure, GroupSpec, Ranking, Sort, Statistic};
 use crate::base::{Error, Result};
-use crate::tuple::{FILE, Field, Fields, Kind, Shape};
+use crate::tuple::{FILE, Field, Fields, Kind, ResultFacts, Shape};
 
 /// A column that `count` can add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -71,7 +71,9 @@ impl WeightSpec {
         }
         let fields = counts.fields.as_ref().map(|fields| self.fields(fields));
         let fields = fields.transpose().map_err(Error::Usage)?;
-        Ok(Shape { fields, identified: counts.identified && !self.needs_every_file(), ..counts })
+        let identified = counts.identified && !self.needs_every_file();
+        let results = ResultFacts { all_counts: self.ranking.top.is_none(), ..counts.results };
+        Ok(Shape { fields, identified, results, ..counts })
     }
 
     /// The columns after the keys, in what the count emits.

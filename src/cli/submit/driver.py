@@ -96,7 +96,7 @@ def read_files(
                 _, said = digest(map(chunk_hash, chunks_of(folder / "stderr", "log")))
                 for bucket in range(max(buckets, 1)):
                     yield bucket, (f"failed/{task}", 0, said.encode())
-            for file, kind in (("stderr", "log"), ("frames", "frames")):
+            for file, kind in (("stderr", "log"), ("ended", "accounts"), ("frames", "frames")):
                 yield from ((0, chunk) for chunk in chunks_of(folder / file, f"{kind}/{task}"))
             for bucket in range(buckets):
                 for chunk in chunks_of(folder / str(bucket), f"parts/{task}"):
@@ -115,6 +115,7 @@ def reduce_bucket(
         if index == 0:
             yield from failed
             yield from chunks_below(folder, "log")
+            yield from chunks_below(folder, "accounts")
         share = {"reduce": {"from": str(folder / "parts"), "to": str(folder / "rows")}}
         if run_shard(job, folder, files=[], share=share):
             raise RuntimeError((folder / "stderr").read_text(errors="replace"))

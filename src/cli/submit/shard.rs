@@ -15,6 +15,7 @@ use crate::frame::{escape, unescape};
 use crate::source::{InputFile, Paths};
 
 use crate::base::{Error, OrStop, Result};
+use crate::topology::Account;
 use crate::write::Format;
 
 pub const SHARD: &str = "shard";
@@ -72,16 +73,17 @@ impl Dealt {
     }
 }
 
-/// Does what the file at `path` orders, and leaves a file `ended` beside it. Without that, the
-/// driver takes no exit code for a result.
+/// Does what the file at `path` orders, and leaves its account beside it, in a file `ended`.
+/// Without that, the driver takes no exit code for a result.
 pub fn run_shard(path: &Path) -> Result<Outcome> {
-    let outcome = execute(path)?;
+    let (outcome, account) = execute(path)?;
     let ended = path.with_file_name("ended");
-    std::fs::write(&ended, "").or_stop("write", &ended)?;
+    let account = serde_json::to_vec(&account.since(&Account::default())).unwrap_or_default();
+    std::fs::write(&ended, account).or_stop("write", &ended)?;
     Ok(outcome)
 }
 
-fn execute(path: &Path) -> Result<Outcome> {
+fn execute(path: &Path) -> Result<(Outcome, Account)> {
     let order = std::fs::read(path).and_then(|json| Ok(serde_json::from_slice(&json)?));
     let ShardSpec { chain, directory, files, share } = order.or_stop("read", path)?;
     // A node that lacks the folder can still read absolute paths, and fails others by name.
@@ -94,12 +96,14 @@ fn execute(path: &Path) -> Result<Outcome> {
     // Only now, since options of the process may be given on any stage.
     steps.truncate(remote);
     job.cluster_role = share;
-    Ok(job.execute(|job| {
+    let run = job.run.clone();
+    let outcome = job.execute(|job| {
         let paths =
             Paths::of(files.into_iter().map(Dealt::entry).collect(), steps[0].input.reader()?);
         let input = job.add_input(steps[0].name, InputStage::files(paths, &steps[0].input))?;
         let (last, output) = (steps[remote - 1].name, OutputStage::after(&steps[remote - 1]));
         let step = job.add_stages(steps, None, vec![input], false)?;
         if is_total { Ok(()) } else { job.add_output(last, output, job.plan.link(step)) }
-    }))
+    });
+    Ok((outcome, Account::of_run(&run)))
 }

@@ -15,7 +15,7 @@ use crate::base::{OrStop, Result};
 use crate::source::Paths;
 use crate::sys::files::resolve;
 use crate::sys::locked_dir::LockedDir;
-use crate::topology::Run;
+use crate::topology::{Account, Run};
 
 pub const DRIVER: &str = "driver.py";
 const BINARY: &str = "tuplekit";
@@ -74,6 +74,12 @@ impl JobFolder {
     /// The number of tasks in which a file failed.
     pub fn failed_tasks(&self) -> Result<usize> {
         Ok(self.files("failed")?.len())
+    }
+
+    /// What each task read, and what failed in it.
+    pub fn accounts(&self) -> Result<Vec<Account>> {
+        let read = |path: &Path| -> io::Result<_> { Ok(serde_json::from_slice(&fs::read(path)?)?) };
+        self.files("accounts")?.iter().map(|path| read(path).or_stop("read", path)).collect()
     }
 
     /// The folder of a total's sorted buckets.

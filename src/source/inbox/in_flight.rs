@@ -10,7 +10,8 @@ use super::journal::FileNotes;
 use super::readiness::FileStamp;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
 use crate::base::{OrStop, Result, Shown};
-use crate::topology::Context;
+use crate::sys::files::Readers;
+use crate::topology::{Account, Context};
 use crate::tuple::AckId;
 
 pub struct InFlightFiles {
@@ -80,8 +81,10 @@ impl InFlightFiles {
     /// Ends a file as failed, for a cause that no stage has reported.
     pub fn fail_unsent(&mut self, file: TakenFile, bytes: u64, cause: String) {
         let (stage, name) = (self.cx.stage_name(), Shown::path(&file.name));
-        self.cx.run.warn(format_args!("{stage}: {name}: {cause}"));
-        self.cx.run.add_failures(1);
+        let message = format!("{stage}: {name}: {cause}");
+        self.cx.run.warn(&message);
+        // The cause quotes nothing of the file.
+        Account::fail(&self.cx.run, message, Readers::Everyone);
         self.endings.push(DecidedFile { file, bytes, outcome: FileOutcome::Failed(cause) });
     }
 

@@ -3,6 +3,7 @@
 use super::figure::counted;
 use super::markup::{escaped, escaped_whole};
 use crate::topology::Account;
+use crate::tuple::ResultFacts;
 
 /// The start of the one line that differs between two pages of the same result.
 const TIME_LINE: &str = "<dt>Made</dt>";
@@ -12,10 +13,7 @@ const TIME_LINE: &str = "<dt>Made</dt>";
 pub struct PageContext {
     pub title: Option<String>,
     pub account: Account,
-    /// The field that a stage has ordered the rows by.
-    pub ordered_by: Option<String>,
-    /// Whether a row of input may be in several rows of the result, which then have no total.
-    pub overlaps: bool,
+    pub results: ResultFacts,
 }
 
 impl PageContext {

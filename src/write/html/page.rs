@@ -45,7 +45,7 @@ impl Page {
              <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n",
             include_str!("style.css")
         );
-        html += &about.facts(&if about.overlaps { Vec::new() } else { self.totals() });
+        html += &about.facts(&if about.results.overlaps { Vec::new() } else { self.totals() });
         html += &about.failures();
         let (shown, left_out) = self.sections.split_at(self.sections.len().min(MOST_SECTIONS));
         for section in shown {

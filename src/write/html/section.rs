@@ -115,7 +115,7 @@ impl Section {
     }
 
     fn table(&self, rows: &[Vec<PageCell>], has_header: bool, about: &PageContext) -> String {
-        let bars = self.column_with_bars(about.ordered_by.as_deref());
+        let bars = self.column_with_bars(about.results.ordered_by.as_deref());
         let size = |row: &[PageCell]| {
             let size = row[bars?].number.as_ref()?.to_string().parse::<f64>().ok();
             size.filter(|size| size.is_finite() && *size != 0.0)
@@ -143,7 +143,7 @@ impl Section {
             let bar = size(row).map_or(String::new(), |size| bar(size / highest));
             html += &line("td", &|column| columns[column].show(&row[column]), &bar);
         }
-        if self.count > 1 && !about.overlaps && self.sums.iter().any(Option::is_some) {
+        if self.count > 1 && !about.results.overlaps && self.sums.iter().any(Option::is_some) {
             let total = |column: usize| match (&self.sums[column], &columns[column]) {
                 (Some(sum), &Look::Figure { has_fractions }) => rounded(sum, has_fractions),
                 _ if column == 0 => format!("Total of {}", counted(self.count, "row")),

@@ -70,7 +70,7 @@ fn a_name_is_never_a_path_and_a_link_is_never_followed() {
     assert_eq!(dir.read("out/link.tar.csv"), "file,word,count\n");
     assert_eq!(
         dir.read("out/a.zip.csv"),
-        report_csv(&[("in/a.zip/../../up", "one"), ("in/a.zip/tmp/absolute", "two")])
+        report_csv(&[("in/a.zip/up", "one"), ("in/a.zip/tmp/absolute", "two")])
     );
 }
 

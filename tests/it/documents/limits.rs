@@ -44,8 +44,9 @@ fn archives_nest_two_deep() {
 #[test]
 fn an_archive_has_at_most_a_hundred_thousand_members() {
     let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
-    let member = &tar(&[("empty", "")])[..512];
-    encoder.write_all(&member.repeat(100_001)).unwrap();
+    for number in 0..=100_000 {
+        encoder.write_all(&tar(&[(&number.to_string(), "")])[..512]).unwrap();
+    }
     is_refused(encoder.finish().unwrap(), "more than 100000 members");
 }
 
