@@ -7,7 +7,9 @@ use super::heading::Heading;
 use super::tables::{GroupSpec, Quantity};
 use super::time::Windows;
 use crate::base::{Error, Result};
-use crate::tuple::{COUNT, FILE, Field, Fields, ResultFacts, ResultMode, Shape, TOTAL, Units, WINDOW};
+use crate::tuple::{
+    COUNT, FILE, Field, Fields, ResultFacts, ResultMode, Shape, TOTAL, Units, WINDOW,
+};
 
 /// When results are emitted.
 #[derive(Clone, Debug)]

@@ -24,6 +24,8 @@ fn is_traditional(text: &str) -> bool {
         let mut leanings = vec![0; 1 << 16];
         let traditional = characters(BIG5, 0xA440..=0xC67E) + &characters(BIG5, 0xC940..=0xF9D5);
         let simplified = characters(GBK, 0xB0A1..=0xF7FE);
+        // GB 2312 has these two for names and quotations. In Traditional they are everyday words.
+        let traditional = traditional + "於後";
         for (script, leaning) in [(traditional, 1), (simplified, -1)] {
             script.encode_utf16().for_each(|unit| leanings[usize::from(unit)] += leaning);
         }

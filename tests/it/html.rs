@@ -173,6 +173,8 @@ fn measures_are_one_table_and_counts_have_bars_beside_later_columns() {
 #[test]
 fn it_says_what_went_in_and_what_failed_wherever_the_stages_run() {
     let dir = Sandbox::new();
+    dir.copy_in("tests/scripts/spark_stand_in.py", "stand-in/spark-submit");
+    dir.ok("chmod +x stand-in/*");
     let summarize = "summarize --total --by city --count --sum paid";
     for command in [
         format!("{summarize} in"),
@@ -180,11 +182,17 @@ fn it_says_what_went_in_and_what_failed_wherever_the_stages_run() {
         format!("watch in --once --settle 0s | tuplekit {summarize}"),
         format!("{summarize} in | tuplekit sort --by city"),
         format!("filter --where 'paid > 0' in | tuplekit {summarize}"),
+        format!("scheme in | tuplekit {summarize}"),
+        format!("submit -- {summarize} in"),
+        "submit -- summarize --by city --count --sum paid in".to_owned(),
     ] {
+        dir.ok("rm -rf finished failed");
         dir.write("in/a.csv", "city,paid\nBonn,1200.5\nUlm,0.25\n");
         dir.write("in/b.csv", "city,paid\nBonn,1\n");
         dir.write("in/c.csv", "city,paid\nBonn,7\nUlm,<i>\n");
-        let run = dir.run(&format!("tuplekit {command} --to html --title '<March>'"));
+        let run = dir.run(&format!(
+            "PATH=$PWD/stand-in:$PATH; tuplekit {command} --to html --title '<March>'"
+        ));
         let page = Parsed::new(&run.expect_code(1).stdout);
         assert_eq!(page.texts("h1"), ["<March>"]);
         assert_eq!(page.texts("dd")[..3], ["2 files, 3 rows", "3", "1,201.75"], "{command}");
@@ -194,6 +202,17 @@ fn it_says_what_went_in_and_what_failed_wherever_the_stages_run() {
         let [failure] = page.texts("li")[..] else { panic!("{command}: {:?}", page.texts("li")) };
         assert!(failure.contains("c.csv: line 3") && failure.contains("`<i>`"), "{failure}");
     }
+}
+
+#[test]
+fn a_report_of_a_piped_total_has_the_account_of_the_first_process() {
+    let dir = Sandbox::new();
+    dir.write("in/a.txt", "x y\nx\n");
+    dir.write("in/b.txt", b"\xff");
+    dir.run("tuplekit count --total in | tuplekit sort --by word --to html --out r");
+    let page = Parsed::new(&dir.read("r/total.html"));
+    assert_eq!(page.texts("dd")[..2], ["1 file, 2 lines", "3"]);
+    assert!(matches!(page.texts("li")[..], [failure] if failure.contains("b.txt")));
 }
 
 #[test]

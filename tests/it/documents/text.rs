@@ -112,7 +112,8 @@ fn a_format_is_known_by_its_content_and_text_stays_text() {
 #[test]
 fn what_cannot_be_read_is_named() {
     fails_with(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", &["an image (PNG)", "--convert"]);
-    fails_with(b"PAR1\x15\0\x15", &["Parquet"]);
+    let advice = if cfg!(feature = "parquet") { "damaged" } else { "--convert" };
+    fails_with(b"PAR1\x15\0\x15", &["Parquet", advice]);
     fails_with(open_document("graphics", ""), &["opendocument.graphics", "--convert"]);
     fails_with(docx("<w:altChunk/>"), &["save it again"]);
     fails_with(docx("<w:p>"), &["damaged"]);

@@ -104,7 +104,7 @@ fn a_connection_with_the_wrong_token_is_not_a_reader() {
 }
 
 #[test]
-fn held_files_let_the_stream_end_and_are_kept_until_their_ack() {
+fn held_files_let_the_stream_end_and_are_kept_until_all_are_acked() {
     let source = Source::start();
     let (mut link, ids) = source.connect();
     ids.iter().for_each(|id| writeln!(link, "held {id}").unwrap());
@@ -113,8 +113,9 @@ fn held_files_let_the_stream_end_and_are_kept_until_their_ack() {
     writeln!(link, "ack {}", ids[1]).unwrap();
     drop(link);
     source.pipeline.finish().expect_code(3);
-    assert_eq!(source.dir.list("finished"), ["b"]);
-    assert_eq!(source.dir.list("source"), ["a", "c"]);
+    // The files of a total are finished together, so that a replay gives the same total.
+    assert!(source.dir.list("finished").is_empty());
+    assert_eq!(source.dir.list("source"), NAMES);
 }
 
 #[test]

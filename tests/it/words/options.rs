@@ -195,5 +195,6 @@ fn traditional_chinese_is_not_cut_by_a_dictionary_of_simplified() {
     let cut = words(&dir, "--language zh", text);
     assert!(cut.starts_with("我們|在|臺灣|學習|電腦|"), "{cut}");
     assert_eq!(cut, words(&dir, "", text));
+    assert_eq!(words(&dir, "--language zh", "用於字元"), "用於|字元");
     assert_eq!(words(&dir, "--language zh", "内核的线程调用，後"), "内核|的|线程|调用|後");
 }
