@@ -170,7 +170,8 @@ fn a_row_of_units() {
 #[test]
 fn decimal_commas() {
     let content = CLEAN.replace(',', ";").replace('.', ",");
-    expect_advice(&content, &["line 2", "19,90", "--decimal-comma"], "--decimal-comma");
+    expect_totals(&content, "");
+    expect_totals(&content, "--decimal-comma");
     expect_totals(content.replace("1249", "1.249"), "--decimal-comma");
 }
 
@@ -197,7 +198,8 @@ fn decimal_commas_leave_keys_as_typed() {
 fn thousands_separators() {
     for mark in [",", "'", " ", "\u{a0}", "\u{202f}"] {
         let content = CLEAN.replace("1249.50", &format!("\"1{mark}249.50\""));
-        expect_advice(content, &["line 3", "--thousands"], &format!("--thousands \"{mark}\""));
+        expect_totals(&content, "");
+        expect_totals(content, &format!("--thousands \"{mark}\""));
     }
 }
 

@@ -30,8 +30,12 @@ fn the_cron_lines_run_in_a_bare_environment() {
         let command = relocated(line.splitn(6, ' ').last().unwrap(), &dir);
         let cron =
             shlex::try_join(["env", "-i", "PATH=/usr/bin:/bin", "sh", "-c", &command]).unwrap();
-        assert_eq!(dir.ok(&format!("{cron} < /dev/null && {cron} < /dev/null")), "");
+        assert_eq!(dir.ok(&format!("{cron} < /dev/null")), "");
         assert_eq!(dir.read(result), expected);
+        // A run with no files keeps the result, though a total no longer passes for the latest.
+        assert_eq!(dir.ok(&format!("{cron} < /dev/null")), "");
+        assert_eq!(dir.tree(".").iter().filter(|name| dir.read(name) == expected).count(), 1);
+        assert!(!dir.exists("reports/total.csv"));
     }
 }
 

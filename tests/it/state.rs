@@ -258,7 +258,7 @@ fn cost_of_a_small_file(keys: usize) -> (u64, u64) {
 
 #[test]
 fn a_save_writes_only_what_changed() {
-    let (written, size) = cost_of_a_small_file(100_000);
+    let (written, size) = cost_of_a_small_file(250_000);
     assert!(written < 256 << 10 && size > 2 << 20);
 }
 

@@ -157,7 +157,7 @@ fn it_accepts_every_option_of_watch() {
         let outcome = dir.run(&format!("tuplekit status source {option}"));
         assert!(!outcome.stderr.contains("unexpected argument"), "{outcome}");
     }
-    dir.ok("tuplekit status source --once --log log.csv --out reports --stats -q --max-record 1M");
+    dir.ok("tuplekit status source --once --log log.csv --stats -q --max-record 1M");
     assert_eq!(dir.list("."), ["source"]);
 }
 

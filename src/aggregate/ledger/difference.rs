@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::encoding::{decode, decode_some};
+use super::encoding::{decode, each_payload, each_record};
 use crate::aggregate::tables::{GroupRecord, Summary, VisitRecord};
 use crate::base::Result;
 use crate::value::number::Decimal;
@@ -48,6 +48,24 @@ impl GroupSum {
 }
 
 impl GroupDifference {
+    /// Adds a record if anything is taken from it, and says whether it did.
+    #[inline]
+    fn add(&mut self, record: GroupRecord) -> bool {
+        let (left, times) = match record {
+            GroupRecord::Figures { rows, summaries } => {
+                self.added.add(rows, summaries);
+                return true;
+            }
+            GroupRecord::Number { field, number, times } => {
+                (self.numbers.get_mut(&(field, number.clone())), times)
+            }
+            GroupRecord::Distinct { field, value, times } => {
+                (self.distinct.get_mut(&field).and_then(|values| values.get_mut(value)), times)
+            }
+        };
+        left.map(|left| *left += i128::from(times)).is_some()
+    }
+
     fn may_have_lost_an_extreme(&self) -> bool {
         self.added.summaries.iter().zip(&self.taken.summaries).any(|(added, taken)| {
             let both = added.extremes.as_ref().zip(taken.extremes.as_ref());
@@ -87,25 +105,12 @@ impl Difference {
 
     /// Adds a chunk. Its records from which nothing is taken go straight on to `untouched`.
     pub fn add(&mut self, chunk: &[u8], untouched: &mut VisitRecord) -> Result<()> {
-        decode(chunk, &mut |key, record| {
-            let Some(group) = self.groups.get_mut(key) else { return untouched(key, record) };
-            let (left, times) = match record {
-                GroupRecord::Figures { rows, summaries } => {
-                    group.added.add(rows, summaries);
-                    return Ok(());
-                }
-                GroupRecord::Number { field, number, times } => {
-                    (group.numbers.get_mut(&(field, number.clone())), times)
-                }
-                GroupRecord::Distinct { field, value, times } => {
-                    (group.distinct.get_mut(&field).and_then(|values| values.get_mut(value)), times)
-                }
-            };
-            match left {
-                Some(left) => *left += i128::from(times),
-                None => untouched(key, record)?,
-            }
-            Ok(())
+        each_payload(chunk, |key, payload| {
+            let mut group = self.groups.get_mut(key);
+            each_record(payload, |record| {
+                let is_added = group.as_mut().is_some_and(|group| group.add(record));
+                if is_added { Ok(()) } else { untouched(key, record) }
+            })
         })
     }
 
@@ -126,19 +131,21 @@ impl Difference {
     /// Looks through a chunk that is still counted. A key leaves `doubts` once it turns out to have
     /// lost no extreme, so the search may end early.
     pub fn search(&mut self, chunk: &[u8], doubts: &mut HashSet<Vec<u8>>) -> Result<()> {
-        let mut settled = Vec::new();
-        decode_some(chunk, |key| doubts.contains(key), &mut |key, record| {
-            if let (Some(group), GroupRecord::Figures { rows, summaries }) =
-                (self.groups.get_mut(key), record)
-            {
-                let found = group.found.get_or_insert_default();
-                found.add(rows, summaries);
-                settled.extend(found.has_extremes_of(&group.added).then(|| key.to_vec()));
-            }
-            Ok(())
-        })?;
-        settled.iter().for_each(|key| drop(doubts.take(key)));
-        Ok(())
+        each_payload(chunk, |key, payload| {
+            let Some(group) = doubts.get(key).and_then(|key| self.groups.get_mut(key)) else {
+                return Ok(());
+            };
+            each_record(payload, |record| {
+                if let GroupRecord::Figures { rows, summaries } = record {
+                    let found = group.found.get_or_insert_default();
+                    found.add(rows, summaries);
+                    if found.has_extremes_of(&group.added) {
+                        doubts.remove(key);
+                    }
+                }
+                Ok(())
+            })
+        })
     }
 
     /// Gives what is left of the groups that something was taken from.

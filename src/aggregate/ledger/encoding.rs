@@ -1,7 +1,7 @@
 //! Figures as bytes. A file's part and a total are stored alike.
 //!
-//! A *chunk* is a series of keys, each with a [`GroupRecord`]. Chunks are small, and can be added up
-//! in any order.
+//! A *chunk* is a series of keys, each with a payload: a [`GroupRecord`], or a *run* of those that
+//! hold its numbers. Chunks are small, and can be added up in any order.
 
 use crate::aggregate::tables::{GroupRecord, Part, VisitRecord};
 use crate::base::{Error, Result};
@@ -9,6 +9,9 @@ use crate::spill::record;
 
 /// The size at which a chunk ends, and up to which small ones are compressed together.
 pub const CHUNK: usize = 256 << 10;
+
+/// The first byte of a run. No record begins with it.
+const RUN: u8 = b'*';
 
 /// Some of one pane's figures.
 #[derive(Clone)]
@@ -45,10 +48,8 @@ impl FilePart {
         // What has spilled can be read only once, so it is built again from the chunks.
         let (first, empty) = (self.chunks.len(), Part::new(part.spec().clone()));
         self.add(pane, std::mem::replace(part, empty))?;
-        self.chunks[first..].iter().try_for_each(|chunk| {
-            decode(&chunk.bytes, &mut |key, record| part.import(key, record))?;
-            part.relieve(1)
-        })
+        let mut added = self.chunks[first..].iter();
+        added.try_for_each(|chunk| part.import_all(|import| decode(&chunk.bytes, import)))
     }
 
     pub fn append(&mut self, other: Self) {
@@ -68,44 +69,89 @@ impl FilePart {
 
 /// Gives a part to `take` chunk by chunk. It tells its rows, and whether a key has none.
 pub fn encode(part: Part, mut take: impl FnMut(Vec<u8>) -> Result<()>) -> Result<(u64, bool)> {
-    let (mut chunk, mut payload, mut all_rows, mut has_zero) =
-        (Vec::new(), Vec::new(), 0u64, false);
+    let (mut writer, mut all_rows, mut has_zero) = (ChunkWriter::default(), 0u64, false);
     part.export(&mut |key, figures| {
         if let GroupRecord::Figures { rows, .. } = figures {
             all_rows = all_rows.saturating_add(rows);
             has_zero |= rows == 0;
         }
-        payload.clear();
-        figures.encode(&mut payload);
-        record::put(&mut chunk, key);
-        record::put(&mut chunk, &payload);
-        if chunk.len() >= CHUNK { take(std::mem::take(&mut chunk)) } else { Ok(()) }
+        writer.push(key, figures);
+        if writer.len() >= CHUNK { take(writer.finish()) } else { Ok(()) }
     })?;
-    if !chunk.is_empty() {
-        take(chunk)?;
+    if writer.len() > 0 {
+        take(writer.finish())?;
     }
     Ok((all_rows, has_zero))
 }
 
-/// Visits the records of the keys that are `wanted`. The others are not decoded.
-pub fn decode_some(
+#[derive(Default)]
+struct ChunkWriter {
+    chunk: Vec<u8>,
+    /// The run that has yet to end, and its key.
+    run: Vec<u8>,
+    run_key: Vec<u8>,
+    payload: Vec<u8>,
+}
+
+impl ChunkWriter {
+    fn len(&self) -> usize {
+        self.chunk.len() + self.run.len()
+    }
+
+    fn push(&mut self, key: &[u8], figures: GroupRecord) {
+        self.payload.clear();
+        figures.encode(&mut self.payload);
+        if !matches!(figures, GroupRecord::Number { .. }) {
+            record::put(&mut self.chunk, key);
+            return record::put(&mut self.chunk, &self.payload);
+        }
+        if self.run.is_empty() || self.run_key != key {
+            self.end_run();
+            key.clone_into(&mut self.run_key);
+            self.run.push(RUN);
+        }
+        record::put(&mut self.run, &self.payload);
+    }
+
+    fn end_run(&mut self) {
+        if !self.run.is_empty() {
+            record::put(&mut self.chunk, &self.run_key);
+            record::put(&mut self.chunk, &self.run);
+            self.run.clear();
+        }
+    }
+
+    fn finish(&mut self) -> Vec<u8> {
+        self.end_run();
+        std::mem::take(&mut self.chunk)
+    }
+}
+
+/// Visits each key with its payload, which [`each_record`] can read.
+pub fn each_payload(
     mut chunk: &[u8],
-    mut wanted: impl FnMut(&[u8]) -> bool,
-    visit: &mut VisitRecord,
+    mut visit: impl FnMut(&[u8], &[u8]) -> Result<()>,
 ) -> Result<()> {
     while !chunk.is_empty() {
         let (key, payload) = record::take(&mut chunk)
             .zip(record::take(&mut chunk))
             .ok_or_else(|| Error::stopped("saved figures are cut short"))?;
-        if wanted(key) {
-            GroupRecord::decode(payload, |figures| visit(key, figures))??;
-        }
+        visit(key, payload)?;
     }
     Ok(())
 }
 
+/// Visits the records in a payload.
+pub fn each_record(payload: &[u8], mut visit: impl FnMut(GroupRecord) -> Result<()>) -> Result<()> {
+    match payload.strip_prefix(&[RUN]) {
+        Some(run) => record::strings(run).try_for_each(|one| GroupRecord::decode(one, &mut visit)?),
+        None => GroupRecord::decode(payload, visit)?,
+    }
+}
+
+/// Visits every record of a chunk.
 pub fn decode(chunk: &[u8], visit: &mut VisitRecord) -> Result<()> {
-    decode_some(chunk, |_| true, visit)
+    each_payload(chunk, |key, payload| each_record(payload, |record| visit(key, record)))
 }
 
 pub fn compress(bytes: &[u8]) -> Result<Vec<u8>> {

@@ -209,8 +209,7 @@ impl Store {
                 difference.take(chunk)
             })?;
             self.each_segment((section, pane), segments.count, ADDED, |chunk| {
-                difference.add(chunk, &mut |key, record| part.import(key, record))?;
-                part.relieve(1)
+                part.import_all(|import| difference.add(chunk, import))
             })?;
             let mut doubts = difference.doubts(segments.has_zero == 1);
             if !doubts.is_empty() {

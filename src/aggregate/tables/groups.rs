@@ -178,9 +178,11 @@ impl GroupTable {
         }
     }
 
-    pub fn add_value(&mut self, key: &[u8], field: usize, number: &Decimal, times: u64) {
+    /// Adds numbers to one group, each so many times.
+    pub fn add_values(&mut self, key: &[u8], field: usize, numbers: &[(Decimal, u64)]) {
         let group = self.group_of(key);
-        self.figures.columns[field].values.add(group, number, times);
+        let values = &mut self.figures.columns[field].values;
+        numbers.iter().for_each(|(number, times)| values.add(group, number, *times));
     }
 
     /// Visits every group, in no order.

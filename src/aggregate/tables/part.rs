@@ -132,7 +132,7 @@ impl Part {
             }
 
             GroupRecord::Number { field, number, times } => {
-                self.groups.change(|table| table.add_value(key, field, number, times))
+                self.groups.change(|table| table.add_values(key, field, &[(number.clone(), times)]))
             }
             GroupRecord::Distinct { field, value, times } => {
                 let mut joined = Vec::new();
@@ -142,6 +142,40 @@ impl Part {
                 })
             }
         }
+    }
+
+    /// Imports the records that `give` gives, in bulk, and keeps to the budget. They are held
+    /// meanwhile, so they must not be very many.
+    pub fn import_all(&mut self, give: impl FnOnce(&mut VisitRecord) -> Result<()>) -> Result<()> {
+        let (mut joined, mut values) = (Vec::new(), Vec::new());
+        // Numbers come in runs, each of one key and field.
+        let (mut runs, mut numbers) = (Vec::<(Vec<u8>, usize, usize)>::new(), Vec::new());
+        give(&mut |key, record| {
+            match record {
+                GroupRecord::Figures { .. } => self.import(key, record)?,
+                GroupRecord::Number { field, number, times } => {
+                    if runs.last().is_none_or(|run| run.0 != key || run.1 != field) {
+                        runs.push((key.to_vec(), field, numbers.len()));
+                    }
+                    numbers.push((number.clone(), times));
+                }
+                GroupRecord::Distinct { field, value, times } => {
+                    values.push((join(field, key, value, &mut joined), times));
+                }
+            }
+            Ok(())
+        })?;
+        for (key, field, start) in runs.into_iter().rev() {
+            self.groups.change(|table| table.add_values(&key, field, &numbers[start..]))?;
+            numbers.truncate(start);
+        }
+        if let Some(distinct) = &mut self.distinct {
+            let entry = |(span, value)| Entry { key: Key::new(&joined, span), value };
+            let (entries, none) =
+                (Vec::from_iter(values.into_iter().map(entry)), &mut GroupFigures::default());
+            distinct.change(|table| table.absorb(&entries, &[&joined], none))?;
+        }
+        self.relieve(1)
     }
 
     pub fn merge(&mut self, other: Self) -> Result<()> {

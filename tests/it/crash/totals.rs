@@ -7,14 +7,20 @@ use super::{STARVED, deadline, kill_one, kills, seeded};
 use crate::common::{Sandbox, counts_csv, random_text};
 
 const WATCH: &str = "tuplekit watch source --settle 0s";
+const FILTER: &str = "filter --where 'line != x'";
 
 /// Drops the files that `text` makes, under kills, and gives the output of a last, undisturbed run.
 fn trial(dir: &Sandbox, stage: &str, mut text: impl FnMut(&mut fastrand::Rng) -> String) -> String {
     // Two random files may have the same bytes.
     let stage = format!("{stage} --same-bytes add");
-    let (chained, piped) = (format!("{WATCH} then {stage}"), format!("tuplekit {stage}"));
-    let shapes: [&[&str]; 3] =
-        [&[&chained], &[WATCH, &piped], &[WATCH, "tuplekit filter --where 'line != x'", &piped]];
+    let stages = format!("{FILTER} then {stage}");
+    let [chained, filtered, piped, last] = [
+        format!("{WATCH} then {stages}"),
+        format!("tuplekit {FILTER}"),
+        format!("tuplekit {stages}"),
+        format!("tuplekit {stage}"),
+    ];
+    let shapes: [&[&str]; 3] = [&[&chained], &[WATCH, &piped], &[WATCH, &filtered, &last]];
     let (mut rng, mut dropped) = (seeded(), 0);
     let mut drop_file = |rng: &mut fastrand::Rng| {
         dropped += 1;
@@ -47,7 +53,7 @@ fn trial(dir: &Sandbox, stage: &str, mut text: impl FnMut(&mut fastrand::Rng) ->
         let messages = kill_one(pipeline, rng.usize(..shape.len()));
         assert!(!messages.contains("late row"), "{messages}");
     }
-    let output = dir.run(&format!("{WATCH} --once then {stage}")).expect_code(0).stdout;
+    let output = dir.run(&format!("{WATCH} --once then {stages}")).expect_code(0).stdout;
     assert_eq!((dir.list("finished").len(), dir.list("failed").len()), (dropped, 0));
     output
 }

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::{body, JOINTS, ONCE, SUM, expect_sum, listed, send, sum};
+use super::{JOINTS, ONCE, SUM, body, expect_sum, listed, send, sum};
 use crate::common::Sandbox;
 
 /// A sandbox whose state has counted 30, from `march.csv`.
@@ -37,8 +37,7 @@ fn a_repeat_counts_once_and_a_correction_replaces_however_the_stages_are_joined(
             expect_sum(dir.run(&job), 0, value);
         }
         assert_eq!(listed(&dir), ["march.csv replaced", "march.csv repeat", "march.csv counted"]);
-        let outcomes =
-            Vec::from_iter(body(&dir.read("log")).into_iter().map(|row| row[2].clone()));
+        let outcomes = Vec::from_iter(body(&dir.read("log")).into_iter().map(|row| row[2].clone()));
         assert_eq!(outcomes, ["finished", "repeat", "replaced"], "{job}");
         assert_eq!(dir.list("finished").len(), 3);
     }
@@ -88,7 +87,11 @@ fn the_name_is_the_senders_after_a_retry_a_move_by_hand_and_housekeeping() {
         sum(&dir, "").expect_code(1);
         dir.run(comeback).expect_code(0);
         expect_sum(sum(&dir, "--same-name replace"), 0, 31);
-        assert_eq!(listed(&dir), ["march.csv replaced", "march.csv counted"], "{comeback}");
+        let mut expected = vec!["march.csv replaced", "march.csv counted"];
+        if comeback.starts_with("cp") {
+            expected.insert(1, "march.csv refused");
+        }
+        assert_eq!(listed(&dir), expected, "{comeback}");
     }
 }
 

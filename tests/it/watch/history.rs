@@ -40,7 +40,7 @@ fn the_log_may_be_rotated_or_cut() {
         watcher.wait_until("the move", || dir.exists(format!("finished/{name}")));
         dir.ok(change);
     }
-    assert_eq!(dir.ok("cut -d, -f2 log.1 log.csv"), "file\na\nfile\nb\nc\n");
+    assert_eq!(dir.ok("cut -d, -f2 log.1 log.csv"), "file\na\nfile\nc\n", "half a row is removed");
 }
 
 #[test]
