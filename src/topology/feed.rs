@@ -34,6 +34,8 @@ impl Feed {
     pub(super) fn new(cx: Context, out: Out) -> Self {
         let (sender, events) = crossbeam_channel::unbounded();
         let working_since = Instant::now();
+        Account { files: cx.component().has_files.then_some(0), ..Account::default() }
+            .add_to(&cx.run);
         let feed =
             Self { cx, out, sender, events, in_flight: 0, held: HashSet::new(), working_since };
         feed.cx.run.on_stop(feed.waker());

@@ -216,6 +216,15 @@ fn a_report_of_a_piped_total_has_the_account_of_the_first_process() {
 }
 
 #[test]
+fn it_says_so_when_no_file_could_be_read() {
+    let dir = Sandbox::new();
+    dir.write("bad.txt", b"\xff");
+    let page = Parsed::new(&dir.run("tuplekit measure bad.txt --to html").expect_code(1).stdout);
+    assert_eq!(page.texts("dd")[0], "0 files");
+    assert_eq!(page.texts("strong"), ["1 file failed, and is not counted here"]);
+}
+
+#[test]
 fn figures_are_rounded_and_keys_are_not() {
     let dir = Sandbox::new();
     dir.write("a.csv", "year,x\n2026.125,1234567.005\n2027,0.00012345\n2028,-9.999\n2029,3\n");

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+use super::figure::grouped;
 use super::markup::{escaped, note};
 use crate::tuple::{Fields, Rows, WINDOW};
 use crate::write::figures::is_figure;
@@ -138,10 +139,12 @@ fn drawing(name: &str, axis: &TimeAxis, leaders: &[Series]) -> String {
         "<svg width=\"100%\" height=\"{}\" role=\"img\" aria-label=\"{name} over time\">\n",
         HEIGHT + 2.0 * MARGIN
     );
+    // The labels are drawn last, so that no line crosses them out.
+    let mut labels = String::new();
     for (value, label) in marks.ticks() {
         let y = MARGIN + marks.y(value);
         svg += &format!("<line x2=\"100%\" y1=\"{y:.0}\" y2=\"{y:.0}\" stroke=\"#d9dee3\"/>");
-        svg += &format!("<text y=\"{:.0}\">{label}</text>", y - 4.0);
+        labels += &format!("<text y=\"{:.0}\">{label}</text>", y - 4.0);
     }
     svg += &format!(
         "\n<svg y=\"{MARGIN}\" width=\"100%\" height=\"{HEIGHT}\" viewBox=\"0 0 {WIDTH} {HEIGHT}\" \
@@ -161,7 +164,7 @@ fn drawing(name: &str, axis: &TimeAxis, leaders: &[Series]) -> String {
         axis.ends.map(|(_, time)| time.get(.."2026-01-01T00:00:00".len()).unwrap_or(time));
     let y = HEIGHT + 2.0 * MARGIN - 3.0;
     svg + &format!(
-        "</svg>\n<text y=\"{y}\">{first}</text>\
+        "</svg>\n{labels}\n<text y=\"{y}\">{first}</text>\
          <text x=\"100%\" y=\"{y}\" text-anchor=\"end\">{last}</text>\n</svg>\n"
     )
 }
@@ -217,7 +220,12 @@ impl ValueAxis {
         let decimals = (-self.step.log10().floor()).clamp(0.0, 20.0) as usize;
         (self.lowest as i8..=self.highest as i8).map(move |steps| {
             let value = f64::from(steps) * self.step;
-            (value, format!("{value:.decimals$}"))
+            let label = match decimals {
+                0 if value < 0.0 => format!("-{}", grouped(&format!("{:.0}", -value))),
+                0 => grouped(&format!("{value:.0}")),
+                _ => format!("{value:.decimals$}"),
+            };
+            (value, label)
         })
     }
 }

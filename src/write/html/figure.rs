@@ -37,7 +37,8 @@ pub fn rounded(number: &Decimal, has_fractions: bool) -> String {
     }
 }
 
-fn grouped(digits: &str) -> String {
+/// The digits in groups of three.
+pub fn grouped(digits: &str) -> String {
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     Vec::from_iter(groups).join(",")
 }

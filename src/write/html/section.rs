@@ -213,6 +213,7 @@ pub fn describe(fields: &Fields) -> String {
         |fields: &[Field]| Vec::from_iter(fields.iter().map(|field| &*field.name)).join(", ");
     let figures = fields.iter().rev().take_while(|field| is_figure(field)).count();
     match fields.split_at(fields.len() - figures) {
+        (keys @ [_, ..], [_, _, _, _, ..]) => format!("Figures by {}", names(keys)),
         (keys @ [_, ..], figures @ [_, ..]) => format!("{} by {}", names(figures), names(keys)),
         _ => names(fields),
     }
