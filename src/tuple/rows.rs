@@ -175,8 +175,14 @@ impl Rows {
     /// The values as text, one on each line.
     pub fn to_lines(&self) -> Vec<u8> {
         let mut text = Vec::with_capacity(self.data.len() + self.cells.len());
-        for cell in &self.cells {
-            text.extend_from_slice(cell.of(&self.data));
+        // Lines that still lie as they were read are copied together.
+        let are_joined = |a: &Span, b: &Span| {
+            b.range().start == a.range().end + 1 && self.data[a.range().end] == b'\n'
+        };
+        for run in self.cells.chunk_by(are_joined) {
+            text.extend_from_slice(
+                &self.data[run[0].range().start..run[run.len() - 1].range().end],
+            );
             text.push(b'\n');
         }
         text

@@ -1,8 +1,10 @@
 //! A file's bytes by their offset after decompression.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read};
+
+use rustix::buffer::spare_capacity;
+use rustix::io::{pread, retry_on_intr};
 
 use super::listing::FoundFile;
 use crate::read::{ByteStream, Compression};
@@ -56,16 +58,14 @@ impl LogContent {
         if let Some(decoded) = &mut self.decoded {
             return Ok(decoded.read_at(start, length));
         }
-        let (mut bytes, mut filled) = (vec![0; length], 0);
-        while filled < length {
-            match self.file.read_at(&mut bytes[filled..], start + filled as u64) {
-                Ok(0) => break,
-                Ok(count) => filled += count,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
+        let mut bytes = Vec::with_capacity(length);
+        while bytes.len() < length {
+            let at = start + bytes.len() as u64;
+            if retry_on_intr(|| pread(&self.file, spare_capacity(&mut bytes), at))? == 0 {
+                break;
             }
         }
-        bytes.truncate(filled);
+        bytes.truncate(length);
         Ok(bytes)
     }
 }

@@ -18,9 +18,9 @@ use crate::topology::{Context, Event, Feed, Source};
 use crate::tuple::{AckId, Answer, Batch, Identity, Label, Unit, Units};
 
 /// The blocks in a range. A total merges each unit's keys, so a backlog goes in large ones.
-const RANGE_BLOCKS: usize = 16;
+const RANGE_BLOCKS: usize = 32;
 /// The blocks that are kept for a replay, beyond one for each range that is on its way.
-const MOST_BLOCKS: usize = 4 * RANGE_BLOCKS;
+const MOST_BLOCKS: usize = 2 * RANGE_BLOCKS;
 /// Up to this length a log's fingerprint is synced before its lines are sent, so that after a crash
 /// it is not taken for another with the same header.
 const WELL_KNOWN: u64 = 16 << 10;

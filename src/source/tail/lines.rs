@@ -7,6 +7,7 @@ use crate::base::Result;
 use crate::read::Decoding;
 use crate::source::records::RecordStart;
 use crate::sys::files::Readers;
+use crate::sys::vector;
 use crate::tuple::{FILE, Field, Fields, Kind, LINE, Rows, RowsBuilder, Span};
 
 /// What a line has beside its text.
@@ -120,10 +121,11 @@ impl LineFormat {
     ) -> (Rows, Vec<u64>) {
         let mut from =
             if start == 0 && lead == 0 && bytes.starts_with(BOM) { BOM.len() } else { lead };
-        let count = memchr::memchr_iter(b'\n', &bytes[from..]).count() + 1;
-        let (mut lines, mut places) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let (first, has_open_end) = (from, !bytes.ends_with(b"\n"));
-        let ends = memchr::memchr_iter(b'\n', &bytes[first..]).map(|end| first + end);
+        let ends = vector::line_ends(&bytes[first..]);
+        let count = ends.len() + 1;
+        let (mut lines, mut places) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let ends = ends.into_iter().map(|end| first + end as usize);
         for end in ends.chain(has_open_end.then_some(bytes.len())) {
             from += hole(&bytes[from..end]);
             if from < bytes.len() {

@@ -13,6 +13,7 @@ mod kernel;
 mod neon;
 #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
 mod plain;
+mod positions;
 mod prefetch;
 mod runs;
 #[cfg(target_arch = "x86_64")]
@@ -26,5 +27,6 @@ pub use digits::DigitReader;
 pub use dispatch::run_each;
 pub use dispatch::{run, with_best_instructions};
 pub use kernel::{Kernel, Vector, WIDTH, ones};
+pub use positions::line_ends;
 pub use prefetch::{prefetch, prefetch_all, prefetch_at};
 pub use runs::{Classifier, Edges, find_runs};
