@@ -11,9 +11,8 @@ use super::range::Range;
 use crate::base::{Error, Remedy, Result};
 use crate::source::retries::{Attempt, Retries};
 use crate::topology::{Context, Event, Feed, Source};
-use crate::tuple::{AckId, Answer, Batch, Identity, Label};
+use crate::tuple::{AckId, Answer, Batch, Identity, Label, Units};
 
-const MOST_IN_FLIGHT: usize = 32;
 /// The ranges that may wait between the two threads.
 const MOST_WAITING: usize = 4;
 /// How long the last commit is tried for, after a good run and after an error.
@@ -70,7 +69,7 @@ struct RangeSender<'a> {
 impl RangeSender<'_> {
     fn run(&mut self, ranges: &Receiver<Range>) -> Result<()> {
         while !self.feed.context().run.is_stopping() {
-            let has_room = self.feed.in_flight() < MOST_IN_FLIGHT;
+            let has_room = self.feed.in_flight() < Units::MOST_RANGES_IN_FLIGHT;
             match if has_room { ranges.try_recv() } else { Err(TryRecvError::Empty) } {
                 Ok(range) => {
                     self.send(Attempt::first(range))?;
