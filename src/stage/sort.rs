@@ -1,6 +1,6 @@
 //! `sort`: rows in the order of some of their fields.
 
-use super::shared::{Words, rejects};
+use super::shared::{Words, is_followed, rejects};
 use super::{Description, InputForm, Stage, Surroundings};
 use crate::aggregate::SortSpec;
 use crate::base::{Error, Result};
@@ -76,6 +76,12 @@ impl Stage for SortRows {
             return Err(Error::usage(
                 "--total would bring every row to one machine, so it cannot be a cluster's first \
                  total; sort each file, or sort after `count --total` or `summarize --total`",
+            ));
+        }
+        if self.total && is_followed(input) {
+            return Err(Error::usage(
+                "--total would keep the rows of files that are edited or removed; give `watch \
+                 --keep` --once, or sort each file",
             ));
         }
         self.spec().output(input)

@@ -7,6 +7,7 @@
 //! A first result and an amendment are one thing: a closed window that is unsent. No window is
 //! forgotten while it is unsent, and a state lists it as unwritten until its result is acked.
 
+use std::fs::DirEntry;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -113,7 +114,11 @@ impl Windowed {
         let ReportFolder { path, style } = self.reports.as_ref()?;
         let folder = path.metadata().ok()?;
         let ranking = self.spec.groups.ranking.or(self.spec.groups.leaders);
-        let facts = (folder.ino(), folder.created().ok(), style, ranking);
+        // Files that stay give what a recount would, and so bring back a report that was deleted.
+        let is_report = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let listed = (!self.input.source.consumes).then(|| path.read_dir().ok()).flatten();
+        let count = listed.map(|entries| entries.flatten().filter(is_report).count());
+        let facts = (folder.ino(), folder.created().ok(), style, ranking, count);
         Some(format!("{:08x}", crc32fast::hash(format!("{facts:?}").as_bytes())))
     }
 
@@ -406,7 +411,7 @@ impl Policy for Windowed {
         }
         if self.store.is_durable() {
             self.forget()?;
-            self.has_news = true;
+            (self.book.reported_to, self.has_news) = (self.destination(), true);
             self.save()?;
         }
         self.store.close();

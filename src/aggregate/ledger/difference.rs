@@ -38,7 +38,10 @@ struct GroupSum {
 impl GroupSum {
     fn add(&mut self, rows: u64, summaries: &[Summary]) {
         self.rows += u128::from(rows);
-        self.summaries.resize_with(summaries.len(), Summary::default);
+        if self.summaries.is_empty() {
+            self.summaries = summaries.to_vec();
+            return;
+        }
         self.summaries.iter_mut().zip(summaries).for_each(|(own, other)| own.merge(other));
     }
 

@@ -128,6 +128,24 @@ fn a_live_watcher_follows_its_folder_with_or_without_a_state() {
 }
 
 #[test]
+fn a_sort_cannot_follow_and_is_refused() {
+    let dir = Sandbox::new();
+    let job = "mkdir d; tuplekit watch d --keep then sort --total --by k";
+    dir.run(job).expect_code(2).expect_stderr(&["--once"]);
+}
+
+#[test]
+fn a_windows_report_that_was_deleted_is_written_again() {
+    let dir = Sandbox::new();
+    let job = "tuplekit summarize --count --window 1m --time t --state st d --out out";
+    let times = || dir.ok(&format!("{job}; stat -c %y out/*"));
+    dir.write("d/a.csv", "t\n1\n70\n");
+    wait_for("a run that writes nothing", || times() == times());
+    dir.ok(&format!("rm out/19700101T000000Z.csv; {job}"));
+    assert_eq!(dir.read("out/19700101T000000Z.csv"), "window,count\n1970-01-01T00:00:00Z,1\n");
+}
+
+#[test]
 #[ignore = "needs rclone"]
 fn the_recipe_mirrors_sftp_and_s3() {
     let page = include_str!("../../../docs/recipes.md");
