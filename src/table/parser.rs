@@ -106,6 +106,9 @@ impl Parser {
             && source.carried.is_none()
             && !layout.spec.pads
             && layout.spec.nulls.is_empty();
+        if layout.is_sheet {
+            values::mark_stored_numbers(&mut rows, fields);
+        }
         let mut parsed = self.check(rows, layout, fields, &origins, is_spaced);
         parsed.bad.splice(..0, bad);
         Parsed { failure: parsed.failure.take().or(failure), ..parsed }

@@ -24,9 +24,6 @@ pub fn tidy(rows: &mut RowsBuilder, fields: &Fields, layout: &Layout) -> Vec<(us
     let unguards =
         may_have_guards && matches!(layout.syntax, Syntax::Separated(Separator::Delimiter(_)));
     let rewrites = Vec::from_iter(own.iter().map(|field| spec.notation.rewrites(field)));
-    if layout.is_sheet {
-        mark_stored_numbers(rows, fields);
-    }
     let mut refused = Vec::new();
     if !(unguards || may_compose || rewrites.contains(&true)) && spec.nulls.is_empty() {
         return refused;
@@ -60,7 +57,7 @@ pub fn is_stored_number(cell: Span, data: &[u8]) -> bool {
 }
 
 /// A stored number has a decimal point whatever the texts in its column have, as JSON's numbers do.
-fn mark_stored_numbers(rows: &mut RowsBuilder, fields: &Fields) {
+pub fn mark_stored_numbers(rows: &mut RowsBuilder, fields: &Fields) {
     for (column, field) in fields.iter().enumerate() {
         let mark = field.notation.decimals;
         if mark.is_like_plain() {

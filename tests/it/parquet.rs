@@ -53,6 +53,8 @@ fn what_only_whole_rows_or_the_first_rows_show_is_as_in_the_twin() {
         "city,paid\nBonn,2\nUlm,3\n,5\n",
         "city,note,paid\nBonn,x,2\nTotal,y,2\n",
         "city,paid\nBonn,1.200\nUlm,\"19,90\"\n",
+        "city,paid\nBonn,1.200\nUlm,\"19,90\"\n,\n",
+        "city,paid\nBonn,1.200\nUlm,2.5\n",
     ] {
         let dir = with_table(twin);
         let command = "tuplekit summarize --count --sum paid";
@@ -60,6 +62,22 @@ fn what_only_whole_rows_or_the_first_rows_show_is_as_in_the_twin() {
             dir.ok(&format!("{command} < in/orders")),
             dir.ok(&format!("{command} < twin.csv"))
         );
+    }
+}
+
+#[test]
+fn a_stored_number_has_a_decimal_point_whatever_the_texts_beside_it_have() {
+    // A blank row has the file sent as text.
+    for blank in ["", r#"{"weight":null,"paid":null}"#] {
+        let dir = Sandbox::new();
+        let (first, last) =
+            (r#"{"weight":1.234,"paid":"1.200"}"#, r#"{"weight":2.001,"paid":"19,90"}"#);
+        dir.write("a.jsonl", [first, blank, last].join("\n"));
+        dir.ok(
+            "tuplekit scheme --from jsonl --fields weight:float,paid --to parquet < a.jsonl > a",
+        );
+        let sums = dir.ok("tuplekit summarize --sum weight,paid < a");
+        assert_eq!(sums, "weight_sum,paid_sum\n3.235,1219.9\n", "{blank:?}");
     }
 }
 

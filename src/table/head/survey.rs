@@ -16,8 +16,8 @@ use crate::table::spec::Syntax;
 use crate::table::values::is_stored_number;
 use crate::table::{json, records};
 use crate::topology::{Emit, StageBuilder, Task};
-use crate::tuple::{Batch, Content, Flow, PerUnit, Rows, Unit, Units};
-use crate::value::number::{DecimalMark, is_number};
+use crate::tuple::{Batch, Content, Flow, Kind, PerUnit, Rows, Unit, Units};
+use crate::value::number::DecimalMark;
 use crate::value::{Evidence, Notation};
 use crate::write::guard;
 
@@ -53,8 +53,8 @@ struct Survey {
     seen: usize,
     /// Whether the whole head is yet to be tried in the quick way.
     may_skim: bool,
-    /// Whether its cells came ready cut, so that any plain number has a decimal point.
-    is_cut: bool,
+    /// Where cells come ready cut: for each column, whether it has stored numbers, and no text.
+    are_stored: Vec<bool>,
 }
 
 impl Surveyor {
@@ -124,7 +124,7 @@ impl Survey {
             held: Vec::new(),
             seen: 0,
             may_skim: !is_live,
-            is_cut: false,
+            are_stored: Vec::new(),
         }
     }
 
@@ -239,13 +239,13 @@ impl Survey {
     }
 
     fn read_cells(&mut self, cells: &Rows) {
-        self.is_cut = true;
+        self.are_stored = cells.fields.iter().map(|field| field.kind != Kind::Text).collect();
         for row in cells.iter().take(HEAD.saturating_sub(self.rows)) {
-            let values = row.iter().map(|cell| cell.of(&cells.data));
-            self.columns
-                .iter_mut()
-                .zip(values)
-                .for_each(|(it, value)| it.see(value, is_number(value)));
+            for ((column, cell), &is_stored) in
+                self.columns.iter_mut().zip(row).zip(&self.are_stored)
+            {
+                column.see(cell.of(&cells.data), is_stored);
+            }
             self.rows += 1;
         }
     }
@@ -258,7 +258,7 @@ impl Survey {
             let notation = self.columns[column].notation(is_suspect);
             let decimals = match notation.decimals {
                 DecimalMark::Point => DecimalMark::Point,
-                _ if self.is_cut => DecimalMark::Unshown,
+                _ if self.are_stored.get(column) == Some(&true) => DecimalMark::Unshown,
                 DecimalMark::Unshown if !layout.is_sheet => unshown,
                 shown => shown,
             };

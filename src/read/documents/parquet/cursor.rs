@@ -81,13 +81,7 @@ impl ColumnCursor {
         }
         let column = chunk.column_descr_ptr();
         let (meaning, (sender, queue)) = (Meaning::of(&column)?, PageQueue::open());
-        let is_bare = match (meaning, column.physical_type()) {
-            (Meaning::AsStored, stored) => !matches!(
-                stored,
-                Physical::INT96 | Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY
-            ),
-            _ => matches!(meaning, Meaning::Unsigned | Meaning::Decimal { .. } | Meaning::Float16),
-        };
+        let is_bare = meaning.is_bare(column.physical_type());
         Ok(Self {
             run: CellRun::default(),
             levels: RunLevels::default(),

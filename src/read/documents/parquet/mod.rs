@@ -20,19 +20,23 @@ mod storage;
 mod values;
 mod whole_rows;
 
+use bstr::ByteSlice;
 use parquet::file::metadata::RowGroupMetaData;
+use parquet::schema::types::SchemaDescriptor;
 
 use super::failures::{damaged, locked};
 use super::format::FileFormat;
+use super::workbook::may_be_grouped;
 use crate::base::{Error, Fault, catch_panic};
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::sys::cores;
-use crate::tuple::{Field, Fields, Rows};
+use crate::tuple::{Field, Kind, Rows};
 use crate::write::{Format, Style};
 use row_group::RowGroupDecoder;
-use schema::TableColumn;
+use schema::{ColumnSource, TableColumn};
 use storage::StoredFile;
+use values::Meaning;
 
 /// The batches that a thread may have ready: enough for a whole row group of the usual size.
 const BATCHES_AHEAD: usize = 32;
@@ -56,7 +60,10 @@ impl FileFormat<ByteStream<'_>> for Parquet {
             return Ok(());
         }
         let (file, footer) = StoredFile::open(stream.into_file()?)?;
-        let mut columns = schema::columns(footer.file_metadata().schema_descr())?;
+        let leaves = footer.file_metadata().schema_descr();
+        let fields_of =
+            |columns: &[TableColumn]| columns.iter().map(|it| field(it, leaves)).collect();
+        let mut columns = schema::columns(leaves)?;
         folders::add_columns(&mut columns, [out.path(), out.name()]);
         let groups = footer.row_groups();
 
@@ -79,8 +86,42 @@ impl FileFormat<ByteStream<'_>> for Parquet {
     }
 }
 
-fn fields_of(columns: &[TableColumn]) -> Fields {
-    columns.iter().map(|column| Field::text(&column.name)).collect()
+/// Its kind tells a stored number, whose dot marks decimals, from text, which is in any notation.
+fn field(column: &TableColumn, leaves: &SchemaDescriptor) -> Field {
+    let is_bare = |leaf: usize| {
+        let leaf = leaves.columns().get(leaf)?;
+        Some(Meaning::of(leaf).ok()?.is_bare(leaf.physical_type()))
+    };
+    match column.source {
+        ColumnSource::Leaf(leaf) if is_bare(leaf) == Some(true) => {
+            Field::new(&column.name, Kind::Float)
+        }
+        _ => Field::text(&column.name),
+    }
+}
+
+/// Writes rows as a sheet's text, in which quotes tell a text like `1.200` from a stored number.
+fn write_as_sheet(rows: &Rows, out: &mut Vec<u8>) {
+    for row in rows.iter() {
+        for (cell, field) in row.iter().zip(rows.fields.iter()) {
+            let value = cell.of(&rows.data);
+            let needs_quotes = match value {
+                // A lone empty cell would look like a blank line.
+                [] => row.len() == 1,
+                _ if field.kind != Kind::Text => false,
+                [b' ', ..] | [.., b' '] => true,
+                _ => value.iter().any(|byte| b"\t\n\r\"".contains(byte)) || may_be_grouped(value),
+            };
+            if needs_quotes {
+                out.extend([b"\"", &value.replace("\"", "\"\"")[..], b"\""].concat());
+            } else {
+                out.extend_from_slice(value);
+            }
+            out.push(b'\t');
+        }
+        out.pop();
+        out.push(b'\n');
+    }
 }
 
 fn send(
@@ -100,7 +141,7 @@ fn send(
     }
     in_parallel(decoder, groups, |rows| {
         text.clear();
-        style.write_rows(b"", &rows, &mut text);
+        write_as_sheet(&rows, &mut text);
         writer.write(&text)
     })?;
     writer.finish()

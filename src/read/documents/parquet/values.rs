@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time, datetime};
 use num_bigint::BigInt;
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
 use parquet::data_type::Int96;
 use parquet::schema::types::ColumnDescriptor;
 
@@ -71,6 +71,17 @@ impl Meaning {
             (_, Older::INTERVAL) => Self::Interval,
             _ => Self::AsStored,
         })
+    }
+
+    /// Whether values that are `stored` so are numbers or truth values, and not text.
+    pub fn is_bare(self, stored: Physical) -> bool {
+        match self {
+            Self::AsStored => !matches!(
+                stored,
+                Physical::INT96 | Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY
+            ),
+            _ => matches!(self, Self::Unsigned | Self::Decimal { .. } | Self::Float16),
+        }
     }
 
     #[inline(always)]

@@ -91,13 +91,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
         let tabs = column + 1 - self.columns.max(1);
         self.row.resize(self.row.len() + tabs as usize, b'\t');
         self.columns = column + 1;
-        let has_three_decimals = matches!(value.as_bytes(), [.., b'.', _, _, _]);
-        let may_be_grouped = || {
-            WrittenNumber::split(value.as_bytes(), None).and_then(|it| it.shows())
-                == Some(DecimalMark::Assumed)
-        };
-        if value.contains(['\t', '\n', '\r', '"'])
-            || (is_text && has_three_decimals && may_be_grouped())
+        if value.contains(['\t', '\n', '\r', '"']) || (is_text && may_be_grouped(value.as_bytes()))
         {
             self.row.extend(format!("\"{}\"", value.replace('"', "\"\"")).bytes());
         } else {
@@ -249,6 +243,12 @@ impl MergedCells {
         }
         Ok(())
     }
+}
+
+/// Whether a text is like `1.200`, whose dot may group digits.
+pub fn may_be_grouped(text: &[u8]) -> bool {
+    matches!(text, [.., b'.', _, _, _])
+        && WrittenNumber::split(text, None).and_then(|it| it.shows()) == Some(DecimalMark::Assumed)
 }
 
 /// Whether a cell is a number in any notation.
