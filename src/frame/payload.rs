@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::wire::{Frame, damaged};
 use crate::base::Result;
+use crate::sys::vector::with_best_instructions;
 use crate::tuple::{Batch, Fields, Hop, Rows, Span, Unit};
 use crate::write::Encode;
 
@@ -44,8 +45,10 @@ fn frame_part(
     let cells = &rows.cells[part.start * rows.width()..part.end * rows.width()];
     let places = rows.places.get(part.clone()).unwrap_or_default();
     let length = |cell: &Span| cell.len() as u32 | if cell.is_json() { JSON } else { 0 };
-    let values: usize = cells.iter().map(|cell| cell.len()).sum();
-    let widest = cells.iter().fold(0, |bits, cell| bits | length(cell));
+    let (values, widest) = with_best_instructions(
+        #[inline(always)]
+        || cells.iter().fold((0, 0), |(sum, bits), cell| (sum + cell.len(), bits | length(cell))),
+    );
     let length_size = if widest < 256 { 1 } else { 4 };
     let bytes = values + length_size * cells.len() + size_of_val(places);
     if bytes > USUAL_LIMIT && part.len() > 1 {
@@ -54,11 +57,14 @@ fn frame_part(
         return frame_part(unit, rows, middle..part.end, frames);
     }
 
-    let mut payload = vec![0; bytes + 16];
+    let mut payload = vec![0; bytes + Span::SPARE];
     pack(cells, &rows.data, &mut payload);
     payload.truncate(values);
     if length_size == 1 {
-        payload.extend(cells.iter().map(|cell| cell.len() as u8));
+        with_best_instructions(
+            #[inline(always)]
+            || payload.extend(cells.iter().map(|cell| cell.len() as u8)),
+        );
     } else {
         payload.extend(cells.iter().flat_map(|cell| length(cell).to_le_bytes()));
     }
@@ -77,37 +83,25 @@ fn frame_part(
     frames.push((line, payload));
 }
 
-/// Copies the values end to end into `room`, which has sixteen bytes to spare.
+/// Copies the values end to end.
 #[inline(never)]
 fn pack(cells: &[Span], data: &[u8], mut room: &mut [u8]) {
     for cell in cells {
-        let (start, length) = (cell.range().start, cell.len());
-        // A copy of fixed size is a single instruction, and the next value overwrites the excess.
-        let from = data.get(start..start + 16).and_then(<[u8]>::first_chunk::<16>);
-        match (from, room.first_chunk_mut()) {
-            (Some(from), Some(to)) if length <= 16 => *to = *from,
-            _ => copy_whole(cell.of(data), room),
-        }
-        room = &mut room[length..];
+        cell.copy(data, room);
+        room = &mut room[cell.len()..];
     }
 }
 
-/// Out of line, or the compiler would make one call to `memcpy` of both kinds of copy.
-#[inline(never)]
-fn copy_whole(value: &[u8], room: &mut [u8]) {
-    room[..value.len()].copy_from_slice(value);
-}
-
 /// The spans of values that lie end to end, if their lengths add up to `total`.
-fn unpack(lengths: impl Iterator<Item = u32> + Clone, total: usize) -> Option<Vec<Span>> {
-    let sum: u64 = lengths.clone().map(|length| u64::from(length & !JSON)).sum();
+#[inline(never)]
+fn unpack(lengths: impl ExactSizeIterator<Item = u32>, total: usize) -> Option<Vec<Span>> {
     let mut end = 0;
-    let spans = lengths.map(move |length| {
+    let spans = Vec::from_iter(lengths.map(|length| {
         let start = end;
         end += (length & !JSON) as usize;
         Span::new(start, end).json(length & JSON != 0)
-    });
-    (sum == total as u64).then(|| spans.collect())
+    }));
+    (end == total).then_some(spans)
 }
 
 pub fn read(

@@ -156,10 +156,6 @@ impl KeyTable {
         self.len
     }
 
-    pub fn long_keys(&self) -> usize {
-        self.long_keys
-    }
-
     pub fn bytes(&self) -> usize {
         size_of_val(&self.slots[..]) + self.buffers.iter().map(Vec::capacity).sum::<usize>()
     }
@@ -197,12 +193,12 @@ impl KeyTable {
         for items in items.chunks(BATCH) {
             self.reserve(items.len());
             let (seeds, shift, slots) = (self.seeds, self.shift(), &self.slots[..]);
+            // The slot may end in the next cache line, and where keys are often new, so may the search.
+            let reach = size_of::<Entry>() * if self.keys_repeat() { 1 } else { 2 } - 1;
             for (found, item) in batch.iter_mut().zip(items) {
                 let key = key_of(item);
                 *found = (key, (key.hash(seeds) >> shift) as usize);
-                vector::prefetch_at(slots, found.1);
-                // The slot may end in the next cache line, and so may the search.
-                vector::prefetch_at(slots, found.1 + 2);
+                vector::prefetch_from(slots, found.1, reach);
             }
             let batch = &batch[..items.len()];
             if self.slots.len() > 1 << 14 && self.long_keys > self.len / 8 {
@@ -295,6 +291,10 @@ impl KeyTable {
         (key.hash(self.seeds) >> self.shift()) as usize
     }
 
+    fn keys_repeat(&self) -> bool {
+        self.lookups > 4 * self.len
+    }
+
     /// The slots that it will need with `more` keys.
     ///
     /// A table whose keys repeat is kept sparse, so that a key is nearly always in its first slot.
@@ -302,7 +302,7 @@ impl KeyTable {
     #[inline]
     fn slots_for(&self, more: usize) -> usize {
         let sixteenths = match self.slots.len() {
-            _ if self.lookups <= 4 * self.len => 12,
+            _ if !self.keys_repeat() => 12,
             ..0x4000 if self.lookups > 1 << 16 => 1,
             ..0x20000 => 4,
             0x20000..0x100000 => 8,

@@ -126,6 +126,16 @@ unsafe impl GlobalAlloc for HugePages {
     }
 
     #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        match mapped_length(layout) {
+            // SAFETY: the caller gives a size that is not zero.
+            None => or_exit(unsafe { System.alloc_zeroed(layout) }),
+            // The kernel clears each page, on whichever thread first uses it.
+            Some(length) => map(length, ProtFlags::READ | ProtFlags::WRITE),
+        }
+    }
+
+    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the caller gives the layout that it allocated with.
         unsafe {
@@ -176,6 +186,7 @@ mod tests {
                 vector.extend_from_slice(&plain[vector.len()..length]);
                 vector.shrink_to_fit();
                 prop_assert!(vector == plain[..length]);
+                prop_assert!(std::hint::black_box(vec![0u8; length]).iter().all(|&byte| byte == 0));
                 let is_aligned = vector.as_ptr().addr() % super::HUGE_PAGE == 0;
                 prop_assert!(length < super::LARGE || is_aligned);
             }

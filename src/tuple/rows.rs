@@ -20,6 +20,7 @@ pub struct Span {
 
 impl Span {
     const JSON: u32 = 1 << 31;
+    pub const SPARE: usize = 16;
 
     #[inline(always)]
     pub fn new(start: usize, end: usize) -> Self {
@@ -63,6 +64,23 @@ impl Span {
     #[inline(always)]
     pub fn of(self, buffer: &[u8]) -> &[u8] {
         &buffer[self.range()]
+    }
+
+    /// Copies the value to the start of `room`, and may overwrite the [`Span::SPARE`] bytes after it.
+    #[inline(always)]
+    pub fn copy(self, buffer: &[u8], room: &mut [u8]) {
+        /// Out of line, or the compiler would make one call to `memcpy` of both kinds of copy.
+        #[inline(never)]
+        fn exactly(value: &[u8], room: &mut [u8]) {
+            room[..value.len()].copy_from_slice(value);
+        }
+        // A copy of fixed size is a single instruction.
+        let start = self.range().start;
+        let from = buffer.get(start..start + Self::SPARE).and_then(<[u8]>::first_chunk);
+        match (from, room.first_chunk_mut::<{ Self::SPARE }>()) {
+            (Some(from), Some(to)) if self.len() <= Self::SPARE => *to = *from,
+            _ => exactly(self.of(buffer), room),
+        }
     }
 }
 

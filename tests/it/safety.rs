@@ -36,7 +36,7 @@ fn a_total_is_as_private_as_any_file_in_it() {
         ("| tuplekit count --total | tuplekit sort --by word", "total"),
         ("then sort --total --by k", "total"),
         ("then count --every 1ms", "total"),
-        ("then count --state state", "total"),
+        ("then count --state state --same-bytes add", "total"),
         ("then measure", "measure"),
     ] {
         let dir = with_a_private_file();
@@ -85,8 +85,9 @@ fn the_next_run_removes_half_a_row() {
         dir.write("in/b", "v\n1\n");
         dir.run(&run).expect_code(0);
         assert_eq!(dir.read("rejects"), rejects);
-        let files =
-            Vec::from_iter(csv_rows(&dir.read("log")).into_iter().map(|row| row[1].clone()));
+        let files = Vec::from_iter(
+            csv_rows(&dir.read("log")).into_iter().skip(1).map(|row| row[1].clone()),
+        );
         assert_eq!(files, ["a", "b"]);
     }
 }

@@ -30,7 +30,9 @@ impl Policy for AtEnd {
     }
 
     fn add(&mut self, _: &Unit, input: Subtotal, receipts: Vec<Receipt>) -> Result<(), Fault> {
-        self.total.add(input, receipts)
+        self.total.add(input, receipts)?;
+        self.total.figures.parts.values().take(1).for_each(|(_, part)| part.take_loose_rows());
+        Ok(())
     }
 
     fn end(&mut self, results: &mut Results) -> Result<()> {

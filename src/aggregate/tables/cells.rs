@@ -38,12 +38,8 @@ impl Cells {
 
     #[inline(always)]
     pub fn prefetch(&self, group: usize) {
-        let first = group.wrapping_mul(self.blank.len());
-        crate::sys::vector::prefetch_at(&self.all, first);
-        crate::sys::vector::prefetch_at(
-            &self.all,
-            first.wrapping_add(self.blank.len()).wrapping_sub(1),
-        );
+        let reach = size_of_val(&self.blank[..]).wrapping_sub(1);
+        crate::sys::vector::prefetch_from(&self.all, group.wrapping_mul(self.blank.len()), reach);
     }
 
     /// Calls `change` with the `N` integers at `column` of each item's group.

@@ -27,19 +27,14 @@ pub fn keys_of<'a>(rows: &'a Rows, columns: &[usize]) -> (Cow<'a, [Span]>, Cow<'
 
 /// Joins the values as they are, and gives up if one turns out to need escaping.
 fn join_plain(rows: &Rows, columns: &[usize]) -> Option<(Vec<Span>, Vec<u8>)> {
-    const STEP: usize = 16;
     let length = |row: &[Span]| columns.iter().map(|&column| row[column].len() + 1).sum::<usize>();
-    let mut buffer = vec![0; rows.iter().map(length).sum::<usize>() + STEP];
+    let mut buffer = vec![0; rows.iter().map(length).sum::<usize>() + Span::SPARE];
     let (data, mut end) = (&rows.data[..], 0);
     let join = |row: &[Span]| {
         let start = end;
         for &column in columns {
             let cell = row[column];
-            // A copy of fixed length needs no call. What it copies too much is overwritten.
-            match data[cell.range().start..].first_chunk::<STEP>() {
-                Some(bytes) if cell.len() <= STEP => buffer[end..end + STEP].copy_from_slice(bytes),
-                _ => buffer[end..end + cell.len()].copy_from_slice(cell.of(data)),
-            }
+            cell.copy(data, &mut buffer[end..]);
             end += cell.len() + 1;
             buffer[end - 1] = 0;
         }

@@ -100,13 +100,23 @@ impl GroupTable {
             );
         }
         let groups = self.groups_at(keys, buffer);
+        self.add_to_groups(&groups, numbers);
+    }
+
+    /// The same, for keys that are all short, where the spec has fields.
+    pub fn add_short_rows(&mut self, keys: &[Key], numbers: &[Option<NumberColumn>]) {
+        let groups = self.groups_of(keys, &[[]], |key| *key);
+        self.add_to_groups(&groups, numbers);
+    }
+
+    fn add_to_groups(&mut self, groups: &[u32], numbers: &[Option<NumberColumn>]) {
         let GroupFigures { cells, columns } = &mut self.figures;
         cells.update(0, groups.iter().map(|&group| (group as usize, ())), |_, [rows], ()| {
             *rows += 1
         });
         for (columns, numbers) in columns.iter_mut().zip(numbers) {
             if let Some(numbers) = numbers {
-                columns.add(cells, &groups, numbers);
+                columns.add(cells, groups, numbers);
             }
         }
     }

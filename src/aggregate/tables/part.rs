@@ -1,8 +1,6 @@
 //! Figures by key for some of the input. Parts of one spec can be merged in any order.
 
-use std::sync::Arc;
-
-use rayon::prelude::*;
+use std::sync::{Arc, Mutex};
 
 use super::composite::{self, KeyKinds};
 use super::group::{Group, GroupRecord, VisitRecord};
@@ -11,13 +9,14 @@ use super::numbers::NumberColumn;
 use super::order::{ResultSorter, RowOutput, write_sorted};
 use super::quantity::Quantity;
 use super::ranking;
-use super::shard::Shard;
+use super::shard::{Shard, on_each};
 use super::sharded::ShardedTable;
 use super::spec::GroupSpec;
 use crate::keys::{Entry, Key};
 use crate::spill::{MergedRuns, Runs, record};
 
 use crate::base::{BadRow, Error, Fault, Result};
+use crate::sys::lock;
 use crate::tuple::{COUNT, Rows, Span};
 use crate::value::number::{DecimalMark, PlainReader};
 use crate::value::{Notation, Unreadable};
@@ -88,18 +87,20 @@ impl Part {
         }
 
         let (keys, buffer) = composite::keys_of(rows, key_columns);
-        self.groups.add_rows(&keys, &buffer, &cells)?;
+        self.groups.add_rows(&keys, &buffer, cells)?;
         if let Some(distinct) = &mut self.distinct {
             let (mut spans, mut joined) = (Vec::with_capacity(keys.len()), Vec::new());
             for (field, _) in self.spec.needs().enumerate().filter(|(_, needs)| needs.distinct) {
                 for (row, key) in rows.iter().zip(&*keys) {
-                    let value = row[inputs[field]].of(&rows.data);
-                    if !value.is_empty() {
-                        spans.push(join(field, key.of(&buffer), value, &mut joined));
+                    let value = row[inputs[field]];
+                    if value.len() > 0 {
+                        let key = (&buffer[key.range().start..], key.len());
+                        let value = (&rows.data[value.range().start..], value.len());
+                        spans.push(join(field, key, value, &mut joined));
                     }
                 }
             }
-            distinct.add_rows(&spans, &joined, &[])?;
+            distinct.add_rows(&spans, &joined, Vec::new())?;
         }
         Ok(Vec::new())
     }
@@ -136,7 +137,7 @@ impl Part {
             }
             GroupRecord::Distinct { field, value, times } => {
                 let mut joined = Vec::new();
-                join(field, key, value, &mut joined);
+                join(field, (key, key.len()), (value, value.len()), &mut joined);
                 self.distinct.iter_mut().try_for_each(|distinct| {
                     distinct.change(|table| table.add_figures(&joined, times, &[]))
                 })
@@ -160,7 +161,10 @@ impl Part {
                     numbers.push((number.clone(), times));
                 }
                 GroupRecord::Distinct { field, value, times } => {
-                    values.push((join(field, key, value, &mut joined), times));
+                    values.push((
+                        join(field, (key, key.len()), (value, value.len()), &mut joined),
+                        times,
+                    ));
                 }
             }
             Ok(())
@@ -191,6 +195,12 @@ impl Part {
         self.distinct.iter_mut().try_for_each(|distinct| distinct.relieve(allowance))?;
         self.groups.relieve(allowance)?;
         self.spec.check_memory()
+    }
+
+    /// Makes it the total, so that the rows of small files may wait for its table. After that it
+    /// can only be merged into, written or exported.
+    pub fn take_loose_rows(&self) {
+        self.groups.take_loose_rows();
     }
 
     pub fn spec(&self) -> &Arc<GroupSpec> {
@@ -242,24 +252,30 @@ impl Part {
     /// The groups, each with its counts of different values.
     fn into_shards(mut self, divided: bool) -> Result<Vec<Shard>> {
         if let Some(distinct) = self.distinct.take() {
-            let mut keys = vec![(Vec::new(), Vec::new()); self.spec.fields.len()];
-            let mut add = |field, (spans, buffer): &mut (Vec<Span>, Vec<u8>)| {
-                self.groups.change(|table| table.add_distinct(field, spans, buffer))?;
+            let (spec, whole) = (distinct.spec().clone(), Mutex::new(&mut self));
+            let add = |field, (spans, buffer): &mut (Vec<Span>, Vec<u8>)| {
+                let mut whole = lock(&whole);
+                whole.groups.change(|table| table.add_distinct(field, spans, buffer))?;
                 spans.clear();
                 buffer.clear();
-                self.relieve(1)
+                whole.relieve(1)
             };
-            distinct.drain(|joined| {
-                if let (key, GroupRecord::Distinct { field, .. }) = split(&joined)? {
-                    let (spans, buffer) = &mut keys[field];
-                    spans.push(Span::append(buffer, key));
-                    if spans.len() + buffer.len() > 1 << 15 {
-                        return add(field, &mut keys[field]);
+            let fields = lock(&whole).spec.fields.len();
+            let counted = on_each(distinct.into_shards(false)?, |shard| {
+                let mut keys = vec![(Vec::new(), Vec::new()); fields];
+                shard.drain(&spec, |joined| {
+                    if let (key, GroupRecord::Distinct { field, .. }) = split(&joined)? {
+                        let (spans, buffer) = &mut keys[field];
+                        spans.push(Span::append(buffer, key));
+                        if spans.len() + buffer.len() > 1 << 15 {
+                            return add(field, &mut keys[field]);
+                        }
                     }
-                }
-                Ok(())
-            })?;
-            keys.iter_mut().enumerate().try_for_each(|(field, keys)| add(field, keys))?;
+                    Ok(())
+                })?;
+                keys.iter_mut().enumerate().try_for_each(|(field, keys)| add(field, keys))
+            });
+            counted.into_iter().collect::<Result<()>>()?;
         }
         self.groups.into_shards(divided)
     }
@@ -290,14 +306,6 @@ fn sort(
     width: usize,
     kinds: Option<KeyKinds>,
 ) -> Result<MergedRuns, Fault> {
-    // One shard is a small result, which is not worth waking other threads for.
-    fn on_each<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
-        if items.len() > 1 {
-            items.into_par_iter().map(work).collect()
-        } else {
-            items.into_iter().map(work).collect()
-        }
-    }
     let kinds = kinds.unwrap_or_else(|| {
         let mut all = KeyKinds::default();
         on_each(shards.iter().collect(), Shard::key_kinds)
@@ -317,13 +325,22 @@ fn sort(
     Ok(all.merge()?)
 }
 
-/// Adds the key that stands for one of a field's different values in a group.
-#[inline]
-fn join(field: usize, key: &[u8], value: &[u8], buffer: &mut Vec<u8>) -> Span {
+/// Adds the key that stands for one of a field's different values in a group. The group's key and
+/// the value each come with all that follows them in their buffers, and their length.
+#[inline(always)]
+fn join(field: usize, key: (&[u8], usize), value: (&[u8], usize), buffer: &mut Vec<u8>) -> Span {
     let start = buffer.len();
     record::put_number(buffer, field as u64);
-    record::put(buffer, key);
-    buffer.extend_from_slice(value);
+    record::put_number(buffer, key.1 as u64);
+    for (bytes, length) in [key, value] {
+        let end = buffer.len() + length;
+        // A copy of fixed size needs no call.
+        match bytes.first_chunk::<{ Span::SPARE }>() {
+            Some(more) if length <= more.len() => buffer.extend(*more),
+            _ => buffer.extend_from_slice(&bytes[..length]),
+        }
+        buffer.truncate(end);
+    }
     Span::new(start, buffer.len())
 }
 

@@ -9,14 +9,17 @@ use std::iter::once;
 use rayon::prelude::*;
 
 use super::order::{RowOutput, overflow};
-use super::shard::Shard;
+use super::shard::{Shard, on_each};
 use super::spec::{Ranking, Sort};
 use crate::base::Fault;
-use crate::keys::{KeyTable, short_bytes, with_sortable_key};
-use crate::sys::vector::prefetch_all;
+use crate::keys::{Entry, short_bytes, with_sortable_key};
+use crate::spill::record::padded;
+use crate::sys::vector::{prefetch_all, prefetch_from};
 
 /// The memory that it needs beside the tables.
 pub const BYTES_A_KEY: usize = size_of::<LongCount>();
+
+const WORTH_THREADS: usize = 1 << 15;
 
 /// The count, inverted so that the highest is first, and the key.
 type ShortCount = (u64, [u64; 2]);
@@ -24,25 +27,17 @@ type ShortCount = (u64, [u64; 2]);
 type LongCount<'a> = (u64, u64, &'a [u8]);
 
 pub fn write(ranking: Ranking, shards: Vec<Shard>, out: &mut impl RowOutput) -> Result<(), Fault> {
-    let total = |of: fn(&KeyTable) -> usize| {
-        shards.iter().map(|shard| of(&shard.table.keys)).sum::<usize>()
-    };
-    let (keys, longs) = (total(KeyTable::len), total(KeyTable::long_keys));
-    let (entries, buffers): (Vec<_>, Vec<_>) =
-        shards.into_iter().map(|shard| shard.table.keys.into_entries()).unzip();
-    let (mut short, mut long): (Vec<ShortCount>, Vec<LongCount>) =
-        (Vec::with_capacity(keys - longs), Vec::with_capacity(longs));
-    for (entries, buffers) in entries.into_iter().zip(&buffers) {
-        for entry in entries.iter().filter(|entry| entry.value >= ranking.min_count) {
-            match entry.value {
-                u64::MAX => return Err(overflow()),
-                count if entry.key.is_long() => {
-                    long.push((!count, 0, entry.key.in_buffers(buffers)))
-                }
-                count => short.push((!count, entry.key.sortable())),
-            }
+    let (entries, buffers): (Vec<_>, Vec<_>) = on_each(shards, |shard| {
+        let (mut entries, buffers) = shard.table.keys.into_entries();
+        if ranking.min_count > 1 {
+            entries.retain(|entry| entry.value >= ranking.min_count);
         }
-    }
+        let longs = entries.iter().filter(|entry| entry.key.is_long()).count();
+        ((entries, longs), buffers)
+    })
+    .into_iter()
+    .unzip();
+    let (mut short, mut long) = list(entries, &buffers)?;
     abbreviate(&mut long);
 
     let short_by_count =
@@ -87,21 +82,59 @@ pub fn write(ranking: Ranking, shards: Vec<Shard>, out: &mut impl RowOutput) -> 
     Ok(())
 }
 
+/// Joins the shards' entries, each of which comes with the number of its long keys.
+fn list(
+    shards: Vec<(Vec<Entry>, usize)>,
+    buffers: &[Vec<Vec<u8>>],
+) -> Result<(Vec<ShortCount>, Vec<LongCount<'_>>), Fault> {
+    let longs = shards.iter().map(|(_, longs)| longs).sum();
+    let shorts = shards.iter().map(|(entries, longs)| entries.len() - longs).sum();
+    let (mut short, mut long) = (vec![(0, [0; 2]); shorts], vec![(0, 0, &[][..]); longs]);
+    let (mut short_room, mut long_room) = (&mut short[..], &mut long[..]);
+    let jobs = shards.into_iter().zip(buffers).filter_map(|((entries, longs), buffers)| {
+        let short = short_room.split_off_mut(..entries.len() - longs)?;
+        Some((entries, buffers, short, long_room.split_off_mut(..longs)?))
+    });
+    let fits = on_each(jobs.collect(), |(entries, buffers, short, long)| {
+        let (mut shorts, mut longs) = (0, 0);
+        for &Entry { key, value } in &entries {
+            if key.is_long() {
+                (long[longs], longs) = ((!value, 0, key.in_buffers(buffers)), longs + 1);
+            } else {
+                (short[shorts], shorts) = ((!value, key.sortable()), shorts + 1);
+            }
+        }
+        entries.iter().all(|entry| entry.value < u64::MAX)
+    });
+    if fits.contains(&false) { Err(overflow()) } else { Ok((short, long)) }
+}
+
 /// Fills in the eight bytes that settle most comparisons without a look at the keys themselves.
 fn abbreviate(long: &mut [LongCount]) {
-    let Some(&(.., first)) = long.first() else { return };
-    let common = long.iter().fold(first.len(), |common, (.., key)| {
-        if key.starts_with(&first[..common]) {
-            common
-        } else {
-            first.iter().zip(*key).take_while(|(a, b)| a == b).count()
+    /// Visits the keys, which lie anywhere in memory, and so are fetched a few ahead.
+    fn each(long: &mut [LongCount], mut visit: impl FnMut(&mut u64, &[u8])) {
+        for index in 0..long.len() {
+            if let Some((.., later)) = long.get(index + 16) {
+                prefetch_from(later, 0, later.len().min(64) - 1);
+            }
+            let (_, abbreviation, key) = &mut long[index];
+            visit(abbreviation, key);
         }
-    });
-    for (_, abbreviation, key) in long {
-        let mut bytes = [0; 8];
-        bytes.iter_mut().zip(&key[common..]).for_each(|(to, from)| *to = *from);
-        *abbreviation = u64::from_be_bytes(bytes);
     }
+    let Some(&(.., first)) = long.first() else { return };
+    let common = on_each(long.chunks_mut(WORTH_THREADS).collect(), |chunk| {
+        let mut common = first.len();
+        each(chunk, |_, key| {
+            if !key.starts_with(&first[..common]) {
+                common = first.iter().zip(key).take_while(|(a, b)| a == b).count();
+            }
+        });
+        common
+    });
+    let common = common.into_iter().min().unwrap_or(0);
+    on_each(long.chunks_mut(WORTH_THREADS).collect(), |chunk| {
+        each(chunk, |abbreviation, key| *abbreviation = u64::from_be_bytes(padded(&key[common..])));
+    });
 }
 
 fn keep_least<T>(items: &mut Vec<T>, count: usize, compare: impl Fn(&T, &T) -> Ordering) {
@@ -112,7 +145,6 @@ fn keep_least<T>(items: &mut Vec<T>, count: usize, compare: impl Fn(&T, &T) -> O
 }
 
 fn sort<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync + Copy + Send) {
-    const WORTH_THREADS: usize = 1 << 15;
     // The standard library's sort is the faster one, so rayon only runs it on the two halves.
     fn halves<T: Send>(
         items: &mut [T],

@@ -1,5 +1,7 @@
 //! The groups whose keys fall in one range of hashes: a table, and what it has spilled.
 
+use rayon::prelude::*;
+
 use super::composite::KeyKinds;
 use super::group::{Group, GroupRecord, Values};
 use super::groups::GroupTable;
@@ -149,6 +151,15 @@ impl Shard {
             visit(Group { key: &key, rows, summaries: &summaries, values: &mut numbers })?;
         }
         Ok(())
+    }
+}
+
+/// Works on each shard, or on each piece of a result. One alone is not worth waking other threads for.
+pub fn on_each<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    if items.len() > 1 {
+        items.into_par_iter().map(work).collect()
+    } else {
+        items.into_iter().map(work).collect()
     }
 }
 

@@ -3,7 +3,11 @@
 //! Each thread adds to a table of its own, of bounded size. When that fills, it is flushed into
 //! shards that the thread has in common with its siblings. So memory follows the keys however many
 //! threads there are, and little is left to merge at the end. Past the budget, shards go to disk.
+//!
+//! A file with few rows beside the groups of its total would fill a table only to have it merged.
+//! Its rows stay loose instead, until they reach the total's table.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
@@ -15,6 +19,7 @@ use super::shard::Shard;
 use super::spec::GroupSpec;
 use crate::base::Result;
 use crate::keys::{Entry, Key};
+use crate::spill::Reservation;
 use crate::sys::{cores, lock};
 use crate::tuple::Span;
 
@@ -22,6 +27,8 @@ use crate::tuple::Span;
 const MOST_OWN_KEYS: usize = if cfg!(test) { 40 } else { 750_000 };
 /// The bytes of all threads' own tables together, unless the budget allows less.
 const MOST_OWN_BYTES: usize = 96 << 20;
+
+const MOST_LOOSE_ROWS: usize = 1 << 16;
 
 fn shard_count() -> usize {
     (2 * cores()).next_power_of_two().max(16)
@@ -33,17 +40,29 @@ pub struct ShardedTable {
     /// Whether keys repeat so seldom that a large table of its own would only be a detour.
     seldom_repeats: bool,
     shards: Arc<OnceLock<Box<[Mutex<Shard>]>>>,
+    loose: Vec<LooseRows>,
+}
+
+/// Rows with short keys, which are in no group yet.
+struct LooseRows {
+    keys: Vec<Key>,
+    numbers: Vec<Option<NumberColumn>>,
+    _memory: Reservation,
 }
 
 impl ShardedTable {
     pub fn new(spec: Arc<GroupSpec>) -> Self {
         let own = Shard::new(&spec, GroupTable::new(&spec));
-        Self { spec, own, seldom_repeats: false, shards: Arc::default() }
+        Self { spec, own, seldom_repeats: false, shards: Arc::default(), loose: Vec::new() }
     }
 
     /// An empty table that is sure to be merged with this one, and so may use the same shards.
     pub fn sibling(&self) -> Self {
         Self { shards: self.shards.clone(), ..Self::new(self.spec.clone()) }
+    }
+
+    pub fn spec(&self) -> &Arc<GroupSpec> {
+        &self.spec
     }
 
     fn empty_shard(&self) -> Shard {
@@ -58,13 +77,37 @@ impl ShardedTable {
         &mut self,
         keys: &[Span],
         buffer: &[u8],
-        numbers: &[Option<NumberColumn>],
+        numbers: Vec<Option<NumberColumn>>,
     ) -> Result<()> {
         if self.seldom_repeats && self.spec.fields.is_empty() {
             let entries = keys.iter().map(|&span| Entry { key: Key::new(buffer, span), value: 1 });
             return self.distribute(entries, &[buffer], &mut GroupFigures::default());
         }
-        self.change(|table| table.add_rows(keys, buffer, numbers))
+        if self.may_stay_loose(keys.len()) && keys.iter().all(|key| key.len() < size_of::<Key>()) {
+            let mut memory = self.spec.reserve();
+            memory.set(keys.len() * size_of::<Key>() * (1 + numbers.len()));
+            let keys = keys.iter().map(|&span| Key::new(buffer, span)).collect();
+            self.loose.push(LooseRows { keys, numbers, _memory: memory });
+            return Ok(());
+        }
+        self.change(|table| table.add_rows(keys, buffer, &numbers))
+    }
+
+    fn may_stay_loose(&self, more: usize) -> bool {
+        let rows = self.loose.iter().map(|rows| rows.keys.len()).sum::<usize>() + more;
+        let most = MOST_LOOSE_ROWS.min(2 * self.spec.groups_in_total.load(Relaxed));
+        rows < most && self.own.table.keys.len() == 0 && !self.spec.fields.is_empty()
+    }
+
+    fn group_loose_rows(&mut self) -> Result<()> {
+        std::mem::take(&mut self.loose).into_iter().try_for_each(|rows| {
+            self.change(|table| table.add_short_rows(&rows.keys, &rows.numbers))
+        })
+    }
+
+    /// Says that this is the total. It must then be read only through [`Self::into_shards`].
+    pub fn take_loose_rows(&self) {
+        self.spec.groups_in_total.fetch_max(self.own.table.keys.len(), Relaxed);
     }
 
     /// Changes its own table, and flushes that if it has become too large.
@@ -149,7 +192,9 @@ impl ShardedTable {
                 lock(own).absorb(std::mem::replace(&mut lock(other), self.empty_shard()))
             })?;
         }
-        self.change(|table| table.absorb_all(other.own.table))
+        self.change(|table| table.absorb_all(other.own.table))?;
+        self.loose.extend(other.loose);
+        if self.may_stay_loose(0) { Ok(()) } else { self.group_loose_rows() }
     }
 
     /// Sees to it that no key is in two of its tables, and that groups can be visited.
@@ -164,6 +209,7 @@ impl ShardedTable {
     /// Its groups, as shards with no key in common. With `divided`, there are several if there is
     /// work enough for several threads.
     pub fn into_shards(mut self, divided: bool) -> Result<Vec<Shard>> {
+        self.group_loose_rows()?;
         if !self.shards().is_empty() || (divided && self.own.bytes() > 256 << 10) {
             self.flush()?;
         }

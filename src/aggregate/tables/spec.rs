@@ -1,5 +1,8 @@
 //! What is to be worked out for each key.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
 use jiff::tz::TimeZone;
 
 use super::quantity::{Dimension, Quantity};
@@ -119,6 +122,8 @@ pub struct GroupSpec {
     pub budget: &'static Budget,
     /// False for tables that are read again and again, and so must stay in memory.
     pub may_spill: bool,
+    /// About how many groups there are so far in the total that all parts end in, if there is one.
+    pub groups_in_total: Arc<AtomicUsize>,
 }
 
 impl GroupSpec {
@@ -150,6 +155,7 @@ impl GroupSpec {
             merges_counts: false,
             budget,
             may_spill: true,
+            groups_in_total: Arc::default(),
         }
     }
 

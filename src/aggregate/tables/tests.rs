@@ -42,6 +42,9 @@ fn result(
                 .is_empty()
         );
         part.relieve(1).unwrap();
+        if shuffled {
+            parts[0].take_loose_rows();
+        }
     }
     let [mut whole, stranger, sibling] = parts;
     whole.merge(sibling).unwrap();

@@ -38,7 +38,7 @@ impl Vector for Baseline {
 mod tests {
     use super::*;
     use crate::sys::vector::plain::PlainLanes;
-    use crate::sys::vector::{prefetch_at, with_best_instructions};
+    use crate::sys::vector::{prefetch_from, with_best_instructions};
     use proptest::prelude::*;
 
     proptest! {
@@ -49,12 +49,8 @@ mod tests {
             let (low, high, byte) = (a.min(b), a.max(b), bytes[0][at]);
             let fast = bytes.each_ref().map(Lanes::load);
             let slow = bytes.each_ref().map(PlainLanes::load);
-            prefetch_at(&bytes, at);
+            prefetch_from(&bytes, at, at);
             prop_assert_eq!(fast[0].bits(), slow[0].bits());
-            prop_assert_eq!(
-                Lanes::all_bits(fast.map(Lanes::non_ascii)),
-                PlainLanes::all_bits(slow.map(PlainLanes::non_ascii))
-            );
             let fast = fast.map(|lanes| lanes.between(low, high).or(lanes.is(byte)));
             let slow = slow.map(|lanes| lanes.between(low, high).or(lanes.is(byte)));
             let found = with_best_instructions(|| Lanes::all_bits(fast));

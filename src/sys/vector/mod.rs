@@ -28,5 +28,5 @@ pub use dispatch::run_each;
 pub use dispatch::{run, with_best_instructions};
 pub use kernel::{Kernel, Vector, WIDTH, ones};
 pub use positions::line_ends;
-pub use prefetch::{prefetch, prefetch_all, prefetch_at};
+pub use prefetch::{prefetch, prefetch_all, prefetch_from};
 pub use runs::{Classifier, Edges, find_runs};

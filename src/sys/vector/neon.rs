@@ -32,13 +32,8 @@ impl NeonLanes {
     }
 
     #[inline(always)]
-    pub fn non_ascii(self) -> Self {
-        self.between(0x80, 0xFF)
-    }
-
-    #[inline(always)]
     pub fn bits(self) -> u16 {
-        Self::all_bits([self.non_ascii(); 4]) as u16
+        Self::all_bits([self.between(0x80, 0xFF); 4]) as u16
     }
 
     /// NEON cannot gather top bits. So each answer keeps the bit for its place in its eight, and

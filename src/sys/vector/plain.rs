@@ -21,10 +21,6 @@ impl PlainLanes {
         Self(std::array::from_fn(|index| self.0[index] | other.0[index]))
     }
 
-    pub fn non_ascii(self) -> Self {
-        self.between(0x80, 0xFF)
-    }
-
     pub fn bits(self) -> u16 {
         (0..16).map(|index| u16::from(self.0[index] >> 7) << index).sum()
     }

@@ -3,13 +3,19 @@
 /// Asks the processor to start loading `value` into its cache.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
-    prefetch_at(std::slice::from_ref(value), 0);
+    prefetch_address(std::ptr::from_ref(value).cast());
 }
 
-/// The same, for an item that need not exist.
+/// The same, for an item that need not exist, and for the byte that lies `reach` further on.
 #[inline(always)]
-pub fn prefetch_at<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+pub fn prefetch_from<T>(items: &[T], index: usize, reach: usize) {
+    let address = items.as_ptr().wrapping_add(index).cast::<u8>();
+    prefetch_address(address);
+    prefetch_address(address.wrapping_add(reach));
+}
+
+#[inline(always)]
+fn prefetch_address(address: *const u8) {
     // SAFETY: SSE is part of x86-64. A prefetch cannot fault, and neither reads nor writes as a
     // program sees it.
     #[cfg(target_arch = "x86_64")]

@@ -34,12 +34,6 @@ impl Sse2Lanes {
         Self(unsafe { _mm_or_si128(self.0, other.0) })
     }
 
-    /// As an answer, only a byte's top bit counts here.
-    #[inline(always)]
-    pub fn non_ascii(self) -> Self {
-        self
-    }
-
     #[inline(always)]
     pub fn bits(self) -> u16 {
         // SAFETY: SSE2 is part of x86-64, and only registers are touched.

@@ -2,6 +2,7 @@
 //!
 //! Only `detect` makes a value of either type, so a method that takes one may use its instructions.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
@@ -36,7 +37,13 @@ impl Avx2 {
     fn mask(self, low: __m256i, high: __m256i) -> u64 {
         // SAFETY: `detect` found AVX2, and only registers are touched.
         let (low, high) = unsafe { (_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)) };
-        u64::from(low as u32) | u64::from(high as u32) << 32
+        let mut mask = u64::from(low as u32) | u64::from(high as u32) << 32;
+        // A compiler that knows where a mask came from may shift it by moving 64 bytes one by one.
+        // SAFETY: there is no instruction.
+        unsafe {
+            asm!("/* {} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags))
+        };
+        mask
     }
 }
 
@@ -78,6 +85,32 @@ impl Vector for Avx2 {
         unsafe {
             let bits = _mm_cvtsi64_si128(bits as i64);
             _mm_cvtsi128_si64(_mm_clmulepi64_si128::<0>(bits, _mm_set1_epi8(-1))) as u64
+        }
+    }
+
+    /// Looks up each byte of the mask, which takes no branch.
+    #[inline(always)]
+    fn write_positions(self, mask: u64, base: u32, out: &mut [u32; WIDTH]) {
+        static POSITIONS: [[u32; 8]; 256] = {
+            let (mut all, mut index) = ([[0; 8]; 256], 0);
+            while index < 256 * 8 {
+                let (byte, bit) = (index / 8, index % 8);
+                all[byte][(byte & ((1 << bit) - 1) as usize).count_ones() as usize] = bit as u32;
+                index += 1;
+            }
+            all
+        };
+        // SAFETY: `detect` found AVX2, and nothing here needs alignment. Each store covers eight
+        // positions, and follows at most seven others of up to eight, so it ends within `out`.
+        unsafe {
+            let (mut base, mut out) = (_mm256_set1_epi32(base as i32), out.as_mut_ptr());
+            for shift in (0..WIDTH).step_by(8) {
+                let byte = (mask >> shift) as u8;
+                let positions = _mm256_loadu_si256(POSITIONS[usize::from(byte)].as_ptr().cast());
+                _mm256_storeu_si256(out.cast(), _mm256_add_epi32(positions, base));
+                out = out.add(byte.count_ones() as usize);
+                base = _mm256_add_epi32(base, _mm256_set1_epi32(8));
+            }
         }
     }
 }

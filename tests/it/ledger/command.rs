@@ -1,6 +1,6 @@
 //! `tuplekit ledger`.
 
-use super::{body, ONCE, expect_sum, listed, send, sum};
+use super::{ONCE, body, expect_sum, listed, send, sum};
 use crate::common::Sandbox;
 
 const BY_KEY: &str = "summarize --by k --count --sum v --max v --median v --state st";

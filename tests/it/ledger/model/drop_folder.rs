@@ -197,8 +197,7 @@ impl History {
         };
         let mut expected = Vec::from_iter(self.0.iter().filter_map(entry));
         let (_, list) = trial.run("ledger st");
-        let listed =
-            body(&list).into_iter().map(|row| format!("{} {} {}", row[0], row[1], row[5]));
+        let listed = body(&list).into_iter().map(|row| format!("{} {} {}", row[0], row[1], row[5]));
         let mut listed = Vec::from_iter(listed);
         listed.sort();
         expected.sort();
