@@ -80,6 +80,13 @@ impl Expression {
         values
     }
 
+    /// The same values as [packed](crate::value::number::packed) cells, if it is plain arithmetic on
+    /// plain numbers.
+    pub fn packed_values(&self, rows: &mut Rows, columns: &[usize]) -> Option<Vec<Span>> {
+        Evaluator::new(rows, &self.fields, columns, &mut Findings::default())
+            .quick_packed(&self.root)
+    }
+
     /// Whether it is true, rather than false or NULL, in each of the rows `among`, which ascend.
     pub fn holds(
         &self,

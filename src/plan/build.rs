@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::step::{Link, Plan, PlanStep};
-use super::wanted::{table_columns, takes_only_words, wanted_fields};
+use super::wanted::{only_summarized, table_columns, takes_only_words, wanted_fields};
 use crate::base::Result;
 use crate::stage::Surroundings;
 use crate::topology::{Graph, Port, Run, StageBuilder};
@@ -16,7 +16,10 @@ impl Plan {
         run.only_words_are_taken.store(takes_only_words(&self), Ordering::SeqCst);
         let wanted = wanted_fields(&self);
         let columns = table_columns(&self, &wanted);
-        for (step, wanted) in self.steps.into_iter().zip(wanted.into_iter().zip(columns)) {
+        let summarized = only_summarized(&self);
+        let uses = wanted.into_iter().zip(columns).zip(summarized);
+        for (mut step, (wanted, summarized)) in self.steps.into_iter().zip(uses) {
+            step.around.only_summarized = summarized;
             let written = step.written.clone();
             let port = build_step(step, wanted, &ports, &mut graph, run);
             ports.push(port.map_err(|error| written.blame(error))?);

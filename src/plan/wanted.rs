@@ -36,6 +36,19 @@ pub fn table_columns(plan: &Plan, wanted: &[Wanted]) -> Vec<Option<Wanted>> {
     columns
 }
 
+/// For each step, the fields that go into the statistics of its one reader, and nowhere else.
+pub fn only_summarized(plan: &Plan) -> Vec<Vec<String>> {
+    let mut fields: Vec<Option<Vec<String>>> = vec![None; plan.steps.len()];
+    for step in &plan.steps {
+        for link in step.links() {
+            let is_alone = fields[link.from.0].is_none() && link.grouping.is_none();
+            let own = is_alone.then(|| step.description.only_summarized.clone());
+            fields[link.from.0] = Some(own.unwrap_or_default());
+        }
+    }
+    fields.into_iter().map(Option::unwrap_or_default).collect()
+}
+
 /// Whether no step needs the source of markup. One that writes frames asks its readers later.
 pub fn takes_only_words(plan: &Plan) -> bool {
     let reads_text =

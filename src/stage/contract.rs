@@ -81,6 +81,8 @@ pub struct Description {
     pub takes: InputForm,
     /// The fields that its options name. The planner checks that the input has them.
     pub fields: Vec<String>,
+    /// Those of them that only go into statistics of numbers, and are in its output in no other form.
+    pub only_summarized: Vec<String>,
     /// How an implied `scheme` reads text, and what becomes of messages that are not text.
     pub reading: TableOptions,
     /// How an implied `split` cuts text. Without it, `word` is a column like any other.
@@ -150,4 +152,6 @@ pub struct Surroundings {
     pub recipe: Option<Recipe>,
     /// The fields of its output that later stages use. It is `All` until the stage is built.
     pub wanted: Wanted,
+    /// Those of them that the one stage after it [only summarizes](Description::only_summarized).
+    pub only_summarized: Vec<String>,
 }

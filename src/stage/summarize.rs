@@ -10,7 +10,7 @@ use crate::base::{Error, Fault, Result};
 use crate::source::OwnOutput;
 use crate::table::TableOptions;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
-use crate::tuple::{Batch, FILE, NameList, Shape, Unit, Wanted, name_list};
+use crate::tuple::{Batch, FILE, Field, Fields, NameList, Shape, Unit, Wanted, name_list};
 use crate::value::number::Decimal;
 use crate::write::Aligner;
 
@@ -66,6 +66,7 @@ impl Stage for Summarize {
             // Text is a report or an export here.
             takes: InputForm::Table,
             fields: named.chain(self.totals.fields()).collect(),
+            only_summarized: self.only_summarized(),
             reading: self.reading.clone(),
             ..Description::default()
         }
@@ -116,6 +117,19 @@ impl Stage for Summarize {
 impl Summarize {
     fn merges_counts(&self) -> bool {
         self.figures.0.is_empty()
+    }
+
+    /// The fields of its statistics of numbers, but for those that it also reads as text.
+    fn only_summarized(&self) -> Vec<String> {
+        let counted = self.figures.0.iter().filter_map(|figure| match figure {
+            Figure::Of(Statistic::Distinct, field) => Some(field),
+            _ => None,
+        });
+        let texts = self.by.iter().flatten().flatten().chain(counted).cloned();
+        let texts = texts.chain(self.totals.fields()).chain([FILE.to_owned()]);
+        let texts = Fields::from_iter(texts.map(Field::text));
+        let numbers = self.figures.0.iter().filter_map(Figure::number);
+        numbers.filter(|name| !texts.has(name)).map(String::from).collect()
     }
 
     fn spec(&self) -> AggregateSpec {

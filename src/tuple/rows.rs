@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Fields;
 use crate::base::{BadRow, Cause};
-use crate::value::number::DecimalMark;
+use crate::value::number::{Decimal, DecimalMark, packed};
 use crate::value::{Notation, Unreadable};
 
 /// Where a value lies in its buffer. Buffers stay below 2 GiB, which leaves a bit for a flag.
@@ -225,7 +225,11 @@ impl Rows {
 
     /// The row as a bad one, its values joined by tabs.
     pub fn bad(&self, row: usize, cause: String) -> BadRow {
-        let values: Vec<_> = self.row(row).iter().map(|cell| cell.of(&self.data)).collect();
+        let values = self.row(row).iter().map(|cell| cell.of(&self.data));
+        let values = Vec::from_iter(values.map(|value| match packed::unpack(value) {
+            Some((digits, places)) => Decimal::new(digits.into(), places.into()).to_string().into(),
+            None => value.to_vec(),
+        }));
         BadRow { place: self.place(row), cause, text: values.join(&b'\t') }
     }
 }

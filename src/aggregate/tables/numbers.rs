@@ -6,7 +6,7 @@ use super::quantity::Dimension;
 use crate::sys::vector;
 use crate::tuple::{Rows, Span};
 pub use crate::value::number::MOST_PLACES;
-use crate::value::number::{Decimal, DecimalMark, PlainReader, read_grouped};
+use crate::value::number::{Decimal, DecimalMark, PlainReader, packed, read_grouped};
 use crate::value::time::{Precision, WrittenTime};
 use crate::value::{Notation, Unreadable};
 
@@ -30,6 +30,9 @@ pub struct NumberColumn {
 impl NumberColumn {
     /// With a `zone`, whose abbreviations they may have, times are read too, as epoch seconds.
     pub fn read(rows: &Rows, column: usize, zone: Option<&TimeZone>) -> Self {
+        if let Some(packed) = Self::of_packed(rows, column) {
+            return packed;
+        }
         let mark = rows.fields[column].notation.decimals;
         vector::with_best_instructions(
             #[inline(always)]
@@ -39,6 +42,25 @@ impl NumberColumn {
                 false => Self::read_with(PlainReader::wide(mark), rows, column, zone),
             },
         )
+    }
+
+    /// A column that the stage before has computed, and packed.
+    fn of_packed(rows: &Rows, column: usize) -> Option<Self> {
+        let cells = || rows.iter().map(|row| row[column].of(&rows.data));
+        packed::unpack(cells().find(|cell| !cell.is_empty())?)?;
+        let (mut digits, mut places) = (vec![0; rows.len()], vec![0; rows.len()]);
+        let (mut gaps, mut count) = (Vec::new(), 0);
+        for (row, cell) in cells().enumerate() {
+            if cell.is_empty() {
+                gaps.push(row);
+            } else {
+                (digits[count], places[count]) = packed::unpack(cell)?;
+                count += 1;
+            }
+        }
+        digits.truncate(count);
+        places.truncate(count);
+        Some(Self { digits, places, gaps, ..Self::default() })
     }
 
     /// What its cells hold, each with a row where that is known.

@@ -10,7 +10,7 @@ use crate::expression::node::ExprNode;
 use crate::expression::number::{Binary, Number, write_double};
 use crate::sys::vector;
 use crate::tuple::Span;
-use crate::value::number::{MOST_PLACES, PlainReader, write_plain};
+use crate::value::number::{MOST_PLACES, PlainReader, packed, write_plain};
 
 /// Digits and decimal places.
 type Short = (i64, u8);
@@ -20,26 +20,65 @@ const NULL: Short = (0, u8::MAX);
 impl Evaluator<'_> {
     /// The text of a sum, a difference, a product or a quotient in every row.
     pub fn quick_texts(&mut self, node: &ExprNode) -> Option<Vec<Span>> {
-        let ExprNode::Binary(operation, operands) = node else { return None };
-        if let Binary::Over = operation {
-            let (tops, bottoms) = (self.shorts(&operands[0])?, self.shorts(&operands[1])?);
-            let mut quotients = Vec::with_capacity(tops.len());
-            for (&top, &bottom) in tops.iter().zip(&bottoms) {
-                let is_null = top == NULL || bottom.0 == 0;
-                quotients.push(if is_null { f64::NAN } else { quotient(top, bottom)? });
+        match node {
+            ExprNode::Binary(Binary::Over, operands) => {
+                let quotients = self.quotients(operands)?;
+                self.write_each(&quotients, |quotient, out| {
+                    if !quotient.is_nan() {
+                        write_double(quotient, out);
+                    }
+                })
             }
-            return self.write_each(&quotients, |quotient, out| {
-                if !quotient.is_nan() {
-                    write_double(quotient, out);
+            ExprNode::Binary(..) => self.write_each(&self.shorts(node)?, |number, out| {
+                if number != NULL {
+                    write_plain(number.0, number.1, out);
                 }
-            });
+            }),
+            _ => None,
         }
-        let numbers = self.shorts(node)?;
-        self.write_each(&numbers, |number, out| {
-            if number != NULL {
-                write_plain(number.0, number.1, out);
+    }
+
+    /// The same values, as [`packed`] cells.
+    pub fn quick_packed(&mut self, node: &ExprNode) -> Option<Vec<Span>> {
+        let numbers = match node {
+            ExprNode::Binary(Binary::Over, operands) => {
+                let quotients = self.quotients(operands)?;
+                let mut numbers = vec![NULL; quotients.len()];
+                for (number, quotient) in numbers.iter_mut().zip(quotients) {
+                    if !quotient.is_nan() {
+                        *number = packed::shortest_digits(quotient)?;
+                    }
+                }
+                numbers
             }
-        })
+            ExprNode::Binary(..) => self.shorts(node)?,
+            _ => return None,
+        };
+        let cells =
+            Vec::from_iter(numbers.iter().map(|&(digits, places)| packed::pack(digits, places)));
+        let (start, length) = (self.data.len(), size_of_val(cells.first()?));
+        if start + length * cells.len() > Self::MOST_BYTES {
+            return None;
+        }
+        self.data.reserve_exact(length * cells.len());
+        self.data.extend_from_slice(cells.as_flattened());
+        let spans = numbers.iter().enumerate().map(|(row, &number)| {
+            let start = start + row * length;
+            Span::new(start, if number == NULL { start } else { start + length })
+        });
+        Some(spans.collect())
+    }
+
+    /// NaN stands for NULL.
+    fn quotients(&self, [tops, bottoms]: &[ExprNode; 2]) -> Option<Vec<f64>> {
+        let (tops, bottoms) = (self.shorts(tops)?, self.shorts(bottoms)?);
+        let mut quotients = vec![f64::NAN; tops.len()];
+        for ((result, &top), &bottom) in quotients.iter_mut().zip(&tops).zip(&bottoms) {
+            if top != NULL && bottom.0 != 0 {
+                *result = quotient(top, bottom)?;
+            }
+        }
+        Some(quotients)
     }
 
     /// How one operand stands to the other in each of `rows`, unless those are few of the batch's.

@@ -20,6 +20,8 @@ pub struct Changes {
     pub select: Vec<String>,
     /// Whether what is computed from amounts is in no currency of theirs.
     pub any_currency: bool,
+    /// The fields that only go into the next stage's statistics, and so need not be text.
+    pub only_summarized: Vec<String>,
 }
 
 /// The columns that [`Changes`] work on, in rows with certain fields.
@@ -30,12 +32,20 @@ pub struct MapColumns {
     widened: Fields,
     pub output: Fields,
     keys: Vec<usize>,
-    /// For each assignment, the columns that it reads and the one that it writes; and the notation
-    /// of what it writes.
-    sets: Vec<(Vec<usize>, usize, Notation)>,
+    sets: Vec<SetColumns>,
     /// The widened fields before any assignment.
     before: Fields,
     selected: Vec<usize>,
+}
+
+/// The columns that one assignment reads and writes.
+#[derive(Clone)]
+struct SetColumns {
+    read: Vec<usize>,
+    written: usize,
+    notation: Notation,
+    /// Whether nothing reads what it writes as text.
+    may_pack: bool,
 }
 
 impl Changes {
@@ -43,7 +53,8 @@ impl Changes {
         let find = |fields: &Fields, names: &[String]| -> Result<Vec<usize>, String> {
             names.iter().map(|name| fields.find(name)).collect()
         };
-        let (mut widened, mut keys, mut sets) = (input.clone(), Vec::new(), Vec::new());
+        let (mut widened, mut keys, mut sets) =
+            (input.clone(), Vec::new(), Vec::<SetColumns>::new());
         if let Some(lookup) = &self.lookup {
             keys = find(input, &lookup.on)?;
             lookup.check_beside(input)?;
@@ -61,7 +72,11 @@ impl Changes {
                 Some(replaced) => *replaced = field,
                 None => fields.push(field),
             }
-            sets.push((read, written, notation));
+            for earlier in &mut sets {
+                earlier.may_pack &= !read.contains(&earlier.written);
+            }
+            let may_pack = self.only_summarized.iter().any(|summarized| summarized == name);
+            sets.push(SetColumns { read, written, notation, may_pack });
             widened = fields.into();
         }
         let before = widened.with_notations(before.iter().map(|field| field.notation));
@@ -115,8 +130,12 @@ impl Task for Mapping {
             let missed = lookup.fill(&mut rows, &columns.keys, columns.input.len(), &mut added);
             unmatched.add(unit, &rows, &columns.keys, &missed);
         }
-        for (set, (read, written, notation)) in self.changes.sets.iter().zip(&columns.sets) {
-            let values = set.expression.values(&mut rows, read, &mut found);
+        for (set, SetColumns { read, written, notation, may_pack }) in
+            self.changes.sets.iter().zip(&columns.sets)
+        {
+            let packed = may_pack.then(|| set.expression.packed_values(&mut rows, read)).flatten();
+            let values =
+                packed.unwrap_or_else(|| set.expression.values(&mut rows, read, &mut found));
             for (row, value) in rows.cells.chunks_exact_mut(width).zip(values) {
                 row[*written] = value;
                 added += value.len();

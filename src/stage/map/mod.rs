@@ -63,6 +63,7 @@ impl Map {
             sets: self.set.clone(),
             select: self.select.clone(),
             any_currency: self.reading.any_currency,
+            only_summarized: Vec::new(),
         }
     }
 
@@ -124,13 +125,14 @@ impl Stage for Map {
         made.fold(passed_on, |wanted, name| wanted.before_adding(name))
     }
 
-    fn build(self: Box<Self>, builder: &mut StageBuilder, _: &Surroundings) -> Result<()> {
+    fn build(self: Box<Self>, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
         let unmatched = self
             .lookup
             .path()
             .map(|path| RowNote::new(format!("had no match in {}", Shown::path(path)), builder));
         let checks = RowChecks::new(&self.reading, self.reading.any_currency, builder);
-        builder.main(Work::parallel(Mapping::new(self.changes(), checks, unmatched)))
+        let changes = Changes { only_summarized: around.only_summarized.clone(), ..self.changes() };
+        builder.main(Work::parallel(Mapping::new(changes, checks, unmatched)))
     }
 
     fn outputs(&self) -> Vec<OwnOutput> {

@@ -6,6 +6,7 @@
 mod complaint;
 mod decimal;
 mod money;
+pub mod packed;
 mod plain;
 mod quotient;
 mod syntax;

@@ -145,3 +145,26 @@ fn numbers_may_have_a_decimal_comma() {
     let map = "tuplekit map --decimal-comma --lookup units.csv --on sku --set 'n = price * units' --select sku,n";
     assert_eq!(dir.ok(&format!("{map} < in.csv")), "sku,n\na,1800\n");
 }
+
+#[test]
+fn a_statistic_of_a_computed_field_is_the_same_chained_and_piped() {
+    let (dir, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let rows = (0..2000).map(|row| {
+        let a = if row % 97 == 0 {
+            String::new()
+        } else {
+            format!("{}.{}", rng.i32(-99..99), rng.u32(..99_999))
+        };
+        let (b, c) = (rng.u8(..16), if row == 700 { "bad" } else { "1" });
+        format!("{},{a},{b},{c}\n", rng.alphabetic())
+    });
+    dir.write("in", format!("k,a,b,c\n{}", String::from_iter(rows)));
+    let map = "TUPLEKIT_BLOCK_SIZE=999 tuplekit map --set 'p = a * b' --set 'q = a / b' --set 'r = b * 2' \
+               --set 's = b * 3' --set 't = s || k' < in";
+    let summarize =
+        "summarize --by r --sum p,q,r,s,c --median q --stddev q --min p --distinct t --rejects";
+    let chained = dir.run(&format!("{map} then {summarize} chained")).expect_code(0);
+    dir.run(&format!("{map} | tuplekit {summarize} piped")).expect_stdout(&chained.stdout);
+    assert_eq!(chained.stdout.lines().count(), 17);
+    assert_eq!(dir.read("chained"), dir.read("piped"));
+}
