@@ -12,6 +12,7 @@ use crate::read::Decoding;
 use crate::topology::{Run, StageBuilder};
 use crate::tuple::{FieldList, Wanted, field_list};
 
+/// What `--from` says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum InputFormat {
@@ -277,6 +278,7 @@ impl TableOptions {
         }
     }
 
+    /// The stage's policy for bad rows.
     pub fn bad_rows(&self, builder: &StageBuilder) -> Arc<BadRows> {
         let default = if self.rejects.is_some() { OnBadRow::Skip } else { OnBadRow::Fail };
         Arc::new(BadRows::new(builder, self.bad_rows.unwrap_or(default), self.rejects.clone()))

@@ -24,6 +24,7 @@ pub struct TableReader {
 }
 
 impl TableReader {
+    /// Checks that the options suit the `input`.
     pub fn new(reading: &TableOptions, input: &Shape) -> Result<Self> {
         // What lies beside `--field` is known only from the rows, and the opener puts it first.
         let given = match reading.field {

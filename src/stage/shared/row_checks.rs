@@ -55,12 +55,14 @@ impl RowChecks {
         Ok(gone)
     }
 
+    /// Reports on a unit that has ended.
     pub fn seal(&self, unit: &Unit) -> Result<(), Fault> {
         self.bad_rows.seal(unit)?;
         self.empty_terms.seal(unit);
         Ok(())
     }
 
+    /// Forgets a unit that has failed.
     pub fn abort(&self, unit: &Unit) {
         self.bad_rows.abort(unit);
     }

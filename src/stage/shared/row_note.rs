@@ -36,6 +36,7 @@ struct Misses {
 impl RowNote {
     const PAUSE: Duration = Duration::from_secs(60);
 
+    /// `what` is what the rows did, as in "had no match".
     pub fn new(what: String, builder: &StageBuilder) -> Arc<Self> {
         let note = Arc::new(Self {
             run: Arc::downgrade(builder.run),

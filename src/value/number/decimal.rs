@@ -212,6 +212,7 @@ impl Decimal {
         }
     }
 
+    /// The exact sum.
     #[inline]
     pub fn plus(&self, other: &Self) -> Self {
         let small = self
@@ -223,16 +224,19 @@ impl Decimal {
         })
     }
 
+    /// Makes it the sum of both.
     #[inline]
     pub fn add(&mut self, other: &Self) {
         *self = self.plus(other);
     }
 
+    /// The exact difference.
     #[inline]
     pub fn minus(&self, other: &Self) -> Self {
         self.plus(&other.negated())
     }
 
+    /// The number with the other sign.
     #[inline]
     pub fn negated(&self) -> Self {
         let small = self.parts().and_then(|(digits, _)| digits.checked_neg());
@@ -277,6 +281,7 @@ impl Decimal {
         }
     }
 
+    /// The exact product.
     #[inline]
     pub fn times(&self, other: &Self) -> Self {
         let places = self.places() + other.places();

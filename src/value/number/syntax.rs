@@ -56,11 +56,13 @@ pub fn in_ascii(text: &[u8]) -> Cow<'_, [u8]> {
     String::from_iter(String::from_utf8_lossy(text).chars().map(narrow)).into_bytes().into()
 }
 
+/// Whether the text is a plain number.
 pub fn is_number(text: &[u8]) -> bool {
     NumberParts::parse(text).is_some()
         || (!text.is_ascii() && NumberParts::parse(&in_ascii(text)).is_some())
 }
 
+/// Whether it is only digits, after any sign.
 pub fn is_integer(text: &[u8]) -> bool {
     let text = in_ascii(text);
     let digits = unsigned(&text);
