@@ -4,18 +4,21 @@
 //! have gone, its key is *in doubt*, and the parts that are left must be searched.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use foldhash::{HashMap, HashSet};
 
 use super::encoding::{decode, each_payload, each_record};
 use crate::aggregate::tables::{GroupRecord, Summary, VisitRecord};
 use crate::base::Result;
+use crate::sys::lock;
 use crate::value::number::Decimal;
 
 /// The groups that something is taken from. All that is taken must come before what is added.
 #[derive(Default)]
 pub struct Difference {
-    groups: HashMap<Vec<u8>, GroupDifference>,
+    /// Several threads may add at once.
+    groups: HashMap<Vec<u8>, Mutex<GroupDifference>>,
 }
 
 #[derive(Default)]
@@ -91,7 +94,7 @@ impl GroupDifference {
 impl Difference {
     pub fn take(&mut self, chunk: &[u8]) -> Result<()> {
         decode(chunk, &mut |key, record| {
-            let group = self.groups.entry(key.to_vec()).or_default();
+            let mut group = lock(self.groups.entry(key.to_vec()).or_default());
             match record {
                 GroupRecord::Figures { rows, summaries } => group.taken.add(rows, summaries),
                 GroupRecord::Number { field, number, times } => {
@@ -107,9 +110,9 @@ impl Difference {
     }
 
     /// Adds a chunk. Its records from which nothing is taken go straight on to `untouched`.
-    pub fn add(&mut self, chunk: &[u8], untouched: &mut VisitRecord) -> Result<()> {
+    pub fn add(&self, chunk: &[u8], untouched: &mut VisitRecord) -> Result<()> {
         each_payload(chunk, |key, payload| {
-            let mut group = self.groups.get_mut(key);
+            let mut group = self.groups.get(key).map(lock);
             each_record(payload, |record| {
                 let is_added = group.as_mut().is_some_and(|group| group.add(record));
                 if is_added { Ok(()) } else { untouched(key, record) }
@@ -127,17 +130,18 @@ impl Difference {
                 group.may_have_lost_an_extreme()
             }
         };
-        let doubtful = self.groups.iter().filter(|(_, group)| is_in_doubt(group));
+        let doubtful = self.groups.iter().filter(|(_, group)| is_in_doubt(&lock(group)));
         doubtful.map(|(key, _)| key.clone()).collect()
     }
 
     /// Looks through a chunk that is still counted. A key leaves `doubts` once it turns out to have
     /// lost no extreme, so the search may end early.
-    pub fn search(&mut self, chunk: &[u8], doubts: &mut HashSet<Vec<u8>>) -> Result<()> {
+    pub fn search(&self, chunk: &[u8], doubts: &mut HashSet<Vec<u8>>) -> Result<()> {
         each_payload(chunk, |key, payload| {
-            let Some(group) = doubts.get(key).and_then(|key| self.groups.get_mut(key)) else {
+            let Some(group) = doubts.get(key).and_then(|key| self.groups.get(key)) else {
                 return Ok(());
             };
+            let group = &mut *lock(group);
             each_record(payload, |record| {
                 if let GroupRecord::Figures { rows, summaries } = record {
                     let found = group.found.get_or_insert_default();
@@ -154,6 +158,7 @@ impl Difference {
     /// Gives what is left of the groups that something was taken from.
     pub fn finish(self, visit: &mut VisitRecord) -> Result<()> {
         for (key, group) in &self.groups {
+            let group = lock(group);
             let rows = group.added.rows.saturating_sub(group.taken.rows);
             if rows == 0 && group.found.is_none() {
                 continue;
@@ -199,6 +204,6 @@ impl Difference {
                 && group.numbers.values().all(|&times| times == 0)
                 && values.all(|&times| times == 0)
         };
-        Ok(!has_more && difference.groups.values().all(is_even))
+        Ok(!has_more && difference.groups.values().all(|group| is_even(&lock(group))))
     }
 }

@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::database::{EVERY_KEY, KeyValues, Section, keys_under};
 use super::difference::Difference;
 use super::encoding::{self, Chunk, FilePart, compress, decompress, key_pane, pane_key};
@@ -28,6 +30,8 @@ const TAKEN: u8 = b'-';
 const SEGMENT_COST: u64 = 256;
 /// What a pane's later segments may always weigh.
 const SLACK: u64 = 32 << 10;
+/// The weight from which a pane is loaded by several threads.
+const WORTH_THREADS: u64 = 2 << 20;
 
 /// What a pane's row 0 says of its segments.
 #[derive(Clone, Copy, Default)]
@@ -205,12 +209,21 @@ impl Store {
         for &section in sections {
             let segments = Segments::read(&self.rows, section, pane)?;
             let mut difference = Difference::default();
-            self.each_segment((section, pane), segments.last_taken, TAKEN, |chunk| {
-                difference.take(chunk)
-            })?;
-            self.each_segment((section, pane), segments.count, ADDED, |chunk| {
-                part.import_all(|import| difference.add(chunk, import))
-            })?;
+            for segment in self.segments((section, pane), segments.last_taken, TAKEN) {
+                difference.take(&self.chunk_in(&segment?)?)?;
+            }
+            let add = |mut part: Part, segment: Result<Vec<u8>>| {
+                let chunk = self.chunk_in(&segment?)?;
+                part.import_all(|import| difference.add(&chunk, import)).map(|()| part)
+            };
+            let mut added = self.segments((section, pane), segments.count, ADDED);
+            if segments.base + segments.later < WORTH_THREADS {
+                part = added.try_fold(part, add)?;
+            } else {
+                let sums = added.par_bridge().try_fold(|| part.sibling(), add);
+                let sums: Vec<_> = sums.collect::<Result<_>>()?;
+                sums.into_iter().try_for_each(|sum| part.merge(sum))?;
+            }
             let mut doubts = difference.doubts(segments.has_zero == 1);
             if !doubts.is_empty() {
                 parts::each(&self.rows, pane, |chunk| {
@@ -222,25 +235,23 @@ impl Store {
         Ok(part)
     }
 
-    /// Visits those of the first `count` segments that have this sign.
-    fn each_segment(
+    /// Those of the first `count` segments that have this sign.
+    fn segments(
         &self,
         (section, pane): (Section, i64),
         count: u64,
         sign: u8,
-        mut visit: impl FnMut(&[u8]) -> Result<()>,
-    ) -> Result<()> {
-        if count == 0 {
-            return Ok(());
-        }
-        let mut found = 0;
-        for row in self.rows.rows(section, (pane_key(pane), 1)..=(pane_key(pane), count)) {
-            found += 1;
-            if let Some(compressed) = row?.1.strip_prefix(&[sign]) {
-                visit(&decompress(compressed).ok_or_else(|| self.rows.malformed())?)?;
-            }
-        }
-        if found == count { Ok(()) } else { Err(self.rows.malformed()) }
+    ) -> impl Iterator<Item = Result<Vec<u8>>> {
+        let read = move |number| {
+            self.rows.get(section, (pane_key(pane), number))?.ok_or_else(|| self.rows.malformed())
+        };
+        (1..=count)
+            .map(read)
+            .filter(move |read| !matches!(read, Ok(it) if !it.starts_with(&[sign])))
+    }
+
+    fn chunk_in(&self, segment: &[u8]) -> Result<Vec<u8>> {
+        segment.get(1..).and_then(decompress).ok_or_else(|| self.rows.malformed())
     }
 
     /// Whether a pane has figures.

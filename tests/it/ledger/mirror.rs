@@ -99,6 +99,17 @@ fn it_goes_to_disk_past_the_memory_limit_as_a_recount_does() {
 }
 
 #[test]
+fn a_large_total_of_values_survives_corrections() {
+    let dir = Sandbox::new();
+    let job = "tuplekit summarize --by k --max v --median v --distinct v TOTAL d";
+    for (name, numbers) in [("a", 0..90_000), ("b", 80_000..110_000), ("b", 85_000..100_000)] {
+        let rows = numbers.map(|number| format!("{},{number}.5\n", number % 7));
+        dir.write(format!("d/{name}.csv"), "k,v\n".to_owned() + &String::from_iter(rows));
+        assert_eq!(as_a_recount(&dir, job).lines().count(), 8);
+    }
+}
+
+#[test]
 fn a_live_watcher_follows_its_folder_with_or_without_a_state() {
     for (joint, state) in [("then", ""), ("then", "--state st"), ("| tuplekit", "")] {
         let dir = Sandbox::new();
