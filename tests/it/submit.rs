@@ -222,6 +222,14 @@ fn tasks_are_counted_once_the_executors_have_come() {
 }
 
 #[test]
+fn records_of_several_lines_are_joined_on_the_executors() {
+    let dir = sandbox();
+    dir.write("app.log", "1 boom\n  at main\n2 fine\n");
+    let chain = "count --total --record-start '^[0-9]' --by line app.log";
+    assert!(expect_as_local(&dir, STAND_IN, chain, 0).stdout.contains("1 boom\n  at main"));
+}
+
+#[test]
 fn a_task_that_is_run_again_must_give_the_same_result() {
     let dir = sandbox();
     let losses = format!("STAND_IN_LOSSES=1 {STAND_IN}");
