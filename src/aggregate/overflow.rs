@@ -15,14 +15,14 @@ pub const PART_BYTES: usize = 2 << 10;
 pub const MANY_PANES: usize = 64;
 
 /// Panes as records in the order of their starts. A pane may be in any number of the runs.
-pub struct Overflow {
+pub struct PaneOverflow {
     spec: Arc<GroupSpec>,
     runs: Runs,
     /// For the parts that the subtotal still has.
     memory: Reservation,
 }
 
-impl Overflow {
+impl PaneOverflow {
     pub fn new(spec: &Arc<GroupSpec>) -> Self {
         Self { spec: spec.clone(), runs: Runs::new(spec.budget), memory: spec.reserve() }
     }

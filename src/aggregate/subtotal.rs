@@ -5,7 +5,7 @@ use std::collections::btree_map;
 
 use super::heading::Heading;
 use super::ledger::FilePart;
-use super::overflow::{MANY_PANES, Overflow};
+use super::overflow::{MANY_PANES, PaneOverflow};
 use super::spec::AggregateSpec;
 use super::tables::{Dimension, Part, RowOutput, composite};
 use super::time::WindowHold;
@@ -36,7 +36,7 @@ pub struct Subtotal {
     /// Its first row for a forgotten window. That fails the unit, unless a state has it already.
     pub refusal: Option<Cause>,
     /// Panes that are not in `parts`, or not only there. [`Subtotal::into_parts`] has both.
-    pub overflow: Option<Box<Overflow>>,
+    pub overflow: Option<Box<PaneOverflow>>,
     /// Where there is a ledger, a file's figures as that keeps them.
     pub file_part: FilePart,
 }
@@ -90,7 +90,7 @@ impl Subtotal {
         if count < MANY_PANES || !matches!(scope, Scope::Pane(_)) {
             return part.relieve(count);
         }
-        let overflow = self.overflow.get_or_insert_with(|| Overflow::new(part.spec()).into());
+        let overflow = self.overflow.get_or_insert_with(|| PaneOverflow::new(part.spec()).into());
         if overflow.is_needed_for(count) {
             overflow.push(take_panes(&mut self.parts))
         } else {

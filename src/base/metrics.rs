@@ -8,13 +8,13 @@ use crate::sys::lock;
 
 /// Input that has arrived and is not finished.
 #[derive(Clone)]
-pub enum Backlog {
+pub enum SourceBacklog {
     Files { count: u64, oldest: Duration },
     LogBytes(u64),
     Partition { topic: String, number: i32, messages: u64 },
 }
 
-type BacklogProbe = Box<dyn Fn() -> Vec<Backlog> + Send>;
+type BacklogProbe = Box<dyn Fn() -> Vec<SourceBacklog> + Send>;
 
 /// One run's figures.
 #[derive(Default)]
@@ -33,12 +33,12 @@ impl Metrics {
 
     /// Takes a source's way of finding its backlog. It runs on another thread, since a backlog
     /// matters most when the source is blocked.
-    pub fn add_probe(&self, source: &str, probe: impl Fn() -> Vec<Backlog> + Send + 'static) {
+    pub fn add_probe(&self, source: &str, probe: impl Fn() -> Vec<SourceBacklog> + Send + 'static) {
         lock(&self.probes).push((source.to_owned(), Box::new(probe)));
     }
 
     /// Each source's name and backlog, as it is now.
-    pub fn backlogs(&self) -> Vec<(String, Backlog)> {
+    pub fn backlogs(&self) -> Vec<(String, SourceBacklog)> {
         let probes = lock(&self.probes);
         let found = probes.iter().map(|(source, probe)| (source, probe()));
         found.flat_map(|(source, all)| all.into_iter().map(|one| (source.clone(), one))).collect()

@@ -8,6 +8,6 @@ mod shown;
 
 pub use error::{BadRow, Cause, Error, Fault, OrStop, Remedy, Result};
 pub use glob::NameGlob;
-pub use metrics::{Backlog, Metrics};
+pub use metrics::{Metrics, SourceBacklog};
 pub use panic::catch_panic;
 pub use shown::{Shown, excerpt, plural};

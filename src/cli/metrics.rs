@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::base::{Backlog, OrStop, Result};
+use crate::base::{OrStop, Result, SourceBacklog};
 use crate::sys::{files, lock};
 use crate::topology::{Run, Stats};
 
@@ -136,12 +136,12 @@ impl MetricsWriter {
         for (source, backlog) in metrics.backlogs() {
             let source = format!(",source={}", quoted(&source));
             match backlog {
-                Backlog::Files { count, oldest } => samples.extend([
+                SourceBacklog::Files { count, oldest } => samples.extend([
                     (WAITING, source.clone(), count as f64),
                     (OLDEST, source, oldest.as_secs() as f64),
                 ]),
-                Backlog::LogBytes(bytes) => samples.push((BEHIND, source, bytes as f64)),
-                Backlog::Partition { topic, number, messages } => {
+                SourceBacklog::LogBytes(bytes) => samples.push((BEHIND, source, bytes as f64)),
+                SourceBacklog::Partition { topic, number, messages } => {
                     let labels =
                         format!("{source},topic={},partition=\"{number}\"", quoted(&topic));
                     samples.push((LAG, labels, messages as f64));

@@ -9,7 +9,7 @@ use rdkafka::Offset;
 use super::member::Member;
 use super::progress::Partitions;
 use super::range::Partition;
-use crate::base::Backlog;
+use crate::base::SourceBacklog;
 use crate::sys::lock;
 use crate::topology::Context;
 
@@ -20,12 +20,12 @@ pub struct LagWatch {
     /// None, if nobody wants to know.
     next_look: Option<Instant>,
     ends: HashMap<Partition, i64>,
-    lags: Arc<Mutex<Vec<Backlog>>>,
+    lags: Arc<Mutex<Vec<SourceBacklog>>>,
 }
 
 impl LagWatch {
     pub fn new(cx: &Context) -> Self {
-        let lags = Arc::<Mutex<Vec<Backlog>>>::default();
+        let lags = Arc::<Mutex<Vec<SourceBacklog>>>::default();
         let shared = lags.clone();
         cx.run.metrics.add_probe(cx.stage_name(), move || lock(&shared).clone());
         Self {
@@ -53,7 +53,11 @@ impl LagWatch {
             let progress =
                 partitions.get(&(topic, number)).filter(|progress| progress.is_assigned)?;
             let messages = (end.max(progress.read?) - progress.acked()?) as u64;
-            Some(Backlog::Partition { topic: member.spec.topics[topic].clone(), number, messages })
+            Some(SourceBacklog::Partition {
+                topic: member.spec.topics[topic].clone(),
+                number,
+                messages,
+            })
         };
         *lock(&self.lags) = self.ends.iter().filter_map(lag).collect();
     }

@@ -10,7 +10,7 @@ use super::failed::{FailedFile, failures};
 use super::journal::{FileNotes, Journal};
 use super::own_folder::{FILES, OWN_FOLDER, WATCHER, files_in, watchers};
 use super::readiness::{FileStamp, Readiness, examine, why_settling};
-use crate::base::{Backlog, OrStop, Result, Shown, plural};
+use crate::base::{OrStop, Result, Shown, SourceBacklog, plural};
 use crate::sys::dir::{Dir, FileType};
 use crate::sys::files::{changed, resolve};
 use crate::sys::locked_dir::LockedDir;
@@ -141,9 +141,9 @@ impl FolderStatus {
     }
 
     /// The files that are on their way, for `--metrics`.
-    pub(super) fn backlog(&self) -> Backlog {
+    pub(super) fn backlog(&self) -> SourceBacklog {
         let ages = self.files.iter().filter_map(|file| file.age);
-        Backlog::Files {
+        SourceBacklog::Files {
             count: ages.clone().count() as u64,
             oldest: ages.max().unwrap_or_default(),
         }

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::listing::{FileKey, Listing, PathGlob};
+use super::listing::{InodeKey, Listing, PathGlob};
 use super::log::Log;
 use super::offsets::LogForm;
-use crate::base::Backlog;
+use crate::base::SourceBacklog;
 use crate::sys::lock;
 use crate::topology::Context;
 
 /// What is left of each log's file. The probe lists the files itself, so the figure goes on growing
 /// while the source is blocked.
 #[derive(Clone, Default)]
-pub struct LogBacklog(Arc<Mutex<Option<HashMap<FileKey, LogRest>>>>);
+pub struct LogBacklog(Arc<Mutex<Option<HashMap<InodeKey, LogRest>>>>);
 
 enum LogRest {
     /// All of a plain file from this offset on.
@@ -42,7 +42,7 @@ impl LogBacklog {
         *lock(&self.0) = Some(rests.collect());
     }
 
-    fn measure(&self, globs: &[PathGlob]) -> Option<Backlog> {
+    fn measure(&self, globs: &[PathGlob]) -> Option<SourceBacklog> {
         let (listing, rests) = (Listing::of(globs), lock(&self.0));
         let rests = rests.as_ref()?;
         let bytes = listing.files.iter().map(|file| match rests.get(&file.key) {
@@ -52,6 +52,6 @@ impl LogBacklog {
             None if file.has_rotation_suffix() => 0,
             None => file.extent.size,
         });
-        Some(Backlog::LogBytes(bytes.sum()))
+        Some(SourceBacklog::LogBytes(bytes.sum()))
     }
 }

@@ -6,7 +6,7 @@ use std::io;
 use foldhash::HashMap;
 
 use super::content::LogContent;
-use super::listing::{FileKey, FoundFile, Listing, SizeAndTime};
+use super::listing::{FoundFile, InodeKey, Listing, SizeAndTime};
 
 /// A power of two, so that it ends where one of a fingerprint's beginnings does.
 pub const HEAD: usize = 256;
@@ -15,7 +15,7 @@ pub const MOST_COMPARED: usize = 64;
 
 /// Each file's head is read once, and again when the file has changed.
 #[derive(Default)]
-pub struct Heads(HashMap<FileKey, (SizeAndTime, Vec<u8>)>);
+pub struct Heads(HashMap<InodeKey, (SizeAndTime, Vec<u8>)>);
 
 impl Heads {
     /// A file's head, after decompression, unless it has been renamed since it was listed.

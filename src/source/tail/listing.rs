@@ -105,7 +105,7 @@ fn names_like(part: &GlobPart, folder: &Path) -> io::Result<Vec<OsString>> {
 
 /// What a rename and a write leave as it is. Times are in nanoseconds since the epoch.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct FileKey {
+pub struct InodeKey {
     device: u64,
     inode: u64,
     /// 0 where the file system has no birth times.
@@ -125,7 +125,7 @@ const SEPARATORS: &[u8] = b".-_~";
 #[derive(Clone)]
 pub struct FoundFile {
     pub path: PathBuf,
-    pub key: FileKey,
+    pub key: InodeKey,
     pub extent: SizeAndTime,
     pub readers: Readers,
     changed: SystemTime,
@@ -137,7 +137,8 @@ impl FoundFile {
             let since = time.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
             since.unwrap_or_default().as_nanos() as u64
         };
-        let key = FileKey { device: about.dev(), inode: about.ino(), born: nanos(about.created()) };
+        let key =
+            InodeKey { device: about.dev(), inode: about.ino(), born: nanos(about.created()) };
         let extent = SizeAndTime { size: about.len(), modified: nanos(about.modified()) };
         Self { path, key, extent, readers: Readers::of(about), changed: changed(about) }
     }
@@ -255,11 +256,11 @@ impl Listing {
 
 /// Finds files by their keys, in folders that are each read once.
 #[derive(Default)]
-pub struct FolderSearch(HashMap<PathBuf, HashMap<FileKey, FoundFile>>);
+pub struct FolderSearch(HashMap<PathBuf, HashMap<InodeKey, FoundFile>>);
 
 impl FolderSearch {
     /// The file with this key in the folder of `path`, under whatever name.
-    pub fn beside(&mut self, path: &Path, key: FileKey) -> Option<FoundFile> {
+    pub fn beside(&mut self, path: &Path, key: InodeKey) -> Option<FoundFile> {
         let files = self.0.entry(path.parent()?.to_owned()).or_insert_with_key(|folder| {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
             entries

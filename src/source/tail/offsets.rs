@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
-use super::listing::{FileKey, SizeAndTime};
+use super::listing::{InodeKey, SizeAndTime};
 use crate::base::{Error, OrStop, Result, Shown};
 use crate::sys::files;
 
@@ -24,7 +24,7 @@ pub struct LogPosition {
     pub read: Fingerprint,
     /// Its file as it was last seen. It has no key once that file has lost the content.
     pub path: String,
-    pub key: Option<FileKey>,
+    pub key: Option<InodeKey>,
     pub extent: SizeAndTime,
     pub form: LogForm,
     /// Whether it has been rotated away, so that a last line needs no end.

@@ -18,7 +18,7 @@ use super::copies::{CopyFinder, Originality};
 use super::descriptors;
 use super::heads::Heads;
 use super::heirs::{HeirFinder, Inheritance, UnknownFile};
-use super::listing::{FileKey, FolderSearch, FoundFile, Listing, PathGlob};
+use super::listing::{FolderSearch, FoundFile, InodeKey, Listing, PathGlob};
 use super::log::{Log, Whereabouts, has_writers};
 use super::offsets::{LogForm, LogPosition};
 use crate::base::Shown;
@@ -56,7 +56,7 @@ pub struct KnownLogs<'a> {
     heads: Heads,
     /// Files that are no logs yet, since they are empty or too new to tell. They are kept open, in
     /// case they get lines and lose their names between two looks.
-    unborn: HashMap<FileKey, (PathBuf, File)>,
+    unborn: HashMap<InodeKey, (PathBuf, File)>,
     /// How many more files may be kept open.
     room: usize,
     /// Files that had to wait are not compared again before this, unless something else changes.
@@ -191,7 +191,7 @@ impl<'a> KnownLogs<'a> {
     }
 
     /// Makes a log of an unborn file that has lost its name, once it has lines.
-    fn follow_unlisted(&mut self, key: FileKey, path: &Path, open: File) -> io::Result<()> {
+    fn follow_unlisted(&mut self, key: InodeKey, path: &Path, open: File) -> io::Result<()> {
         let may_grow = has_writers(&open)?;
         let file = FoundFile::new(path.to_owned(), &open.metadata()?);
         if file.extent.size == 0 {
