@@ -8,7 +8,7 @@ use crate::aggregate::SavedLedger;
 use crate::base::{Error, Fault, Result};
 use crate::cli::{Outcome, OutputOptions};
 use crate::tuple::{Batch, Rows};
-use crate::write::{Format, Printer, Stdout};
+use crate::write::{Format, PageContext, Printer, Stdout};
 
 #[derive(clap::Args)]
 #[command(
@@ -58,7 +58,9 @@ impl LedgerCommand {
         if self.new_job {
             return SavedLedger::forget_job(&self.dir);
         }
-        let mut printer = Printer::new(OutputOptions::to(self.to).style(Format::Csv, false));
+        let output = OutputOptions::to(self.to);
+        output.check_format()?;
+        let mut printer = Printer::new(output.style(Format::Csv, false));
         let mut show = |rows: Rows| {
             printer.push(b"", Batch::Rows(rows)).map_err(|fault| match fault {
                 Fault::Unit(cause) => Error::Failed(cause.message),
@@ -73,6 +75,7 @@ impl LedgerCommand {
             None => SavedLedger::read(&self.dir)?.list(&mut show),
         }?;
         printer.finish();
-        Stdout::write(&printer.bytes)
+        Stdout::write(&printer.bytes)?;
+        Stdout::write_with(|out| printer.write_document(&PageContext::default(), out))
     }
 }

@@ -41,6 +41,18 @@ fn it_shows_the_totals_and_where_they_come_from() {
 }
 
 #[test]
+fn it_writes_pages_and_workbooks() {
+    let dir = with_two_files();
+    assert!(dir.ok("tuplekit ledger st --to html").contains(">march.csv<"));
+    assert_eq!(
+        dir.ok(
+            "tuplekit ledger st --totals --to xlsx > t.xlsx; tuplekit scheme t.xlsx | cut -d, -f2-"
+        ),
+        dir.ok("tuplekit ledger st --totals")
+    );
+}
+
+#[test]
 fn a_removal_prints_what_changed_and_the_next_run_writes_it() {
     let dir = with_two_files();
     let job = format!("{ONCE} then {BY_KEY} --out out");
