@@ -72,7 +72,7 @@ impl SortSpec {
 /// The columns of some rows. A record has its cells in the order of their names, so that tables whose
 /// columns differ only in order can be sorted together.
 #[derive(Clone)]
-struct Columns {
+struct SortedColumns {
     fields: Fields,
     /// The column of each of a record's cells.
     by_name: Arc<[usize]>,
@@ -80,7 +80,7 @@ struct Columns {
     quantities: Vec<Quantity>,
 }
 
-impl Columns {
+impl SortedColumns {
     fn new(fields: &Fields, by: &[String]) -> Self {
         let mut by_name = Vec::from_iter(0..fields.len());
         by_name.sort_by_cached_key(|&at| (fields[at].name.to_lowercase(), &fields[at].name));
@@ -119,11 +119,11 @@ struct RankRows {
     by: Picker,
     bad_rows: Arc<BadRows>,
     /// Those of the last batch.
-    columns: Option<Columns>,
+    columns: Option<SortedColumns>,
 }
 
 /// A batch's columns, and its records one after another.
-struct RankedRows(Columns, Vec<u8>);
+struct RankedRows(SortedColumns, Vec<u8>);
 
 impl Task for RankRows {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
@@ -131,7 +131,7 @@ impl Task for RankRows {
         let (spec, by) = (&self.spec, self.by.columns(&rows.fields)?);
         self.columns.take_if(|known| !known.fields.are_written_as(&rows.fields));
         let mut columns =
-            self.columns.get_or_insert_with(|| Columns::new(&rows.fields, &spec.by)).clone();
+            self.columns.get_or_insert_with(|| SortedColumns::new(&rows.fields, &spec.by)).clone();
         let (mut records, mut scratch) = (Vec::with_capacity(rows.data.len() * 3 / 2), Vec::new());
         let (mut bad, mut last_held) = (Vec::new(), vec![Dimension::Nothing; by.len()]);
         'rows: for (index, row) in rows.iter().enumerate() {
@@ -140,9 +140,9 @@ impl Task for RankRows {
                 let (cell, start) = (row[column], scratch.len());
                 let notation = cell.notation(&rows.fields[column].notation);
                 let held = match rank::push_cell(cell.of(&rows.data), &notation, &mut scratch) {
-                    Ok(rank::Ranked::Other) => last_held[key],
-                    Ok(rank::Ranked::Number) => Dimension::Number,
-                    Ok(rank::Ranked::Amount(currency)) => Dimension::Amount(currency),
+                    Ok(rank::RankedAs::Other) => last_held[key],
+                    Ok(rank::RankedAs::Number) => Dimension::Number,
+                    Ok(rank::RankedAs::Amount(currency)) => Dimension::Amount(currency),
                     Err(why) => {
                         bad.push(rows.refuse((index, column), &spec.by[key], why, "a value")?);
                         continue 'rows;
@@ -184,7 +184,7 @@ struct SortUnits {
     is_total: bool,
     /// The rows so far. Each row's number ends its rank, so ties keep their order.
     rows: u64,
-    units: PerUnit<(Columns, Sorter)>,
+    units: PerUnit<(SortedColumns, Sorter)>,
 }
 
 impl Task for SortUnits {
@@ -220,11 +220,11 @@ impl Task for SortUnits {
 }
 
 #[derive(Default)]
-struct SortedRows(Option<(Columns, Runs)>);
+struct SortedRows(Option<(SortedColumns, Runs)>);
 
 impl SortedRows {
     fn write(self, top: Option<usize>, emit: &mut Emit) -> Result<()> {
-        let Some((Columns { fields, by_name, .. }, runs)) = self.0 else { return Ok(()) };
+        let Some((SortedColumns { fields, by_name, .. }, runs)) = self.0 else { return Ok(()) };
         let mut rows = RowsBuilder::default();
         runs.merge()?.take(top.unwrap_or(usize::MAX), |_, mut cells| {
             let (first, end) = (rows.cells.len(), rows.data.len() + cells.len());

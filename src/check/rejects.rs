@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::base::{BadRow, OrStop, Result};
 use crate::sys::files::PRIVATE;
-use crate::write::{Appender, Turn, guard};
+use crate::write::{Appender, AppendTurn, guard};
 
 /// Stages and runs may share one file.
 pub struct Rejects {
@@ -38,7 +38,7 @@ impl Rejects {
                 let line = row.place.map(|place| place.to_string()).unwrap_or_default();
                 write_row([name, line.as_bytes(), row.cause.as_bytes(), &row.text], &mut bytes)?;
             }
-            self.appender.append(Turn::wait(&self.open()?)?, &bytes, sync)
+            self.appender.append(AppendTurn::wait(&self.open()?)?, &bytes, sync)
         };
         write().or_stop("append to", &self.path)
     }

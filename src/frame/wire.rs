@@ -120,7 +120,11 @@ pub struct Address {
 
 /// A record is shared by all who handle its unit, and is written as if it were not.
 mod shared {
-    use super::{Arc, Deserialize, FileRecord, Serialize};
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Serialize};
+
+    use crate::tuple::FileRecord;
 
     type Shared = Option<Arc<FileRecord>>;
 

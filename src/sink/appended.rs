@@ -12,7 +12,7 @@ use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
 use crate::sys::files::{self, Readers};
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{Batch, Fields, Receipt, Shape};
-use crate::write::{Appender, Format, Printer, Style, Turn};
+use crate::write::{Appender, Format, Printer, Style, AppendTurn};
 
 pub struct Appended {
     folder: PathBuf,
@@ -81,7 +81,7 @@ impl Appended {
     /// Writes nothing, and says so, if the file has another header.
     fn append_by(&self, appender: &Appender) -> io::Result<bool> {
         let file = File::options().read(true).append(true).create(true).open(&self.path)?;
-        let (turn, is_new) = (Turn::wait(&file)?, file.metadata()?.len() == 0);
+        let (turn, is_new) = (AppendTurn::wait(&file)?, file.metadata()?.len() == 0);
         if !appender.fits(&file)? {
             return Ok(false);
         }

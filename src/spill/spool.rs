@@ -13,14 +13,14 @@ use crate::base::{Error, Result};
 const CHUNK: usize = if cfg!(test) { 200 } else { 64 << 10 };
 
 /// Whole records.
-enum Chunk {
+enum SpoolChunk {
     Memory(Vec<u8>),
     Disk(DiskRange),
 }
 
 /// A list of records, in memory while the budget is ample and on disk from then on.
 pub struct Spool {
-    chunks: VecDeque<Chunk>,
+    chunks: VecDeque<SpoolChunk>,
     last: Vec<u8>,
     memory: Reservation,
     /// The most that it keeps in memory, however ample the budget.
@@ -63,20 +63,20 @@ impl Spool {
         self.chunks.push_back(if has_room {
             bytes.shrink_to_fit();
             self.memory.set(self.memory.bytes() + bytes.len());
-            Chunk::Memory(bytes)
+            SpoolChunk::Memory(bytes)
         } else {
-            Chunk::Disk(DiskRange::write(&bytes)?)
+            SpoolChunk::Disk(DiskRange::write(&bytes)?)
         });
         Ok(())
     }
 
     fn pop_chunk(&mut self) -> Result<Option<Vec<u8>>> {
         Ok(match self.chunks.pop_front() {
-            Some(Chunk::Memory(bytes)) => {
+            Some(SpoolChunk::Memory(bytes)) => {
                 self.memory.set(self.memory.bytes() - bytes.len());
                 Some(bytes)
             }
-            Some(Chunk::Disk(extent)) => Some(extent.read()?),
+            Some(SpoolChunk::Disk(extent)) => Some(extent.read()?),
             None => Some(std::mem::take(&mut self.last)).filter(|last| !last.is_empty()),
         })
     }

@@ -106,7 +106,7 @@ struct Progress {
 
 impl Unit {
     /// Begins a unit at the node `origin`. `listener` hears `Held` at most once, and then at most
-    /// one of `Ack` and `Fail`.
+    /// one of `Ack` and `Fail`. It is called under the unit's lock, so it may use only its label.
     pub fn open(
         label: Label,
         origin: usize,

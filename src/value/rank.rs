@@ -5,7 +5,7 @@ use super::number::{Currency, Decimal, PlainReader, read_grouped, write_plain};
 use super::{Notation, Unreadable};
 
 /// What a cell was ranked as.
-pub enum Ranked {
+pub enum RankedAs {
     Number,
     Amount(Currency),
     /// Text, a date, or nothing.
@@ -19,17 +19,17 @@ pub fn push_cell(
     cell: &[u8],
     notation: &Notation,
     rank: &mut Vec<u8>,
-) -> Result<Ranked, Unreadable> {
+) -> Result<RankedAs, Unreadable> {
     let class = rank.len();
     rank.push(if cell.is_empty() { 2 } else { 0 });
     if cell.is_empty() {
-        return Ok(Ranked::Other);
+        return Ok(RankedAs::Other);
     }
     if !cell[0].is_ascii_alphabetic()
         && notation.decimals.is_like_plain()
         && push_number(cell, rank)
     {
-        return Ok(Ranked::Number);
+        return Ok(RankedAs::Number);
     }
     if let Some(ranked) = push_written(cell, notation, rank)? {
         return Ok(ranked);
@@ -41,7 +41,7 @@ pub fn push_cell(
         rank.truncate(class + 1);
         push_text(cell, rank);
     }
-    Ok(Ranked::Other)
+    Ok(RankedAs::Other)
 }
 
 /// Adds a number in any notation, if the cell is one.
@@ -49,7 +49,7 @@ fn push_written(
     cell: &[u8],
     notation: &Notation,
     rank: &mut Vec<u8>,
-) -> Result<Option<Ranked>, Unreadable> {
+) -> Result<Option<RankedAs>, Unreadable> {
     let mark = notation.decimals;
     if mark.is_known()
         && let Some((digits, places)) =
@@ -61,11 +61,11 @@ fn push_written(
         text[..length].copy_from_slice(&rank[start..]);
         rank.truncate(start);
         push_plain(&text[..length], rank);
-        return Ok(Some(Ranked::Number));
+        return Ok(Some(RankedAs::Number));
     }
     Ok(notation.number_or_text(cell)?.map(|amount| {
         push_decimal(&amount.value, rank);
-        amount.currency.map_or(Ranked::Number, Ranked::Amount)
+        amount.currency.map_or(RankedAs::Number, RankedAs::Amount)
     }))
 }
 

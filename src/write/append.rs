@@ -22,12 +22,12 @@ pub struct Appender {
 }
 
 /// The right to append to a file. Dropping the file gives it up.
-pub struct Turn<'a> {
+pub struct AppendTurn<'a> {
     file: &'a File,
     is_locked: bool,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> AppendTurn<'a> {
     pub fn wait(file: &'a File) -> io::Result<Self> {
         fs4::FileExt::lock(file).map(|()| Self { file, is_locked: true })
     }
@@ -64,7 +64,7 @@ impl Appender {
     /// Appends whole rows, after the header if the file is empty. With `sync`, they are durable.
     pub fn append(
         &self,
-        Turn { mut file, is_locked }: Turn,
+        AppendTurn { mut file, is_locked }: AppendTurn,
         rows: &[u8],
         sync: bool,
     ) -> io::Result<()> {
@@ -145,7 +145,7 @@ mod tests {
             std::fs::write(&path, &whole[..cut]).unwrap();
             let file = File::options().read(true).append(true).open(&path).unwrap();
             let appender = Appender::new(rows[0].into(), true);
-            appender.append(Turn::wait(&file).unwrap(), b"4,new\n", false).unwrap();
+            appender.append(AppendTurn::wait(&file).unwrap(), b"4,new\n", false).unwrap();
             let kept = (1..=rows.len()).rfind(|&count| rows[..count].concat().len() <= cut);
             let expected = rows[..kept.unwrap_or(1)].concat() + "4,new\n";
             assert_eq!(std::fs::read_to_string(&path).unwrap(), expected, "cut at {cut}");

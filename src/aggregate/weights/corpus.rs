@@ -55,15 +55,16 @@ impl Actor for Corpus {
         // Each result is a new unit, so that a later stage can fail it alone.
         for (file, counted) in files {
             let (run, label) = (cx.run.clone(), Label { identity: None, ..file.label().clone() });
+            let readers = file.readers();
             let receipt = Unit::open(label, cx.origin, move |unit, answer| {
                 if let Answer::Fail(cause) = answer {
                     if !cause.remote {
                         run.warn(unit.describe(&cause));
                     }
-                    Account::fail(&run, unit.describe(&cause), unit.readers());
+                    Account::fail(&run, unit.describe(&cause), readers);
                 }
             });
-            receipt.unit().restrict(file.readers());
+            receipt.unit().restrict(readers);
             out.send(Msg::Open(receipt.unit().clone()))?;
             if let Some(counted) = counted {
                 let counted = Counted { frequencies: Some(frequencies.clone()), ..counted };

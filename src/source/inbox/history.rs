@@ -15,7 +15,7 @@ use super::taken::{DecidedFile, FileOutcome};
 use crate::base::{OrStop, Result};
 use crate::sys::files::PRIVATE;
 use crate::tuple::{Field, Fields, RowsBuilder};
-use crate::write::{Appender, Format, Style, Turn};
+use crate::write::{Appender, Format, Style, AppendTurn};
 
 const COLUMNS: [&str; 7] = ["time", "file", "outcome", "bytes", "seconds", "attempts", "cause"];
 
@@ -56,7 +56,7 @@ impl HistoryLog {
         let (mut rows, mut bytes) = (RowsBuilder::default(), Vec::new());
         endings.iter().for_each(|ending| push_row(&mut rows, ending));
         Style::new(Format::Csv).write_rows(b"", &rows.finish(&self.fields), &mut bytes);
-        self.appender.append(Turn::wait_briefly(&self.file()?), &bytes, !endings.is_empty())
+        self.appender.append(AppendTurn::wait_briefly(&self.file()?), &bytes, !endings.is_empty())
     }
 }
 

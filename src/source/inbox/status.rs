@@ -41,7 +41,7 @@ impl FileState {
     }
 }
 
-struct FileStatus {
+struct ListedFile {
     name: PathBuf,
     state: FileState,
     detail: String,
@@ -53,7 +53,7 @@ struct FileStatus {
 pub struct FolderStatus {
     keeps: bool,
     watchers: Vec<u32>,
-    files: Vec<FileStatus>,
+    files: Vec<ListedFile>,
     /// The files that are not input, with those in `unseen`.
     ignored: u64,
     /// The files in subfolders that only the lack of `-r` keeps from being taken.
@@ -79,13 +79,13 @@ impl FolderStatus {
         for (name, passed_over) in folder.rules.scan(&dir)? {
             if let Some(detail) = passed_over {
                 status.ignored += u64::from(dir.kind(&name) != Some(FileType::Directory));
-                in_folder.push(FileStatus { name, state: FileState::Ignored, detail, age: None });
+                in_folder.push(ListedFile { name, state: FileState::Ignored, detail, age: None });
             } else if let Some((state, detail)) = describe(folder, &dir, &name) {
                 let stamp = || FileStamp::at(&dir, &name).map(|stamp| stamp.to_string());
                 let notes = returned.get(&name).filter(|notes| notes.returned == stamp());
                 // Under `--keep` a file looks the same before and after it is read.
                 let age = age(&dir, &name, notes).filter(|_| !status.keeps);
-                in_folder.push(FileStatus { name, state, detail, age });
+                in_folder.push(ListedFile { name, state, detail, age });
             }
         }
         status.files.splice(..0, in_folder);
@@ -94,7 +94,7 @@ impl FolderStatus {
             status.ignored += status.unseen.len() as u64;
         }
         for FailedFile { name, cause: detail, .. } in failures(folder)? {
-            status.files.push(FileStatus { name, state: FileState::Failed, detail, age: None });
+            status.files.push(ListedFile { name, state: FileState::Failed, detail, age: None });
         }
         Ok(status)
     }
@@ -113,7 +113,7 @@ impl FolderStatus {
         let notes = Journal::read(&dir);
         for name in files_in(&dir, FILES.as_ref()).unwrap_or_default() {
             let age = age(&dir, &Path::new(FILES).join(&name), notes.get(&name));
-            self.files.push(FileStatus { name, state, detail: detail.clone(), age });
+            self.files.push(ListedFile { name, state, detail: detail.clone(), age });
         }
         notes
     }
@@ -133,7 +133,7 @@ impl FolderStatus {
     pub fn rows(&self) -> Rows {
         let (mut rows, (state, detail)) = (RowsBuilder::default(), self.describe_watchers());
         [".", state, &detail].iter().for_each(|cell| rows.push(cell.as_bytes()));
-        for FileStatus { name, state, detail, .. } in &self.files {
+        for ListedFile { name, state, detail, .. } in &self.files {
             rows.push(name.as_os_str().as_bytes());
             [state.name(), detail].iter().for_each(|cell| rows.push(cell.as_bytes()));
         }

@@ -44,12 +44,12 @@ struct Skimming<'a>(Skim, &'a [u8]);
 
 /// The bytes of one kind among these 64, and among the 64 before.
 #[derive(Clone, Copy, Default)]
-struct Marks {
+struct ByteKind {
     now: u64,
     earlier: u64,
 }
 
-impl Marks {
+impl ByteKind {
     #[inline(always)]
     fn then(self, now: u64) -> Self {
         Self { now, earlier: self.now }
@@ -69,7 +69,7 @@ impl Kernel for Skimming<'_> {
     fn run<V: Vector>(self, vector: V) -> Skim {
         let Self(mut skim, text) = self;
         let [mut digits, mut commas, mut dots, mut joins, mut ends, mut stops, mut signs] =
-            [Marks::default(); 7];
+            [ByteKind::default(); 7];
         (ends.now, stops.now) = (1 << 63, 1 << 63);
         let (mut at, mut in_quotes, mut unusual, mut threes) = (0, 0, 0, 0);
         while at < text.len() && skim.rows_left > 0 && !skim.is_unusual {

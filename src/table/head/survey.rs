@@ -36,7 +36,7 @@ pub type Notations = PerUnit<Vec<Notation>>;
 pub struct Surveyor {
     layouts: Layouts,
     notations: Notations,
-    surveys: PerUnit<Survey>,
+    surveys: PerUnit<HeadSurvey>,
     /// The column of the record, where records come as rows. Otherwise rows are cells, ready cut.
     record_column: Option<usize>,
     is_live: bool,
@@ -44,7 +44,7 @@ pub struct Surveyor {
 }
 
 /// One unit's head.
-struct Survey {
+struct HeadSurvey {
     /// One for each of the layout's names.
     columns: Vec<Evidence>,
     rows: usize,
@@ -83,7 +83,7 @@ impl Surveyor {
         let (is_live, has_ended) = (self.is_live, batch.is_none());
         let ready = self.surveys.with(
             unit,
-            || Survey::new(&layout, is_live),
+            || HeadSurvey::new(&layout, is_live),
             |survey| {
                 survey.held.extend(batch);
                 if survey.rows < HEAD {
@@ -115,7 +115,7 @@ pub fn unseen(layout: &Layout) -> Vec<Notation> {
     vec![notation; layout.fields.len()]
 }
 
-impl Survey {
+impl HeadSurvey {
     /// Input that `is_live` does not wait to be skimmed.
     fn new(layout: &Layout, is_live: bool) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use super::context::PageContext;
 use super::figure::{counted, rounded};
 use super::markup::{escaped, note};
-use super::section::{self, MOST_ROWS, Section};
+use super::section::{self, MOST_ROWS, PageSection};
 use crate::tuple::{Fields, Rows};
 use crate::value::number::Decimal;
 use crate::write::Style;
@@ -14,7 +14,7 @@ const MOST_SECTIONS: usize = 50;
 pub struct Page {
     style: Style,
     /// Those past the limit hold only their counts and sums.
-    sections: Vec<Section>,
+    sections: Vec<PageSection>,
 }
 
 impl Page {
@@ -26,7 +26,7 @@ impl Page {
     pub fn push(&mut self, name: &[u8], rows: &Rows) {
         let file = self.style.adds_file(&rows.fields).then_some(name);
         if !self.sections.last().is_some_and(|last| last.is_for(file, &rows.fields)) {
-            self.sections.push(Section::new(file.map(Vec::from), &rows.fields));
+            self.sections.push(PageSection::new(file.map(Vec::from), &rows.fields));
         }
         let is_shown = self.sections.len() <= MOST_SECTIONS;
         self.sections.last_mut().into_iter().for_each(|last| last.push(rows, is_shown));

@@ -15,7 +15,7 @@ pub const MOST_ROWS: usize = 500;
 /// A value with more bytes than this may be broken anywhere, to fit a narrow screen.
 const LONG: usize = 20;
 
-pub struct Section {
+pub struct PageSection {
     file: Option<Vec<u8>>,
     pub fields: Fields,
     /// The leading rows.
@@ -32,7 +32,7 @@ struct PageCell {
     number: Option<Decimal>,
 }
 
-impl Section {
+impl PageSection {
     pub fn new(file: Option<Vec<u8>>, fields: &Fields) -> Self {
         let sum = |field| adds_up(field).then(Decimal::default);
         let sums = fields.iter().map(sum).collect();

@@ -9,11 +9,12 @@ const WATCH: &str = "tuplekit watch in --once --settle 0s";
 
 /// Each file has one word, which is its name, and each report has that first.
 fn drop_files(dir: &Sandbox, numbers: std::ops::Range<usize>) {
+    dir.mkdir("in");
     numbers.for_each(|number| dir.deliver(format!("in/w{number}"), format!("w{number}")));
 }
 
 fn reported(dir: &Sandbox) -> Vec<String> {
-    let rows = |name: String| csv_rows(&dir.read(format!("out/{name}")));
+    let rows = |name: String| csv_rows(&dir.read(format!("out/{name}"))).into_iter().skip(1);
     let mut words =
         Vec::from_iter(dir.list("out").into_iter().flat_map(rows).map(|row| row[0].clone()));
     words.sort();
@@ -24,7 +25,6 @@ fn survives(stages: &[&str]) {
     let (dir, mut rng, mut dropped) = (Sandbox::new(), seeded(), 0);
     let stages = Vec::from_iter(stages.iter().map(|stage| stage.replace("WATCH", WATCH)));
     let stages = Vec::from_iter(stages.iter().map(String::as_str));
-    dir.mkdir("in");
     for _ in 0..kills() / 4 {
         drop_files(&dir, dropped..dropped + 60);
         dropped += 60;

@@ -59,7 +59,7 @@ fn each_window_gets_a_command() {
 #[test]
 fn a_file_stays_if_an_earlier_window_of_its_rows_fails() {
     let bolt = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/graph_child.py");
-    let windows = "summarize --by k --window 10s --time n";
+    let windows = "summarize --by k --window 10s --time n --state state";
     for joint in JOINTS {
         let dir = super::with_files(&[("a.csv", "k,n\nx,1\nx,11\nx,21\n")]);
         let job = format!(

@@ -2,7 +2,7 @@
 
 use super::source::{self, Declaration, IN_GETTEXT, IN_HTML, IN_XML, LARGEST_PAGE};
 use super::text_nodes::TextNodes;
-use super::xliff::Segments;
+use super::xliff::SourceSegments;
 use super::{gettext, html, mail, markdown, rtf, substation, subtitles};
 use crate::base::Fault;
 use crate::read::Decoding;
@@ -53,7 +53,7 @@ pub fn strip(
 fn read_xml(stream: ByteStream, decoding: Decoding, out: &mut Extraction) -> Result<(), Fault> {
     let decoding = source::as_declared(decoding, stream.head(), &[&IN_XML]);
     let (source, limit) = (decoding.utf8(stream).0, out.run.limits.record);
-    let (mut is_xliff, mut segments, mut nodes) = (None, Segments::default(), TextNodes::default());
+    let (mut is_xliff, mut segments, mut nodes) = (None, SourceSegments::default(), TextNodes::default());
     Paragraphs::send(out, |text| {
         xml::walk(source, limit, |node| {
             if let XmlNode::Start(name, _) = node {

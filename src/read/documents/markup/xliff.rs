@@ -15,12 +15,12 @@ const PLACEHOLDERS: [&str; 2] = ["ph", "x"];
 const CODES: [&str; 4] = ["bpt", "ept", "it", "ph"];
 
 #[derive(Default)]
-pub struct Segments {
+pub struct SourceSegments {
     /// For each open element from a `source` inwards, whether its text is prose.
     open: Vec<bool>,
 }
 
-impl Segments {
+impl SourceSegments {
     pub fn visit(&mut self, node: XmlNode, text: &mut Paragraphs) -> Result<Visit, Fault> {
         match node {
             XmlNode::Start(name, _) if ASIDE.contains(&name) => return Ok(Visit::Skip),
