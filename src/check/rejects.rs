@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::base::{BadRow, OrStop, Result};
 use crate::sys::files::PRIVATE;
-use crate::write::{Appender, AppendTurn, guard};
+use crate::write::{AppendTurn, Appender, guard};
 
 /// Stages and runs may share one file.
 pub struct Rejects {

@@ -146,7 +146,7 @@ impl Reader {
                 Frame::End { units, failed, account }
                     if units == self.units && self.open.is_empty() =>
                 {
-                    account.unwrap_or_default().add_to(&cx.run);
+                    cx.run.add_account(account.unwrap_or_default());
                     return Ok(failed.min(u32::MAX.into()));
                 }
                 Frame::End { .. } => {
@@ -202,7 +202,7 @@ impl Reader {
         let unit = self.unit(id)?.receipt.as_ref().map(Receipt::unit);
         if is_total {
             unit.into_iter().for_each(Account::leave_out);
-            account.unwrap_or_default().add_to(&cx.run);
+            cx.run.add_account(account.unwrap_or_default());
         } else if let (Some(unit), Some(account)) = (unit, account) {
             account.assign_to(unit);
         }

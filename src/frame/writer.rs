@@ -129,7 +129,7 @@ impl Writer {
 
     /// What the readers lack of the run's account. Units that are no totals bring their own sizes.
     fn untold(&mut self, cx: &Context) -> Account {
-        let earlier = std::mem::replace(&mut self.told, Account::of_run(&cx.run));
+        let earlier = std::mem::replace(&mut self.told, cx.run.account());
         let news = self.told.since(&earlier);
         if self.shape.units == Units::Totals { news } else { news.failures() }
     }

@@ -12,7 +12,7 @@ use crate::base::{Cause, Error, Fault, OrStop, Result, Shown};
 use crate::sys::files::{self, Readers};
 use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{Batch, Fields, Receipt, Shape};
-use crate::write::{Appender, Format, Printer, Style, AppendTurn};
+use crate::write::{AppendTurn, Appender, Format, Printer, Style};
 
 pub struct Appended {
     folder: PathBuf,

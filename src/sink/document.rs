@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::delivery::Delivery;
 use crate::base::{Error, Fault, Result};
-use crate::topology::{Account, Context, Msg, Sink};
+use crate::topology::{Context, Msg, Sink};
 use crate::tuple::{Receipt, ResultMode, Shape, Units};
 use crate::write::{PageContext, Printer, Stdout, Style};
 
@@ -62,7 +62,7 @@ impl Sink for WholeDocument {
             Msg::End if self.shape.units == Units::Stream && cx.run.failures() > 0 => {}
             Msg::End => {
                 self.printer.begin(self.shape.fields.as_ref());
-                self.context.account = Account::of_run(&cx.run);
+                self.context.account = cx.run.account();
                 cx.run.around_bar(|| {
                     Stdout::write_with(|out| self.printer.write_document(&self.context, out))
                 })?;

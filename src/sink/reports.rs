@@ -153,7 +153,7 @@ impl Reports {
         let account = match self.shape.units {
             _ if self.style.format != Format::Html => Account::default(),
             Units::Files => Account { files: Some(1), ..Account::of_unit(unit) },
-            _ => Account::of_run(&cx.run),
+            _ => cx.run.account(),
         };
         unit.restrict(account.readers);
         PageContext { account, ..self.context.clone() }

@@ -7,9 +7,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Run;
 use crate::sys::files::Readers;
-use crate::sys::lock;
 use crate::tuple::{PerUnit, Unit};
 
 /// An endless run must not keep every cause.
@@ -55,12 +53,6 @@ struct UnitSize {
 }
 
 impl Account {
-    /// That of the run so far.
-    pub fn of_run(run: &Run) -> Self {
-        let account = lock(&run.account).clone();
-        Self { failed: account.failed.max(run.failures()), ..account }
-    }
-
     /// The lines and rows of one unit.
     pub fn of_unit(unit: &Unit) -> Self {
         let UnitSize { lines, rows, .. } = SIZES.get(unit.whole()).unwrap_or_default();
@@ -85,11 +77,6 @@ impl Account {
     /// Only what failed.
     pub fn failures(self) -> Self {
         Self { files: None, lines: 0, rows: 0, ..self }
-    }
-
-    /// Adds the account of another process to that of this `run`.
-    pub fn add_to(self, run: &Run) {
-        lock(&run.account).add(self);
     }
 
     /// Takes it for the size of a `unit` that another process has read. If that read no table, the
@@ -131,14 +118,13 @@ impl Account {
         });
     }
 
-    /// Counts what has failed for good, so that the run's exit code and its pages show it.
-    pub fn fail(run: &Run, mut cause: String, readers: Readers) {
+    /// That of one unit which has failed for good.
+    pub(super) fn of_failure(mut cause: String, readers: Readers) -> Self {
         cause.truncate(cause.floor_char_boundary(LONGEST_CAUSE));
-        Self { failed: 1, causes: vec![cause], readers, ..Self::default() }.add_to(run);
-        run.add_failures(1);
+        Self { failed: 1, causes: vec![cause], readers, ..Self::default() }
     }
 
-    fn add(&mut self, other: Self) {
+    pub(super) fn add(&mut self, other: Self) {
         self.files = self.files.into_iter().chain(other.files).reduce(u64::saturating_add);
         self.lines = self.lines.saturating_add(other.lines);
         self.rows = self.rows.saturating_add(other.rows);

@@ -34,8 +34,8 @@ impl Feed {
     pub(super) fn new(cx: Context, out: Out) -> Self {
         let (sender, events) = crossbeam_channel::unbounded();
         let working_since = Instant::now();
-        Account { files: cx.component().has_files.then_some(0), ..Account::default() }
-            .add_to(&cx.run);
+        let files = cx.component().has_files.then_some(0);
+        cx.run.add_account(Account { files, ..Account::default() });
         let feed =
             Self { cx, out, sender, events, in_flight: 0, held: HashSet::new(), working_since };
         feed.cx.run.on_stop(feed.waker());
@@ -171,7 +171,7 @@ impl Feed {
         if !cause.remote || cause.remedy != Remedy::None {
             self.cx.run.warn(unit.describe(cause));
         }
-        Account::fail(&self.cx.run, unit.describe(cause), unit.readers());
+        self.cx.run.add_failure(unit.describe(cause), unit.readers());
     }
 
     /// Waits until `done`, giving up on each unit that fails meanwhile.

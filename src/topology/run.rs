@@ -10,6 +10,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::Account;
 use crate::base::{Error, Metrics, Result, Shown, catch_panic};
+use crate::sys::files::Readers;
 use crate::sys::lock;
 use crate::tuple::{LedgerNeeds, Unit, dropped_receipts};
 
@@ -124,6 +125,23 @@ impl Run {
 
     pub fn has_lost_input(&self) -> bool {
         self.has_lost_input.load(Ordering::SeqCst)
+    }
+
+    /// Counts one of them, with its cause for any page. Only `readers` may read that.
+    pub fn add_failure(&self, cause: String, readers: Readers) {
+        self.add_account(Account::of_failure(cause, readers));
+        self.add_failures(1);
+    }
+
+    /// What has been read and what has failed so far.
+    pub fn account(&self) -> Account {
+        let account = lock(&self.account).clone();
+        Account { failed: account.failed.max(self.failures()), ..account }
+    }
+
+    /// Adds the account of another process.
+    pub fn add_account(&self, account: Account) {
+        lock(&self.account).add(account);
     }
 
     pub fn failures(&self) -> u64 {

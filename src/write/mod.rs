@@ -14,7 +14,7 @@ mod stdout;
 mod typed;
 
 pub use align::Aligner;
-pub use append::{Appender, AppendTurn};
+pub use append::{AppendTurn, Appender};
 pub use encode::{Encode, Encoder};
 pub use format::{Format, Style, write_json_value};
 pub use html::PageContext;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::gather::{Counted, Gather};
 use super::vocabulary::Vocabulary;
 use crate::base::Result;
-use crate::topology::{Account, Actor, Context, Input, Msg, Out};
+use crate::topology::{Actor, Context, Input, Msg, Out};
 use crate::tuple::{Answer, Label, Unit};
 
 pub struct Corpus {
@@ -61,7 +61,7 @@ impl Actor for Corpus {
                     if !cause.remote {
                         run.warn(unit.describe(&cause));
                     }
-                    Account::fail(&run, unit.describe(&cause), readers);
+                    run.add_failure(unit.describe(&cause), readers);
                 }
             });
             receipt.unit().restrict(readers);

@@ -79,7 +79,7 @@ impl Submit {
         let link = if is_total {
             // The chain reads nothing here. Its total merges what the executors have sorted.
             job.run.add_failures(spool.failed_tasks()? as u64);
-            spool.accounts()?.into_iter().for_each(|account| account.add_to(&job.run));
+            spool.accounts()?.into_iter().for_each(|account| job.run.add_account(account));
             job.cluster_role = Some(ClusterRole::Merge { from: spool.rows() });
             let nothing = Paths::of(Vec::new(), first.input.reader()?);
             let input = job.add_input(first.name, InputStage::files(nothing, &first.input))?;

@@ -105,5 +105,5 @@ fn execute(path: &Path) -> Result<(Outcome, Account)> {
         let step = job.add_stages(steps, None, vec![input], false)?;
         if is_total { Ok(()) } else { job.add_output(last, output, job.plan.link(step)) }
     });
-    Ok((outcome, Account::of_run(&run)))
+    Ok((outcome, run.account()))
 }

@@ -15,7 +15,7 @@ use super::taken::{DecidedFile, FileOutcome};
 use crate::base::{OrStop, Result};
 use crate::sys::files::PRIVATE;
 use crate::tuple::{Field, Fields, RowsBuilder};
-use crate::write::{Appender, Format, Style, AppendTurn};
+use crate::write::{AppendTurn, Appender, Format, Style};
 
 const COLUMNS: [&str; 7] = ["time", "file", "outcome", "bytes", "seconds", "attempts", "cause"];
 

@@ -11,7 +11,7 @@ use super::readiness::FileStamp;
 use super::taken::{DecidedFile, FileOutcome, SentFile, TakenFile};
 use crate::base::{OrStop, Result, Shown};
 use crate::sys::files::Readers;
-use crate::topology::{Account, Context};
+use crate::topology::Context;
 use crate::tuple::AckId;
 
 pub struct InFlightFiles {
@@ -84,7 +84,7 @@ impl InFlightFiles {
         let message = format!("{stage}: {name}: {cause}");
         self.cx.run.warn(&message);
         // The cause quotes nothing of the file.
-        Account::fail(&self.cx.run, message, Readers::Everyone);
+        self.cx.run.add_failure(message, Readers::Everyone);
         self.endings.push(DecidedFile { file, bytes, outcome: FileOutcome::Failed(cause) });
     }
 

@@ -195,7 +195,7 @@ impl<'a> KnownLogs<'a> {
         let may_grow = has_writers(&open)?;
         let file = FoundFile::new(path.to_owned(), &open.metadata()?);
         if file.extent.size == 0 {
-            self.unborn.extend(may_grow.then(|| (key, (file.path, open))));
+            self.unborn.extend(may_grow.then_some((key, (file.path, open))));
             return Ok(());
         }
         let content = LogContent::of(open, file.extent.size)?;

@@ -8,13 +8,12 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
+use super::epoch::{from_seconds, since_epoch};
 use super::written::WrittenTime;
 use crate::base::excerpt;
 use crate::value::Unreadable;
 use crate::value::notation::Notation;
 use crate::value::number::{Decimal, Rounding, is_integer};
-
-const SECOND: i64 = 1_000_000_000;
 
 /// The formats that count from the epoch, each with the nanoseconds in its unit.
 const EPOCHS: [(&str, i64); 3] = [("epoch-ms", 1_000_000), ("epoch-us", 1000), ("epoch-ns", 1)];
@@ -138,27 +137,6 @@ impl TimeFormat {
     }
 }
 
-pub(super) fn from_seconds(seconds: &Decimal) -> Option<Timestamp> {
-    since_epoch(seconds, SECOND)
-}
-
-/// `unit` is the nanoseconds in one of what is counted.
-#[inline]
-fn since_epoch(count: &Decimal, unit: i64) -> Option<Timestamp> {
-    let (seconds, nanoseconds) = match count.short() {
-        Some((count, places @ ..=9)) if unit % 10i64.pow(places.into()) == 0 => {
-            let step = unit / 10i64.pow(places.into());
-            (count.div_euclid(SECOND / step), count.rem_euclid(SECOND / step) * step)
-        }
-        _ => {
-            let all = count.times(&unit.into());
-            let seconds = all.clone().shifted(9).floor()?;
-            (seconds, all.minus(&Decimal::from(seconds).times(&SECOND.into())).floor()?)
-        }
-    };
-    Timestamp::new(seconds, nanoseconds as i32).ok()
-}
-
 /// Spreadsheets count a 29 February 1900, so their numbers agree with the calendar only after it.
 fn since_1900(days: &Decimal, zone: &TimeZone) -> Option<Timestamp> {
     const DAY: i64 = 86_400_000;
@@ -256,6 +234,7 @@ fn is_day_number(value: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::value::time::epoch::SECOND;
     use proptest::prelude::*;
 
     fn read(format: &str, value: &str) -> Option<String> {

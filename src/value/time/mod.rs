@@ -3,6 +3,7 @@
 //! A time that has no offset is in the zone that the caller gives. The machine's own zone is never
 //! used, so a file gives the same result everywhere.
 
+mod epoch;
 mod format;
 mod written;
 

@@ -7,7 +7,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::format::from_seconds;
+use super::epoch::from_seconds;
 use crate::value::Unreadable;
 use crate::value::number::Decimal;
 

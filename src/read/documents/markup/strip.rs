@@ -53,7 +53,8 @@ pub fn strip(
 fn read_xml(stream: ByteStream, decoding: Decoding, out: &mut Extraction) -> Result<(), Fault> {
     let decoding = source::as_declared(decoding, stream.head(), &[&IN_XML]);
     let (source, limit) = (decoding.utf8(stream).0, out.run.limits.record);
-    let (mut is_xliff, mut segments, mut nodes) = (None, SourceSegments::default(), TextNodes::default());
+    let (mut is_xliff, mut segments, mut nodes) =
+        (None, SourceSegments::default(), TextNodes::default());
     Paragraphs::send(out, |text| {
         xml::walk(source, limit, |node| {
             if let XmlNode::Start(name, _) = node {
