@@ -65,7 +65,7 @@ impl Feed {
         let (sender, run) = (self.sender.clone(), self.cx.run.clone());
         let is_file = self.cx.component().has_files;
         // To a ledger a file that comes again is the same file, whatever number it has been given.
-        let label = if self.cx.run.ledger.is_here() { label.as_sent() } else { label };
+        let label = if self.cx.run.ledger.is_here() { label.under_senders_name() } else { label };
         let receipt = Unit::open(label, self.cx.origin, move |unit, answer| {
             if !matches!(answer, Answer::Fail(_)) {
                 lock(&run.account).accept(unit, is_file);

@@ -41,7 +41,7 @@ impl Label {
 
     /// The label of a dropped file under the name that its sender gave it. Its report keeps the
     /// numbered one.
-    pub fn as_sent(self) -> Self {
+    pub fn under_senders_name(self) -> Self {
         let sent_as = self.record.as_ref().and_then(|record| record.sent_as.clone());
         Self { name: sent_as.unwrap_or(self.name), ..self }
     }
