@@ -121,7 +121,16 @@ impl Top<'_> {
             outline(row).filled > 1 && !is_sparse(outline(row)) && !has_figure(row.record, dialect)
         };
         let is_above_figures = below.iter().any(|row| has_figure(row.record, dialect));
-        if above.iter().any(has_names) {
+        // A note such as `Source: a, b` may have a delimiter that the table above it lacks.
+        let is_of_other_table = |row: usize| {
+            let own = self.dialect(row);
+            let cells = |row: usize| Outline::of(self.rows[row].record, own).cells;
+            (own != dialect && cells(row) > 1 && cells(row) == cells(row - 1))
+                && (below.is_empty() || has_figure(self.rows[row].record, own))
+        };
+        if !is_above_figures && (1..at).any(is_of_other_table) {
+            false
+        } else if above.iter().any(has_names) {
             let has_table = !below.is_empty() || has_figure(above[0].record, dialect);
             !has_figures && (is_above_figures || (row.is_after_blank && has_table))
         } else {
@@ -141,18 +150,21 @@ impl Top<'_> {
                 .rows
                 .get(at + 1)
                 .is_some_and(|next| has_two_rows([last.record, row.record, next.record], dialect));
-        // `ann,a;b;c` below `name,tags`.
-        let own = self.dialect(0);
-        let is_first_ones_row = own != dialect
-            && !row.is_after_blank
-            && [self.rows[0], row].iter().all(|row| Outline::of(row.record, own).cells > 1);
+        // `ann,a;b;c` below `name,tags`, or `a|1,200` below `k|v`.
+        let is_row_of = |other: usize| {
+            let own = self.dialect(other);
+            let [theirs, ours] =
+                [self.rows[other], row].map(|it| Outline::of(it.record, own).cells);
+            own != dialect && theirs.min(ours) > 1 && (other == 0 || theirs == ours)
+        };
+        let is_anothers_row = !row.is_after_blank && (0..at).any(is_row_of);
         // Two exports were joined, and the second has a column more.
         let names: HashSet<_> =
             cells(row.record, dialect).filter(|name| !name.is_empty()).collect();
         let shares_names = |row: &SeenRow| {
             cells(row.record, dialect).filter(|cell| names.contains(cell)).nth(1).is_some()
         };
-        has_index || is_upper_half || is_first_ones_row || self.rows[..at].iter().any(shares_names)
+        has_index || is_upper_half || is_anothers_row || self.rows[..at].iter().any(shares_names)
     }
 
     /// Whether live input must wait for more, before the row `at` is taken for its header.

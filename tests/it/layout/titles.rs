@@ -133,3 +133,18 @@ fn many_columns_in_opposite_orders_are_one_table() {
     let (header, row) = first.split_once('\n').unwrap();
     assert!(printed == format!("file,{header}\na.csv,{row}b.csv,{row}"));
 }
+
+#[test]
+fn a_note_with_another_delimiter_is_no_header() {
+    for notes in ["Source: a, b\n", "Source: a, b\n\nPage 1\n"] {
+        for (rows, expected) in [("a|1\n", "k,v\na,1\n"), ("a|x\n", "k,v\na,x\n")] {
+            expect(&format!("Sales\n\nk|v\n{rows}\n{notes}"), "", "map --select k,v", expected);
+        }
+    }
+}
+
+#[test]
+fn a_row_with_another_delimiter_in_a_cell_is_no_header() {
+    let text = "Report\n\nnote|amount|city\n|1,097.20|Bern\nx|3.95|Oslo\n|1,000.00|Lima\n";
+    expect(text, "", SUM, "count,amount_sum\n3,2101.15\n");
+}
