@@ -34,6 +34,9 @@ _tuplekit() {
             tuplekit,kafka)
                 cmd="tuplekit__subcmd__kafka"
                 ;;
+            tuplekit,ledger)
+                cmd="tuplekit__subcmd__ledger"
+                ;;
             tuplekit,map)
                 cmd="tuplekit__subcmd__map"
                 ;;
@@ -94,6 +97,9 @@ _tuplekit() {
             tuplekit__subcmd__help,kafka)
                 cmd="tuplekit__subcmd__help__subcmd__kafka"
                 ;;
+            tuplekit__subcmd__help,ledger)
+                cmd="tuplekit__subcmd__help__subcmd__ledger"
+                ;;
             tuplekit__subcmd__help,map)
                 cmd="tuplekit__subcmd__help__subcmd__map"
                 ;;
@@ -143,7 +149,7 @@ _tuplekit() {
 
     case "${cmd}" in
         tuplekit)
-            opts="-h -V --help --version watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status submit generate help"
+            opts="-h -V --help --version watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -157,7 +163,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__count)
-            opts="-i -j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --by --with --top --min-count --sort --total --every --window --tz --time --time-format --lag --state --words --delimiters --language --dictionary --ignore-case --skip-common --stop-words --only-words --min-length --no-numbers --stem --ngram --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-i -j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --by --with --top --min-count --sort --total --every --window --tz --time --time-format --lag --forget --state --same-name --same-bytes --words --delimiters --language --dictionary --ignore-case --skip-common --stop-words --only-words --min-length --no-numbers --stem --ngram --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -172,6 +178,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -198,6 +211,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -206,6 +223,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -289,10 +313,31 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --forget)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --state)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --same-name)
+                    COMPREPLY=($(compgen -W "replace add" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --same-bytes)
+                    COMPREPLY=($(compgen -W "skip add" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -382,6 +427,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --comment)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -450,7 +502,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -460,6 +512,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -478,6 +537,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -503,7 +566,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__exec)
-            opts="-j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --fields --stream --conf --timeout --tick --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --fields --stream --conf --timeout --tick --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -518,6 +581,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -544,6 +614,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -552,6 +626,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -633,7 +714,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -643,6 +724,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -661,6 +749,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -686,7 +778,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__filter)
-            opts="-j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --where --if --any --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --where --if --any --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -701,6 +793,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -727,6 +826,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -735,6 +838,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -789,6 +899,13 @@ _tuplekit() {
                     ;;
                 --skip-lines)
                     COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -862,7 +979,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -872,6 +989,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -890,6 +1014,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -936,7 +1064,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__help)
-            opts="watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status submit generate help"
+            opts="watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1020,6 +1148,20 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__help__subcmd__kafka)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        tuplekit__subcmd__help__subcmd__ledger)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1230,7 +1372,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__kafka)
-            opts="-b -X -q -v -h --brokers --config --group --start --once --with --bad-rows --rejects --encoding --lossy --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --to --help"
+            opts="-b -X -q -v -h --brokers --config --group --start --once --with --bad-rows --rejects --encoding --lossy --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --to --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1307,6 +1449,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --acks)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1325,6 +1474,10 @@ _tuplekit() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --metrics)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --memory)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1340,7 +1493,35 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        tuplekit__subcmd__ledger)
+            opts="-h --totals --figures --remove --new-job --to --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --remove)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1354,7 +1535,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__map)
-            opts="-j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --lookup --on --take --set --select --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --lookup --on --take --set --select --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1369,6 +1550,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1395,6 +1583,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1403,6 +1595,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -1480,6 +1679,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --comment)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1548,7 +1754,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1558,6 +1764,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -1576,6 +1789,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1601,7 +1818,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__measure)
-            opts="-i -j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --total --words --delimiters --language --dictionary --ignore-case --skip-common --stop-words --only-words --min-length --no-numbers --stem --ngram --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-i -j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --total --state --same-name --same-bytes --words --delimiters --language --dictionary --ignore-case --skip-common --stop-words --only-words --min-length --no-numbers --stem --ngram --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1616,6 +1833,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1642,6 +1866,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1651,6 +1879,34 @@ _tuplekit() {
                     ;;
                 --exclude)
                     COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --state)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --same-name)
+                    COMPREPLY=($(compgen -W "replace add" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --same-bytes)
+                    COMPREPLY=($(compgen -W "skip add" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1732,7 +1988,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1742,6 +1998,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -1760,6 +2023,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1785,7 +2052,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__pipe)
-            opts="-j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --as --ok-exit --on-error --time-limit --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --as --ok-exit --on-error --time-limit --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1800,6 +2067,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1826,6 +2100,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1834,6 +2112,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -1897,7 +2182,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1907,6 +2192,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -1925,6 +2217,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1950,7 +2246,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__produce)
-            opts="-b -X -j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --brokers --config --key --as --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-b -X -j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --brokers --config --key --as --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1965,6 +2261,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1991,6 +2294,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1999,6 +2306,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2083,6 +2397,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --comment)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2154,6 +2475,10 @@ _tuplekit() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --metrics)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --memory)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2176,7 +2501,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__run)
-            opts="-q -v -h --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-q -v -h --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2190,6 +2515,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2215,7 +2544,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__scheme)
-            opts="-j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --select --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --select --field --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2230,6 +2559,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2256,6 +2592,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2270,7 +2610,21 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --record-start)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --select)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --field)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2311,6 +2665,13 @@ _tuplekit() {
                     ;;
                 --skip-lines)
                     COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2384,7 +2745,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2394,6 +2755,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -2412,6 +2780,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2437,7 +2809,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__sort)
-            opts="-r -j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --by --reverse --top --total --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-r -j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --by --reverse --top --total --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2452,6 +2824,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2478,6 +2857,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2486,6 +2869,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2545,6 +2935,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --comment)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2613,7 +3010,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2623,6 +3020,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -2641,6 +3045,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2666,7 +3074,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__split)
-            opts="-i -j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --field --words --delimiters --language --dictionary --ignore-case --skip-common --stop-words --only-words --min-length --no-numbers --stem --ngram --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-i -j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --field --words --delimiters --language --dictionary --ignore-case --skip-common --stop-words --only-words --min-length --no-numbers --stem --ngram --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2681,6 +3089,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2707,6 +3122,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2715,6 +3134,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2814,6 +3240,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --comment)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2882,7 +3315,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2892,6 +3325,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -2910,6 +3350,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2935,7 +3379,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__spout)
-            opts="-j -q -v -h --fields --stream --conf --timeout --max-pending --limit --once --parallelism --tasks --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --to --help"
+            opts="-j -q -v -h --fields --stream --conf --timeout --max-pending --limit --once --parallelism --tasks --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --to --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3011,6 +3455,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --acks)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3029,6 +3480,10 @@ _tuplekit() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --metrics)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --memory)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3044,7 +3499,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3058,7 +3513,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__status)
-            opts="-r -q -v -h --finished --failed --settle --done-marker --include --exclude --recursive --retry --check --max-wait --to --encoding --lossy --markup --sheet --convert --convert-time-limit --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --once --log --retries --keep --help"
+            opts="-r -q -v -h --finished --failed --settle --done-marker --include --exclude --recursive --retry --check --max-wait --to --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --record-start --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --once --log --retries --keep --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3114,7 +3569,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3129,6 +3584,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3155,10 +3617,28 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --record-start)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --out)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -3177,6 +3657,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3241,7 +3725,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__summarize)
-            opts="-j -q -v -h --encoding --lossy --markup --sheet --convert --convert-time-limit --include --exclude --by --count --sum --mean --min --max --stddev --median --distinct --percentile --top --min-count --sort --total --every --window --tz --time --time-format --lag --state --fields --delimiter --regex --from --def --skip-lines --comment --quotes --pad --null --decimal-comma --thousands --money --bad-rows --rejects --parallelism --tasks --grouping --to --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --help"
+            opts="-j -q -v -h --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --include --exclude --record-start --by --count --sum --mean --min --max --stddev --median --distinct --percentile --top --min-count --sort --total --every --window --tz --time --time-format --lag --forget --state --same-name --same-bytes --fields --delimiter --regex --from --def --skip-lines --totals-row --comment --quotes --pad --null --decimal-comma --decimal-point --thousands --money --any-currency --day-first --month-first --bad-rows --rejects --parallelism --tasks --grouping --to --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3256,6 +3740,13 @@ _tuplekit() {
                     ;;
                 --markup)
                     COMPREPLY=($(compgen -W "strip keep" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3282,6 +3773,10 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3290,6 +3785,13 @@ _tuplekit() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --record-start)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -3422,10 +3924,31 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --forget)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --state)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --same-name)
+                    COMPREPLY=($(compgen -W "replace add" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --same-bytes)
+                    COMPREPLY=($(compgen -W "skip add" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -3463,6 +3986,13 @@ _tuplekit() {
                     ;;
                 --skip-lines)
                     COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --totals-row)
+                    COMPREPLY=($(compgen -W "keep drop" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3536,7 +4066,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3546,6 +4076,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -3564,6 +4101,10 @@ _tuplekit() {
                     return 0
                     ;;
                 --stats-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --metrics)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3589,7 +4130,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__tail)
-            opts="-q -v -h --offsets --once --start --with --bad-rows --rejects --lossy --encoding --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --to --help"
+            opts="-q -v -h --offsets --once --start --with --bad-rows --rejects --lossy --record-start --encoding --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --to --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3627,6 +4168,13 @@ _tuplekit() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --record-start)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --encoding)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3638,6 +4186,13 @@ _tuplekit() {
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -3659,6 +4214,10 @@ _tuplekit() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --metrics)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --memory)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3674,7 +4233,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3688,7 +4247,7 @@ _tuplekit() {
             return 0
             ;;
         tuplekit__subcmd__watch)
-            opts="-r -q -v -h --once --keep --finished --failed --settle --done-marker --include --exclude --recursive --retries --log --encoding --lossy --markup --sheet --convert --convert-time-limit --out --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --memory --max-record --quiet --verbose --to --help"
+            opts="-r -q -v -h --once --keep --finished --failed --settle --done-marker --include --exclude --recursive --retries --log --encoding --lossy --markup --scans --sheet --convert --convert-time-limit --profiles --record-start --out --title --no-header --no-formula-guard --bom --acks --explain --stats --stats-file --metrics --memory --max-record --quiet --verbose --to --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3761,6 +4320,13 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --scans)
+                    COMPREPLY=($(compgen -W "fail skip" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --sheet)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3782,10 +4348,28 @@ _tuplekit() {
                     fi
                     return 0
                     ;;
+                --profiles)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --record-start)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --out)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
                     fi
                     return 0
                     ;;
@@ -3807,6 +4391,10 @@ _tuplekit() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --metrics)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --memory)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3822,7 +4410,7 @@ _tuplekit() {
                     return 0
                     ;;
                 --to)
-                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html frames" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table csv tsv jsonl lines html xlsx parquet frames" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
