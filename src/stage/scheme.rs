@@ -10,8 +10,8 @@ use crate::tuple::{NameList, Shape, Wanted, name_list};
 
 #[derive(clap::Args)]
 #[command(
-    about = "AppendTurn lines into named fields",
-    long_about = "AppendTurn lines into named fields. With no options it reads a table with a header \
+    about = "Turn lines into named fields",
+    long_about = "Turn lines into named fields. With no options it reads a table with a header \
         (commas, tabs or semicolons) or JSON. Values stay as they were typed. A row with the \
         wrong number of fields, or a value that is not of its declared type, is a bad row.",
     after_help = "Examples:
