@@ -307,6 +307,7 @@ impl Reports {
         let is_included =
             self.shape.saved_since.is_some_and(|since| written().is_ok_and(|time| time >= since));
         if !self.shape.source.consumes || self.own.contains(path) || is_included || is_replay {
+            files::inherit_mode(draft, path)?;
             return with_parents(path, || fs::rename(draft, path));
         }
         loop {

@@ -169,9 +169,17 @@ impl Dir {
         rename_new_at(from.fd.as_fd(), last.as_ref(), to.fd.as_fd(), new_last.as_ref())
     }
 
-    /// Renames within this folder, over whatever has the new name.
-    pub fn replace(&self, part: &str, new_part: &str) -> io::Result<()> {
-        Ok(rustix::fs::renameat(&self.fd, part, &self.fd, new_part)?)
+    /// Replaces a file of this folder whole, by way of `NAME.new`, and gives it open at its end.
+    pub fn replace(&self, name: &str, bytes: &[u8], syncs: bool) -> io::Result<File> {
+        let draft = format!("{name}.new");
+        let _ = self.remove_file(&draft);
+        let mut file = self.create_file(&draft)?;
+        io::Write::write_all(&mut file, bytes)?;
+        if syncs {
+            file.sync_all()?;
+        }
+        rustix::fs::renameat(&self.fd, draft, &self.fd, name)?;
+        Ok(file)
     }
 
     pub fn remove_file(&self, name: impl AsRef<Path>) -> io::Result<()> {

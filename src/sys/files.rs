@@ -81,6 +81,16 @@ pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     sync(&std::path::absolute(path)?.with_file_name(""))
 }
 
+/// Gives a draft the mode of the file that it is to replace, as far as its own readers allow.
+pub fn inherit_mode(draft: &Path, replaced: &Path) -> io::Result<()> {
+    let Some(old) = replaced.symlink_metadata().ok().filter(Metadata::is_file) else {
+        return Ok(());
+    };
+    let own = draft.metadata()?.mode();
+    let closed = [0o070, 0o007].into_iter().filter(|class| own & class == 0).sum::<u32>();
+    fs::set_permissions(draft, fs::Permissions::from_mode(old.mode() & 0o777 & !closed))
+}
+
 /// Renames, unless `to` exists.
 pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     rename_new_at(CWD, from, CWD, to)

@@ -132,3 +132,24 @@ fn no_member_is_printed_of_an_archive_whose_columns_differ() {
         dir.run("tar cf both.tar a.csv b.csv; tuplekit scheme both.tar --to csv").expect_code(1);
     assert!(!outcome.stdout.contains("first"), "{outcome}");
 }
+
+#[test]
+fn a_report_that_is_replaced_keeps_its_mode_unless_its_file_is_now_private() {
+    let dir = with_a_private_file();
+    let run = "umask 022; tuplekit count in/open --out out";
+    for (change, expected) in
+        [("chmod 600 out/*", 0o600), ("chmod 664 out/*", 0o664), ("chmod 600 in/open", 0o600)]
+    {
+        dir.ok(&format!("{run}; {change}; {run}"));
+        assert_eq!(mode(&dir, "out/open.csv"), expected, "{change}");
+    }
+}
+
+#[test]
+fn a_limit_on_file_size_stops_a_large_workbook_with_a_plain_message() {
+    let dir = Sandbox::new();
+    dir.ok("mkdir in; seq 60000 > in/a");
+    let run = format!("ulimit -f 1000; {WATCH} then count --to xlsx --out out");
+    let outcome = dir.run(&run).expect_code(3).expect_stderr(&["too large"]);
+    assert!(dir.exists("in/a") && !outcome.stderr.contains("a bug"), "{outcome}");
+}

@@ -4,13 +4,12 @@
 //! none, and a report with those files is either replaced or complete.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io;
 
 use super::readiness::FileStamp;
 use crate::sys::dir::Dir;
 
 const ACKED: &str = "acked";
-const DRAFT: &str = "acked.new";
 const LONGEST: u64 = 256 << 20;
 
 /// The list in one watcher's folder.
@@ -30,13 +29,8 @@ impl AckedFiles {
 
     pub fn add(&mut self, stamps: impl Iterator<Item = String>, own: &Dir) -> io::Result<()> {
         self.0.extend(stamps);
-        let _ = own.remove_file(DRAFT);
-        let mut draft = own.create_file(DRAFT)?;
-        draft.write_all(
-            String::from_iter(self.0.iter().flat_map(|stamp| [stamp, "\n"])).as_bytes(),
-        )?;
-        draft.sync_all()?;
-        own.replace(DRAFT, ACKED)?;
+        let list = String::from_iter(self.0.iter().flat_map(|stamp| [stamp, "\n"]));
+        own.replace(ACKED, list.as_bytes(), true)?;
         own.sync()
     }
 

@@ -84,12 +84,8 @@ impl Journal {
     }
 
     fn rewrite(&self) -> io::Result<File> {
-        let _ = self.dir.remove_file(DRAFT);
-        let mut file = self.dir.create_file(DRAFT)?;
-        file.write_all(&Vec::from_iter(
-            self.current.iter().flat_map(|(name, notes)| entry(name, notes)),
-        ))?;
-        self.dir.replace(DRAFT, JOURNAL).map(|()| file)
+        let entries = self.current.iter().flat_map(|(name, notes)| entry(name, notes));
+        self.dir.replace(JOURNAL, &Vec::from_iter(entries), false)
     }
 }
 

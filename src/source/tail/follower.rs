@@ -295,8 +295,7 @@ impl FollowLoop<'_> {
     fn note_orphans(&self, file: &Path, places: &[u64]) {
         if let Some(first) = places.first() {
             self.cx.run.warn(format_args!(
-                "{}: {}: offset {first}: passed over {} with no record to belong to: it was sent \
-                 already, or --record-start does not match its first line",
+                "{}: {}: offset {first}: passed over {} of a record that was sent already",
                 self.cx.stage_name(),
                 Shown::path(file),
                 plural(places.len() as u64, "line")

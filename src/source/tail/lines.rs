@@ -100,7 +100,9 @@ impl LineFormat {
         let (raw, mut orphans) = (std::mem::take(data), Vec::new());
         for (line, place) in std::mem::take(lines).into_iter().zip(std::mem::take(places)) {
             let line = line.of(&raw);
-            if self.begins_a_record(line) {
+            // What a log begins with continues nothing.
+            let is_first = lines.is_empty() && place <= BOM.len() as u64 && !line.is_empty();
+            if is_first || self.begins_a_record(line) {
                 lines.push(Span::append(data, line));
                 places.push(place);
             } else if let Some(record) = lines.last_mut() {

@@ -1,7 +1,7 @@
 //! One sheet for Excel. Every cell is a stored value, so none can be a formula.
 
 use std::collections::HashMap;
-use std::io::Write;
+use std::io::{self, Write};
 
 use jiff::civil::datetime;
 use rust_xlsxwriter::{
@@ -11,7 +11,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::columns::{ColumnFacts, NumberFacts, clock_time, exact_double};
 use super::table::{TypedCell, TypedTable};
-use crate::base::{Cause, Error, Result, excerpt};
+use crate::base::{Cause, Error, Result, catch_panic, excerpt};
+use crate::spill::{disk_error, temporary_folder};
 use crate::tuple::{FILE, LINE, WORD};
 use crate::write::figures::{is_figure, is_inexact};
 
@@ -46,11 +47,25 @@ pub fn check_room(table: &TypedTable, has_header: bool) -> Result<(), Cause> {
 }
 
 pub fn write(table: TypedTable, has_header: bool, out: impl Write + Send) -> Result<()> {
+    // The library panics when it cannot write its temporary file, as on a full disk.
+    catch_panic(|| write_sheet(table, has_header, out)).unwrap_or_else(|panic| {
+        match panic
+            .split_once("Os { code: ")
+            .and_then(|(_, rest)| rest.split(',').next()?.parse().ok())
+        {
+            Some(code) => Err(disk_error(io::Error::from_raw_os_error(code))),
+            None => Err(Error::Stopped(panic)),
+        }
+    })
+}
+
+fn write_sheet(table: TypedTable, has_header: bool, out: impl Write + Send) -> Result<()> {
     let mut workbook = Workbook::new();
     // With no time of its own, a replay gives the same bytes.
     let created = ExcelDateTime::from_ymd(2000, 1, 1).map_err(failure)?;
     workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
     let sheet = if table.rows * table.columns.len() as u64 > MOST_CELLS_IN_MEMORY {
+        workbook.set_tempdir(temporary_folder()).map_err(failure)?;
         workbook.add_worksheet_with_constant_memory().map_err(failure)?
     } else {
         workbook.add_worksheet()

@@ -135,3 +135,12 @@ fn records_keep_their_markup() {
     let job = "tuplekit filter --record-start '^<e' --where 'line ~ level' log.xml then summarize --total --count";
     assert_eq!(dir.ok(job), "count\n2\n");
 }
+
+#[test]
+fn lines_before_the_first_match_are_a_record_as_in_a_file() {
+    let dir = Sandbox::new();
+    dir.write("app.log", "banner\n  more\n1 a\n");
+    dir.ok("touch -d '1 minute ago' app.log");
+    let counted = dir.ok("tuplekit tail app.log --once --record-start '^1' then count --by line");
+    assert_eq!(counted, "line,count\n1 a,1\n\"banner\n  more\",1\n");
+}
