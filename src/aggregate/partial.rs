@@ -222,6 +222,5 @@ impl Task for PartialAggregate {
     fn abort(&mut self, unit: &Unit) {
         // Its windows must not be held for as long as a failed unit is kept.
         self.common.units.take(unit);
-        self.common.bad_rows.abort(unit);
     }
 }

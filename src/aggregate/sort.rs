@@ -173,10 +173,6 @@ impl Task for RankRows {
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
         self.bad_rows.seal(unit)
     }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.bad_rows.abort(unit);
-    }
 }
 
 struct SortUnits {

@@ -1,16 +1,14 @@
 //! What becomes of rows that a stage cannot use: they fail their unit, or are counted and kept.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::rejects::Rejects;
 use crate::base::{BadRow, Cause, Fault, Result, plural};
-use crate::sys::lock;
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{AckId, Flow, Unit, Units};
+use crate::tuple::{Flow, PerUnit, Unit, Units};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,7 +30,7 @@ pub struct BadRows {
     needs_a_good_row: bool,
     /// Whether a unit may never end, so that reports cannot wait for its seal.
     live: bool,
-    tallies: Mutex<HashMap<AckId, BadRowCount>>,
+    tallies: PerUnit<BadRowCount>,
 }
 
 #[derive(Default)]
@@ -63,7 +61,7 @@ impl BadRows {
             rejects: rejects.map(Rejects::new),
             needs_a_good_row: shape.units != Units::Messages,
             live: shape.units == Units::Stream && shape.flow == Flow::Live,
-            tallies: Mutex::default(),
+            tallies: PerUnit::default(),
         }
     }
 
@@ -83,8 +81,16 @@ impl BadRows {
                 "--bad-rows skip on this stage leaves such rows out, and --rejects FILE keeps them";
             return Err(Cause::bad(format!("{cause}; {remedy}")).at(place).into());
         }
-        let mut tallies = lock(&self.tallies);
-        let tally = tallies.entry(unit.id()).or_default();
+        self.tallies.with(unit, BadRowCount::default, |tally| self.skip(unit, tally, good, bad))
+    }
+
+    fn skip(
+        &self,
+        unit: &Unit,
+        tally: &mut BadRowCount,
+        good: usize,
+        mut bad: Vec<BadRow>,
+    ) -> Result<(), Fault> {
         tally.good += good as u64;
         let Some(first) = bad.first() else { return Ok(()) };
         tally.bad += bad.len() as u64;
@@ -110,7 +116,7 @@ impl BadRows {
 
     pub fn seal(&self, unit: &Unit) -> Result<(), Fault> {
         self.rejects.iter().try_for_each(Rejects::mend)?;
-        let Some(mut tally) = lock(&self.tallies).remove(&unit.id()) else { return Ok(()) };
+        let Some(mut tally) = self.tallies.take(unit) else { return Ok(()) };
         let Some(first) = tally.first.clone() else { return Ok(()) };
         self.write(unit, &mut tally, true)?;
         if tally.good == 0 && self.needs_a_good_row {
@@ -122,10 +128,6 @@ impl BadRows {
         }
         self.report(unit, &mut tally);
         Ok(())
-    }
-
-    pub fn abort(&self, unit: &Unit) {
-        lock(&self.tallies).remove(&unit.id());
     }
 
     fn report(&self, unit: &Unit, tally: &mut BadRowCount) {

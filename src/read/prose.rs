@@ -68,12 +68,7 @@ impl<B: Boundary> Task for Prose<B> {
             let mut sink = ProseSink(|text| self.cutter.data(unit, Batch::Text(text), emit));
             extract_prose(markup, ByteStream::of_file(&file)?, &reader.rules, &self.run, &mut sink)
         });
-        self.abort(unit);
-        outcome
-    }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.cutter.abort(unit);
+        outcome.and(self.cutter.seal(unit, emit))
     }
 }
 

@@ -114,8 +114,4 @@ impl Task for Filtering {
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
         self.checks.seal(unit)
     }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.checks.abort(unit);
-    }
 }

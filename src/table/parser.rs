@@ -230,10 +230,6 @@ impl Task for Parser {
         let missing = layout.and_then(|layout| layout.missing_key());
         missing.map_or(Ok(()), |problem| Err(Cause::bad(problem).into()))
     }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.bad_rows.abort(unit);
-    }
 }
 
 impl RecordText {

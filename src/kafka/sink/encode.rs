@@ -127,8 +127,4 @@ impl Task for MessageEncoder {
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
         self.bad_rows.seal(unit)
     }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.bad_rows.abort(unit);
-    }
 }

@@ -15,7 +15,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use crate::sys::dir::Dir;
 
 const JOURNAL: &str = "journal";
-const DRAFT: &str = "journal.new";
 const LONGEST: u64 = 64 << 20;
 /// The outdated entries that may pile up, beyond one for each that is current.
 const SLACK: usize = 4096;

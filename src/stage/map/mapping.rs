@@ -162,10 +162,6 @@ impl Task for Mapping {
         self.unmatched.iter().for_each(|unmatched| unmatched.seal(unit));
         Ok(())
     }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.checks.abort(unit);
-    }
 }
 
 /// Gives `rows` these fields, of which the new ones are empty. It returns the cells that they had.

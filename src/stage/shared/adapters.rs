@@ -119,10 +119,6 @@ impl Task for CheckMessages {
     fn seal(&mut self, unit: &Unit, _: &mut Emit) -> Result<(), Fault> {
         self.0.seal(unit)
     }
-
-    fn abort(&mut self, unit: &Unit) {
-        self.0.abort(unit);
-    }
 }
 
 #[cfg(test)]

@@ -61,9 +61,4 @@ impl RowChecks {
         self.empty_terms.seal(unit);
         Ok(())
     }
-
-    /// Forgets a unit that has failed.
-    pub fn abort(&self, unit: &Unit) {
-        self.bad_rows.abort(unit);
-    }
 }

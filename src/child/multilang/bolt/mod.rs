@@ -229,7 +229,7 @@ impl BoltLoop<'_> {
         let Some((receipt, acked)) = self.units.take_if_done(id) else { return Ok(()) };
         let unit = receipt.unit();
         match &self.bolt.skipped {
-            Some(skipped) if unit.is_failed() => skipped.abort(unit),
+            Some(_) if unit.is_failed() => {}
             Some(skipped) => {
                 let sealed =
                     skipped.judge(unit, acked, Vec::new()).and_then(|()| skipped.seal(unit));
