@@ -59,16 +59,22 @@ fn each_window_gets_a_command() {
 #[test]
 fn a_file_stays_if_an_earlier_window_of_its_rows_fails() {
     let bolt = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/graph_child.py");
-    let windows = "summarize --by k --window 10s --time n --state state";
+    let windows = "summarize --by k --window 10s --time n";
     for joint in JOINTS {
         let dir = super::with_files(&[("a.csv", "k,n\nx,1\nx,11\nx,21\n")]);
         let job = format!(
-            "{} {joint} {windows} then exec --fields window,k,count --out out -- \
+            "{} {joint} {windows} then exec --fields window,k,count -- \
              python3 '{bolt}' echo 1 FailsOnce",
             super::WATCH
         );
         dir.run(&job).expect_stderr(&["the child failed a tuple"]);
         assert!(dir.exists("in/a.csv"));
+        assert!(dir.ok(&job).contains("1970-01-01T00:00:00Z,x,1") && dir.exists("finished/a.csv"));
+
+        // With a state, the file is safe once it is saved, and the next run writes the window.
+        let dir = super::with_files(&[("a.csv", "k,n\nx,1\nx,11\nx,21\n")]);
+        let job = job.replace("then exec", "--state state then exec --out out");
+        dir.run(&job).expect_stderr(&["the child failed a tuple"]);
         dir.ok(&job);
         assert!(dir.exists("out/19700101T000000Z.csv") && dir.exists("finished/a.csv"));
     }
