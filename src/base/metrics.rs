@@ -9,9 +9,17 @@ use crate::sys::lock;
 /// Input that has arrived and is not finished.
 #[derive(Clone)]
 pub enum SourceBacklog {
-    Files { count: u64, oldest: Duration },
+    Files {
+        count: u64,
+        oldest: Duration,
+    },
     LogBytes(u64),
-    Partition { topic: String, number: i32, messages: u64 },
+    #[cfg_attr(not(feature = "kafka"), expect(dead_code))]
+    Partition {
+        topic: String,
+        number: i32,
+        messages: u64,
+    },
 }
 
 type BacklogProbe = Box<dyn Fn() -> Vec<SourceBacklog> + Send>;

@@ -45,9 +45,7 @@ class Component:
         handshake = read()
         self.context = handshake["context"]
         name = f"{self.context['componentid']}.{self.context['taskid']}"
-        self.journal = os.open(
-            Path("journal", name), os.O_WRONLY | os.O_APPEND | os.O_CREAT
-        )
+        self.journal = os.open(Path("journal", name), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         self.note(handshake)
         Path(handshake["pidDir"], str(os.getpid())).touch()
         write({"pid": os.getpid()})

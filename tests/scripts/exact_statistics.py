@@ -17,9 +17,7 @@ rng = random.Random(int(sys.argv[1]))
 
 KINDS = {
     "cents": lambda: f"{rng.randint(-99_999, 99_999) / 100:.2f}",
-    "exponents": lambda: (
-        f"{rng.uniform(-9, 9):.3f}{rng.choice('eE')}{rng.randint(-12, 12)}"
-    ),
+    "exponents": lambda: f"{rng.uniform(-9, 9):.3f}{rng.choice('eE')}{rng.randint(-12, 12)}",
     "huge": lambda: str(rng.choice([-1, 1]) * rng.randint(2**53, 2**70)),
     "near-2^63": lambda: str(2**63 - rng.randint(1, 1000)),
     "small": lambda: str(rng.randint(-5, 5)),
