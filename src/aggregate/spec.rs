@@ -116,6 +116,9 @@ impl AggregateSpec {
             all_counts: self.groups.ranking.is_some() && self.groups.top().is_none(),
             ordered_by: None,
             overlaps: input.results.overlaps || slides,
+            only_leaders: input.results.only_leaders
+                || self.groups.top().is_some()
+                || self.groups.ranking.is_some_and(|ranking| ranking.min_count > 1),
         };
         let rows = Shape { results, ..input.with_rows(fields.filter(|_| are_known)) };
         if self.is_per_unit(input) {

@@ -67,7 +67,8 @@ impl OutputStage {
         let is_short = shape.results.all_counts && self.options.to.is_none();
         let style = Style { most_rows: is_short.then_some(ROWS_ON_A_TERMINAL), ..style };
         let (title, results) = (self.options.title.clone(), shape.results.clone());
-        let context = PageContext { title, results, ..PageContext::default() };
+        let earlier_stages = shape.source.earlier_stages.clone();
+        let context = PageContext { title, results, earlier_stages, ..PageContext::default() };
         let frames = || Writer::new(shape, *acks, encoder.clone());
         let sink: Box<dyn Sink> = match (self.mode, out) {
             (OutputMode::Frames, _) => return Box::new(frames()),

@@ -117,7 +117,7 @@ impl Status {
         }
         let status = FolderStatus::of(&folder)?;
         if self.check {
-            let (is_well, line) = status.check(self.max_wait);
+            let (is_well, line) = status.check(&folder, self.max_wait)?;
             Stdout::write(format!("{line}\n").as_bytes())?;
             return Ok(Outcome { error: None, has_failures: !is_well });
         }

@@ -56,6 +56,7 @@ impl Reader {
         let is_saved = pipe::is_file(io::stdin());
         let address = address.filter(|_| !is_saved);
         shape.source.acked = address.is_some();
+        shape.source.earlier_stages.clone_from(&shape.job);
         shape.branched &= shape.source.acked;
         shape.source.watches = shape.source.watches.filter(|_| shape.source.acked);
         shape.flow = if is_saved { Flow::Finite } else { shape.flow };

@@ -24,10 +24,24 @@ use crate::child::process::Converter;
 use crate::topology::Run;
 use crate::tuple::{Markup, TextForm};
 
+/// The extensions of formats in which even a file that holds nothing has some bytes.
+#[rustfmt::skip]
+const NEVER_EMPTY: [&str; 28] = [
+    "7z", "bz2", "doc", "docm", "docx", "epub", "gz", "odp", "ods", "odt", "parquet", "pdf", "ppt",
+    "pptm", "pptx", "pq", "rar", "rtf", "tar", "tgz", "txz", "xls", "xlsb", "xlsm", "xlsx", "xz",
+    "zip", "zst",
+];
+
+fn is_lost_upload(name: &Path, stream: &ByteStream) -> bool {
+    let extension = name.extension().unwrap_or_default();
+    stream.head().is_empty() && NEVER_EMPTY.iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
 /// Whether there is nothing to do for this file but to decode it.
 pub fn is_plain(name: &Path, stream: &ByteStream, rules: &ReadingRules, run: &Run) -> bool {
     let is_stripped = rules.strips_markup(run) && markup_of(name, stream.head()).is_some();
     !is_stripped
+        && !is_lost_upload(name, stream)
         && rules.converters.find(name).is_none()
         && Compression::of(stream.head()).is_none()
         && format_of(stream).is_none()
@@ -71,6 +85,10 @@ fn read(
     converter: Option<&Converter>,
     out: &mut Extraction,
 ) -> Result<(), Fault> {
+    if is_lost_upload(out.name(), &stream) {
+        let problem = "it has no bytes, so the upload is empty or was cut off; ask for a new copy";
+        return Err(Cause::bad(problem).into());
+    }
     let Some(converter) = converter else { return unpack(stream, Conversion::None, out) };
     let output = converter.run(out.run, out.name(), stream.into_file()?)?;
     let stream = ByteStream::of_file(&output)?;

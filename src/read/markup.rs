@@ -23,12 +23,14 @@ pub fn markup_of(name: &Path, head: &[u8]) -> Option<Markup> {
         "xhtml" | "svg" => Markup::Xhtml,
         "md" | "markdown" => Markup::Markdown,
         "srt" => Markup::SubRip,
-        "vtt" => Markup::WebVtt,
+        "vtt" | "sbv" => Markup::WebVtt,
         "ass" | "ssa" => Markup::SubStation,
         "eml" => Markup::Mail,
         "mbox" => Markup::Mailbox,
         "po" | "pot" => Markup::Gettext,
-        "xml" | "xlf" | "xliff" | "sdlxliff" | "mqxliff" | "mxliff" => Markup::Xml,
+        "xml" | "ttml" | "dfxp" | "xlf" | "xliff" | "sdlxliff" | "mqxliff" | "mxliff" => {
+            Markup::Xml
+        }
         // Web sites export pages under this name, since Word opens them.
         "doc" if start.starts_with(b"<") => Markup::Html,
         "gz" | "zst" | "xz" | "bz2" => return markup_of(name.file_stem()?.as_ref(), head),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::rules::ReadingRules;
 use crate::base::{Fault, Result};
-use crate::topology::{Feed, Msg};
+use crate::topology::{Account, Feed, Msg};
 use crate::tuple::{Batch, Facts, Identity, Label, Receipt, Rows, Text, TextForm, Unit, Wanted};
 
 /// Each is about the member that was last entered and not left, or else about the file.
@@ -157,6 +157,7 @@ impl PieceSink for UnitWriter<'_> {
             Piece::Note(note) => {
                 let (name, cx) = (self.in_hand()?.locate(None), self.feed.context());
                 cx.run.note(format_args!("{}: {name}: {note}", cx.stage_name()));
+                Account::add_note(self.unit, format!("{name}: {note}"));
             }
         }
         self.unit

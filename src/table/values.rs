@@ -21,8 +21,10 @@ use crate::write::guard;
 pub fn tidy(rows: &mut RowsBuilder, fields: &Fields, layout: &Layout) -> Vec<(usize, Objection)> {
     let (spec, own) = (&layout.spec, &fields[..layout.fields.len()]);
     let Untidy { may_have_guards, may_compose } = vector::run(Inspecting(&rows.data));
-    let unguards =
-        may_have_guards && matches!(layout.syntax, Syntax::Separated(Separator::Delimiter(_)));
+    // A workbook or a Parquet file stores a text as it is.
+    let unguards = may_have_guards
+        && !layout.is_sheet
+        && matches!(layout.syntax, Syntax::Separated(Separator::Delimiter(_)));
     let rewrites = Vec::from_iter(own.iter().map(|field| spec.notation.rewrites(field)));
     let mut refused = Vec::new();
     if !(unguards || may_compose || rewrites.contains(&true)) && spec.nulls.is_empty() {

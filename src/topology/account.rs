@@ -12,6 +12,7 @@ use crate::tuple::{PerUnit, Unit};
 
 /// An endless run must not keep every cause.
 const MOST_CAUSES: usize = 1000;
+const MOST_NOTES: usize = 200;
 const LONGEST_CAUSE: usize = 600;
 
 /// Members add to their archive's.
@@ -34,6 +35,9 @@ pub struct Account {
     /// For the first of those: where and why.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<String>,
+    /// Where something was passed over in the first so many files, and what.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// Who may read all that failed, since a cause may quote it.
     #[serde(skip_serializing_if = "Readers::is_everyone")]
     pub readers: Readers,
@@ -50,33 +54,37 @@ struct UnitSize {
     /// The table reader that counts its rows: the first, where there are several.
     counter: Option<String>,
     is_counted: bool,
+    notes: Vec<String>,
 }
 
 impl Account {
     /// The lines and rows of one unit.
     pub fn of_unit(unit: &Unit) -> Self {
-        let UnitSize { lines, rows, .. } = SIZES.get(unit.whole()).unwrap_or_default();
-        Self { lines, rows, ..Self::default() }
+        let UnitSize { lines, rows, notes, .. } = SIZES.get(unit.whole()).unwrap_or_default();
+        Self { lines, rows, notes, ..Self::default() }
     }
 
     /// What it has beyond an `earlier` account of the same run. The causes are sorted, so that the
     /// same input gives the same bytes.
     pub fn since(&self, earlier: &Self) -> Self {
         let mut causes = Vec::from_iter(self.causes.iter().skip(earlier.causes.len()).cloned());
+        let mut notes = Vec::from_iter(self.notes.iter().skip(earlier.notes.len()).cloned());
         causes.sort();
+        notes.sort();
         Self {
             files: self.files.map(|files| files.saturating_sub(earlier.files.unwrap_or(0))),
             lines: self.lines.saturating_sub(earlier.lines),
             rows: self.rows.saturating_sub(earlier.rows),
             failed: self.failed.saturating_sub(earlier.failed),
             causes,
+            notes,
             readers: self.readers,
         }
     }
 
     /// Only what failed.
     pub fn failures(self) -> Self {
-        Self { files: None, lines: 0, rows: 0, ..self }
+        Self { files: None, lines: 0, rows: 0, notes: Vec::new(), ..self }
     }
 
     /// Takes it for the size of a `unit` that another process has read. If that read no table, the
@@ -84,6 +92,7 @@ impl Account {
     pub fn assign_to(&self, unit: &Unit) {
         SIZES.with(unit, UnitSize::default, |size| {
             size.lines = self.lines;
+            size.notes.clone_from(&self.notes);
             if self.rows > 0 {
                 (size.rows, size.counter) = (self.rows, Some(String::new()));
             }
@@ -104,6 +113,14 @@ impl Account {
         });
     }
 
+    /// Keeps a note on what was passed over in a unit.
+    pub fn add_note(unit: &Unit, mut note: String) {
+        note.truncate(note.floor_char_boundary(LONGEST_CAUSE));
+        SIZES.with(unit.whole(), UnitSize::default, |size| {
+            size.notes.extend((size.notes.len() < MOST_NOTES).then_some(note));
+        });
+    }
+
     pub(super) fn count_lines(unit: &Unit, lines: u64) {
         SIZES.with(unit.whole(), UnitSize::default, |size| size.lines += lines);
     }
@@ -113,7 +130,8 @@ impl Account {
         SIZES.with(unit, UnitSize::default, |size| {
             if !std::mem::replace(&mut size.is_counted, true) {
                 let (files, lines, rows) = (is_file.then_some(1), size.lines, size.rows);
-                self.add(Self { files, lines, rows, ..Self::default() });
+                let notes = size.notes.clone();
+                self.add(Self { files, lines, rows, notes, ..Self::default() });
             }
         });
     }
@@ -130,6 +148,7 @@ impl Account {
         self.rows = self.rows.saturating_add(other.rows);
         self.failed = self.failed.saturating_add(other.failed);
         self.causes.extend(other.causes.into_iter().take(MOST_CAUSES - self.causes.len()));
+        self.notes.extend(other.notes.into_iter().take(MOST_NOTES - self.notes.len()));
         self.readers = self.readers.and(other.readers);
     }
 }

@@ -62,6 +62,9 @@ pub struct ResultFacts {
     /// Whether a row of input may be in several rows of the result, which then have no total.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub overlaps: bool,
+    /// Whether only the leading rows were kept, so that their sum is not that of the input.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_leaders: bool,
 }
 
 /// What holds of a stream's source, whatever the stages between make of its units.
@@ -73,6 +76,9 @@ pub struct SourceFacts {
     /// Whether it is waiting for acks. In frames, the ack address says so.
     #[serde(skip)]
     pub acked: bool,
+    /// The [`job`](Shape::job) as it was when the stream came into this process.
+    #[serde(skip)]
+    pub earlier_stages: Vec<String>,
     /// Whether its input comes oldest first, and a later run goes on from where this one ends.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ordered: bool,

@@ -270,3 +270,17 @@ fn it_gives_no_secret_away() {
     dir.run("chmod 600 in/b.txt; tuplekit count --total in --to html --out r").expect_code(1);
     assert_eq!(dir.ok("stat -c %a r/total.html"), "600\n");
 }
+
+#[test]
+fn it_says_when_a_total_is_of_the_leaders_and_what_earlier_processes_did() {
+    let dir = Sandbox::new();
+    dir.write("a.txt", "x x y");
+    for stages in ["--top 1", "--min-count 2", "then sort -r --by count --top 1"] {
+        let page = Parsed::new(&dir.ok(&format!("tuplekit count a.txt {stages} --to html")));
+        assert!(page.texts("dt").contains(&"Total count of the leading rows only"), "{stages}");
+    }
+    let first = "tuplekit pipe a.txt -- env KEY=hush cat then filter --where 'line != y'";
+    let page = Parsed::new(&dir.ok(&format!("{first} | tuplekit count --to html")));
+    assert!(page.texts("dt").contains(&"Total count"));
+    assert_eq!(page.texts("code")[0], "tuplekit pipe -- … | tuplekit filter --where 'line != y'");
+}

@@ -211,3 +211,17 @@ fn partitioned_tables_of_other_writers_have_their_fields() {
         assert_eq!(sums, "year,shop,n_sum\n2025,a/b c,1\n2026,,4\n2026,x,2\n", "{writer}");
     }
 }
+
+#[test]
+#[ignore = "needs pyarrow"]
+fn a_page_that_does_not_match_its_checksum_fails_its_file() {
+    let dir = Sandbox::new();
+    dir.ok(r#"python3 -c "import pyarrow as a, pyarrow.parquet as q; q.write_table(
+        a.table({'v': range(1000)}), 'a', compression='none', use_dictionary=False,
+        write_page_checksum=True)""#);
+    assert_eq!(dir.ok("tuplekit summarize --sum v < a"), "v_sum\n499500\n");
+    let mut bytes = dir.read_bytes("a");
+    bytes[500] ^= 64;
+    dir.write("a", bytes);
+    dir.run("tuplekit summarize --sum v a").expect_code(1).expect_stderr(&["damaged", "checksum"]);
+}

@@ -201,9 +201,11 @@ fn check_reports_files_that_wait_in_a_subfolder_and_counts_those_that_are_ignore
         let command = format!("tuplekit status source --check {options}");
         assert_says(dir.run(&command).expect_code(code).stdout, key_words);
     };
-    let found = ["PROBLEM", "1 file in subfolders", "client/b.txt", "-r", "2 files ignored"];
+    let found = ["PROBLEM", "1 file in subfolders", "client/b.txt", "-r", "3 files ignored"];
     check("--finished source/done", 1, &found);
-    check("--finished source/done --exclude client", 0, &["OK", "1 file ignored"]);
+    check("--finished source/done --exclude client", 0, &["OK", "3 files ignored"]);
+    check("--finished source/done --exclude 'b.*'", 0, &["OK", "3 files ignored"]);
+    check("-r --exclude client", 0, &["OK", "1 file waiting", "3 files ignored"]);
     check("-r", 0, &["OK", "2 files waiting", "2 files ignored"]);
 }
 

@@ -72,7 +72,9 @@ impl WeightSpec {
         let fields = counts.fields.as_ref().map(|fields| self.fields(fields));
         let fields = fields.transpose().map_err(Error::Usage)?;
         let identified = counts.identified && !self.needs_every_file();
-        let results = ResultFacts { all_counts: self.ranking.top.is_none(), ..counts.results };
+        let all_counts = self.ranking.top.is_none();
+        let only_leaders = !all_counts || self.ranking.min_count > 1;
+        let results = ResultFacts { all_counts, only_leaders, ..counts.results };
         Ok(Shape { fields, identified, results, ..counts })
     }
 

@@ -79,6 +79,7 @@ impl<'a> Story<'a> {
     }
 
     pub fn visit(&mut self, node: XmlNode, text: &mut Paragraphs) -> Result<Visit, Fault> {
+        text.pictures.see(&node);
         if let XmlNode::End("p" | "r") = node {
             self.hidden.pop();
         }

@@ -16,7 +16,7 @@ use crate::read::stream::ByteStream;
 
 pub struct Foreign;
 
-/// A picture of fewer bytes is taken for a logo or an icon.
+/// A picture of fewer bytes is taken for a logo or an icon, unless it is a TIFF, as a fax is.
 const SMALLEST_PAGE: u64 = 20_000;
 
 /// Files of data that `infer` does not know.
@@ -56,12 +56,16 @@ impl FileFormat<ByteStream<'_>> for Foreign {
         {
             return Err(unsupported(format));
         }
+        let is_tiff = infer::image::is_tiff(stream.head());
         let size = io::copy(&mut stream, &mut io::sink()).map_err(|error| read_failure(&error))?;
-        if kind == Some(MatcherType::Font) || size < SMALLEST_PAGE || out.rules.skips_scans {
+        if kind == Some(MatcherType::Font)
+            || (size < SMALLEST_PAGE && !is_tiff)
+            || out.rules.skips_scans
+        {
             return out.pass_over();
         }
         Err(Cause::bad(format!(
-            "it is {format} that is large enough to be a scanned page; name a program that \
+            "it is {format} that may be a scanned page; name a program that \
              recognises text with --convert, or leave pictures out with --scans skip"
         ))
         .into())

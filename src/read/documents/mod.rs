@@ -18,6 +18,7 @@ mod paragraphs;
 mod parquet;
 mod pdf;
 mod pptx;
+mod scans;
 mod styles;
 mod symbols;
 mod tar;

@@ -164,6 +164,7 @@ fn is_hidden(name: &str, tag: &Tag, styles: &TextStyles) -> bool {
 }
 
 fn visit(node: XmlNode, text: &mut Paragraphs) -> Result<Visit, Fault> {
+    text.pictures.see(&node);
     match node {
         XmlNode::Start(name, tag) if is_aside(name, &tag) => return Ok(Visit::Skip),
         // A frame or a note is opened too, so that white space between its tags parts no word.

@@ -4,6 +4,7 @@
 //! written first, so the word stays whole.
 
 use super::failures::too_long;
+use super::scans::PictureSurvey;
 use crate::base::Fault;
 use crate::read::extraction::{Extraction, TextWriter};
 
@@ -22,22 +23,32 @@ pub struct Paragraphs<'a> {
     labels: u64,
     /// The runs of text so far.
     pub runs: u64,
+    pub pictures: PictureSurvey,
 }
 
-impl<'a> Paragraphs<'a> {
+impl Paragraphs<'_> {
     /// Sends what `write` gives as the text of the file in hand.
     pub fn send(
-        out: &'a mut Extraction,
-        write: impl FnOnce(&mut Self) -> Result<(), Fault>,
+        out: &mut Extraction,
+        write: impl FnOnce(&mut Paragraphs) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let (limit, writer) = (out.run.limits.record, out.writer());
-        let (text, starts) = Default::default();
-        let mut paragraphs =
-            Self { writer, limit, text, starts, is_parted: false, labels: 0, runs: 0 };
+        let (text, starts, pictures) = Default::default();
+        let mut paragraphs = Paragraphs {
+            writer,
+            limit,
+            text,
+            starts,
+            is_parted: false,
+            labels: 0,
+            runs: 0,
+            pictures,
+        };
         write(&mut paragraphs)?;
         paragraphs.starts.clear();
         paragraphs.end_line()?;
-        paragraphs.writer.finish()
+        paragraphs.writer.finish()?;
+        paragraphs.pictures.judge(out)
     }
 
     /// An outermost paragraph goes on with any text that [`Paragraphs::run_on`] has left.
@@ -64,6 +75,7 @@ impl<'a> Paragraphs<'a> {
         let start = self.starts.last().copied().unwrap_or(0);
         let line = self.text[start..].trim();
         if !line.is_empty() {
+            self.pictures.text += line.len();
             self.writer.add_labels(std::mem::take(&mut self.labels));
             self.writer.write(line.as_bytes())?;
             self.writer.write(b"\n")?;

@@ -54,18 +54,14 @@ pub struct FolderStatus {
     keeps: bool,
     watchers: Vec<u32>,
     files: Vec<ListedFile>,
-    /// The files that are not input, with those in `unseen`.
-    ignored: u64,
-    /// The files in subfolders that only the lack of `-r` keeps from being taken.
-    unseen: Vec<PathBuf>,
 }
 
 impl FolderStatus {
     pub fn of(folder: &Folder) -> Result<Self> {
         let dir = folder.open()?;
-        let (watchers_found, files, ignored, unseen) = Default::default();
+        let (watchers_found, files) = Default::default();
         let keeps = folder.options.keep;
-        let mut status = Self { keeps, watchers: watchers_found, files, ignored, unseen };
+        let mut status = Self { keeps, watchers: watchers_found, files };
         let mut returned = HashMap::new();
         if dir.kind(OWN_FOLDER) == Some(FileType::Directory) {
             let root = dir.folder(OWN_FOLDER).or_stop("open", &dir.path().join(OWN_FOLDER))?;
@@ -78,7 +74,6 @@ impl FolderStatus {
         let mut in_folder = Vec::new();
         for (name, passed_over) in folder.rules.scan(&dir)? {
             if let Some(detail) = passed_over {
-                status.ignored += u64::from(dir.kind(&name) != Some(FileType::Directory));
                 in_folder.push(ListedFile { name, state: FileState::Ignored, detail, age: None });
             } else if let Some((state, detail)) = describe(folder, &dir, &name) {
                 let stamp = || FileStamp::at(&dir, &name).map(|stamp| stamp.to_string());
@@ -89,10 +84,6 @@ impl FolderStatus {
             }
         }
         status.files.splice(..0, in_folder);
-        if !folder.options.recursive {
-            status.unseen = in_subfolders(folder, &dir)?;
-            status.ignored += status.unseen.len() as u64;
-        }
         for FailedFile { name, cause: detail, .. } in failures(folder)? {
             status.files.push(ListedFile { name, state: FileState::Failed, detail, age: None });
         }
@@ -150,7 +141,8 @@ impl FolderStatus {
     }
 
     /// Whether all is well, and a line that says so or says why not.
-    pub fn check(&self, max_wait: Duration) -> (bool, String) {
+    pub fn check(&self, folder: &Folder, max_wait: Duration) -> Result<(bool, String)> {
+        let (ignored, unseen) = left_alone(folder)?;
         let failed =
             Vec::from_iter(self.files.iter().filter(|file| file.state == FileState::Failed));
         let overdue = Vec::from_iter(self.files.iter().filter(|file| file.age > Some(max_wait)));
@@ -168,8 +160,8 @@ impl FolderStatus {
                 oldest.state.name()
             ));
         }
-        if let Some(first) = self.unseen.first() {
-            let (count, name) = (plural(self.unseen.len() as u64, "file"), Shown::path(first));
+        if let Some(first) = unseen.first() {
+            let (count, name) = (plural(unseen.len() as u64, "file"), Shown::path(first));
             parts.push(format!("{count} in subfolders, such as {name}: give -r, or --exclude"));
         }
         let is_well = parts.is_empty();
@@ -177,23 +169,34 @@ impl FolderStatus {
             let pending = self.files.iter().filter(|file| file.age.is_some()).count();
             parts.push(format!("{} waiting or in progress", plural(pending as u64, "file")));
         }
-        parts.push(format!("{} ignored", plural(self.ignored, "file")));
+        parts.push(format!("{} ignored", plural(ignored, "file")));
         parts.push(self.describe_watchers().1);
-        (is_well, format!("{}: {}", if is_well { "OK" } else { "PROBLEM" }, parts.join("; ")))
+        Ok((is_well, format!("{}: {}", if is_well { "OK" } else { "PROBLEM" }, parts.join("; "))))
     }
 }
 
-/// The files below `dir` that `-r` would add, apart from those that the watcher has put there.
-fn in_subfolders(folder: &Folder, dir: &Dir) -> Result<Vec<PathBuf>> {
-    let root = resolve(folder.dir());
+/// How many files are not input, and those of them that `-r` would add. What the watcher has put
+/// in a subfolder is neither.
+fn left_alone(folder: &Folder) -> Result<(u64, Vec<PathBuf>)> {
+    let (dir, root) = (folder.open()?, resolve(folder.dir()));
     let own = [&folder.finished, &folder.failed].map(|place| resolve(&place.path));
     let own = Vec::from_iter(own.iter().filter_map(|place| place.strip_prefix(&root).ok()));
-    let found = folder.rules.with_subfolders().scan(dir)?.into_iter();
-    let input = found.filter_map(|(name, passed_over)| passed_over.is_none().then_some(name));
-    let is_unseen = |name: &PathBuf| {
-        name.iter().nth(1).is_some() && !own.iter().any(|place| name.starts_with(place))
-    };
-    Ok(input.filter(is_unseen).collect())
+    let (mut everywhere, mut ignored, mut unseen) = (folder.rules.with_subfolders(), 0, Vec::new());
+    everywhere.exclude.clear();
+    for (name, passed_over) in everywhere.scan(&dir)? {
+        let is_below = name.iter().nth(1).is_some();
+        if (is_below && own.iter().any(|place| name.starts_with(place)))
+            || (passed_over.is_some() && dir.kind(&name) == Some(FileType::Directory))
+        {
+            continue;
+        }
+        if passed_over.is_some() || !folder.rules.selects(&name) {
+            ignored += 1;
+        } else if is_below && !folder.options.recursive {
+            unseen.push(name);
+        }
+    }
+    Ok((ignored + unseen.len() as u64, unseen))
 }
 
 /// Each move renews a file's change time, so the journal knows better, if it knows the file.

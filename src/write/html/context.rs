@@ -14,6 +14,8 @@ pub struct PageContext {
     pub title: Option<String>,
     pub account: Account,
     pub results: ResultFacts,
+    /// What other processes did to the rows.
+    pub earlier_stages: Vec<String>,
 }
 
 impl PageContext {
@@ -28,14 +30,31 @@ impl PageContext {
         if !read.is_empty() {
             html += &format!("<dt>This run read</dt><dd>{}</dd>\n", read.join(", "));
         }
+        let scope = if self.results.only_leaders { " of the leading rows only" } else { "" };
         for (name, total) in totals {
-            html += &format!("<dt>Total {name}</dt><dd class=\"total\">{total}</dd>\n");
+            html += &format!("<dt>Total {name}{scope}</dt><dd class=\"total\">{total}</dd>\n");
         }
         let now = jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M:%S UTC");
         html += &format!("{TIME_LINE}<dd>{now}</dd>\n");
+        if !self.earlier_stages.is_empty() {
+            let stages = self
+                .earlier_stages
+                .iter()
+                .map(|stage| command(shlex::split(stage).into_iter().flatten()));
+            let stages = Vec::from_iter(stages).join(" | ");
+            html += &format!("<dt>Earlier stages</dt><dd><code>{stages}</code></dd>\n");
+        }
         let command =
             command(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()));
         html + &format!("<dt>Command</dt><dd><code>{command}</code></dd>\n</dl>\n")
+    }
+
+    /// What was passed over in the files that were read.
+    pub(super) fn notes(&self) -> String {
+        let mut notes = Vec::from_iter(&self.account.notes);
+        notes.sort();
+        let note = |note: &String| format!("<p class=\"note\">{}</p>\n", escaped_whole(note));
+        notes.into_iter().map(note).collect()
     }
 
     /// All that failed, and so is in no figure.

@@ -47,6 +47,7 @@ impl Page {
         );
         html += &about.facts(&if about.results.overlaps { Vec::new() } else { self.totals() });
         html += &about.failures();
+        html += &about.notes();
         let (shown, left_out) = self.sections.split_at(self.sections.len().min(MOST_SECTIONS));
         for section in shown {
             html += &section.render(MOST_ROWS / shown.len(), self.style.header, about);

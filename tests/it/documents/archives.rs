@@ -129,6 +129,20 @@ fn fonts_and_small_pictures_are_passed_over_and_a_large_picture_may_be_a_page() 
     assert!(read.stdout.ends_with("asian\na.zip/a,1,3,3,1,1,0\n"), "{}", read.stdout);
     dir.run("tuplekit split b.zip").expect_code(1).expect_stderr(&["page.png", "--scans skip"]);
     dir.run("tuplekit split b.zip --scans skip").expect_code(0).expect_stdout("one\n");
+    dir.write("c.zip", zip(&[("fax", b"II*\0\x08\0\0\0\0\0\0\0")]));
+    dir.run("tuplekit split c.zip").expect_code(1).expect_stderr(&["TIF", "--scans skip"]);
+}
+
+#[test]
+fn a_document_or_an_archive_of_no_bytes_is_a_lost_upload() {
+    let dir = Sandbox::new();
+    dir.write("holder.zip", zip(&[("a.docx", "")]));
+    dir.run("tuplekit measure holder.zip").expect_code(1).expect_stderr(&["a.docx", "cut off"]);
+    for name in ["a.docx", "a.PDF", "a.xlsx", "a.parquet", "a.zip", "a.csv.gz"] {
+        dir.write(name, "");
+        dir.run(&format!("tuplekit measure {name}")).expect_code(1).expect_stderr(&["cut off"]);
+    }
+    assert!(dir.ok(": > a.txt; tuplekit measure a.txt").ends_with("a.txt,0,0,0,0,0,0\n"));
 }
 
 #[test]

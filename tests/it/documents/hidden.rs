@@ -114,3 +114,33 @@ fn the_labels_of_lists_are_office_words_and_no_text() {
         assert_eq!(dir.ok(&format!("{watch} {joint} measure --no-header")), rows, "{joint}");
     }
 }
+
+#[test]
+fn pictures_of_pages_are_a_scan_and_illustrations_are_not() {
+    let picture = |cy: u32| format!(r#"<pic><a:ext cx="5900000" cy="{cy}"/></pic>"#);
+    let (page, photo) = (picture(8_300_000), picture(4_400_000));
+    let older = r#"<v:shape style="width:450pt;height:9in"><v:imagedata/></v:shape>"#;
+    let frame = r#"<draw:frame svg:width="17cm" svg:height="24cm"><draw:image/></draw:frame>"#;
+    for scan in [
+        docx(&(paragraph("Scanned") + &page)),
+        docx(older),
+        open_document("text", frame),
+        pptx(&[&page, &page]),
+    ] {
+        let dir = Sandbox::new();
+        dir.write("a", scan);
+        dir.run("tuplekit measure a").expect_code(1).expect_stderr(&["a scan", "--scans skip"]);
+        dir.run("tuplekit measure a --scans skip").expect_code(0).expect_stderr(&["not counted"]);
+        for stages in ["measure a --scans skip", "count --total a --scans skip | tuplekit sort"] {
+            let page = dir.run(&format!("tuplekit {stages} --to html")).expect_code(0).stdout;
+            assert_eq!(page.matches("not counted").count(), 1, "{stages}");
+        }
+    }
+    for illustrated in [
+        docx(&(paragraph("word") + &photo)),
+        docx(&(paragraph(&"word ".repeat(30)) + &page)),
+        pptx(&[&(page.clone() + &paragraph("word"))]),
+    ] {
+        assert!(words(illustrated).contains("word"));
+    }
+}

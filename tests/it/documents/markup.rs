@@ -216,3 +216,29 @@ fn files_for_translators_give_their_source_text() {
     refuses("a.po", "msgid \"a\"\nmsgstr \"b", "line 2");
     refuses("a.ass", "[Events]\nDialogue: 0,1", "line 2");
 }
+
+#[test]
+fn a_translator_is_not_paid_for_codes_or_for_what_is_locked() {
+    let file = |units: &str| format!("<xliff><file>{units}</file></xliff>");
+    let locked = "<group translate='no'><unit><source>x</source></unit><unit translate='yes'>\
+                  <source>one<mrk translate='no'>x</mrk>two</source></unit></group>";
+    reads("a.xlf", file(locked), "one two");
+    let tags = "<source>&lt;a href='<x/>'>o&lt;/a>ne<![CDATA[<br/>caf&eacute; <Enter>]]></source>";
+    reads("a.xlf", file(tags), "one café <Enter>");
+    reads("a.po", "msgid \"%s<b>o</b>ne%(na\"\n\"me)d{x}two%1$.2f 5%off\"", "one two 5%off");
+    reads("a.po", "msgid \"{n, plural, one {file}}\"", "{n, plural, one {file}}");
+    reads("a.xml", "<p>un<i>believ</i>able<note>one</note></p>", "unbelievable one");
+    reads("a.ttml", "<tt><head><title>x</title></head><p begin='1s'>a<br/>b</p></tt>", "a b");
+    reads("a.sbv", "0:00:01.000,0:00:02.000\none\n\n0:00:03.000,0:00:04.000\ntwo\n", "one|two");
+}
+
+#[test]
+fn styles_hide_what_they_surely_hide() {
+    reads("a.html", "<dialog>x</dialog><dialog open>one</dialog>", "one");
+    reads("a.html", "<p style=visibility:hidden>x<b style=visibility:visible>one</b>x", "one");
+    let page = "<style>/* { */ .a, #b, .tab, .c i {display: none} .tab.on {display: block}
+        @media print {.c {display: none}}</style><style media=print>.c {display: none}</style>
+        <p class='z a'>x<p id=b>x<p class=c>one<p class='tab on'>two
+        <p class=a style=display:block>three";
+    reads("a.html", page, "one|two|three");
+}

@@ -1,12 +1,13 @@
 //! gettext's catalogues: each `msgid` and `msgid_plural`. The header's is empty, and entries that
 //! are obsolete are comments.
 
+use super::segment::push_segment;
 use crate::base::Fault;
 use crate::read::documents::failures::damaged;
 use crate::read::documents::paragraphs::Paragraphs;
 
 pub fn read(catalogue: &str, text: &mut Paragraphs) -> Result<(), Fault> {
-    let mut is_source = false;
+    let (mut is_source, mut source) = (false, String::new());
     for (index, line) in catalogue.lines().map(str::trim).enumerate() {
         if line.is_empty() || line.starts_with('#') {
             continue;
@@ -19,14 +20,15 @@ pub fn read(catalogue: &str, text: &mut Paragraphs) -> Result<(), Fault> {
             if !keyword.starts_with("msg") && keyword.trim_end() != "domain" {
                 return Err(strange());
             }
+            push_segment(&std::mem::take(&mut source), text)?;
             text.end_line()?;
         }
         let string = unescaped(string).ok_or_else(strange)?;
         if is_source {
-            text.push_lines(&string)?;
+            source += &string;
         }
     }
-    Ok(())
+    push_segment(&source, text)
 }
 
 /// What stands before the closing quote, if there is one. Escapes for control characters give

@@ -3,15 +3,18 @@
 //! No tree is built. It keeps the open elements, and closes them where a browser would, so that
 //! one that is hidden and lacks its end tag hides no more than it does there.
 
+use std::borrow::Cow;
+
 use html5gum::{StartTag, Token, Tokenizer, naive_next_state};
 use quick_xml::escape::partial_escape;
 
+use super::style_sheet::{StyleSheet, declared};
 use crate::base::Fault;
 use crate::read::documents::paragraphs::Paragraphs;
 
 /// Elements that begin and end a line. Any other is part of its line, and even of its word.
 #[rustfmt::skip]
-const BLOCKS: [&str; 46] = [
+pub const BLOCKS: [&str; 46] = [
     "address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center", "dd",
     "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form",
     "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend", "li", "main", "nav", "ol",
@@ -20,6 +23,13 @@ const BLOCKS: [&str; 46] = [
 ];
 /// Those of them that may stand within a paragraph.
 const WITHIN_PARAGRAPHS: [&str; 6] = ["br", "button", "option", "select", "text", "textarea"];
+
+/// The usual elements that may begin or end within a word.
+#[rustfmt::skip]
+pub const INLINE: [&str; 21] = [
+    "a", "abbr", "b", "big", "cite", "code", "del", "em", "font", "i", "ins", "kbd", "mark", "s",
+    "small", "span", "strong", "sub", "sup", "tt", "u",
+];
 
 /// Elements whose content is not shown.
 #[rustfmt::skip]
@@ -58,15 +68,24 @@ fn is_among(name: &[u8], names: &[&str]) -> bool {
     names.iter().any(|other| other.as_bytes() == name)
 }
 
-/// Style sheets and scripts are not run, so only what the tag itself says counts.
-fn is_hidden(tag: &StartTag<()>) -> bool {
-    let attribute = |name: &[u8]| Some(tag.attributes.get(name)?.to_ascii_lowercase());
-    let hides = |rule: &[u8]| {
-        let rule = Vec::from_iter(rule.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
-        rule.starts_with(b"display:none") || rule.starts_with(b"visibility:hidden")
-    };
-    attribute(b"hidden").is_some_and(|value| value != b"until-found")
-        || attribute(b"style").is_some_and(|style| style.split(|&byte| byte == b';').any(hides))
+fn attribute<'a>(tag: &'a StartTag<()>, name: &str) -> Option<Cow<'a, str>> {
+    Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?))
+}
+
+/// What the tag's own `style` gives a property, in lower case.
+fn own_style(tag: &StartTag<()>, property: &str) -> Option<String> {
+    declared(&attribute(tag, "style")?, property).map(str::to_ascii_lowercase)
+}
+
+/// Scripts are not run, and nothing is fetched.
+fn is_hidden(tag: &StartTag<()>, sheet: &StyleSheet) -> bool {
+    if let Some(display) = own_style(tag, "display") {
+        return display == "none";
+    }
+    let [classes, id] = ["class", "id"].map(|name| attribute(tag, name).unwrap_or_default());
+    attribute(tag, "hidden").is_some_and(|value| !value.eq_ignore_ascii_case("until-found"))
+        || (&tag.name[..] == b"dialog" && attribute(tag, "open").is_none())
+        || sheet.hides(&classes, &id)
 }
 
 #[derive(Default)]
@@ -75,6 +94,9 @@ struct OpenElements {
     /// The places in `names` of the outermost that is not shown, and of the outermost `pre`.
     unseen: Option<usize>,
     preformatted: Option<usize>,
+    /// For each of `names`, whether its `visibility` hides its text. One within may undo that.
+    invisible: Vec<bool>,
+    sheet: StyleSheet,
 }
 
 impl OpenElements {
@@ -84,9 +106,14 @@ impl OpenElements {
             self.names.iter().rposition(|open| is_named(open) || is_among(open, containers));
         if let Some(place) = found.filter(|&place| is_named(&self.names[place])) {
             self.names.truncate(place);
+            self.invisible.truncate(place);
             self.unseen.take_if(|unseen| *unseen >= place);
             self.preformatted.take_if(|preformatted| *preformatted >= place);
         }
+    }
+
+    fn is_invisible(&self) -> bool {
+        self.invisible.last() == Some(&true)
     }
 
     fn end(&mut self, name: &[u8]) {
@@ -111,12 +138,17 @@ impl OpenElements {
         let is_unseen = is_among(name, &UNSEEN) || (is_among(name, &DESCRIPTIONS) && is_foreign());
         let has_room = self.names.len() < DEEPEST || (is_unseen && self.unseen.is_none());
         if !tag.self_closing && !is_among(name, &NEVER_OPEN) && has_room {
-            if is_unseen || is_hidden(tag) {
+            if is_unseen || is_hidden(tag, &self.sheet) {
                 self.unseen.get_or_insert(self.names.len());
             }
             if name == b"pre" {
                 self.preformatted.get_or_insert(self.names.len());
             }
+            self.invisible.push(match own_style(tag, "visibility").as_deref() {
+                Some("hidden" | "collapse") => true,
+                Some("visible") => false,
+                _ => self.is_invisible(),
+            });
             self.names.push(name.to_vec());
         }
         self.unseen.is_none()
@@ -126,6 +158,7 @@ impl OpenElements {
 /// Gives the text of a page to `text`.
 pub fn strip_html(html: &str, text: &mut Paragraphs) -> Result<(), Fault> {
     let (mut tokens, mut open) = (Tokenizer::new(html), OpenElements::default());
+    let mut is_for_all_media = false;
     while let Some(Ok(token)) = tokens.next() {
         let (was_shown, depth) = (open.unseen.is_none(), open.names.len());
         match token {
@@ -134,6 +167,8 @@ pub fn strip_html(html: &str, text: &mut Paragraphs) -> Result<(), Fault> {
                 if let Some(state) = naive_next_state(&tag.name).filter(|_| !tag.self_closing) {
                     tokens.set_state(state);
                 }
+                is_for_all_media = was_shown
+                    && attribute(&tag, "media").is_none_or(|it| it == "all" || it == "screen");
                 open.make_way_for(&tag.name);
                 let has_closed = open.names.len() < depth && open.unseen.is_none();
                 if (open.start(&tag) || has_closed) && is_among(&tag.name, &BLOCKS) {
@@ -149,6 +184,10 @@ pub fn strip_html(html: &str, text: &mut Paragraphs) -> Result<(), Fault> {
                     text.end_line()?;
                 }
             }
+            Token::String(css) if open.names.last().is_some_and(|name| name == b"style") => {
+                open.sheet.add(&String::from_utf8_lossy(&css), is_for_all_media);
+            }
+            Token::String(_) if was_shown && open.is_invisible() => text.part_words(),
             Token::String(run) if was_shown && open.preformatted.is_some() => {
                 text.push_lines(&String::from_utf8_lossy(&run))?;
             }

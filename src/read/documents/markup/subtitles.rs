@@ -1,4 +1,4 @@
-//! SubRip and WebVTT subtitles, as HTML with a paragraph for each cue.
+//! SubRip, WebVTT and SBV subtitles, as HTML with a paragraph for each cue.
 
 use std::sync::LazyLock;
 
@@ -8,8 +8,9 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a valid constant")
 }
 
-static TIMING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\s*[0-9]+:[0-9:.,]+\s*-->\s*[0-9]+:[0-9:.,]+"));
+static TIMING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^\s*[0-9]+:([0-9:.,]+\s*-->\s*|[0-9:]{5}\.[0-9]+,)[0-9]+:[0-9:.,]+")
+});
 
 /// Readings above a word, tags, times within a cue, and positions such as `{\an8}`.
 static STYLING: LazyLock<Regex> =
@@ -46,6 +47,6 @@ pub fn webvtt_to_html(source: &str) -> String {
 }
 
 fn push_spoken(line: &str, html: &mut String) {
-    *html += &STYLING.replace_all(line, "").replace('<', "&lt;");
+    *html += &STYLING.replace_all(line, "").replace('<', "&lt;").replace("[br]", " ");
     html.push(' ');
 }

@@ -6,10 +6,9 @@ use std::io::{BufRead, BufReader};
 
 use super::poppler::Poppler;
 use crate::base::{Cause, Fault};
+use crate::read::documents::scans::LEAST_TEXT;
 use crate::read::read_failure;
 
-/// A fax's header or a court's stamp has fewer bytes than this, without its spaces.
-const LEAST_TEXT: usize = 100;
 /// A file of this many pages may begin with a cover.
 const PAGES_FOR_A_COVER: usize = 5;
 /// One page in this many may be a plate.
