@@ -59,6 +59,7 @@ pub struct Job {
     /// That of the stages so far, unless a state among them must be sent every file.
     recipe: Option<Recipe>,
     reads_frames: bool,
+    follows_piped_stages: bool,
     writes_frames: bool,
 }
 
@@ -98,6 +99,7 @@ impl Job {
             outputs,
             recipe: has_one_source.then(Recipe::default),
             reads_frames: false,
+            follows_piped_stages: false,
             writes_frames: false,
         })
     }
@@ -116,6 +118,7 @@ impl Job {
             dry: self.options.explain.is_some(),
             outputs: self.outputs.clone(),
             recipe: self.recipe.clone(),
+            follows_piped_stages: self.follows_piped_stages,
             ..Surroundings::default()
         }
     }
@@ -160,7 +163,9 @@ impl Job {
     pub fn add_input(&mut self, first: &str, input: InputStage) -> Result<Link> {
         self.reads_frames |= input.reads_frames;
         let step = self.plan.add(self.request(first, StageOrigin::Input, Box::new(input)))?;
-        Ok(self.plan.link(step))
+        let link = self.plan.link(step);
+        self.follows_piped_stages |= !link.shape.job.is_empty();
+        Ok(link)
     }
 
     /// Adds the stages alone, without the ends, and gives the last.
@@ -182,11 +187,11 @@ impl Job {
                 Surroundings { is_one_document, ..self.surroundings_of(&step, is_last && is_leaf) };
             step.stage.load(&self.run).map_err(|error| error.within(name))?;
             for link in &mut links {
-                link.shape.job.extend(step.wording.job.clone());
                 link.grouping = link.grouping.take().or_else(|| step.grouping.clone());
             }
             let request = self.request(name, StageOrigin::Named, step.stage);
             let added = self.plan.add(StepRequest {
+                wording: step.wording.job,
                 parallelism: step.parallelism,
                 around,
                 links,
@@ -226,6 +231,7 @@ impl Job {
             stage,
             origin,
             written_as: written_as.to_owned(),
+            wording: None,
             place: self.place.clone(),
             parallelism: Parallelism::default(),
             around: self.surroundings(),

@@ -8,6 +8,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
 use crate::aggregate::Recipe;
+use crate::expression::spelling;
 
 /// The headings, beside none, of the options that choose or change rows.
 const ROW_HEADINGS: [&str; 3] = ["Choosing counts", "Statistics", "Totals and windows"];
@@ -73,9 +74,16 @@ fn written(arg: &Arg, values: &[&OsStr]) -> Vec<String> {
     let option = format!("--{}", arg.get_long().unwrap_or_default());
     let quoted = values.iter().map(|value| {
         let value = value.to_string_lossy();
+        let respelt = match arg.get_long() {
+            Some("where") => spelling::of_condition(&value),
+            Some("if") => spelling::of_expression(&value),
+            Some("set") => spelling::of_assignment(&value),
+            _ => None,
+        };
+        let value = respelt.unwrap_or_else(|| value.into_owned());
         let is_plain = |c: char| c.is_alphanumeric() || ",.:/=_-".contains(c);
         if !value.is_empty() && value.chars().all(is_plain) {
-            return value.into_owned();
+            return value;
         }
         format!("'{}'", value.replace('\'', r"'\''"))
     });

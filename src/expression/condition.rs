@@ -23,11 +23,18 @@ pub struct Condition {
 
 const MALFORMED: &str = "write it as FIELD OPERATOR VALUE, with one of = != < <= > >= ~ !~";
 
-pub fn parse(source: &str) -> Result<Condition, String> {
+/// The field, the operator and the value.
+pub fn parts(source: &str) -> Result<(&str, &str, &str), &'static str> {
     let (field, rest) = source.split_at(source.find(['=', '!', '<', '>', '~']).ok_or(MALFORMED)?);
     let operators = ["==", "!=", "<=", ">=", "!~", "=~", "<>", "=>", "=<", "=", "<", ">", "~"];
     let operator = operators.into_iter().find(|it| rest.starts_with(it)).ok_or(MALFORMED)?;
-    let (field, value) = (field.trim().to_owned(), rest[operator.len()..].trim());
+    let value = rest[operator.len()..].trim();
+    Ok((field.trim(), if operator == "==" { "=" } else { operator }, value))
+}
+
+pub fn parse(source: &str) -> Result<Condition, String> {
+    let (field, operator, value) = parts(source)?;
+    let field = field.to_owned();
     let comparison = match operator {
         _ if field.is_empty() => return Err(MALFORMED.into()),
         "~" | "!~" => {
@@ -36,7 +43,7 @@ pub fn parse(source: &str) -> Result<Condition, String> {
             let test = ExprNode::Matches(Box::new(ExprNode::Field(0)), regex);
             return Ok(Condition { field, test: test.negated_if(operator != "~"), holds_if_empty });
         }
-        "=" | "==" => Is(Equal),
+        "=" => Is(Equal),
         "!=" => Not(Equal),
         "<" => Is(Less),
         "<=" => Not(Greater),

@@ -16,6 +16,7 @@ mod functions;
 mod mistake;
 mod node;
 mod number;
+pub mod spelling;
 mod syntax;
 #[cfg(test)]
 mod tests;

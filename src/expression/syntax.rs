@@ -96,7 +96,7 @@ fn misplaced(tokens: &[TokenWithSpan]) -> Mistake {
     Mistake::at(place, "this is not expected here")
 }
 
-fn tokens(source: &str) -> Result<Vec<TokenWithSpan>, Mistake> {
+pub fn tokens(source: &str) -> Result<Vec<TokenWithSpan>, Mistake> {
     if source.len() > MOST_BYTES {
         return Err(Mistake::at(Location::empty(), TOO_LARGE));
     }

@@ -15,6 +15,8 @@ pub struct StepRequest {
     pub origin: StageOrigin,
     /// The stage that the user wrote, which this one is or serves.
     pub written_as: String,
+    /// What a later state records of it, after any stage that it implies.
+    pub wording: Option<String>,
     /// The topology file and its line, for mistakes that show only when it is built.
     pub place: Option<String>,
     pub parallelism: Parallelism,
@@ -46,7 +48,9 @@ impl Plan {
         let intakes = arrivals.into_iter().map(|links| self.intake(&request, &description, links));
         let intakes: Vec<Intake> = intakes.collect::<Result<_>>()?;
         let shapes = intakes.iter().map(|intake| intake.shape.clone());
-        let input = shapes.reduce(|all, shape| all.merged(&shape)).unwrap_or_else(Shape::nothing);
+        let mut input =
+            shapes.reduce(|all, shape| all.merged(&shape)).unwrap_or_else(Shape::nothing);
+        input.job.extend(request.wording);
         let output = request.stage.output(&input, &request.around)?;
         let mut streams = request.stage.streams()?;
         streams.insert(0, Stream::new(Stream::DEFAULT, output.visible_fields()));
@@ -133,6 +137,7 @@ impl Plan {
             stage,
             origin: StageOrigin::Implied,
             written_as: implier.written_as.clone(),
+            wording: None,
             place: implier.place.clone(),
             parallelism: Parallelism { tasks: None, ..implier.parallelism },
             around: Surroundings { last: false, cluster_role: None, ..implier.around.clone() },

@@ -20,9 +20,9 @@ impl Stage for Emits {
 }
 
 fn request(name: &str, stage: Box<dyn Stage>, links: Vec<Link>) -> StepRequest {
-    let (place, parallelism, around) = Default::default();
+    let (wording, place, parallelism, around) = Default::default();
     let (origin, written_as) = (StageOrigin::Named, name.to_owned());
-    StepRequest { stage, origin, written_as, place, parallelism, around, links }
+    StepRequest { stage, origin, written_as, wording, place, parallelism, around, links }
 }
 
 fn source(plan: &mut Plan, shape: Shape) -> Link {

@@ -8,6 +8,7 @@ mod records;
 pub mod retries;
 mod stdin;
 pub mod tail;
+mod temporary_names;
 
 pub use own_output::{OutputKind, OwnOutput};
 pub use paths::{InputFile, PathChoice, Paths};

@@ -15,8 +15,9 @@ use walkdir::WalkDir;
 
 use super::checksum;
 use super::retries::{Attempt, Retries};
+use super::temporary_names::rule_against;
 use super::{OutputKind, OwnOutput, StandardInput};
-use crate::base::{Cause, Error, NameGlob, Result, Shown};
+use crate::base::{Cause, Error, NameGlob, Result, Shown, plural};
 use crate::read::{FileReader, ReadAhead, WaitingFile, is_passed_over, read_failure};
 use crate::sys::files::{self, resolve};
 use crate::topology::{Context, Event, Feed, Run, Source};
@@ -24,6 +25,8 @@ use crate::tuple::{AckId, Answer, FileRecord, Flow, Label, Shape, Units};
 
 pub struct Paths {
     entries: Vec<InputFile>,
+    /// The files in folders that are passed over for their temporary names.
+    unfinished: Vec<PathBuf>,
     reader: FileReader,
 }
 
@@ -69,10 +72,10 @@ impl Paths {
     ) -> Result<Self> {
         let resolved = |output: &OwnOutput| OwnOutput { path: resolve(&output.path), ..*output };
         let outputs: Vec<_> = outputs.iter().map(resolved).collect();
-        let mut entries = Vec::new();
+        let mut paths = Self::of(Vec::new(), reader);
         for argument in arguments {
             if argument.is_dir() {
-                walk_folder(argument, choice, &outputs, &mut entries)?;
+                walk_folder(argument, choice, &outputs, &mut paths)?;
             } else if is_stdin(argument)
                 || (choice.includes(argument) && !choice.excludes(argument))
             {
@@ -82,18 +85,18 @@ impl Paths {
                 } else {
                     argument.file_name().unwrap_or_default()
                 };
-                entries.push(InputFile {
+                paths.entries.push(InputFile {
                     path: argument.clone(),
                     report: report.into(),
                     trouble: None,
                 });
             }
         }
-        Ok(Self { entries, reader })
+        Ok(paths)
     }
 
     pub fn of(entries: Vec<InputFile>, reader: FileReader) -> Self {
-        Self { entries, reader }
+        Self { entries, unfinished: Vec::new(), reader }
     }
 
     pub fn entries(&self) -> &[InputFile] {
@@ -238,7 +241,7 @@ fn walk_folder(
     folder: &Path,
     choice: &PathChoice,
     outputs: &[OwnOutput],
-    entries: &mut Vec<InputFile>,
+    paths: &mut Paths,
 ) -> Result<()> {
     let is_hidden = |name: &OsStr| name.as_bytes().starts_with(b".");
     let root = resolve(folder);
@@ -279,13 +282,25 @@ fn walk_folder(
         };
         let report = path.strip_prefix(folder).unwrap_or(&path).to_owned();
         let path = if report.as_os_str().is_empty() { path } else { typed.join(&report) };
-        entries.push(InputFile { path, report, trouble });
+        if trouble.is_none() && rule_against(&report, &choice.include).is_some() {
+            paths.unfinished.push(path);
+        } else {
+            paths.entries.push(InputFile { path, report, trouble });
+        }
     }
     Ok(())
 }
 
 impl Source for Paths {
     fn run(&mut self, cx: &Context, feed: &mut Feed) -> Result<()> {
+        if let Some(first) = self.unfinished.first() {
+            cx.run.note(format_args!(
+                "{}: passed over {} with a temporary name, such as {}; name a file to read it",
+                cx.stage_name(),
+                plural(self.unfinished.len() as u64, "file"),
+                Shown::path(first)
+            ));
+        }
         if cx.run.progress.get().is_some() {
             let sizes = self.entries.iter().filter_map(|entry| entry.path.metadata().ok());
             cx.run.bytes_expected.store(sizes.map(|about| about.len()).sum(), Ordering::Relaxed);

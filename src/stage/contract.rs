@@ -143,6 +143,8 @@ pub struct Surroundings {
     pub preview: bool,
     /// Whether the graph is only being explained, so that building it must take no lock.
     pub dry: bool,
+    /// Whether its rows have been through stages in an earlier process.
+    pub follows_piped_stages: bool,
     /// All that the process writes, so that no source reads it.
     pub outputs: Vec<OwnOutput>,
     /// For the first total of a chain that runs on a cluster.

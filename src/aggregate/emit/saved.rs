@@ -110,6 +110,11 @@ impl SavedTotal {
         self.spec.groups.check_memory()
     }
 
+    /// Drops the lost keys that have been shown, before any more can join them.
+    fn forget_shown(&mut self) -> Result<()> {
+        if self.showing.as_ref().is_some_and(Unit::is_acked) { self.save() } else { Ok(()) }
+    }
+
     fn print(&mut self, results: &mut Results) -> Result<()> {
         self.save()?;
         let state = self.state.as_ref().ok_or(Error::Closed)?;
@@ -137,7 +142,11 @@ impl SavedTotal {
         let result = results.send(self.spec.result_name, Vec::new(), |emit| {
             RowWriter::emit(&self.spec, heading, emit, write)
         })?;
-        self.showing = has_lost_keys.then_some(result);
+        // Only a later run could show them again, if this result were lost.
+        match self.state.as_mut().filter(|_| has_lost_keys) {
+            Some(state) if !state.is_durable() => state.store.forget(TAKEN_BACK..WHOLE)?,
+            state => self.showing = state.map(|_| result),
+        }
         Ok(())
     }
 }
@@ -173,12 +182,14 @@ impl Policy for SavedTotal {
     }
 
     fn add(&mut self, unit: &Unit, input: Subtotal, receipts: Vec<Receipt>) -> Result<(), Fault> {
+        self.forget_shown()?;
         self.has_input = true;
         self.unsaved.extend(receipts);
         self.state.as_mut().ok_or(Error::Closed)?.add(unit, input, &mut |_| ())
     }
 
     fn work(&mut self, results: &mut Results, is_idle: bool) -> Result<Duration> {
+        self.forget_shown()?;
         let (saved, pause) = self.last_save;
         let mut wait =
             if is_idle { pause } else { pause.max(TICK) }.saturating_sub(saved.elapsed());
@@ -196,6 +207,7 @@ impl Policy for SavedTotal {
     }
 
     fn end(&mut self, results: &mut Results) -> Result<()> {
+        self.forget_shown()?;
         self.state.as_mut().ok_or(Error::Closed)?.review(true, &mut |_| ())?;
         self.print(results)
     }

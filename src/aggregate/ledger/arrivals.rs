@@ -35,6 +35,10 @@ pub struct ArrivalRules {
     pub same_bytes: Option<SameBytes>,
     /// Whether a file's name is among its figures, so that a copy's are never the same.
     pub figures_name_files: bool,
+    /// Whether an earlier process may have put a numbered name there, so that a repeat's differ too.
+    pub figures_number_files: bool,
+    /// Whether a closed window takes no more rows, so that a repeat lacks some of its panes.
+    pub windows_are_final: bool,
     /// Whether a row's pane depends on when it is read.
     pub panes_follow_the_clock: bool,
     /// The state's folder, as messages give it.
@@ -146,13 +150,21 @@ impl ArrivalRules {
                  send it again"
             )));
         }
+        // A file that came with no checksum came with no size either.
+        if !adds && entry.bytes == 0 && !entry.checksum.is_empty() && counted.bytes > 0 {
+            return Ok(Decision::Refuse(format!(
+                "it is empty, as after a broken upload, and cannot replace the {name} that came at \
+                 {time}; send it again, or to take that out, run `tuplekit ledger {folder} \
+                 --remove` on {name}"
+            )));
+        }
         let other =
             if twin.is_some() { "gave other figures from these bytes" } else { "had other bytes" };
         Ok(match self.same_name {
             Some(SameName::Add) => Decision::Count,
             Some(SameName::Replace) => Decision::Replace(twin.unwrap_or(counted)),
             None => Decision::Refuse(format!(
-                "a {name} that came at {time} is counted, and {other}; give --same-name replace if \
+                "the {name} that came at {time} is counted, and {other}; give --same-name replace if \
                  this corrects it, or --same-name add if it is new data"
             )),
         })
@@ -189,10 +201,16 @@ impl ArrivalRules {
 
     fn has_figures_of(&self, store: &mut Store, file: &Arrived, other: &FileEntry) -> Result<bool> {
         let new = &file.entry;
-        if new.rows != other.rows {
+        if self.figures_number_files {
+            return Ok(true);
+        }
+        let is_partial = self.windows_are_final && !self.panes_follow_the_clock;
+        if !is_partial && new.rows != other.rows {
             return Ok(false);
         }
-        let (old, added) = (store.file(other.number, &other.panes)?, &file.part.chunks);
+        let mut panes = other.panes.clone();
+        panes.retain(|pane| !is_partial || new.panes.binary_search(pane).is_ok());
+        let (old, added) = (store.file(other.number, &panes)?, &file.part.chunks);
         if self.panes_follow_the_clock {
             return Difference::are_same(old.iter().map(bytes), added.iter().map(bytes));
         }
@@ -205,7 +223,7 @@ impl ArrivalRules {
                 return Ok(false);
             }
         }
-        Ok(new.panes == other.panes)
+        Ok(new.panes == panes)
     }
 }
 

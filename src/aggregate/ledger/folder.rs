@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use super::database::{KeyValues, damaged};
 use super::migrate;
+use crate::aggregate::WindowLength;
 use crate::base::{Error, OrStop, Result, Shown, catch_panic};
 use crate::sys::files;
 
@@ -57,7 +58,11 @@ impl Manifest {
 
     fn whole_job(&self) -> String {
         // `measure` ends the job itself, with its word rules.
-        let own = Some(&self.options).filter(|_| !self.is_sheet());
+        let stored = self.options.split(' ').skip_while(|word| *word != "--window").nth(1);
+        let retyped = stored.and_then(|stored| {
+            Some(self.options.replace(stored, &stored.parse::<WindowLength>().ok()?.as_typed()))
+        });
+        let own = Some(retyped.as_ref().unwrap_or(&self.options)).filter(|_| !self.is_sheet());
         let stages = self.job.iter().flatten().chain(own);
         Vec::from_iter(stages.map(String::as_str)).join(" then ")
     }

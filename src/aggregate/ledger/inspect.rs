@@ -101,14 +101,15 @@ impl SavedLedger {
             match entry? {
                 entry if entry.status != FileStatus::Counted => {}
                 entry if entry.name == wanted => named.push(entry),
-                entry
-                    if wanted.len() >= 4
-                        && entry.checksum_text().as_bytes().starts_with(wanted) =>
-                {
-                    summed.push(entry);
-                }
+                entry if entry.checksum_text().as_bytes().starts_with(wanted) => summed.push(entry),
                 _ => {}
             }
+        }
+        if named.is_empty() && !summed.is_empty() && wanted.len() < 4 {
+            return Err(Error::usage(format!(
+                "'{}' is too short for the start of a checksum; give at least 4 characters",
+                Shown(wanted)
+            )));
         }
         let mut found = if named.is_empty() { summed } else { named };
         let wanted = Shown(wanted);

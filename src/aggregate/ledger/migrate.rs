@@ -148,16 +148,30 @@ fn copy_values(
     Ok(())
 }
 
+/// Notes that the opening balance has a file of this name. If that may have been numbered, as
+/// `a.2.csv` or `a.2`, it notes the sender's too.
+pub fn add_opening_name(store: &mut Store, name: &[u8]) -> Result<()> {
+    let is_number = |part: &[u8]| {
+        part.iter().all(u8::is_ascii_digit) && !matches!(part, [] | [b'1'] | [b'0', ..])
+    };
+    let mut parts = Vec::from_iter(name.split(|&byte| byte == b'.'));
+    loop {
+        store.rows.put(Section::OpeningName, hashed(&[&parts.join(&b'.')]), &[])?;
+        let number = (1..parts.len()).rev().take(2).filter(|&at| is_number(parts[at])).min();
+        let Some(at) = number else { return Ok(()) };
+        parts.remove(at);
+    }
+}
+
 fn copy_units(
     old: &ReadTransaction,
     store: &mut Store,
     finished: Option<&Path>,
 ) -> Result<OldNotes, Trouble> {
     let (mut notes, mut has_files) = (OldNotes::default(), false);
-    let mut put =
-        |section, text: &[u8]| store.rows.put(section, hashed(&[text]), &[]).map_err(Trouble::New);
     for entry in old.open_table(FILES)?.iter()? {
-        put(Section::OpeningFile, entry?.0.value().as_bytes())?;
+        let identity = hashed(&[entry?.0.value().as_bytes()]);
+        store.rows.put(Section::OpeningFile, identity, &[]).map_err(Trouble::New)?;
         has_files = true;
     }
     if let Some(finished) = finished.filter(|_| has_files) {
@@ -165,7 +179,7 @@ fn copy_units(
             if let (Ok(name), true) =
                 (found.path().strip_prefix(finished), found.file_type().is_file())
             {
-                put(Section::OpeningName, name.as_os_str().as_bytes())?;
+                add_opening_name(store, name.as_os_str().as_bytes()).map_err(Trouble::New)?;
             }
         }
     }

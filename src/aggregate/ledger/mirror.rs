@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -63,19 +64,29 @@ pub struct Mirror {
     pub failed: FailedFiles,
     /// When to look for files that have gone, if the source goes on watching.
     next_look: Option<Instant>,
+    /// The newest entry for each inode, by which a renamed file is known.
+    by_inode: HashMap<u64, u64>,
 }
 
 fn identity(recipe: &blake3::Hash, path: &Path, version: &str) -> RowKey {
     hashed(&[recipe.as_bytes(), path.as_os_str().as_bytes(), version.as_bytes()])
 }
 
+fn has_gone(entry: &FileEntry) -> bool {
+    entry.path().symlink_metadata().map_or_else(
+        |error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
+        |about| !about.is_file(),
+    )
+}
+
 impl Mirror {
     pub fn new(recipe: Option<&Recipe>, follows: bool) -> Self {
-        let (unseen, failed) = Default::default();
+        let (unseen, failed, by_inode) = Default::default();
         Self {
             recipe: recipe.map(Recipe::hash),
             unseen,
             failed,
+            by_inode,
             next_look: follows.then(Instant::now),
         }
     }
@@ -95,21 +106,38 @@ impl Mirror {
     }
 
     /// The files that may have changed since they were read. It must come before the source starts.
-    pub fn changed(&self, rows: &KeyValues) -> Result<Vec<u64>> {
+    pub fn changed(&mut self, rows: &KeyValues) -> Result<Vec<u64>> {
         let (mut changed, mut unseen) = (Vec::new(), lock(&self.unseen));
         for entry in entries::all(rows) {
             let (entry, recipe) = (entry?, self.recipe.as_ref());
             let path = entry.path();
-            let now = recipe.and_then(|recipe| {
-                Some(identity(recipe, &path, &files::version(&path.metadata().ok()?)))
-            });
+            let about = recipe.and_then(|_| path.metadata().ok());
+            let now = recipe.zip(about.as_ref());
+            let now = now.map(|(recipe, about)| identity(recipe, &path, &files::version(about)));
             if now == Some(entry.identity) {
                 unseen.entry(entry.identity).or_default().push(entry.number);
+                self.by_inode.extend(about.map(|about| (about.ino(), entry.number)));
             } else {
                 changed.push(entry.number);
             }
         }
         Ok(changed)
+    }
+
+    /// The entry that must go as `number` comes, so that no result has a renamed file twice. It is
+    /// that very one if the file has moved on already.
+    pub fn renamed(&mut self, rows: &KeyValues, number: u64) -> Result<Option<u64>> {
+        if self.next_look.is_none() {
+            return Ok(None);
+        }
+        let Some(new) = entries::get(rows, number)?.filter(|new| !new.folder.is_empty()) else {
+            return Ok(None);
+        };
+        let inode =
+            |entry: &FileEntry| entry.path().symlink_metadata().map(|about| about.ino()).ok();
+        let Some(own) = inode(&new) else { return Ok(has_gone(&new).then_some(number)) };
+        let Some(earlier) = self.by_inode.insert(own, number) else { return Ok(None) };
+        Ok(entries::get(rows, earlier)?.filter(|old| inode(old) != Some(own)).map(|_| earlier))
     }
 
     /// The files that a recount would no longer have.
@@ -130,11 +158,7 @@ impl Mirror {
         };
         for entry in entries::all(rows) {
             let entry = entry?;
-            let is_gone = entry.path().symlink_metadata().map_or_else(
-                |error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
-                |about| !about.is_file(),
-            );
-            gone.extend((is_gone && !entry.folder.is_empty()).then_some(entry.number));
+            gone.extend((has_gone(&entry) && !entry.folder.is_empty()).then_some(entry.number));
         }
         // However many files there are, this takes a small share of the time.
         *next_look = Instant::now() + LOOK_AGAIN.max(started.elapsed() * 50);

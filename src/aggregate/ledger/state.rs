@@ -14,7 +14,7 @@ use super::encoding::FilePart;
 use super::entries::{self, FileEntry, FileStatus};
 use super::folder::{self, Manifest, OpenDatabase, StateFolder};
 use super::keep_parts::KeepParts;
-use super::migrate::migrate;
+use super::migrate::{add_opening_name, migrate};
 use super::mirror::{Mirror, Recipe};
 use super::notes::StateNotes;
 use super::ranges::Inclusion;
@@ -159,6 +159,11 @@ impl State {
         self.notes.readers
     }
 
+    /// Whether it outlives the run.
+    pub fn is_durable(&self) -> bool {
+        self.folder.is_some()
+    }
+
     /// How many files a mirror has. Any other state is none.
     pub fn mirrored_files(&self) -> Option<u64> {
         self.mirror.as_ref().map(|_| self.notes.counted)
@@ -171,7 +176,7 @@ impl State {
     }
 
     fn drop_changed_files(&mut self) -> Result<()> {
-        let Some(mirror) = &self.mirror else { return Ok(()) };
+        let Some(mirror) = &mut self.mirror else { return Ok(()) };
         let changed = mirror.changed(&self.store.rows)?;
         let are_all = !changed.is_empty() && changed.len() as u64 == self.notes.counted;
         if are_all && !self.has_windows && !self.notes_keys {
@@ -392,8 +397,7 @@ impl State {
                 if self.store.rows.get(Section::OpeningFile, entry.identity)?.is_some() =>
             {
                 // The run that counted it died before it was in finished/.
-                let name = hashed(&[&entry.name]);
-                return Ok(self.store.rows.put(Section::OpeningName, name, &[])?);
+                return Ok(add_opening_name(&mut self.store, &entry.name)?);
             }
             Decision::Replay | Decision::Refuse(_) | Decision::RefuseAgain(_) => return Ok(()),
             Decision::Repeat(_) => {
@@ -411,7 +415,10 @@ impl State {
         self.notes.count_heading(entry.heading, 1);
         let (number, part) = (self.list(&unit, entry)?, std::mem::take(&mut input.file_part));
         self.store.add_file(number, &part)?;
-        Ok(self.add_figures(input, &part, changed)?)
+        self.add_figures(input, &part, changed)?;
+        let Some(mirror) = &mut self.mirror else { return Ok(()) };
+        let renamed = mirror.renamed(&self.store.rows, number)?;
+        Ok(self.take_back(renamed.as_slice(), FileStatus::Removed, changed)?)
     }
 
     fn add_figures(

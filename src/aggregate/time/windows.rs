@@ -58,6 +58,23 @@ impl FromStr for WindowLength {
     }
 }
 
+impl WindowLength {
+    /// As a user would write it, for messages.
+    pub fn as_typed(self) -> String {
+        let typed = |millis: i64| {
+            let units = [("d", DAY), ("h", 3_600_000), ("m", 60_000), ("s", 1000)];
+            let whole = units.into_iter().find(|(_, length)| millis % length == 0);
+            let (unit, length) = whole.unwrap_or(("ms", 1));
+            format!("{}{unit}", millis / length)
+        };
+        match self.to_string() {
+            stored if !stored.contains('/') => stored,
+            _ if self.size == self.slide => typed(self.size),
+            _ => format!("{}/{}", typed(self.size), typed(self.slide)),
+        }
+    }
+}
+
 impl Display for WindowLength {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match CALENDAR_UNITS.iter().find(|(.., calendar)| *calendar == self.calendar) {

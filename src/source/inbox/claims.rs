@@ -96,29 +96,38 @@ impl Claims {
         // If another watcher has it and puts it back just now, it would get a number for being in
         // its own way. Once it is seen here, the lock keeps it here.
         let stamp = FileStamp::of(&self.drop_folder.metadata(dropped)?);
-        let recorded = FileOrigin::read(&self.root, dropped);
-        let origin = recorded.as_ref().filter(|origin| self.has_returned(dropped, stamp, origin));
-        let sent_as = origin.map_or(dropped, |origin| &origin.sent_as);
+        let origin = FileOrigin::names_for(&self.root, dropped).into_iter().find_map(|name| {
+            let origin = FileOrigin::read(&self.root, &name)?;
+            self.has_returned((dropped, stamp), &name, &origin).then_some((name, origin))
+        });
+        let sent_as = origin.as_ref().map_or(dropped, |(_, origin)| &origin.sent_as);
         let mut claim = self.choose_name(dropped)?;
         claim.has_companions |= claim.name != sent_as;
-        let order = origin.map_or(notes.order, |origin| origin.order);
+        let order = origin.as_ref().map_or(notes.order, |(_, origin)| origin.order);
         self.journal.set(&claim.name, FileNotes { order, ..notes });
         if let Err(error) = self.move_in((dropped, sent_as), &claim.name) {
             self.leave(&claim, &self.drop_folder.clone(), dropped);
             return Err(error);
         }
-        if origin.is_some() {
-            FileOrigin::remove(&self.root, dropped);
-        }
+        origin.iter().for_each(|(name, _)| FileOrigin::remove(&self.root, name));
         Ok(claim)
     }
 
-    /// Whether the file `dropped` is the one that left under that name. No sender would choose a
-    /// numbered name whose cause is still in `failed/`.
-    fn has_returned(&self, dropped: &Path, stamp: FileStamp, origin: &FileOrigin) -> bool {
-        let has_come_back = |place: Dir| failed::has_come_back(&place, &self.drop_folder, dropped);
-        origin.is_of(stamp)
-            || origin.sent_as != dropped && self.folder.failed.open().is_ok_and(has_come_back)
+    /// Whether the file `dropped` is the one that left as `name`.
+    fn has_returned(
+        &self,
+        (dropped, stamp): (&Path, FileStamp),
+        name: &Path,
+        origin: &FileOrigin,
+    ) -> bool {
+        let failed = self.folder.failed.open().ok();
+        // Files in different folders may well have one size and time.
+        let is_elsewhere = name != dropped
+            && failed.iter().chain([&self.drop_folder]).any(|place| place.has(name));
+        let has_come_back =
+            |place: Dir| failed::has_come_back((&place, name), (&self.drop_folder, dropped));
+        origin.is_of(stamp) && !is_elsewhere
+            || origin.sent_as != name && failed.is_some_and(has_come_back)
     }
 
     /// The name that its sender gave a file, if it has another now.

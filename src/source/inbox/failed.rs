@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use super::Folder;
 use super::moves::{free_name, move_new};
@@ -10,7 +11,7 @@ use super::own_folder::{OWN_FOLDER, files_in};
 use super::readiness::FileStamp;
 use crate::base::{OrStop, Result, Shown};
 use crate::sys::dir::{Dir, FileType};
-use crate::sys::files::{Readers, resolve, same_bytes, with_suffix};
+use crate::sys::files::{Readers, changed, resolve, same_bytes, with_suffix};
 use crate::topology::Run;
 
 /// Beside a failed file, the file that holds the cause.
@@ -60,11 +61,20 @@ pub fn write_cause(
     written.or_stop("write", &folder.failed.path.join(note)).map(|()| name)
 }
 
-/// Whether the file `name` in the drop folder has come from `failed` by hand: its cause is still
-/// there, and beside that is nothing or a copy.
-pub fn has_come_back(failed: &Dir, dir: &Dir, name: &Path) -> bool {
-    let is_copy = || same_bytes(failed.open_file(name)?, dir.open_file(name)?);
-    failed.has(with_suffix(name, ERROR)) && (!failed.has(name) || is_copy().unwrap_or(false))
+/// Whether the file `dropped` is `name` from `failed`, copied or rewritten by hand. Its cause must
+/// still be there, and beside that a copy or nothing.
+///
+/// A failed file that was deleted leaves nothing too. But one that was mended there was complete
+/// before it was moved, and before `failed` last changed.
+pub fn has_come_back((failed, name): (&Dir, &Path), (dir, dropped): (&Dir, &Path)) -> bool {
+    let is_copy = || same_bytes(failed.open_file(name)?, dir.open_file(dropped)?);
+    let was_moved = || {
+        let (about, left) = (dir.metadata(dropped)?, failed.folder(name.with_file_name(""))?);
+        let written = about.modified()?.max(about.created().unwrap_or(UNIX_EPOCH));
+        Ok(written < changed(&about).min(left.path().metadata()?.modified()?))
+    };
+    failed.has(with_suffix(name, ERROR))
+        && if failed.has(name) { is_copy() } else { was_moved() }.unwrap_or(false)
 }
 
 /// Whether `failed` has the file `name`, or its cause.

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `version` | The format version |
 //! | `naming` | A lock, held while a name is chosen or files change owner |
-//! | `returns/NAME` | Optional: what a ledger must know of a file that has failed or been put back |
+//! | `returns/BASE/NAME` | Optional: what a ledger must know of a file that has failed or been put back |
 //! | `watcher-PID-ID/lock` | A lock, held for as long as that watcher lives |
 //! | `watcher-PID-ID/files/NAME` | A file, under the name that it keeps from now on |
 //! | `watcher-PID-ID/origins/NAME` | The name it was dropped under, if other: as a link, or else as text |

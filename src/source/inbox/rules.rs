@@ -8,11 +8,8 @@ use super::Options;
 use super::own_folder::OWN_FOLDER;
 use crate::base::{Error, NameGlob, OrStop, Result};
 use crate::read::is_litter;
+use crate::source::temporary_names::{fits, rule_against};
 use crate::sys::dir::{Dir, FileType};
-
-/// Names that programs give to files that are not ready, or not data. Letter case does not matter.
-const PASSED_OVER: [&str; 8] =
-    [".*", "*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload", "~$*", "*~"];
 
 #[derive(Clone)]
 pub struct NameRules {
@@ -20,15 +17,6 @@ pub struct NameRules {
     pub exclude: Vec<NameGlob>,
     marker: Option<OsString>,
     recursive: bool,
-}
-
-/// Whether the last part of `path` fits one of [`PASSED_OVER`].
-fn fits(rule: &str, path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_bytes();
-    let (start, end) = rule.split_once('*').unwrap_or_default();
-    let ending = name.len().checked_sub(end.len()).map(|at| &name[at..]);
-    name.starts_with(start.as_bytes())
-        && ending.is_some_and(|ending| ending.eq_ignore_ascii_case(end.as_bytes()))
 }
 
 impl NameRules {
@@ -86,15 +74,10 @@ impl NameRules {
         if path.file_name().is_some_and(is_litter) {
             return Some("a file manager made it".to_owned());
         }
-        let included: Vec<_> =
-            self.include.iter().filter(|pattern| pattern.matches(path)).collect();
-        // `--include '*.tmp'` asks for temporary files. `--include '*'` does not.
-        let is_asked_for =
-            |rule| included.iter().any(|pattern| fits(rule, Path::new(pattern.text())));
-        match PASSED_OVER.into_iter().find(|rule| fits(rule, path) && !is_asked_for(rule)) {
+        match rule_against(path, &self.include) {
             Some(".*") => Some("it is hidden".to_owned()),
             Some(rule) => Some(format!("it has a temporary name, {rule}")),
-            None => (included.is_empty() && !self.include.is_empty())
+            None => (!self.include.is_empty() && !self.include.iter().any(|it| it.matches(path)))
                 .then(|| "it matches no --include".to_owned()),
         }
     }

@@ -83,7 +83,8 @@ pub struct Totals {
     #[arg(long, value_name = "DURATION", requires = "time")]
     lag: Option<Lag>,
 
-    /// How long, by the clock, a closed window is kept for late rows; 0s makes windows final
+    /// How long, by the clock, a closed window is kept for late rows; 0s makes windows final.
+    /// A --state of files, or `watch --keep`, keeps them all and takes only 0s
     /// [default: 7d, or 100 windows if that is longer]
     #[arg(long, value_name = "DURATION", value_parser = quantity::duration, requires = "window")]
     forget: Option<Duration>,

@@ -103,11 +103,18 @@ impl Saving {
             ..manifest
         };
         let mut named = spec.by.iter().flatten().chain(spec.groups.fields.iter().map(|it| &it.0));
+        let stages = input.job.iter().flat_map(|stage| stage.split("--lookup FILE"));
+        let mut words =
+            stages.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let figures_name_files = named.any(|name| name.eq_ignore_ascii_case(FILE))
+            || words.any(|word| word.eq_ignore_ascii_case(FILE));
         let shown = self.state.iter().map(|path| Shown::path(path).to_string());
         let rules = ArrivalRules {
             same_name: self.same_name,
             same_bytes: self.same_bytes,
-            figures_name_files: named.any(|name| name.eq_ignore_ascii_case(FILE)),
+            figures_name_files,
+            figures_number_files: figures_name_files && around.follows_piped_stages,
+            windows_are_final: matches!(&spec.timing, Timing::Windowed(it) if it.are_final()),
             panes_follow_the_clock: matches!(
                 &spec.timing,
                 Timing::Windowed(windows) if matches!(windows.clock, Clock::Arrival)

@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use super::{JOINTS, ONCE, SUM, body, expect_sum, listed, send, sum};
-use crate::common::Sandbox;
+use crate::common::{Sandbox, wait_for};
 
 /// A sandbox whose state has counted 30, from `march.csv`.
 fn with_march() -> Sandbox {
@@ -248,4 +248,65 @@ fn a_new_state_is_closed_to_others_and_a_mode_that_was_set_stays() {
     send(&dir, "b.csv", "a,2");
     dir.ok(&format!("chmod -R g+rX st; tuplekit ledger st --new-job; {ONCE} then {SUM}"));
     assert_eq!(modes(), [0o750, 0o640, 0o640]);
+}
+
+#[test]
+fn a_senders_numbered_name_is_not_taken_for_a_failed_file_that_was_deleted() {
+    let dir = with_march();
+    send(&dir, "march.csv", "a,31");
+    sum(&dir, "").expect_code(1);
+    dir.ok("rm failed/march.2.csv");
+    send(&dir, "march.2.csv", "a,10");
+    expect_sum(sum(&dir, "--same-name replace"), 0, 40);
+}
+
+#[test]
+fn but_one_that_is_written_anew_in_failed_and_moved_back_is_known() {
+    let dir = with_march();
+    send(&dir, "march.csv", "a,x");
+    sum(&dir, "").expect_code(1);
+    dir.ok("sed -i s/x/31/ failed/march.2.csv");
+    let written = |name| dir.path(name).metadata().unwrap().modified().unwrap();
+    wait_for("the file system's clock to move on", || {
+        dir.write("clock", "now");
+        written("clock") > written("failed/march.2.csv")
+    });
+    dir.ok("mv failed/march.2.csv in");
+    expect_sum(sum(&dir, "--same-name replace"), 0, 31);
+}
+
+#[test]
+fn a_file_that_is_moved_back_without_its_folder_keeps_its_name() {
+    for housekeeping in [":", "rm -r finished"] {
+        let dir = Sandbox::new();
+        let job = format!("{ONCE} -r then {SUM}");
+        send(&dir, "x/m.csv", "a,1");
+        dir.ok(&format!("{job}; {housekeeping}"));
+        send(&dir, "x/m.csv", "a,2");
+        expect_sum(dir.run(&job), 1, 1);
+        expect_sum(dir.run(&format!("mv failed/x/*.csv in; {job} --same-name replace")), 0, 2);
+        assert_eq!(listed(&dir), ["x/m.csv replaced", "x/m.csv counted"]);
+    }
+}
+
+#[test]
+fn an_empty_upload_replaces_nothing() {
+    let dir = with_march();
+    dir.write("in/march.csv", "");
+    expect_sum(sum(&dir, "--same-name replace"), 1, 30).expect_stderr(&["ledger st --remove"]);
+    send(&dir, "march.csv", "a,30");
+    expect_sum(sum(&dir, "--same-name replace"), 0, 30);
+}
+
+#[test]
+fn a_repeat_and_a_copy_are_known_though_an_earlier_stage_uses_the_files_name() {
+    for joint in JOINTS {
+        let dir = Sandbox::new();
+        let total = "summarize --by f --sum v --state st --same-name add";
+        let job = format!("{ONCE} {joint} map --set 'f = file' {joint} {total}");
+        for (name, code) in [("a.csv", 0), ("a.csv", 0), ("copy.csv", 1)] {
+            send(&dir, name, "a,1");
+            dir.run(&job).expect_code(code).expect_stdout("f,v_sum\na.csv,1\n");
+        }
+    }
 }

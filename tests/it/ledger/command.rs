@@ -76,6 +76,8 @@ fn files_of_one_name_are_told_apart_by_their_checksums() {
     }
     let first = blake3::hash(&dir.read_bytes("finished/export.csv")).to_string();
     dir.run("tuplekit ledger st --remove export.csv").expect_code(2).expect_stderr(&[&first[..8]]);
+    let short = format!("tuplekit ledger st --remove {}", &first[..3]);
+    dir.run(&short).expect_code(2).expect_stderr(&["too short"]);
     expect_sum(dir.run(&format!("tuplekit ledger st --remove {}", &first[..8])), 0, 2);
 }
 

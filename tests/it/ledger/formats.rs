@@ -95,6 +95,17 @@ fn nothing_in_an_opening_balance_can_be_replaced() {
 }
 
 #[test]
+fn nor_can_a_file_that_is_left_only_under_a_numbered_name() {
+    for (kept, sent) in [("m.2.csv", "m.csv"), ("m.12", "m"), ("m.2.3.csv", "m.csv")] {
+        let dir = with_sample("state-1/words");
+        dir.write(format!("finished/{kept}"), "the cat");
+        dir.write(format!("in/{sent}"), "the dog");
+        let refused = dir.run(&format!("{ONCE} then count --state st")).expect_code(1);
+        refused.expect_stderr(&["--same-name add"]);
+    }
+}
+
+#[test]
 fn an_old_state_takes_the_job_of_its_next_run() {
     let dir = with_sample("state-1/words");
     let job = |word| {

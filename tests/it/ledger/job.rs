@@ -78,3 +78,27 @@ fn a_mirror_and_a_drop_folders_state_are_refused_as_each_other() {
     }
     assert_eq!(dir.ok("tuplekit ledger st --totals"), "word,count\nw,1\n");
 }
+
+#[test]
+fn a_job_is_the_same_however_it_is_spelt() {
+    for spellings in [
+        ["count", "split then count"],
+        ["filter --where 'v>0'", "filter --where 'v > 0'"],
+        ["filter --if 'abs( v )>0 and v<9'", "filter --if 'abs(v) > 0 AND v < 9'"],
+        ["map --set 'v=v*2'", "map --set 'v = v * 2'"],
+    ] {
+        let dir = Sandbox::new();
+        send(&dir, "a.csv", "a,1");
+        let totals =
+            spellings.map(|it| dir.ok(&format!("{ONCE} then {it} then summarize --state st")));
+        assert_eq!(totals[0], totals[1]);
+    }
+}
+
+#[test]
+fn a_refusal_shows_windows_as_they_are_typed() {
+    let dir = Sandbox::new();
+    let job = |window| format!("mkdir -p in; {ONCE} then {SUM} --window {window}");
+    dir.ok(&job("1d"));
+    dir.run(&job("90m/30s")).expect_code(2).expect_stderr(&["--window 1d`", "--window 90m/30s`"]);
+}

@@ -139,6 +139,37 @@ fn a_live_watcher_follows_its_folder_with_or_without_a_state() {
 }
 
 #[test]
+fn running_totals_never_have_a_renamed_file_twice_and_print_a_lost_key_once() {
+    for state in ["", "--state st"] {
+        let dir = Sandbox::new();
+        ["a", "b", "c"].iter().for_each(|name| dir.write(format!("d/{name}"), name));
+        let job = format!("tuplekit watch d --keep --settle 0s then count --every 20ms {state}");
+        let running = dir.pipeline(&[&job]);
+        running.wait_for_stdout("c,1\n");
+        for (change, row) in [("rm d/a", "a,0\n"), ("mv d/b d/b2; rm d/c", "c,0\n")] {
+            dir.ok(change);
+            running.wait_for_stdout(row);
+        }
+        dir.deliver("d/z", "z");
+        running.wait_for_stdout("z,1\n");
+        let shown = running.stop().expect_code(0).stdout;
+        assert!(!shown.contains("b,2") && shown.matches("a,0").count() == 1, "{shown}");
+    }
+}
+
+#[test]
+fn unfinished_downloads_are_passed_over_unless_they_are_asked_for() {
+    let dir = Sandbox::new();
+    for name in ["x", "x.part", "x.partial", "x.crdownload", "x.TMP", "x~"] {
+        dir.write(format!("d/{name}"), "w");
+    }
+    for job in ["d", "d --include '*'", "d --include '*.part'", "d/x.part"] {
+        assert_eq!(as_a_recount(&dir, &format!("tuplekit count TOTAL {job}")), counts_csv("w"));
+    }
+    dir.run("tuplekit count d").expect_code(0).expect_stderr(&["5 files", "temporary"]);
+}
+
+#[test]
 fn a_sort_cannot_follow_and_is_refused() {
     let dir = Sandbox::new();
     let job = "mkdir d; tuplekit watch d --keep then sort --total --by k";

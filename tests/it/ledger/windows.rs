@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::MetadataExt;
 
-use super::ONCE;
+use super::{ONCE, listed};
 use crate::common::Sandbox;
 
 const BY_MINUTE: &str = "summarize --sum v --window 1m --time t --state st --same-name replace";
@@ -84,4 +84,18 @@ fn a_removal_shows_each_sliding_window_that_it_changes() {
         dir.ok("tuplekit ledger st --remove b.csv"),
         "window,count\n1970-01-01T00:02:00Z,1\n1970-01-01T00:03:00Z,0\n"
     );
+}
+
+#[test]
+fn a_repeat_is_known_though_its_windows_are_final() {
+    for options in ["", "--same-name replace --bad-rows skip"] {
+        let dir = Sandbox::new();
+        let total = "summarize --sum v --window 1m --time t --forget 0s --state st";
+        dir.write("a.csv", "t,v\n1,30\n61,5\n");
+        for _ in 0..2 {
+            dir.run(&format!("mkdir -p in; cp a.csv in; {ONCE} then {total} {options}"))
+                .expect_code(0);
+        }
+        assert_eq!(listed(&dir), ["a.csv counted", "a.csv repeat"]);
+    }
 }
