@@ -36,17 +36,18 @@ impl PageContext {
         }
         let now = jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M:%S UTC");
         html += &format!("{TIME_LINE}<dd>{now}</dd>\n");
+        let command =
+            command(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()));
+        html += &format!("<dt>Command</dt><dd><code>{command}</code></dd>\n");
         if !self.earlier_stages.is_empty() {
             let stages = self
                 .earlier_stages
                 .iter()
-                .map(|stage| command(shlex::split(stage).into_iter().flatten()));
+                .map(|stage| self::command(shlex::split(stage).into_iter().flatten()));
             let stages = Vec::from_iter(stages).join(" | ");
             html += &format!("<dt>Earlier stages</dt><dd><code>{stages}</code></dd>\n");
         }
-        let command =
-            command(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()));
-        html + &format!("<dt>Command</dt><dd><code>{command}</code></dd>\n</dl>\n")
+        html + "</dl>\n"
     }
 
     /// What was passed over in the files that were read.
