@@ -140,6 +140,7 @@ impl AllTasks {
         let mut quantities =
             subtotal.heading.as_mut().map(|it| take(&mut it.quantities)).unwrap_or_default();
         let (mut bad, mut refused) = (Vec::new(), Vec::new());
+        let mut spelt = binding.time.into_iter().collect();
         let scopes = match (self.spec.windows(), binding.file) {
             (Some(windows), _) => {
                 let placed = windows.place(&rows, binding.time, &self.frontier)?;
@@ -157,12 +158,18 @@ impl AllTasks {
                 picked.filter(|picked| picked.len() < rows.len()).map(|picked| rows.pick(&picked));
             let rows = some.as_ref().unwrap_or(&rows);
             let part = subtotal.part(&self.spec, scope.clone(), rows.place(0).unwrap_or(0));
-            bad.extend(part.add(rows, (&binding.keys, &binding.inputs), &mut quantities)?);
+            bad.extend(part.add(
+                rows,
+                (&binding.keys, &binding.inputs),
+                &mut quantities,
+                &mut spelt,
+            )?);
             subtotal.relieve(&scope)?;
         }
         if let Some(heading) = &mut subtotal.heading {
             heading.quantities = quantities;
         }
+        self.bad_rows.judge_notation(unit, &rows, spelt)?;
         self.bad_rows.judge(unit, rows.len() - bad.len() - refused.len(), bad)?;
         if refused.is_empty() {
             return Ok(());

@@ -18,7 +18,8 @@ use crate::tuple::{
     Batch, Fields, PerUnit, Picker, Receipt, ResultMode, RowsBuilder, Shape, Span, TOTAL, Unit,
     Units,
 };
-use crate::value::rank;
+use crate::value::number::is_error;
+use crate::value::{Unreadable, rank};
 
 /// What `sort` is asked for.
 #[derive(Clone)]
@@ -140,6 +141,13 @@ impl Task for RankRows {
                 let (cell, start) = (row[column], scratch.len());
                 let notation = cell.notation(&rows.fields[column].notation);
                 let held = match rank::push_cell(cell.of(&rows.data), &notation, &mut scratch) {
+                    Ok(rank::RankedAs::Other)
+                        if notation.has_numbers && is_error(cell.of(&rows.data)) =>
+                    {
+                        let why = Unreadable::Other;
+                        bad.push(rows.refuse((index, column), &spec.by[key], why, "a number")?);
+                        continue 'rows;
+                    }
                     Ok(rank::RankedAs::Other) => last_held[key],
                     Ok(rank::RankedAs::Number) => Dimension::Number,
                     Ok(rank::RankedAs::Amount(currency)) => Dimension::Amount(currency),
@@ -165,6 +173,7 @@ impl Task for RankRows {
             }
             record::put(&mut records, &scratch);
         }
+        self.bad_rows.judge_notation(unit, &rows, by.iter().copied())?;
         self.bad_rows.judge(unit, rows.len() - bad.len(), bad)?;
         let bytes = records.len();
         Ok(emit(Batch::private(RankedRows(columns, records), bytes))?)

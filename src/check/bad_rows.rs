@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::one_notation::OneNotation;
 use super::rejects::Rejects;
 use crate::base::{BadRow, Cause, Fault, Result, plural};
 use crate::topology::{Run, StageBuilder};
-use crate::tuple::{Flow, PerUnit, Unit, Units};
+use crate::tuple::{Flow, PerUnit, Rows, Unit, Units};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +32,8 @@ pub struct BadRows {
     /// Whether a unit may never end, so that reports cannot wait for its seal.
     live: bool,
     tallies: PerUnit<BadRowCount>,
+    /// Messages have none, since each stands alone.
+    one_notation: Option<OneNotation>,
 }
 
 #[derive(Default)]
@@ -62,6 +65,7 @@ impl BadRows {
             needs_a_good_row: shape.units != Units::Messages,
             live: shape.units == Units::Stream && shape.flow == Flow::Live,
             tallies: PerUnit::default(),
+            one_notation: (shape.units != Units::Messages).then(OneNotation::default),
         }
     }
 
@@ -70,6 +74,17 @@ impl BadRows {
         let options = unit.facts().profile.unwrap_or_default().options;
         let stated = options.iter().find_map(|option| option.strip_prefix("--bad-rows="));
         stated.and_then(|what| clap::ValueEnum::from_str(what, true).ok()).unwrap_or(self.policy)
+    }
+
+    /// Fails a unit that writes one of `columns`, which are used as numbers or dates, in two ways.
+    pub fn judge_notation(
+        &self,
+        unit: &Unit,
+        rows: &Rows,
+        columns: impl IntoIterator<Item = usize>,
+    ) -> Result<(), Cause> {
+        let Some(notation) = &self.one_notation else { return Ok(()) };
+        columns.into_iter().try_for_each(|column| notation.check(unit, rows, column))
     }
 
     /// Takes the outcome of one batch.

@@ -1,6 +1,7 @@
 //! What input must be, wherever it comes from: valid text, and rows that a stage can use.
 
 mod bad_rows;
+mod one_notation;
 mod rejects;
 mod survey;
 mod text;

@@ -13,7 +13,7 @@ use super::number::{Binary, Number, Unary};
 use super::syntax::TOO_LARGE;
 use super::text::{TextFunction, like_as_regex};
 use crate::value::Notation;
-use crate::value::time::WrittenTime;
+use crate::value::time::{WrittenTime, make_instant};
 
 pub type Compiled<T = ExprNode> = Result<T, Mistake>;
 
@@ -22,6 +22,8 @@ pub struct Compiler {
     /// The fields named so far, and those of them that may be used as numbers.
     pub fields: Vec<String>,
     pub numbers: Vec<String>,
+    /// Which of them are computed with, or put in order.
+    pub figures: Vec<usize>,
     depth: usize,
     /// `BETWEEN` and the like repeat an operand, so nested ones can make far more nodes than they
     /// have tokens.
@@ -75,6 +77,7 @@ impl Compiler {
         self.depth += 1;
         let node = self.node(tree);
         self.depth -= 1;
+        self.figures.extend(node.iter().flat_map(ExprNode::figures));
         node
     }
 
@@ -106,6 +109,7 @@ impl Compiler {
             Expr::Between { expr, negated, low, high } => {
                 let above = self.compare(expr, Comparison::Not(Ordering::Less), low)?;
                 let below = self.compare(expr, Comparison::Not(Ordering::Greater), high)?;
+                self.figures.extend(above.figures().chain(below.figures()));
                 Ok(ExprNode::All(vec![above, below]).negated_if(*negated))
             }
             Expr::In { expr, target: InTarget::List(list), negated, .. } => {
@@ -202,7 +206,10 @@ impl Compiler {
         let mut dates = HashSet::new();
         for text in texts.extract_if(.., |text| WrittenTime::split_iso(text).is_some()) {
             let mut iso = Vec::new();
-            dates.extend(Notation::default().iso_time(&text, &mut iso).map(|_| iso));
+            if Notation::default().iso_time(&text, &mut iso).is_ok() {
+                make_instant(&mut iso, 0);
+                dates.insert(iso);
+            }
         }
         if !dates.is_empty() {
             tests.push(ExprNode::Among(Box::new(self.text(value)?), Literals::Dates(dates)));

@@ -20,6 +20,8 @@ pub struct Expression {
     root: ExprNode,
     fields: Vec<String>,
     numbers: Vec<String>,
+    /// Which of its fields it computes with, or puts in order.
+    figures: Vec<usize>,
     /// Whether it holds where it is NULL.
     holds_if_null: bool,
 }
@@ -35,7 +37,8 @@ impl Expression {
     fn compile(source: &str) -> Result<Self, Mistake> {
         let mut compiler = Compiler::default();
         let root = compiler.value(&syntax::parse(source)?)?;
-        Ok(Self { root, fields: compiler.fields, numbers: compiler.numbers, holds_if_null: false })
+        let Compiler { fields, numbers, figures, .. } = compiler;
+        Ok(Self { root, fields, numbers, figures, holds_if_null: false })
     }
 
     /// Reads `FIELD OPERATOR VALUE`, as `filter --where` takes it.
@@ -45,7 +48,14 @@ impl Expression {
         let is_numeric =
             matches!(&test, ExprNode::Compare(_, operands) if !operands[1].is_quoted());
         let numbers = Vec::from_iter(is_numeric.then(|| field.clone()));
-        Ok(Self { root: test, fields: vec![field], numbers, holds_if_null: holds_if_empty })
+        let figures = test.figures().collect();
+        Ok(Self {
+            root: test,
+            fields: vec![field],
+            numbers,
+            figures,
+            holds_if_null: holds_if_empty,
+        })
     }
 
     /// The fields that it names.
@@ -70,8 +80,7 @@ impl Expression {
 
     /// Its value in each row. New text is added to the rows' buffer.
     pub fn values(&self, rows: &mut Rows, columns: &[usize], found: &mut Findings) -> Vec<Span> {
-        let (all, mut evaluator) =
-            (0..rows.len(), Evaluator::new(rows, &self.fields, columns, found));
+        let (all, mut evaluator) = (0..rows.len(), self.evaluator(rows, columns, found));
         let values = match evaluator.quick_texts(&self.root) {
             Some(values) => values,
             None => evaluator.texts(&self.root, &Vec::from_iter(all)),
@@ -82,9 +91,23 @@ impl Expression {
 
     /// The same values as [packed](crate::value::number::packed) cells, if it is plain arithmetic on
     /// plain numbers.
-    pub fn packed_values(&self, rows: &mut Rows, columns: &[usize]) -> Option<Vec<Span>> {
-        Evaluator::new(rows, &self.fields, columns, &mut Findings::default())
-            .quick_packed(&self.root)
+    pub fn packed_values(
+        &self,
+        rows: &mut Rows,
+        columns: &[usize],
+        found: &mut Findings,
+    ) -> Option<Vec<Span>> {
+        self.evaluator(rows, columns, found).quick_packed(&self.root)
+    }
+
+    fn evaluator<'a>(
+        &'a self,
+        rows: &'a mut Rows,
+        columns: &'a [usize],
+        found: &'a mut Findings,
+    ) -> Evaluator<'a> {
+        found.figures.extend(self.figures.iter().map(|&field| columns[field]));
+        Evaluator::new(rows, &self.fields, columns, found)
     }
 
     /// Whether it is true, rather than false or NULL, in each of the rows `among`, which ascend.
@@ -95,7 +118,7 @@ impl Expression {
         columns: &[usize],
         found: &mut Findings,
     ) -> impl Iterator<Item = bool> + use<> {
-        let mut evaluator = Evaluator::new(rows, &self.fields, columns, found);
+        let mut evaluator = self.evaluator(rows, columns, found);
         let (truths, if_null) = (evaluator.truths(&self.root, among), self.holds_if_null);
         evaluator
             .note_empty_terms(|row| among.binary_search(&row).is_ok_and(|at| truths[at].is_none()));

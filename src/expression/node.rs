@@ -1,6 +1,7 @@
 //! An expression as it is evaluated: a tree in which patterns, formats and lists are ready to use.
 
 use std::cmp::Ordering;
+use std::slice;
 
 use regex::bytes::Regex;
 
@@ -53,6 +54,21 @@ impl ExprNode {
 
     pub fn negated_if(self, negated: bool) -> Self {
         if negated { Self::Not(Box::new(self)) } else { self }
+    }
+
+    /// The fields that this node itself computes with, or puts in order.
+    pub fn figures(&self) -> impl Iterator<Item = usize> {
+        let operands = match self {
+            Self::Unary(_, operand) | Self::OfTime(_, operand) => slice::from_ref(&**operand),
+            Self::Binary(_, operands) => &operands[..],
+            Self::Compare(comparison, operands) if comparison.orders() => &operands[..],
+            _ => &[],
+        };
+        let values = operands.iter().flat_map(|node| match node {
+            Self::Coalesce(values) => &values[..],
+            _ => slice::from_ref(node),
+        });
+        values.filter_map(|node| if let Self::Field(field) = node { Some(*field) } else { None })
     }
 
     /// The type of its values, given that of each field. NULL has none.
@@ -128,8 +144,22 @@ impl ExprNode {
             }
             Self::Coalesce(nodes) | Self::Extreme(_, nodes) => common(&mut nodes.iter()),
             Self::OfText(TextFunction::Trim, nodes) => nodes[0].notation(of_field),
-            Self::OfText(_, nodes) => {
-                Notation { dates: common(&mut nodes.iter()).dates, ..Notation::default() }
+            Self::OfText(function, nodes) => {
+                // What is cut out of a cell, or joined to it, is written as the cell is.
+                let (sources, added) = match function {
+                    TextFunction::Join | TextFunction::Concat => (&nodes[..], &nodes[..]),
+                    TextFunction::Replace => (&nodes[..1], &nodes[2..]),
+                    _ => (&nodes[..1], &nodes[..0]),
+                };
+                let has_mark = |text: &str| text.contains(['.', ',']);
+                let writes_mark = matches!(function, TextFunction::Rewrite(with) if has_mark(&with.template))
+                    || added.iter().any(|node| matches!(node, Self::Text(text) if has_mark(text)));
+                let kept =
+                    sources.iter().filter(|_| !writes_mark).map(|node| node.notation(of_field));
+                let Notation { decimals, has_commas_in_text, is_mixed, .. } =
+                    kept.fold(Notation::default(), Notation::mixed);
+                let dates = common(&mut nodes.iter()).dates;
+                Notation { decimals, dates, has_commas_in_text, is_mixed, ..Notation::default() }
             }
             Self::OfTime(..) | Self::Seconds(_) => {
                 Notation { counts_seconds: true, ..Notation::default() }

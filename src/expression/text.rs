@@ -29,7 +29,7 @@ pub enum TextFunction {
 pub struct Replacement {
     regex: Regex,
     /// In the notation of the regex crate.
-    template: String,
+    pub template: String,
     everywhere: bool,
 }
 

@@ -98,7 +98,7 @@ impl NotationOptions {
         if self.rewrites(field) {
             notation.implies_currency = self.has_money && notation.currency.is_some();
             if notation.decimals == DecimalMark::Comma {
-                notation.decimals = DecimalMark::Point;
+                (notation.decimals, notation.has_commas_in_text) = (DecimalMark::Point, true);
             }
         }
         notation

@@ -1,7 +1,7 @@
 //! What the cells of a column show of its notation.
 
 use super::Notation;
-use super::number::{DecimalMark, WrittenNumber, is_number};
+use super::number::{DecimalMark, WrittenNumber, is_error, is_missing, is_number};
 use super::time::{DateOrder, WrittenTime, is_date_or_seconds};
 
 /// Takes a column's cells in order. The first that can be read in only one way decides, so what has
@@ -10,6 +10,8 @@ use super::time::{DateOrder, WrittenTime, is_date_or_seconds};
 pub struct Evidence {
     shown: Notation,
     has_cells: bool,
+    /// Whether one of them is neither missing nor an error.
+    has_values: bool,
     /// Whether a comma has marked decimals, as against a dot having grouped digits.
     has_decimal_comma: bool,
 }
@@ -17,7 +19,7 @@ pub struct Evidence {
 impl Evidence {
     /// Starts from what the options say, which no cell changes.
     pub fn new(given: Notation) -> Self {
-        Self { shown: given, has_cells: false, has_decimal_comma: false }
+        Self { shown: given, has_cells: false, has_values: false, has_decimal_comma: false }
     }
 
     /// Takes the next cell. One that `is_plain` has a decimal point whatever its column has, as the
@@ -29,6 +31,11 @@ impl Evidence {
         }
         if !std::mem::replace(&mut self.has_cells, true) {
             shown.counts_seconds = is_number(cell) && !is_date_or_seconds(cell);
+        }
+        if !self.has_values && !is_missing(cell) && !is_error(cell) {
+            self.has_values = true;
+            let number = Notation::default().number_or_text(cell);
+            shown.has_numbers = !matches!(number, Ok(None));
         }
         let is_settled = shown.decimals == DecimalMark::Point || self.has_decimal_comma;
         let is_dull =

@@ -22,6 +22,15 @@ pub struct Notation {
     /// Whether it begins with a number that can be no date, so that a later 46082 is seconds.
     #[serde(skip_serializing_if = "is_default")]
     pub counts_seconds: bool,
+    /// Whether its first value is a number.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_numbers: bool,
+    /// Whether its numbers were given decimal points, and those within its texts still have commas.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_commas_in_text: bool,
+    /// Whether it is in doubt for having the cells of columns that are written in different ways.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_mixed: bool,
     /// That of its first amount.
     #[serde(skip_serializing_if = "is_default")]
     pub currency: Option<Currency>,
@@ -86,6 +95,20 @@ impl Notation {
 
     /// Adds the cell's ISO spelling to `out`, if it is a date, and says whether it is.
     pub fn iso_time(&self, cell: &[u8], out: &mut Vec<u8>) -> Result<bool, Unreadable> {
+        self.write_iso(cell, WrittenTime::parse, out)
+    }
+
+    /// The same, where nothing but a date will do.
+    pub fn expected_iso_time(&self, cell: &[u8], out: &mut Vec<u8>) -> Result<bool, Unreadable> {
+        self.write_iso(cell, WrittenTime::expected, out)
+    }
+
+    fn write_iso<'a>(
+        &self,
+        cell: &'a [u8],
+        parse: fn(&'a [u8]) -> Option<WrittenTime<'a>>,
+        out: &mut Vec<u8>,
+    ) -> Result<bool, Unreadable> {
         if let Some((date, rest)) = WrittenTime::split_iso(cell) {
             out.extend_from_slice(date);
             if let [_, time @ ..] = rest {
@@ -94,7 +117,7 @@ impl Notation {
             }
             return Ok(true);
         }
-        match WrittenTime::parse(cell).map(|time| time.write_iso(self.dates, out)) {
+        match parse(cell).map(|time| time.write_iso(self.dates, out)) {
             None | Some(Err(Unreadable::Other)) => Ok(false),
             Some(written) => written.map(|()| true),
         }
@@ -102,9 +125,20 @@ impl Notation {
 
     /// Says why a cell of `field` is not `what` it should be, and which option would read it.
     pub fn complaint(&self, field: &str, cell: &[u8], why: Unreadable, what: &str) -> String {
-        let is_date = WrittenTime::parse(cell).is_some();
+        let time = WrittenTime::expected(cell);
+        let is_date = time.is_some();
         let problem = match why {
             Unreadable::Other => return complaint(field, cell, what),
+            Unreadable::UnknownZone => &format!(
+                "and {} may stand for several zones; name the one that is meant, such as \
+                 Europe/Berlin, with summarize's --tz or in strftime",
+                time.and_then(|time| time.abbreviation()).unwrap_or_default()
+            ),
+            Unreadable::InDoubt if self.is_mixed => &format!(
+                "and it was put together from columns that are written in different ways; before \
+                 that, give them one with map --set \"{field} = {}\"",
+                if is_date { format!("strftime({field}, '%F')") } else { format!("{field} * 1") }
+            ),
             Unreadable::InDoubt if is_date => {
                 "which may begin with the day or with the month, and the first rows do not show \
                  which; give --day-first or --month-first where the table is read"
@@ -141,10 +175,18 @@ impl Notation {
     pub fn mixed(self, other: Self) -> Self {
         let currency = self.currency.or(other.currency);
         let agree = other.currency.is_none_or(|theirs| currency == Some(theirs));
+        let (decimals, dates) =
+            (self.decimals.mixed(other.decimals), self.dates.mixed(other.dates));
+        let is_new_doubt = (decimals == DecimalMark::InDoubt
+            && ![self.decimals, other.decimals].contains(&decimals))
+            || (dates == DateOrder::InDoubt && ![self.dates, other.dates].contains(&dates));
         Self {
-            decimals: self.decimals.mixed(other.decimals),
+            decimals,
             thousands: self.thousands.or(other.thousands),
-            dates: self.dates.mixed(other.dates),
+            dates,
+            has_numbers: self.has_numbers || other.has_numbers,
+            has_commas_in_text: self.has_commas_in_text || other.has_commas_in_text,
+            is_mixed: self.is_mixed || other.is_mixed || is_new_doubt,
             counts_seconds: self.counts_seconds || other.counts_seconds,
             currency: if agree { currency } else { Some(Currency::SEVERAL) },
             implies_currency: self.implies_currency || other.implies_currency,

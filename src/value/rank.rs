@@ -2,6 +2,7 @@
 //! to sort by one value after another, and inverted to sort the other way.
 
 use super::number::{Currency, Decimal, PlainReader, read_grouped, write_plain};
+use super::time::make_instant;
 use super::{Notation, Unreadable};
 
 /// What a cell was ranked as.
@@ -36,6 +37,7 @@ pub fn push_cell(
     }
     rank[class] = 1;
     if notation.iso_time(cell, rank)? && rank[class + 1..].iter().all(|&byte| byte > 1) {
+        make_instant(rank, class + 1);
         rank.push(0);
     } else {
         rank.truncate(class + 1);

@@ -7,6 +7,8 @@ pub enum Unreadable {
     Other,
     /// It is one only in another notation than its column's. That makes a bad row.
     Contradicts,
+    /// It is a time in a zone such as `EST`, which is not known to be one zone. That makes a bad row.
+    UnknownZone,
     /// Two readings fit, and differ. That fails its file, since leaving out every such row would
     /// give a result that looks whole.
     InDoubt,

@@ -151,9 +151,13 @@ fn a_notation_follows_its_column_through_keys_lookups_and_sorts() {
         "file,k,v\nus.csv,d,0.25\nde.csv,b,\"0,5\"\nus.csv,c,1.200\nde.csv,a,1.200\n"
     );
     // In one table, nothing tells the two apart any more.
-    dir.run(&format!("{sorted} then summarize --total --sum v"))
-        .expect_code(1)
-        .expect_stderr(&["1.200"]);
+    dir.run(&format!("{sorted} then summarize --total --sum v")).expect_code(1).expect_stderr(&[
+        "1.200",
+        "put together",
+        "v = v * 1",
+    ]);
+    let plain = "tuplekit map --set 'v = v * 1' de.csv us.csv then sort --total --by v";
+    assert_eq!(dir.ok(&format!("{plain} then summarize --total --sum v")), "v_sum\n1201.95\n");
 }
 
 #[test]
@@ -316,4 +320,97 @@ fn counts_that_a_spreadsheet_saved_again_are_merged() {
 fn pythons_nan_in_json_is_missing() {
     let records = "{\"v\": NaN}\n{\"v\": 4}\n{\"v\": NaN}\n";
     assert_eq!(gives(records, "tuplekit summarize --count --mean v < in"), "count,v_mean\n3,4\n");
+}
+
+#[test]
+fn a_number_that_is_cut_out_of_text_is_written_as_its_column_is() {
+    let sum = |option: &str, expression: &str| {
+        format!(
+            "tuplekit map {option} --set \"w = {expression}\" < in | tuplekit summarize --sum w"
+        )
+    };
+    let weights = "k;v\na;1.200 kg\nb;19,90 kg\n";
+    for expression in
+        ["replace(v, ' kg', '')", "split_part(v, ' ', 1) || ''", "regexp_extract(v, '[0-9.,]+')"]
+    {
+        assert_eq!(gives(weights, &sum("--decimal-comma", expression)), "w_sum\n1219.9\n");
+        refuses(weights, &sum("", expression), &["1.200", "--decimal-comma"]);
+        refuses(&weights.replace(';', "\t"), &sum("", expression), &["1.200", "19,90"]);
+    }
+    let numbers = "k;v\na;1.200\nb;1,125\nc;0,5\n";
+    for (option, expression) in [
+        ("", "v || ''"),
+        ("--decimal-comma", "v || ''"),
+        ("", "replace(replace(v, '.', ''), ',', '.')"),
+    ] {
+        assert_eq!(gives(numbers, &sum(option, expression)), "w_sum\n1201.625\n", "{expression}");
+    }
+}
+
+#[test]
+fn a_column_has_one_notation_after_a_head_that_shows_none() {
+    let numbers =
+        ["summarize --sum v", "sort --by v", "filter --where 'v > 1'", "map --set 'v = v * 2'"];
+    let dates = ["summarize --max v", "sort --by v", "count --by k --window 1d --time v"];
+    for (dull, [one, other], stages) in [
+        ("0", ["19,90", "1.200"], &numbers[..]),
+        ("0", ["2.5", "1,5"], &numbers),
+        ("2026-03-01", ["13/03/2026", "03/14/2026"], &dates),
+    ] {
+        let table = column(&[&[dull; 1000][..], &[one], &[dull; 100], &[other]].concat());
+        for (stage, block) in stages.iter().flat_map(|stage| [(stage, 64), (stage, 1 << 20)]) {
+            let script = format!("TUPLEKIT_BLOCK_SIZE={block} tuplekit {stage} -j 3 in");
+            refuses(&table, &script, &[one, other]);
+        }
+    }
+    let dir = Sandbox::new();
+    dir.write("a.tsv", column(&[&["0"; 1000][..], &["1,5"]].concat()));
+    dir.write("b.tsv", column(&[&["0"; 1000][..], &["2.5"]].concat()));
+    assert_eq!(dir.ok("tuplekit summarize --total --sum v a.tsv b.tsv"), "v_sum\n4\n");
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn parquet_holds_the_numbers_of_a_column_with_commas() {
+    let script = "tuplekit filter --where 'v > 100' --to parquet < in > out.parquet; \
+                  tuplekit summarize --total --sum v out.parquet";
+    for cells in [["2.500", "12,50"], ["2.500 €", "12,50 €"], ["2,500", "12.50"]] {
+        assert_eq!(gives(&column(&cells), script), "v_sum\n2500\n", "{cells:?}");
+    }
+}
+
+#[test]
+fn a_currency_with_no_minor_unit_has_grouped_digits() {
+    for (cells, sum) in [
+        (["Rp12.500", "Rp500"], "13000"),
+        (["12.500 ₫", "1.000 ₫"], "13500"),
+        (["₩12,000", "₩300"], "12300"),
+        (["¥1,200", "¥5"], "1205"),
+        (["¥1.200", "¥2.5"], "3.7"),
+        (["$12.500", "$1"], "13.5"),
+    ] {
+        assert_eq!(gives(&column(&cells), SUM), format!("v_sum\n{sum}\n"), "{cells:?}");
+    }
+}
+
+#[test]
+fn a_failed_formula_is_a_bad_row_among_numbers() {
+    for stage in ["filter --where 'v != 3'", "filter --if 'v NOT IN (3, 4)'", "sort --by v"] {
+        for cells in [["5", "#DIV/0!"], ["#DIV/0!", "12%"]] {
+            refuses(&column(&cells), &format!("tuplekit {stage} < in"), &["#DIV/0!", "--bad-rows"]);
+        }
+    }
+    let names = column(&["Oslo", "#N/A"]);
+    assert_eq!(gives(&names, "tuplekit sort --by v < in"), "k,v\na,#N/A\na,Oslo\n");
+    assert_eq!(gives(&names, "tuplekit filter --where 'v != #N/A' < in"), "k,v\na,Oslo\n");
+}
+
+#[test]
+fn the_advice_for_a_duration_of_two_parts_works() {
+    let table = column(&["1:30"]);
+    for (expression, seconds) in [("seconds(v || ':00')", 5400), ("seconds('0:' || v)", 90)] {
+        refuses(&table, "tuplekit map --set 'x = seconds(v)' < in", &[expression]);
+        let script = format!("tuplekit map --set \"x = {expression}\" --select x < in");
+        assert_eq!(gives(&table, &script), format!("x\n{seconds}\n"));
+    }
 }

@@ -192,3 +192,57 @@ fn a_date_equals_its_other_spellings_and_na_is_no_date() {
         assert_eq!(dir.ok(&script), kept, "{test}");
     }
 }
+
+#[test]
+fn times_with_offsets_are_compared_and_sorted_as_instants() {
+    let dir = Sandbox::new();
+    let table = "k,t\nc,2026-11-01T01:10:00-05:00\na,2026-11-01T01:30:00-04:00\n\
+                 e,2026-11-01T06:20:00.50Z\nd,2026-11-01 01:20 -0500\nb,1 Nov 2026 07:00 +0100\n";
+    dir.write("in", table);
+    for (stage, kept) in [
+        ("sort --by t", "abcde"),
+        ("filter --where 't > 2026-11-01T06:00:00Z'", "ced"),
+        ("filter --if \"t <= '2026-11-01T01:00:00-0500'\"", "ab"),
+        ("filter --if \"t IN ('2026-11-01T06:10:00Z', '2026-11-01T06:20:00.5Z')\"", "ce"),
+        ("map --set \"u = '2026-11-01T06:15:00Z'\" then filter --if 't > u'", "ed"),
+        // With no offset, it is held against their clocks.
+        ("filter --where 't < 2026-11-01 02:00'", "cad"),
+    ] {
+        let script = format!("tuplekit {stage} then map --select k --to lines < in");
+        assert_eq!(dir.ok(&script).replace('\n', ""), kept, "{stage}");
+    }
+}
+
+#[test]
+fn an_abbreviation_needs_its_zone_wherever_times_are_ordered() {
+    let dir = Sandbox::new();
+    dir.write("in", "d\n2026-03-01 10:00 CET\n");
+    for stage in ["sort --by d", "filter --where 'd > 2026-03-01'", "summarize --max d"] {
+        dir.run(&format!("tuplekit {stage} < in")).expect_code(1).expect_stderr(&["CET", "zones"]);
+    }
+    let latest = dir.ok("tuplekit summarize --max d --tz Europe/Berlin < in");
+    assert_eq!(latest, "d_max\n2026-03-01T09:00:00Z\n");
+    dir.run("tuplekit count --tz Europe/Berlin < in").expect_code(2).expect_stderr(&["--window"]);
+}
+
+#[test]
+fn what_is_no_date_cannot_be_ordered_against_one() {
+    let dir = Sandbox::new();
+    for cell in ["20260210", "31.02.2026", "TBD", "Feb-26", "1 avr. 2026"] {
+        dir.write("in", format!("d\n{cell}\n"));
+        for date in ["2026-03-01", "2026-03"] {
+            dir.run(&format!("tuplekit filter --where 'd >= {date}' < in"))
+                .expect_code(1)
+                .expect_stderr(&[cell, "not a date"]);
+        }
+        assert_eq!(
+            dir.ok("tuplekit filter --where 'd != 2026-03-01' < in"),
+            format!("d\n{cell}\n")
+        );
+    }
+    dir.write("in", "k,d\na,1.3.26\nb,28.2.26\nc,2026-04\nd,\ne,NA\nf,2025\n");
+    let kept = dir.ok("tuplekit filter --where 'd >= 2026-03-01' < in");
+    assert_eq!(kept, "k,d\na,1.3.26\nc,2026-04\n");
+    dir.write("in", "id\n2026-0041\n2026-0043\n");
+    assert_eq!(dir.ok("tuplekit filter --where 'id > 2026-0042' < in"), "id\n2026-0043\n");
+}

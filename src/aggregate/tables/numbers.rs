@@ -25,6 +25,8 @@ pub struct NumberColumn {
     dimensions: Vec<(usize, Dimension)>,
     /// How many of them are times.
     times: usize,
+    /// Whether any cell is neither empty nor a plain number.
+    has_others: bool,
 }
 
 impl NumberColumn {
@@ -70,6 +72,11 @@ impl NumberColumn {
         has_numbers.then_some((None, Dimension::Number)).into_iter().chain(marked)
     }
 
+    /// Whether each cell is empty or a plain integer, which shows nothing of a notation.
+    pub fn has_only_integers(&self) -> bool {
+        !self.has_others && self.places.iter().fold(0, |all, places| all | places) == 0
+    }
+
     #[inline(always)]
     fn read_with(reader: PlainReader, rows: &Rows, column: usize, zone: Option<&TimeZone>) -> Self {
         let (mut digits, mut places) = (vec![0; rows.len()], vec![0; rows.len()]);
@@ -97,6 +104,7 @@ impl NumberColumn {
         (notation, zone): (&Notation, Option<&TimeZone>),
     ) -> Option<(i64, u8)> {
         if cell.len() > 0 {
+            self.has_others = true;
             let mark = if cell.is_json() { DecimalMark::Unshown } else { notation.decimals };
             if let grouped @ Some(_) = read_grouped(cell.of(data), mark) {
                 return grouped;
@@ -132,8 +140,9 @@ fn time(
     notation: &Notation,
     zone: Option<&TimeZone>,
 ) -> Result<(Decimal, Option<Dimension>), Unreadable> {
-    let (zone, written) =
-        zone.and_then(|zone| Some((zone, WrittenTime::parse(cell)?))).ok_or(Unreadable::Other)?;
+    let (zone, written) = zone
+        .and_then(|zone| Some((zone, WrittenTime::expected(cell)?)))
+        .ok_or(Unreadable::Other)?;
     let (precision, utc) = (written.precision(), TimeZone::UTC);
     let time = written
         .timestamp(notation.dates, if precision == Precision::Zoned { zone } else { &utc })?;

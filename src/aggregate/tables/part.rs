@@ -1,5 +1,6 @@
 //! Figures by key for some of the input. Parts of one spec can be merged in any order.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use super::composite::{self, KeyKinds};
@@ -46,12 +47,14 @@ impl Part {
     }
 
     /// Adds rows, all but the bad ones. `inputs` is what [`GroupSpec::inputs`] gave, and `quantities`
-    /// is what those fields have held in the rows of the same result.
+    /// is what those fields have held in the rows of the same result. Columns with more than
+    /// integers in them are added to `spelt`.
     pub fn add(
         &mut self,
         rows: &Rows,
         (key_columns, inputs): (&[usize], &[usize]),
         quantities: &mut [Quantity],
+        spelt: &mut BTreeSet<usize>,
     ) -> Result<Vec<BadRow>, Fault> {
         if let (true, &[weights]) = (self.spec.merges_counts, inputs) {
             return self.add_weighted(rows, key_columns, weights);
@@ -64,6 +67,7 @@ impl Part {
 
         let mut bad = Vec::new();
         for ((field, &column), cells) in fields.zip(&cells) {
+            spelt.extend(cells.iter().filter(|cells| !cells.has_only_integers()).map(|_| column));
             let unread = cells.iter().flat_map(|cells| &cells.bad);
             bad.extend(unread.map(|&(row, why)| ((row, column), field, why)));
         }
@@ -77,7 +81,7 @@ impl Part {
                 rows.refuse(cell, name, why, what)
             });
             let bad = bad.collect::<Result<_, _>>()?;
-            self.add(&rows.clone().without(&gone), (key_columns, inputs), quantities)?;
+            self.add(&rows.clone().without(&gone), (key_columns, inputs), quantities, spelt)?;
             return Ok(bad);
         }
         for ((quantity, cells), &column) in quantities.iter_mut().zip(&cells).zip(inputs) {

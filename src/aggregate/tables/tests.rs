@@ -37,9 +37,14 @@ fn result(
             .for_each(|cell| batch.push(cell.as_bytes()));
         let part = &mut parts[index % 3];
         assert!(
-            part.add(&batch.finish(&fields), (&[0], &spec.inputs(&fields).unwrap()), &mut [])
-                .unwrap()
-                .is_empty()
+            part.add(
+                &batch.finish(&fields),
+                (&[0], &spec.inputs(&fields).unwrap()),
+                &mut [],
+                &mut [].into()
+            )
+            .unwrap()
+            .is_empty()
         );
         part.relieve(1).unwrap();
         if shuffled {

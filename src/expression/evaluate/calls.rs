@@ -7,15 +7,17 @@ use crate::expression::number::Number;
 use crate::expression::text::TextFunction;
 use crate::expression::times::TimeFunction;
 use crate::tuple::Span;
-use crate::value::Unreadable;
-use crate::value::number::is_missing;
+use crate::value::number::{DecimalMark, is_missing};
 use crate::value::time::duration;
+use crate::value::{Notation, Unreadable};
 
 impl Evaluator<'_> {
+    /// `notation` is that of the result.
     pub fn of_text(
         &mut self,
         function: &TextFunction,
         arguments: &[ExprNode],
+        notation: &Notation,
         rows: &[usize],
     ) -> Column {
         let (of_text, of_integers) = arguments.split_at(function.texts().min(arguments.len()));
@@ -52,7 +54,10 @@ impl Evaluator<'_> {
                 failed.push((row, cause));
                 value.clear();
             }
-
+            if notation.has_commas_in_text {
+                let cells = row_texts.iter().zip(of_text).filter(|(_, node)| !node.is_quoted());
+                make_plain(&mut value, cells.map(|(cell, _)| *cell));
+            }
             results.extend_from_slice(&value);
             spans.push(Span::new(start, start + value.len()));
         }
@@ -116,5 +121,18 @@ impl Evaluator<'_> {
             *value = result;
         }
         Column::Texts(values)
+    }
+}
+
+/// Gives a decimal point to a number that was made from `cells` of text, as `--decimal-comma` has to
+/// the cells that were numbers.
+fn make_plain<'a>(value: &mut Vec<u8>, mut cells: impl Iterator<Item = &'a [u8]>) {
+    let with_commas = Notation { decimals: DecimalMark::Comma, ..Notation::default() };
+    if value.iter().any(|byte| matches!(byte, b'.' | b','))
+        && !cells.any(|cell| matches!(Notation::plain().number_or_text(cell), Ok(Some(_))))
+        && let Ok(Some(amount)) = with_commas.number_or_text(value)
+    {
+        value.clear();
+        amount.write(value);
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Against a quoted literal, any value is text. Otherwise two numbers are compared by value, and
 //! two texts by their bytes. A text is never equal to a number, and cannot be ordered against one.
-//! Beside a date, a date in any spelling stands as its ISO spelling.
+//! Beside a date, a date in any spelling stands as its ISO spelling, and two times that both have
+//! offsets are compared as instants.
 
 use std::cmp::Ordering;
 
@@ -13,8 +14,8 @@ use crate::expression::comparison::{Comparison, Literals};
 use crate::expression::node::ExprNode;
 use crate::expression::number::Number;
 use crate::tuple::Span;
-use crate::value::number::{Currency, DecimalMark, is_missing};
-use crate::value::time::begins_as_iso;
+use crate::value::number::{Currency, DecimalMark, is_error, is_missing};
+use crate::value::time::{begins_as_iso, is_iso_prefix, make_instant};
 use crate::value::{Notation, Unreadable};
 
 /// A node's values on their way into a comparison.
@@ -142,11 +143,22 @@ impl Evaluator<'_> {
         let is_iso = literal.get(4) == Some(&b'-');
         // What is typed as the cells are can be matched with them whatever it means.
         let needs_meaning = matters || is_iso;
+        let mut needs_date = matters;
         match notation.iso_time(literal, &mut date) {
             Ok(true) => {}
-            Ok(false) if needs_meaning && begins_as_iso(literal) => date.extend_from_slice(literal),
-            Err(_) if needs_meaning => {
-                let problem = format!("write the date {} as YYYY-MM-DD", excerpt(literal));
+            Ok(false) if needs_meaning && begins_as_iso(literal) => {
+                // `2026` and `2026-42` may be codes.
+                let month = literal.get(5..7).filter(|month| *month <= &b"12"[..]);
+                needs_date &= month.is_some() && is_iso_prefix(literal);
+                date.extend_from_slice(literal);
+            }
+            Err(why) if matters => {
+                let how = if why == Unreadable::UnknownZone {
+                    "with an offset such as +01:00"
+                } else {
+                    "as YYYY-MM-DD"
+                };
+                let problem = format!("write the date {} {how}", excerpt(literal));
                 rows.iter().take(1).for_each(|&row| self.fail_unit(row, problem.clone()));
                 return vec![None; rows.len()];
             }
@@ -156,14 +168,20 @@ impl Evaluator<'_> {
                 return texts.iter().map(order).collect();
             }
         }
-        let mut iso = Vec::new();
+        let (mut iso, mut instant) = (Vec::new(), date.clone());
+        let has_offset = make_instant(&mut instant, 0);
         let order = |(&row, text): (&usize, Span)| {
+            let cell = text.of(self.data);
             iso.clear();
-            match notation.iso_time(text.of(self.data), &mut iso) {
+            match notation.expected_iso_time(cell, &mut iso) {
+                Ok(true) if has_offset && make_instant(&mut iso, 0) => Some(iso.cmp(&instant)),
                 Ok(true) => Some(iso.cmp(&date)),
                 Err(why) if needs_meaning => self.refuse_as(row, node, text, why, "a date"),
-                _ if is_missing(text.of(self.data)) => None,
-                _ => Some(text.of(self.data).cmp(literal)),
+                _ if is_missing(cell) => None,
+                _ if needs_date && !is_iso_prefix(cell) => {
+                    self.refuse_as(row, node, text, Unreadable::Other, "a date")
+                }
+                _ => Some(cell.cmp(literal)),
             }
         };
         rows.iter().zip(texts).map(order).collect()
@@ -246,7 +264,7 @@ impl Evaluator<'_> {
         };
         match why {
             _ if is_missing(text.of(self.data)) => None,
-            Unreadable::Other if !matters => Some(Ordering::Less),
+            Unreadable::Other if !matters && !is_error(text.of(self.data)) => Some(Ordering::Less),
             _ => self.refuse_as(row, side.node, text, why, "a number"),
         }
     }
@@ -273,7 +291,11 @@ impl Evaluator<'_> {
         }
         match refused {
             Some((side, text, why)) => self.refuse_as(row, side.node, text, why, "a date"),
-            None => Some(dates[0].cmp(&dates[1])),
+            None => {
+                let by_clock = dates[0].cmp(&dates[1]);
+                let have_offsets = dates.iter_mut().all(|date| make_instant(date, 0));
+                Some(if have_offsets { dates[0].cmp(&dates[1]) } else { by_clock })
+            }
         }
     }
 
@@ -286,8 +308,11 @@ impl Evaluator<'_> {
                 let (notation, mut iso) = (self.notation(value), Vec::new());
                 let found = rows.iter().zip(self.texts(value, rows)).map(|(&row, text)| {
                     iso.clear();
-                    match notation.iso_time(text.of(self.data), &mut iso) {
-                        Ok(_) => (text.len() > 0).then(|| dates.contains(&iso)),
+                    match notation.expected_iso_time(text.of(self.data), &mut iso) {
+                        Ok(_) => {
+                            make_instant(&mut iso, 0);
+                            (text.len() > 0).then(|| dates.contains(&iso))
+                        }
                         Err(why) => self.refuse_as(row, value, text, why, "a date"),
                     }
                 });
@@ -312,6 +337,9 @@ impl Evaluator<'_> {
                             if numbers.iter().any(|it| may_equal(text.of(self.data), it)) =>
                         {
                             self.refuse_as(row, value, text, why, "a number")
+                        }
+                        Operand::Text(text) if is_error(text.of(self.data)) => {
+                            self.refuse_as(row, value, text, Unreadable::Other, "a number")
                         }
                         Operand::Text(text) | Operand::Unreadable(text, _) => {
                             (!is_missing(text.of(self.data))).then_some(false)

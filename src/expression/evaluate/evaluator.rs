@@ -29,6 +29,8 @@ pub struct Findings {
     pub new_currencies: BTreeMap<(String, Currency), usize>,
     /// The rows that have no value because `+` or `-` met an empty cell.
     pub empty_terms: BTreeSet<usize>,
+    /// The columns whose cells were computed with, or put in order.
+    pub figures: BTreeSet<usize>,
 }
 
 pub struct Evaluator<'a> {
@@ -118,7 +120,9 @@ impl<'a> Evaluator<'a> {
                 self.coalesce(values, ExprNode::are_ordered_as_numbers(values), rows)
             }
             ExprNode::Extreme(wanted, values) => self.extreme(node, *wanted, values, rows),
-            ExprNode::OfText(function, arguments) => self.of_text(function, arguments, rows),
+            ExprNode::OfText(function, arguments) => {
+                self.of_text(function, arguments, &self.notation(node), rows)
+            }
             ExprNode::OfTime(function, time) => self.of_time(function, time, rows),
         }
     }

@@ -133,7 +133,9 @@ impl Task for Mapping {
         for (set, SetColumns { read, written, notation, may_pack }) in
             self.changes.sets.iter().zip(&columns.sets)
         {
-            let packed = may_pack.then(|| set.expression.packed_values(&mut rows, read)).flatten();
+            let packed = may_pack
+                .then(|| set.expression.packed_values(&mut rows, read, &mut found))
+                .flatten();
             let values =
                 packed.unwrap_or_else(|| set.expression.values(&mut rows, read, &mut found));
             for (row, value) in rows.cells.chunks_exact_mut(width).zip(values) {

@@ -47,6 +47,8 @@ impl RowChecks {
         if let Some((row, problem)) = found.doubt.into_iter().chain(other_currency).min() {
             return Err(Cause::bad(problem).at(rows.place(row)).into());
         }
+        let given = found.figures.into_iter().filter(|&column| column < rows.width());
+        self.bad_rows.judge_notation(unit, rows, given)?;
         let empty = found.empty_terms.into_iter().filter(|row| !found.bad.contains_key(row));
         self.empty_terms.add(unit, rows, &[], &Vec::from_iter(empty));
         let bad = found.bad.into_iter().map(|(row, cause)| (row, rows.bad(row, cause)));

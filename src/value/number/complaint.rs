@@ -32,6 +32,13 @@ fn advice(field: &str, text: &str) -> Option<String> {
     }
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let parts = text.trim_start_matches('-').split([':', '.']);
-    (text.contains(':') && parts.into_iter().all(is_digits))
-        .then(|| format!("`map` the expression seconds({field}) if it is a duration"))
+    match text.matches(':').count() {
+        _ if !parts.into_iter().all(is_digits) => None,
+        1 => Some(format!(
+            "`map` the expression seconds({field} || ':00') for hours and minutes, or \
+             seconds('0:' || {field}) for minutes and seconds"
+        )),
+        2 => Some(format!("`map` the expression seconds({field}) if it is a duration")),
+        _ => None,
+    }
 }

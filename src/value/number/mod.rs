@@ -17,4 +17,4 @@ pub use decimal::{Decimal, Rounding};
 pub use money::{Currency, Money};
 pub use plain::{PlainReader, read_grouped, write_plain};
 pub use syntax::{MOST_PLACES, in_ascii, is_integer, is_number};
-pub use written::{Amount, DecimalMark, WrittenNumber, is_missing};
+pub use written::{Amount, DecimalMark, WrittenNumber, is_error, is_missing};

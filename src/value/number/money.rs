@@ -38,6 +38,13 @@ impl Currency {
         problem + "; one result has one currency, unless you give --any-currency"
     }
 
+    /// Whether it is written without a minor unit, so that `12.500` and `12,500` are thousands.
+    pub(super) fn is_whole(self) -> bool {
+        const WHOLE: &str = "BIF CLP COP DJF GNF HUF Ft IDR Rp IRR ISK JPY ¥ 円 KMF KRW ₩ 원 PYG ₲ \
+            RWF UGX VND ₫ VUV XAF XOF XPF";
+        WHOLE.split(' ').any(|name| Self::called(name) == self)
+    }
+
     fn called(name: &str) -> Self {
         let mut bytes = [0; 8];
         bytes.iter_mut().zip(name.bytes()).for_each(|(to, from)| *to = from);

@@ -143,6 +143,10 @@ impl<'a> WrittenNumber<'a> {
             DecimalMark::Point => in_one_way(b'.', b','),
             DecimalMark::Comma => in_one_way(b',', b'.'),
             _ => match (self.shows().ok_or(Unreadable::Other)?, mark) {
+                (DecimalMark::InDoubt, _) if self.is_whole() => {
+                    let point = if self.digits.contains(&b',') { b'.' } else { b',' };
+                    self.with_mark(point).ok_or(Unreadable::Other)
+                }
                 (DecimalMark::InDoubt, _)
                 | (DecimalMark::Assumed, DecimalMark::Suspect | DecimalMark::InDoubt) => {
                     Err(Unreadable::InDoubt)
@@ -165,9 +169,14 @@ impl<'a> WrittenNumber<'a> {
             (None, Some(_)) => DecimalMark::Comma,
             (Some(_), None) => DecimalMark::Point,
             _ if self.digits.contains(&b',') => DecimalMark::InDoubt,
+            _ if self.digits.contains(&b'.') && self.is_whole() => DecimalMark::InDoubt,
             _ if self.digits.contains(&b'.') => DecimalMark::Assumed,
             _ => DecimalMark::Unshown,
         })
+    }
+
+    fn is_whole(&self) -> bool {
+        self.currency.is_some_and(Currency::is_whole)
     }
 
     /// Whether it is like `192.168.100.200`, which is a number only among decimal commas.
@@ -228,6 +237,13 @@ fn is_grouped(whole: &[u8], lead: usize, separator: u8) -> bool {
 pub fn is_missing(cell: &[u8]) -> bool {
     const WORDS: [&[u8]; 6] = [b"", b"NA", b"N/A", b"NaN", b"NULL", b"None"];
     cell.len() <= 4 && (cell == b"\\N" || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell)))
+}
+
+/// Whether a cell is what a spreadsheet shows for a formula that has failed.
+#[inline]
+pub fn is_error(cell: &[u8]) -> bool {
+    const ERRORS: &str = "DIV/0! N/A NAME? NULL! NUM! REF! VALUE! SPILL! CALC! ERROR!";
+    cell.strip_prefix(b"#").is_some_and(|name| ERRORS.split(' ').any(|it| it.as_bytes() == name))
 }
 
 #[cfg(test)]

@@ -74,7 +74,7 @@ impl TimeFormat {
             }
             Self::Usual => match Decimal::parse(value) {
                 Some(seconds) => from_seconds(&seconds),
-                None => match iso_8601(value, zone).ok_or_else(|| WrittenTime::parse(value)) {
+                None => match iso_8601(value, zone).ok_or_else(|| WrittenTime::expected(value)) {
                     Ok(time) => Some(time),
                     Err(Some(written)) => return written.timestamp(notation.dates, zone),
                     Err(None) => from_seconds(&count()?),
@@ -111,12 +111,6 @@ impl TimeFormat {
                 return notation.complaint(field, value, why, "a time");
             }
             Self::Usual => {
-                if let Some(zone) = WrittenTime::parse(value).and_then(|time| time.abbreviation()) {
-                    return format!(
-                        "`{field}` is {shown}, and {zone} may stand for several zones; name the one \
-                         that is meant, such as Europe/Berlin, with --tz or in strftime"
-                    );
-                }
                 let format = match value.len() {
                     _ if !is_integer(value) => "FORMAT",
                     ..=13 => "epoch-ms",

@@ -8,4 +8,4 @@ mod format;
 mod written;
 
 pub use format::{TimeFormat, duration, is_date_or_seconds};
-pub use written::{DateOrder, Precision, WrittenTime, begins_as_iso};
+pub use written::{DateOrder, Precision, WrittenTime, begins_as_iso, is_iso_prefix, make_instant};

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use jiff::civil::{Date, Time};
+use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -109,8 +110,14 @@ impl<'a> WrittenTime<'a> {
         (is_date && is_time).then_some((date, rest))
     }
 
-    /// Takes a date in any spelling.
+    /// Takes a date in any spelling but `1.2.26`, which may be a version.
     pub fn parse(cell: &'a [u8]) -> Option<Self> {
+        let is_dotted = || cell.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.'));
+        if cell.len() < "01.02.26".len() && is_dotted() { None } else { Self::expected(cell) }
+    }
+
+    /// Takes a date in any spelling, where nothing else will do.
+    pub fn expected(cell: &'a [u8]) -> Option<Self> {
         // No date is shorter than `1/3/26`, and none much longer than RFC 2822's.
         let may_be_date = (6..=64).contains(&cell.len())
             && (cell[0].is_ascii_digit() || b"adfjmnostw".contains(&cell[0].to_ascii_lowercase()))
@@ -181,7 +188,8 @@ impl<'a> WrittenTime<'a> {
             WrittenZone::None => in_zone(),
             WrittenZone::Offset(offset) => offset.to_timestamp(local).ok(),
             WrittenZone::Abbreviation(name) => {
-                in_zone().and_then(|near| offset_called(name, zone, near)?.to_timestamp(local).ok())
+                let offset = in_zone().and_then(|near| offset_called(name, zone, near));
+                offset.ok_or(Unreadable::UnknownZone)?.to_timestamp(local).ok()
             }
         };
         time.ok_or(Unreadable::Other)
@@ -189,6 +197,9 @@ impl<'a> WrittenTime<'a> {
 
     /// Adds its ISO spelling, which says no more than it does.
     pub fn write_iso(&self, order: DateOrder, out: &mut Vec<u8>) -> Result<(), Unreadable> {
+        if self.abbreviation().is_some() {
+            return Err(Unreadable::UnknownZone);
+        }
         // Writing to a vector cannot fail.
         let _ = write!(out, "{}", self.date(order)?);
         let _ = match self.time {
@@ -212,6 +223,38 @@ impl<'a> WrittenTime<'a> {
 pub fn begins_as_iso(text: &[u8]) -> bool {
     let is_year = text.get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit));
     is_year && matches!(text[4..], [] | [b'-', ..])
+}
+
+/// Whether a text is a year, a month such as `2026-03`, or begins with a date in ISO's spelling.
+pub fn is_iso_prefix(text: &[u8]) -> bool {
+    let fits =
+        |(byte, shape): (&u8, &u8)| byte == shape || (*shape == b'0' && byte.is_ascii_digit());
+    matches!(text.len(), 4 | 7 | 10..) && text.iter().zip(b"0000-00-00").all(fits)
+}
+
+/// If the ISO spelling that `iso` has from `start` on has an offset, makes it bytes that sort as
+/// instants do, and says so. They are the time in UTC and then `+`, which sorts before any fraction.
+#[inline]
+pub fn make_instant(iso: &mut Vec<u8>, start: usize) -> bool {
+    match iso.get(start + "2026-03-01T10:00".len()..).unwrap_or_default() {
+        [b':', _, _, b'Z'] | [b':', _, _, b'.', .., b'1'..=b'9', b'Z'] => drop(iso.pop()),
+        rest if rest.iter().any(|byte| matches!(byte, b'Z' | b'+' | b'-')) => {
+            let text = &iso[start..];
+            let written =
+                || WrittenTime::parse(text)?.timestamp(DateOrder::Unshown, &TimeZone::UTC).ok();
+            let Some(time) = DateTimeParser::new().parse_timestamp(text).ok().or_else(written)
+            else {
+                return false;
+            };
+            iso.truncate(start);
+            // Writing to a vector cannot fail.
+            let _ =
+                DateTimePrinter::new().print_datetime(&Offset::UTC.to_datetime(time), &mut *iso);
+        }
+        _ => return false,
+    }
+    iso.push(b'+');
+    true
 }
 
 /// The offset that a zone calls by this abbreviation, then or within half a year.
@@ -277,7 +320,7 @@ impl<'a> Unparsed<'a> {
 
     fn day(&mut self) -> Option<Day> {
         let certain = |year, month, day| Date::new(year, month, day).ok().map(Day::Certain);
-        let (start, digits) = (self.0, Unparsed(self.0).run(u8::is_ascii_digit).len());
+        let digits = Unparsed(self.0).run(u8::is_ascii_digit).len();
         if digits == 0 {
             let month = self.name(&MONTHS)?;
             self.skip(" -");
@@ -299,10 +342,9 @@ impl<'a> Unparsed<'a> {
             return certain(self.year()?, month, first);
         }
         let second = self.small().filter(|_| mark != " " && self.take(mark))?;
-        let (lead, has_century) =
-            (start.len() - self.0.len(), Unparsed(self.0).run(u8::is_ascii_digit).len() == 4);
-        // `26-03-01` may begin with its year, and `1.2.26` may be a version.
-        if !(has_century || mark == "/" || (mark == "." && lead == 6)) {
+        let has_century = Unparsed(self.0).run(u8::is_ascii_digit).len() == 4;
+        // `26-03-01` may begin with its year.
+        if !(has_century || mark == "/" || mark == ".") {
             return None;
         }
         let year = self.year()?;

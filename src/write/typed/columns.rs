@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::tuple::{Field, Kind};
 use crate::value::Notation;
-use crate::value::number::{Amount, Currency};
+use crate::value::number::{Amount, Currency, DecimalMark};
 use crate::value::time::WrittenTime;
 
 /// Each fact holds for all the values so far. Empty cells do not count.
@@ -32,6 +32,8 @@ pub struct NumberFacts {
     pub mark: Option<(Option<Currency>, bool)>,
     /// Whether one is written as a code is (`007`, `+49`, `1e5`), or their marks differ.
     pub has_code: bool,
+    /// Whether one has a comma or stands among decimal commas, and so may be misread as text.
+    pub has_commas: bool,
     pub exceeds_integer: bool,
     pub exceeds_double: bool,
 }
@@ -73,7 +75,10 @@ impl ColumnFacts {
             match notation.number(value.as_bytes()) {
                 Ok(Some(amount)) => {
                     let plain = amount.value.to_string();
-                    (self.numbers, self.times) = (Some(facts.with(value, &amount, &plain)), None);
+                    let mut facts = facts.with(value, &amount, &plain);
+                    facts.has_commas |=
+                        notation.decimals == DecimalMark::Comma || value.contains(',');
+                    (self.numbers, self.times) = (Some(facts), None);
                     return plain;
                 }
                 // Such as `NA`.
@@ -83,7 +88,6 @@ impl ColumnFacts {
         }
         let mut iso = Vec::new();
         let time = self.times.and_then(|_| WrittenTime::parse(value.as_bytes()));
-        let time = time.filter(|time| time.abbreviation().is_none());
         let is_written = time.is_some_and(|time| time.write_iso(notation.dates, &mut iso).is_ok());
         let iso = String::from_utf8(iso).ok().filter(|_| is_written).unwrap_or_default();
         self.times = self.times.and_then(|facts| facts.with(&iso));
@@ -109,6 +113,7 @@ impl NumberFacts {
             places_shown: self.places_shown.max(shown).max(fraction.len()),
             mark: Some(mark),
             has_code: self.has_code || is_code || self.mark.is_some_and(|other| other != mark),
+            has_commas: self.has_commas,
             exceeds_integer: self.exceeds_integer || plain.parse::<i64>().is_err(),
             exceeds_double: self.exceeds_double || exact_double(plain).is_none(),
         }

@@ -40,9 +40,10 @@ impl StoredAs {
     fn of(facts: &ColumnFacts) -> Self {
         let field = &facts.field;
         let is_extreme = field.name.ends_with("_min") || field.name.ends_with("_max");
-        match (facts.numbers.filter(|_| is_figure(field)), facts.times) {
+        let are_numbers = |all: &NumberFacts| is_figure(field) || (all.has_commas && !all.has_code);
+        match (facts.numbers.filter(are_numbers), facts.times) {
             (Some(NumberFacts { whole, places, exceeds_integer, exceeds_double, .. }), _) => {
-                let is_whole = field.kind != Kind::Float;
+                let is_whole = field.kind != Kind::Float && is_figure(field);
                 let usual = if is_whole { places } else { places.max(USUAL_PLACES) };
                 match [usual, places].into_iter().find(|places| whole + places <= PRECISION) {
                     _ if is_whole && !exceeds_integer => Self::Integer,

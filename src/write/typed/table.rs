@@ -53,18 +53,18 @@ impl TypedTable {
     /// Adds rows, each after the name of its `file` if there is one.
     pub fn push(&mut self, file: Option<&[u8]>, rows: &Rows) -> Result<()> {
         let places = self.declare(file.is_some(), &rows.fields);
-        let notations = file.map(|_| Notation::default()).into_iter();
-        let notations =
-            Vec::from_iter(notations.chain(rows.fields.iter().map(|field| field.notation)));
         let mut cells = vec![(Cow::Borrowed(""), String::new()); self.columns.len()];
         let mut payload = Vec::new();
         for row in rows.iter() {
-            let values = file.into_iter().chain(row.iter().map(|cell| cell.of(&rows.data)));
-            for ((&place, notation), value) in places.iter().zip(&notations).zip(values) {
+            let own = row.iter().zip(rows.fields.iter());
+            let own =
+                own.map(|(cell, field)| (cell.of(&rows.data), cell.notation(&field.notation)));
+            let values = file.map(|name| (name, Notation::default())).into_iter().chain(own);
+            for (&place, (value, notation)) in places.iter().zip(values) {
                 // Only a file's name can be other than UTF-8.
                 let spelt = |_| Shown(value).to_string().into();
                 let written = str::from_utf8(value).map_or_else(spelt, Cow::Borrowed);
-                let plain = self.columns[place].add(&written, notation);
+                let plain = self.columns[place].add(&written, &notation);
                 cells[place] = (written, plain);
             }
             payload.clear();
