@@ -22,10 +22,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// The command cannot work as written: exit 2. Only for use before anything is touched.
     pub fn usage(message: impl Display) -> Self {
         Self::Usage(message.to_string())
     }
 
+    /// Trouble that is no unit's fault: exit 3, and what was not acked is replayed.
     pub fn stopped(message: impl Display) -> Self {
         Self::Stopped(message.to_string())
     }
@@ -98,6 +100,7 @@ pub struct Cause {
 }
 
 impl Cause {
+    /// A cause that has yet to be given its stage, member and place.
     pub fn new(remedy: Remedy, message: impl Display) -> Self {
         let message = message.to_string();
         Self { stage: String::new(), member: None, place: None, message, remedy, remote: false }
@@ -108,6 +111,7 @@ impl Cause {
         Self::new(Remedy::None, message)
     }
 
+    /// Places it at a line, or at the offset of a Kafka message.
     pub fn at(self, place: impl Into<Option<u64>>) -> Self {
         Self { place: place.into(), ..self }
     }

@@ -35,6 +35,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
+    /// Whether anyone reads the figures, so that those which cost work are worth keeping.
     pub fn are_wanted(&self) -> bool {
         self.are_wanted.load(Relaxed)
     }

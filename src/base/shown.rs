@@ -8,6 +8,7 @@ use std::path::Path;
 pub struct Shown<'a>(pub &'a [u8]);
 
 impl<'a> Shown<'a> {
+    /// Shows the path's own bytes, which need not be UTF-8.
     pub fn path(path: &'a Path) -> Self {
         Self(path.as_os_str().as_bytes())
     }
