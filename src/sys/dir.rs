@@ -56,6 +56,7 @@ impl Dir {
         Ok(Self { fd: self.open_part(part, FOLDER, 0)?.into(), path: self.path.join(part).into() })
     }
 
+    /// Opens a folder that exists below this one. A link anywhere in `name` is an error.
     pub fn folder(&self, name: impl AsRef<Path>) -> io::Result<Self> {
         name.as_ref().components().try_fold(self.clone(), |dir, part| dir.child(plain(part)?))
     }
@@ -92,6 +93,7 @@ impl Dir {
         Ok((self.make_folder(above)?, last))
     }
 
+    /// What the entry itself is, so that a link is a link. `None` if it cannot be looked at.
     pub fn kind(&self, name: impl AsRef<Path>) -> Option<FileType> {
         let (dir, last) = self.holder(name.as_ref()).ok()?;
         let about = rustix::fs::statat(&dir.fd, last, AtFlags::SYMLINK_NOFOLLOW).ok()?;
@@ -103,6 +105,7 @@ impl Dir {
         self.kind(name).is_some()
     }
 
+    /// That of the entry itself, even if it is a link or cannot be read.
     pub fn metadata(&self, name: &Path) -> io::Result<Metadata> {
         let (dir, last) = self.holder(name)?;
         File::from(dir.open_part(last, OFlags::PATH, 0)?).metadata()
@@ -152,11 +155,13 @@ impl Dir {
         self.rename_new(part.as_ref(), self, &aside).map(|()| Some(self.path.join(aside)))
     }
 
+    /// Makes `name` a symbolic link to `target`, with any folders that it needs.
     pub fn create_link(&self, name: &Path, target: &Path) -> io::Result<()> {
         let (dir, last) = self.make_holder(name)?;
         Ok(rustix::fs::symlinkat(target, &dir.fd, last)?)
     }
 
+    /// The text of the symbolic link `name`, which is not resolved.
     pub fn read_link(&self, name: &Path) -> io::Result<PathBuf> {
         let (dir, last) = self.holder(name)?;
         let target = rustix::fs::readlinkat(&dir.fd, last, Vec::new())?;
@@ -182,6 +187,7 @@ impl Dir {
         Ok(file)
     }
 
+    /// Unlinks anything but a folder. A link goes, and its target stays.
     pub fn remove_file(&self, name: impl AsRef<Path>) -> io::Result<()> {
         let (dir, last) = self.holder(name.as_ref())?;
         Ok(rustix::fs::unlinkat(&dir.fd, last, AtFlags::empty())?)

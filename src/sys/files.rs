@@ -39,6 +39,7 @@ impl Readers {
         }
     }
 
+    /// Whether nothing private went in, so that a result may be open to others.
     pub fn is_everyone(&self) -> bool {
         *self == Self::Everyone
     }
@@ -145,11 +146,13 @@ pub fn sync(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()
 }
 
+/// Whether both are regular files, and not links, with the same bytes.
 pub fn same_content(a: &Path, b: &Path) -> io::Result<bool> {
     let are_files = a.symlink_metadata()?.is_file() && b.symlink_metadata()?.is_file();
     Ok(are_files && same_bytes(File::open(a)?, File::open(b)?)?)
 }
 
+/// Compares two files, which must both be positioned at their start.
 pub fn same_bytes(a: File, b: File) -> io::Result<bool> {
     if a.metadata()?.len() != b.metadata()?.len() {
         return Ok(false);
@@ -166,6 +169,7 @@ pub fn same_bytes(a: File, b: File) -> io::Result<bool> {
     }
 }
 
+/// Adds to the end of the name, and keeps any extension: `a.csv` becomes `a.csv.error`.
 pub fn with_suffix(path: &Path, suffix: impl AsRef<std::ffi::OsStr>) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);

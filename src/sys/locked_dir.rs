@@ -85,14 +85,17 @@ impl LockedDir {
         })
     }
 
+    /// The open folder, through which to reach its files without following links.
     pub fn dir(&self) -> &Dir {
         &self.dir
     }
 
+    /// Its name within the folder that holds it.
     pub fn name(&self) -> &Path {
         &self.name
     }
 
+    /// Its whole path, for messages and for other programs.
     pub fn path(&self) -> &Path {
         self.dir.path()
     }

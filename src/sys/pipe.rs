@@ -50,6 +50,7 @@ pub fn is_same(a: impl AsFd, b: impl AsFd) -> bool {
     both.is_some_and(|(a, b)| (a.st_dev, a.st_ino) == (b.st_dev, b.st_ino))
 }
 
+/// Whether it is a regular file, as after `<` or `>`. False if that cannot be learned.
 pub fn is_file(fd: impl AsFd) -> bool {
     file_type(fd) == Some(FileType::RegularFile)
 }

@@ -9,10 +9,12 @@ pub struct DigitReader(());
 
 #[cfg(not(target_arch = "x86_64"))]
 impl DigitReader {
+    /// `None` unless the processor is an x86-64 with SSE4.1.
     pub fn detect() -> Option<Self> {
         None
     }
 
+    /// Never called, since no reader can be had on this processor.
     pub fn read(self, _: &[u8; 16], _: usize) -> Option<(i64, u8)> {
         None
     }
@@ -37,6 +39,7 @@ const KEEP: [[u8; 16]; 2] = [[0; 16], [0xFF; 16]];
 
 #[cfg(target_arch = "x86_64")]
 impl DigitReader {
+    /// `None` unless the processor is an x86-64 with SSE4.1.
     pub fn detect() -> Option<Self> {
         is_x86_feature_detected!("sse4.1").then_some(Self(()))
     }
