@@ -31,6 +31,7 @@ fn new_spool() -> Spool {
 }
 
 impl BatchSpool {
+    /// Puts a batch behind those that wait. It may go to disk, which can fail.
     pub fn push(&mut self, batch: Batch) -> Result<()> {
         let mut numbers = Vec::new();
         if let Batch::Text(text) = &batch {

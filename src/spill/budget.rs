@@ -30,6 +30,7 @@ impl Budget {
         PROCESS.get_or_init(|| Self::new(limit, true));
     }
 
+    /// The one that all stages share: `--memory`, or else half of what the process may use.
     pub fn process() -> &'static Self {
         PROCESS.get_or_init(|| Self::new(crate::sys::limits::memory() / 2, false))
     }
@@ -39,6 +40,7 @@ impl Budget {
         Box::leak(Box::new(Self::new(limit, true)))
     }
 
+    /// In bytes, with the quarter that is kept back for spilling.
     pub fn limit(&self) -> usize {
         self.limit
     }
@@ -48,6 +50,7 @@ impl Budget {
         !self.has_room(0)
     }
 
+    /// Whether `more` bytes fit without touching the quarter that is kept back for spilling.
     pub fn has_room(&self, more: usize) -> bool {
         self.used.load(Relaxed) + more <= self.limit / 4 * 3
     }
@@ -87,10 +90,12 @@ pub struct Reservation {
 }
 
 impl Reservation {
+    /// The budget that these bytes count against.
     pub fn budget(&self) -> &'static Budget {
         self.budget
     }
 
+    /// The memory that its holder last declared.
     pub fn bytes(&self) -> usize {
         self.bytes
     }

@@ -17,14 +17,17 @@ pub struct Runs {
 }
 
 impl Runs {
+    /// No runs yet. The budget's limit decides how many are merged at once.
     pub fn new(budget: &'static Budget) -> Self {
         Self { budget, generations: Vec::new() }
     }
 
+    /// Whether no run was pushed, so that there is nothing to merge.
     pub fn is_empty(&self) -> bool {
         self.generations.is_empty()
     }
 
+    /// Adds a run, which must be in the order of its keys. This may set off a merge.
     pub fn push(&mut self, run: Spool) -> Result<()> {
         self.push_to(0, run)
     }
@@ -44,6 +47,7 @@ impl Runs {
         self.push_to(generation + 1, merged)
     }
 
+    /// Takes over the runs of `other`, each in the generation that it has reached.
     pub fn append(&mut self, other: Self) -> Result<()> {
         for (generation, runs) in other.generations.into_iter().enumerate() {
             runs.into_iter().try_for_each(|run| self.push_to(generation, run))?;
@@ -51,6 +55,7 @@ impl Runs {
         Ok(())
     }
 
+    /// Reads all the runs as one, in the order of their keys.
     pub fn merge(self) -> Result<MergedRuns> {
         MergedRuns::new(self.generations.into_iter().flatten().map(Spool::into_records).collect())
     }
@@ -67,6 +72,7 @@ pub struct MergedRuns {
 }
 
 impl MergedRuns {
+    /// Reads the first record of each run. Each must be in the order of its keys.
     pub fn new(runs: Vec<Records>) -> Result<Self> {
         let count = runs.len();
         let mut merge = Self {

@@ -11,6 +11,7 @@ pub fn put_number(out: &mut Vec<u8>, mut number: u64) {
     out.push(number as u8);
 }
 
+/// Undoes [`put_number`], and moves `bytes` past it. `None` if it is cut short or too long.
 #[inline]
 pub fn take_number(bytes: &mut &[u8]) -> Option<u64> {
     let mut number = 0;
@@ -31,6 +32,7 @@ pub fn put(out: &mut Vec<u8>, string: &[u8]) {
     out.extend_from_slice(string);
 }
 
+/// Undoes [`put`], and moves `bytes` past it. `None` if it is cut short.
 #[inline]
 pub fn take<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     let length = take_number(bytes)? as usize;

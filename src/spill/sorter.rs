@@ -27,6 +27,7 @@ pub struct Sorter {
 }
 
 impl Sorter {
+    /// Its buffer is a small share of `budget`, so that every core can have a sorter.
     pub fn new(budget: &'static Budget) -> Self {
         Self {
             buffer: Vec::new(),
@@ -52,6 +53,7 @@ impl Sorter {
         self.bound.as_ref().is_none_or(|bound| key < &bound[..])
     }
 
+    /// Copies in a record, to be ordered by the bytes of `key`, unless it cannot make the top.
     #[inline]
     pub fn push(&mut self, key: &[u8], payload: &[u8]) -> Result<()> {
         if !self.wants(key) {

@@ -28,6 +28,7 @@ pub struct Spool {
 }
 
 impl Spool {
+    /// An empty spool, whose chunks count against `budget` while they are in memory.
     pub fn new(budget: &'static Budget) -> Self {
         Self {
             chunks: VecDeque::new(),
@@ -41,6 +42,7 @@ impl Spool {
         Self { room, ..self }
     }
 
+    /// Copies a record to the end. Filling a chunk may write to disk, which can fail.
     #[inline]
     pub fn push(&mut self, key: &[u8], payload: &[u8]) -> Result<()> {
         const LENGTHS: usize = 10;
@@ -145,11 +147,13 @@ impl Records {
         Ok(true)
     }
 
+    /// The key of the record that [`Records::advance`] last reached.
     #[inline]
     pub fn key(&self) -> &[u8] {
         &self.chunk[self.key.clone()]
     }
 
+    /// The payload of the record that [`Records::advance`] last reached.
     #[inline]
     pub fn payload(&self) -> &[u8] {
         &self.chunk[self.payload.clone()]
