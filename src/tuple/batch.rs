@@ -17,6 +17,7 @@ pub enum Batch {
 }
 
 impl Batch {
+    /// Wraps a value for the stage's next step. `bytes` is about how much memory it holds.
     pub fn private<T: Any + Send + Sync>(value: T, bytes: usize) -> Self {
         Self::Private(Arc::new(value), bytes)
     }
@@ -39,6 +40,7 @@ impl Batch {
         }
     }
 
+    /// Any other kind of batch is a bug in the plan, and stops the run.
     pub fn into_text(self) -> Result<Text> {
         match self {
             Self::Text(text) => Ok(text),
@@ -46,6 +48,7 @@ impl Batch {
         }
     }
 
+    /// Any other kind of batch is a bug in the plan, and stops the run.
     pub fn into_rows(self) -> Result<Rows> {
         match self {
             Self::Rows(rows) => Ok(rows),
@@ -53,6 +56,7 @@ impl Batch {
         }
     }
 
+    /// Undoes [`Batch::private`]. Another type, or a batch that is still shared, stops the run.
     pub fn into_private<T: Any + Send + Sync>(self) -> Result<T> {
         match self {
             Self::Private(value, _) => value.downcast().ok().and_then(Arc::into_inner),
@@ -94,6 +98,7 @@ pub enum TextForm {
 }
 
 impl TextForm {
+    /// `None` for plain text and for a sheet, which have no markup to remove.
     pub fn markup(self) -> Option<Markup> {
         if let Self::Markup(markup) = self { Some(markup) } else { None }
     }
@@ -117,6 +122,7 @@ pub enum Markup {
 }
 
 impl Text {
+    /// Plain text that begins in line number `line`. It scans `bytes` to count the line ends.
     pub fn new(bytes: Vec<u8>, line: u64) -> Self {
         let lines = memchr::memchr_iter(b'\n', &bytes).count() as u64;
         Self { bytes, line, lines, form: TextForm::Plain, labels: 0 }

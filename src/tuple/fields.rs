@@ -43,6 +43,7 @@ impl PartialEq for Field {
 }
 
 impl Field {
+    /// A field in the default notation, which did not come from a sheet.
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {
         Self { name: name.into(), kind, notation: Notation::default(), is_sheet: false }
     }
@@ -52,6 +53,7 @@ impl Field {
         Self { name: name.into(), ..*self }
     }
 
+    /// A field with no declared type, whose values stay as typed.
     pub fn text(name: impl Into<String>) -> Self {
         Self::new(name, Kind::Text)
     }
@@ -171,6 +173,7 @@ impl Fields {
         )
     }
 
+    /// Whether some field has this name, in any letter case.
     pub fn has(&self, name: &str) -> bool {
         self.iter().any(|field| field.is_called(name))
     }
@@ -220,6 +223,7 @@ pub struct Picker {
 }
 
 impl Picker {
+    /// The names are looked up only when rows come, since their fields may differ between units.
     pub fn new(names: Vec<String>) -> Self {
         Self { names, seen: None, columns: Vec::new() }
     }

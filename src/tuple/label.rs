@@ -35,6 +35,7 @@ pub struct Label {
 }
 
 impl Label {
+    /// A label whose report has the same name, and which has no identity to be known again by.
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), report: name.into(), ..Self::default() }
     }

@@ -51,10 +51,12 @@ impl<T: Send + 'static> PerUnit<T> {
         work(lock(&value).get_or_insert_with(new))
     }
 
+    /// Keeps `value` for the unit, in place of any earlier one.
     pub fn set(&self, unit: &Unit, value: T) {
         *lock(&self.find(unit, true).unwrap_or_default()) = Some(value);
     }
 
+    /// A copy of the unit's value, which stays. `None` if it has none yet, or it was taken.
     pub fn get(&self, unit: &Unit) -> Option<T>
     where
         T: Clone,
@@ -62,6 +64,7 @@ impl<T: Send + 'static> PerUnit<T> {
         lock(&*self.find(unit, false)?).clone()
     }
 
+    /// Removes the unit's value. `None` if it has none yet, or it was taken.
     pub fn take(&self, unit: &Unit) -> Option<T> {
         let value = self.find(unit, false)?;
         lock(unit.values()).retain(|(key, _)| *key != self.key);

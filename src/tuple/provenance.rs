@@ -28,6 +28,7 @@ impl FileKey {
         digest.as_bytes().first_chunk().copied().map(u64::from_le_bytes).map(Self)
     }
 
+    /// The key in little-endian order, whatever the machine.
     pub fn to_bytes(self) -> [u8; 8] {
         self.0.to_le_bytes()
     }

@@ -22,6 +22,7 @@ impl Span {
     const JSON: u32 = 1 << 31;
     pub const SPARE: usize = 16;
 
+    /// From byte `start` up to, but not including, `end`. Both must be below 2 GiB.
     #[inline(always)]
     pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
@@ -41,6 +42,7 @@ impl Span {
         Self { end: self.end | if is_json { Self::JSON } else { 0 }, ..self }
     }
 
+    /// Whether the value is JSON other than a string, and so is written to JSON without quotes.
     #[inline(always)]
     pub fn is_json(self) -> bool {
         self.end & Self::JSON != 0
@@ -51,16 +53,19 @@ impl Span {
         if self.is_json() { Notation { decimals: DecimalMark::Point, ..*column } } else { *column }
     }
 
+    /// The value's byte offsets in its buffer, without the flag.
     #[inline(always)]
     pub fn range(self) -> Range<usize> {
         self.start as usize..(self.end & !Self::JSON) as usize
     }
 
+    /// The value's length in bytes.
     #[inline(always)]
     pub fn len(self) -> usize {
         ((self.end & !Self::JSON) - self.start) as usize
     }
 
+    /// The value's bytes. `buffer` must be the one that the span was made for.
     #[inline(always)]
     pub fn of(self, buffer: &[u8]) -> &[u8] {
         &buffer[self.range()]
@@ -108,32 +113,39 @@ pub struct Rows {
 }
 
 impl Rows {
+    /// The number of cells in each row.
     pub fn width(&self) -> usize {
         self.fields.len()
     }
 
+    /// The number of rows, which is 0 if there are no fields.
     pub fn len(&self) -> usize {
         self.cells.len().checked_div(self.width()).unwrap_or(0)
     }
 
+    /// Whether there are no rows. There may still be fields.
     pub fn is_empty(&self) -> bool {
         self.cells.is_empty()
     }
 
+    /// One span of `data` for each field. Rows count from 0 in each batch.
     #[inline]
     pub fn row(&self, row: usize) -> &[Span] {
         &self.cells[row * self.width()..][..self.width()]
     }
 
+    /// Each row in order, as [`Rows::row`] gives it.
     pub fn iter(&self) -> impl Iterator<Item = &[Span]> {
         self.cells.chunks_exact(self.width().max(1))
     }
 
+    /// One cell's bytes. It panics if the cell lies past the end of the batch.
     #[inline]
     pub fn value(&self, row: usize, column: usize) -> &[u8] {
         self.cells[row * self.width() + column].of(&self.data)
     }
 
+    /// The row's line or offset in its unit. `None` where rows have none.
     pub fn place(&self, row: usize) -> Option<u64> {
         self.places.get(row).copied()
     }
@@ -251,11 +263,13 @@ impl RowsBuilder {
         Self { data, ..Self::default() }
     }
 
+    /// Copies in the next cell. Cells go row after row, one for each field.
     #[inline]
     pub fn push(&mut self, value: &[u8]) {
         self.cells.push(Span::append(&mut self.data, value));
     }
 
+    /// Whether it holds enough to be sent as a batch. More can still be pushed.
     pub fn is_full(&self) -> bool {
         self.data.len() + self.cells.len() >= Self::FULL
     }

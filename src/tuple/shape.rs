@@ -197,6 +197,7 @@ impl Shape {
         self.with_rows(Fields::default())
     }
 
+    /// Whether any tuple can come. Fields that are not known yet count as output.
     pub fn has_output(&self) -> bool {
         self.fields.as_ref().is_none_or(|fields| !fields.is_empty())
     }

@@ -145,6 +145,7 @@ impl Unit {
         }
     }
 
+    /// Whether it is a file within an archive, and so succeeds or fails with that archive.
     pub fn is_member(&self) -> bool {
         matches!(self.0.kin, Kin::MemberOf(_))
     }
@@ -173,6 +174,7 @@ impl Unit {
         self.add_provenance(&Provenance { readers, files: Vec::new() });
     }
 
+    /// Notes that these files have gone into it, and narrows who may read its result.
     pub fn add_provenance(&self, provenance: &Provenance) {
         lock(&self.fate().state).provenance.add(provenance);
     }
@@ -182,14 +184,17 @@ impl Unit {
         lock(&self.fate().state).provenance.readers
     }
 
+    /// Names this attempt. The same input, sent again, has another id.
     pub fn id(&self) -> AckId {
         self.0.id
     }
 
+    /// What the unit is called, and how a replay of it is known.
     pub fn label(&self) -> &Label {
         &self.0.label
     }
 
+    /// Tells which of the graph's sources opened it.
     pub fn origin(&self) -> usize {
         self.0.origin
     }
@@ -233,6 +238,7 @@ impl Unit {
         self.fate().failed.store(true, Ordering::Release);
     }
 
+    /// Whether it is doomed, so that work on it can be skipped. It takes no lock.
     pub fn is_failed(&self) -> bool {
         self.fate().failed.load(Ordering::Acquire)
     }
@@ -242,10 +248,12 @@ impl Unit {
         self.cause().is_some_and(|cause| cause.remedy == Remedy::None)
     }
 
+    /// Why it is doomed, or `None` if it is not. A better cause may yet replace this one.
     pub fn cause(&self) -> Option<Cause> {
         self.is_failed().then(|| lock(&self.fate().state).cause.as_deref().cloned()).flatten()
     }
 
+    /// `None` while a branch has yet to ack, hold or fail it, or the verdict is put off.
     pub fn verdict(&self) -> Option<Verdict> {
         lock(&self.fate().state).verdict
     }
@@ -260,6 +268,7 @@ impl Unit {
         }
     }
 
+    /// Blocks until there is a verdict. The caller must not keep a receipt that it depends on.
     pub fn await_verdict(&self) {
         let (sender, decided) = crossbeam_channel::bounded::<()>(0);
         self.on_verdict(move |_| drop(sender));
@@ -272,6 +281,7 @@ impl Unit {
         lock(&self.fate().state).is_deferred = true;
     }
 
+    /// Ends [`Unit::defer_verdict`] with the sender's verdict. A rejection dooms the unit here too.
     pub fn set_upstream_verdict(&self, verdict: Verdict) {
         if verdict == Verdict::Rejected {
             self.fail(Cause {
@@ -282,6 +292,7 @@ impl Unit {
         self.settle(|state| state.is_deferred = false);
     }
 
+    /// Whether every receipt has been acked. One that is only held does not count.
     pub fn is_acked(&self) -> bool {
         lock(&self.fate().state).unacked == 0 && !self.is_failed()
     }
@@ -383,6 +394,7 @@ pub struct Receipt {
 }
 
 impl Receipt {
+    /// Its own unit, and not those that were joined to it.
     pub fn unit(&self) -> &Unit {
         &self.own.unit
     }
@@ -420,10 +432,12 @@ impl Receipt {
         }
     }
 
+    /// Tells that this branch's result is safe, for its own unit and for all that were joined.
     pub fn ack(self) {
         self.joined.into_iter().chain([self.own]).for_each(Obligation::ack);
     }
 
+    /// Dooms its unit for `cause`, and answers as [`Receipt::abort`] does.
     pub fn fail(self, cause: Cause) {
         self.unit().fail(cause);
         self.abort();

@@ -24,6 +24,7 @@ impl Wanted {
         }
     }
 
+    /// Only these fields are used, and each of them must be there.
     pub fn named(names: &[String]) -> Self {
         Self::Only { named: names.to_vec(), if_present: Vec::new() }
     }
