@@ -74,6 +74,7 @@ impl Reader {
         })
     }
 
+    /// The stream as the sender's header describes it.
     pub fn shape(&self) -> Shape {
         self.shape.clone()
     }

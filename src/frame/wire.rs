@@ -180,6 +180,7 @@ pub fn escape(name: &[u8]) -> String {
     escaped
 }
 
+/// Undoes [`escape`]. A `%` without two hex digits after it stays as it is.
 pub fn unescape(name: &str) -> Vec<u8> {
     let mut pieces = name.split('%');
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());

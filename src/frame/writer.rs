@@ -39,6 +39,7 @@ impl Writer {
     /// A payload of this size is worth a write of its own.
     const LARGE: usize = 32 << 10;
 
+    /// It awaits `acks` readers, by default one, or none for a file or a source that takes no acks.
     pub fn new(shape: &Shape, acks: Option<usize>, encoder: Encoder) -> Self {
         let readers =
             if shape.source.acked && !pipe::is_file(io::stdout()) { acks.unwrap_or(1) } else { 0 };
