@@ -37,6 +37,7 @@ pub struct SpoutLimits {
 }
 
 impl SpoutLimits {
+    /// Whether no option ends the spout, so that it runs until it is stopped.
     pub fn is_endless(&self) -> bool {
         self.limit.is_none() && !self.once
     }

@@ -64,6 +64,7 @@ fn rule(text: &str) -> Result<ConvertRule, String> {
 }
 
 impl ConvertOptions {
+    /// One of these options that was given, for a message that refuses it.
     pub fn first_given(&self) -> Option<&'static str> {
         let limit = self.convert_time_limit.map(|_| "--convert-time-limit");
         self.convert.first().map(|_| "--convert").or(limit)

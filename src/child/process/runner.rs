@@ -150,6 +150,7 @@ pub fn require_program(program: &OsStr) -> Result<()> {
 }
 
 impl Runner {
+    /// Without a `time_limit`, a command may run for as long as it likes.
     pub fn new(time_limit: Option<TimeLimit>) -> Self {
         Self { time_limit, ..Self::default() }
     }
