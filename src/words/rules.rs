@@ -52,6 +52,7 @@ impl Rules<'_> {
         lists::terms(dictionary, self.is_chinese())
     }
 
+    /// Prepares the rules for splitting text. The error is a message for the user.
     pub fn splitter(&self) -> Result<Splitter, String> {
         let casing = Casing::of(self.language);
         let separators = Separators::new(self.delimiters.unwrap_or_default());

@@ -15,6 +15,7 @@ pub struct Separators {
 }
 
 impl Separators {
+    /// Each character of `delimiters` parts words, as white space always does.
     pub fn new(delimiters: &str) -> Self {
         let ascii = delimiters.bytes().filter(u8::is_ascii).collect();
         Self { ascii, others: delimiters.chars().filter(|c| !c.is_ascii()).collect() }
