@@ -11,6 +11,7 @@ use crate::topology::{Graph, Port, Run, StageBuilder};
 use crate::tuple::{Units, Wanted};
 
 impl Plan {
+    /// Has each step add its nodes, knowing which fields later steps use. No node runs yet.
     pub fn build(self, run: &Arc<Run>) -> Result<Graph> {
         let (mut graph, mut ports) = (Graph::default(), Vec::new());
         run.only_words_are_taken.store(takes_only_words(&self), Ordering::SeqCst);
