@@ -194,7 +194,7 @@ impl Unit {
         &self.0.label
     }
 
-    /// Tells which of the graph's sources opened it.
+    /// The index in the graph of the node that opened it.
     pub fn origin(&self) -> usize {
         self.0.origin
     }
