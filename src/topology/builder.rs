@@ -27,6 +27,7 @@ pub struct StageBuilder<'a> {
 }
 
 impl<'a> StageBuilder<'a> {
+    /// For the stage at index `component` of the graph, whose shapes the planner has settled.
     pub fn new(
         graph: &'a mut Graph,
         run: &'a Arc<Run>,

@@ -41,6 +41,7 @@ pub enum StageOrigin {
 }
 
 impl Component {
+    /// Whether the user is shown it as a stage, as by `--explain`.
     pub fn is_listed(&self) -> bool {
         self.origin != StageOrigin::Output
     }
@@ -58,6 +59,7 @@ pub struct Stream {
 impl Stream {
     pub const DEFAULT: &str = "default";
 
+    /// A stream that nothing reads yet. `fields` is `None` if only the data will show them.
     pub fn new(name: &str, fields: Option<Fields>) -> Self {
         Self { name: name.to_owned(), fields, deliveries: 0 }
     }

@@ -16,6 +16,7 @@ pub struct Context {
 }
 
 impl Context {
+    /// The stage that this node is part of.
     pub fn component(&self) -> &Component {
         &self.topology.components[self.component]
     }

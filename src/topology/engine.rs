@@ -139,6 +139,7 @@ fn fan_in(inlet: Box<dyn Inlet>, inputs: &[Port], nodes: &[Node]) -> Vec<Box<dyn
 }
 
 impl Engine {
+    /// A live view of the tasks' counters, whose clock starts now.
     pub fn stats(&self) -> Stats {
         Stats::new(self.topology.clone())
     }

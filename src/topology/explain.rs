@@ -34,6 +34,7 @@ impl Graph {
         rows.finish(&fields)
     }
 
+    /// The listed stages and their edges, in Graphviz's DOT language.
     pub fn explain_as_dot(&self) -> String {
         let quoted = |lines: &[String]| {
             let escaped = lines.iter().map(|line| line.replace('\\', "\\\\").replace('"', "\\\""));

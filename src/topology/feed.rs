@@ -42,6 +42,7 @@ impl Feed {
         feed
     }
 
+    /// The run and the stage that the source belongs to.
     pub fn context(&self) -> &Context {
         &self.cx
     }
@@ -52,6 +53,7 @@ impl Feed {
         move || drop(sender.send(Event::Wake))
     }
 
+    /// Announces a new unit to the next nodes. Its answers come back through [`Feed::next`].
     pub fn open(&mut self, label: Label) -> Result<Receipt> {
         self.open_with(label, |_| ())
     }
@@ -78,6 +80,7 @@ impl Feed {
         Ok(receipt)
     }
 
+    /// Counts a batch of an open unit and passes it on, waiting if the next node has no room.
     pub fn send(&mut self, unit: &Unit, batch: Batch) -> Result<()> {
         let component = self.cx.component();
         component.meters[0].emit(batch.tuples(), component.streams[0].deliveries);

@@ -15,6 +15,7 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Counts tuples that have come to the task. Any thread may call it.
     pub fn receive(&self, tuples: u64) {
         self.received.fetch_add(tuples, Relaxed);
     }

@@ -62,6 +62,7 @@ pub struct Run {
 }
 
 impl Run {
+    /// A run that has read nothing yet, to be shared by every node of the process.
     pub fn new(limits: Limits, verbosity: Verbosity) -> Arc<Self> {
         Arc::new(Self {
             limits,
@@ -123,6 +124,7 @@ impl Run {
         self.add_failures(1);
     }
 
+    /// Whether [`Run::add_loss`] was called, so that even an endless run must exit 1.
     pub fn has_lost_input(&self) -> bool {
         self.has_lost_input.load(Ordering::SeqCst)
     }
@@ -144,6 +146,7 @@ impl Run {
         lock(&self.account).add(account);
     }
 
+    /// How many units have failed for good so far, with each loss of input as one.
     pub fn failures(&self) -> u64 {
         self.failures.load(Ordering::SeqCst)
     }
@@ -156,6 +159,7 @@ impl Run {
         }
     }
 
+    /// Whether sources have been asked to take nothing more. Once true, it stays so.
     pub fn is_stopping(&self) -> bool {
         self.stopping.load(Ordering::SeqCst)
     }

@@ -42,6 +42,7 @@ impl<S: Sink + ?Sized> Gated<S> {
     /// How often an idle sink looks for a verdict that it is waiting for.
     const GLANCE: Duration = Duration::from_millis(2);
 
+    /// Puts before `sink` a gate that keeps back what the sink asks it to.
     pub fn new(sink: Box<S>, input: &Shape) -> Self {
         Self { gate: MessageGate::new(sink.keeps(), input), sink }
     }

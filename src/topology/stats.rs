@@ -33,6 +33,7 @@ impl Stats {
         })
     }
 
+    /// The wall-clock time since this view was made.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

@@ -66,10 +66,12 @@ impl Work {
         Self::Parallel(Box::new(move || Box::new(task.clone())))
     }
 
+    /// Work for one task that sees every batch in order, on the thread of the node before it.
     pub fn ordered(task: impl Task + 'static) -> Self {
         Self::Ordered(Box::new(task))
     }
 
+    /// Work with a thread of its own, for a node that keeps time, makes units or answers for them.
     pub fn actor(actor: impl Actor + 'static) -> Self {
         Self::Actor(Box::new(actor))
     }
