@@ -55,6 +55,7 @@ impl BadRows {
     const MOST_UNWRITTEN: usize = 4 << 20;
     const LIVE_REPORTS: Duration = Duration::from_secs(60);
 
+    /// Applies `policy` in the stage that is being built. Skipped rows also go to `rejects`.
     pub fn new(builder: &StageBuilder, policy: OnBadRow, rejects: Option<PathBuf>) -> Self {
         let shape = builder.input;
         Self {
@@ -129,6 +130,7 @@ impl BadRows {
         Ok(())
     }
 
+    /// Writes and reports the unit's bad rows. It fails if all were bad, unless it is of messages.
     pub fn seal(&self, unit: &Unit) -> Result<(), Fault> {
         self.rejects.iter().try_for_each(Rejects::mend)?;
         let Some(mut tally) = self.tallies.take(unit) else { return Ok(()) };

@@ -22,6 +22,7 @@ impl Checker {
     /// The longest unfinished line that is carried over so that a block ends with a line.
     const SHORT_LINE: usize = 4096;
 
+    /// Starts at line 1. `is_transcoded` says that a decoder has already been at the bytes.
     pub fn new(is_transcoded: bool) -> Self {
         Self {
             is_transcoded,
