@@ -17,6 +17,7 @@ pub struct KafkaSink {
 }
 
 impl KafkaSink {
+    /// Makes no producer yet, so that planning needs no broker.
     pub fn new(destination: TopicTarget) -> Self {
         Self { destination, producer: None }
     }
