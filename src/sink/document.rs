@@ -22,6 +22,7 @@ pub struct WholeDocument {
 }
 
 impl WholeDocument {
+    /// `context` is what a page tells beside its rows, such as its title.
     pub fn new(style: Style, shape: &Shape, context: PageContext) -> Self {
         Self {
             style,

@@ -40,6 +40,7 @@ pub struct Handshake {
 }
 
 impl Handshake {
+    /// Holds both sinks, each behind its gate, until the reader shows which it wants.
     pub fn new(plain: Plain, frames: Writer, encoder: Encoder, input: &Shape) -> Self {
         Self {
             may_reach_a_ledger: frames.may_reach_a_ledger(),

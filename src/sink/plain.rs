@@ -35,6 +35,7 @@ impl Plain {
     const MOST_BYTES: usize = 256 << 10;
     const MOST_UNITS: usize = 256;
 
+    /// Looks at whether standard output is a terminal, to decide when a table is drawn.
     pub fn new(style: Style, shape: &Shape) -> Self {
         let redraws = shape.running == ResultMode::Snapshots
             && style.format == Format::Table
@@ -61,10 +62,12 @@ impl Plain {
         }
     }
 
+    /// How it writes rows, for tasks that encode them on its behalf.
     pub fn style(&self) -> Style {
         self.style
     }
 
+    /// Whether the source waits for acks, so that rows must be delivered before it is answered.
     pub fn is_acked(&self) -> bool {
         self.is_acked
     }

@@ -69,6 +69,7 @@ impl Reports {
     /// also waits for whatever else is being written to the disk.
     const FEW: usize = 4;
 
+    /// Reports go in `folder`. `context` is what a page tells beside its rows.
     pub fn new(folder: PathBuf, style: Style, shape: &Shape, context: PageContext) -> Self {
         let has_summary =
             shape.units == Units::Totals && shape.source.consumes && shape.saved_since.is_none();
