@@ -43,6 +43,7 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether the stage makes its own input, and so can only come first.
     pub fn is_source(self) -> bool {
         matches!(self, Self::Source | Self::ParallelSource)
     }

@@ -24,6 +24,7 @@ pub enum Adapter {
 }
 
 impl Adapter {
+    /// The shape that the stage will see, once this step has been put before it.
     pub fn output(&self, input: &Shape) -> Shape {
         input.with_rows(match self {
             Self::CheckMessages | Self::CutLines | Self::CutProse => input.visible_fields(),
