@@ -28,6 +28,7 @@ pub struct AppendTurn<'a> {
 }
 
 impl<'a> AppendTurn<'a> {
+    /// Takes the file's lock, however long another process keeps it.
     pub fn wait(file: &'a File) -> io::Result<Self> {
         fs4::FileExt::lock(file).map(|()| Self { file, is_locked: true })
     }
@@ -47,6 +48,7 @@ impl<'a> AppendTurn<'a> {
 }
 
 impl Appender {
+    /// `header` begins each new file. With `is_csv`, a line end within quotes ends no row.
     pub fn new(header: Vec<u8>, is_csv: bool) -> Self {
         Self { header, is_csv, end: AtomicU64::new(0) }
     }

@@ -18,6 +18,7 @@ pub trait Encode: Send + Sync {
 pub struct Encoder(Arc<OnceLock<Box<dyn Encode>>>);
 
 impl Encoder {
+    /// Sets how every clone encodes from now on. Only the first choice counts.
     pub fn choose(&self, encode: impl Encode + 'static) {
         self.0.get_or_init(|| Box::new(encode));
     }

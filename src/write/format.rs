@@ -98,6 +98,7 @@ pub struct Style {
 }
 
 impl Style {
+    /// The defaults: a header and the formula guard, with no colour and no limits.
     pub fn new(format: Format) -> Self {
         Self {
             format,
@@ -121,6 +122,7 @@ impl Style {
         file.into_iter().chain(fields.iter().map(|field| field.name.clone())).collect()
     }
 
+    /// Adds the row of names for CSV and TSV, unless it is turned off or there are no fields.
     pub fn write_header(&self, fields: &Fields, out: &mut Vec<u8>) {
         if self.header && matches!(self.format, Format::Csv | Format::Tsv) && !fields.is_empty() {
             let mut names = RowsBuilder::default();

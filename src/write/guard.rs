@@ -5,6 +5,7 @@
 
 use crate::value::number::is_number;
 
+/// Whether, after any `'`, it begins as a formula does. A number such as `-5` needs no guard.
 #[inline]
 pub fn is_needed(value: &[u8]) -> bool {
     let bare = &value[value.iter().take_while(|&&byte| byte == b'\'').count()..];

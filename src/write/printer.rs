@@ -28,6 +28,7 @@ pub struct Printer {
 }
 
 impl Printer {
+    /// An empty document, whose columns are not yet fixed.
     pub fn new(style: Style) -> Self {
         let page = (style.format == Format::Html).then(|| Page::new(style));
         Self {

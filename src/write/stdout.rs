@@ -34,6 +34,7 @@ impl Stdout {
     /// The longest write that a pipe keeps in one piece.
     pub const ATOMIC: usize = rustix::pipe::PIPE_BUF;
 
+    /// Writes all of `bytes`, with no buffer, and waits if the reader is slow.
     pub fn write(mut bytes: &[u8]) -> Result<()> {
         while !bytes.is_empty() {
             match rustix::io::write(io::stdout(), bytes) {
@@ -100,6 +101,7 @@ impl Stdout {
         WRITTEN.load(Ordering::Relaxed)
     }
 
+    /// Whether this process has yet to write a byte to it.
     pub fn is_untouched() -> bool {
         Self::written() == 0
     }
