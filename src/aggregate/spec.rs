@@ -33,6 +33,7 @@ pub struct AggregateSpec {
 }
 
 impl AggregateSpec {
+    /// `timing` decides whether the groups may spill: running totals must stay in memory.
     pub fn new(by: Option<Vec<String>>, groups: GroupSpec, timing: Timing) -> Self {
         let may_spill = !matches!(timing, Timing::Running(_));
         Self { by, groups: Arc::new(GroupSpec { may_spill, ..groups }), timing, result_name: TOTAL }
@@ -48,6 +49,7 @@ impl AggregateSpec {
         input.units == Units::Files && self.keeps_files_apart()
     }
 
+    /// Whether it gives running totals or windows, which need not wait for the input to end.
     pub fn reports_as_it_goes(&self) -> bool {
         matches!(self.timing, Timing::Running(_) | Timing::Windowed(_))
     }

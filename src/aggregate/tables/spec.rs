@@ -31,6 +31,7 @@ pub enum Figure {
 }
 
 impl Figure {
+    /// Its name and type in the result, such as `price_sum`.
     pub fn column(&self) -> Field {
         let Self::Of(statistic, field) = self else { return Field::new(COUNT, Kind::Int) };
         let (suffix, kind) = match statistic {
@@ -127,14 +128,17 @@ pub struct GroupSpec {
 }
 
 impl GroupSpec {
+    /// Counts each key's rows, and orders the keys by `ranking`.
     pub fn counts(ranking: Ranking) -> Self {
         Self { ranking: Some(ranking), ..Self::statistics(vec![Figure::Count]) }
     }
 
+    /// Adds up earlier results: each row weighs as much as its `count` column says.
     pub fn merged_counts(ranking: Ranking) -> Self {
         Self { merges_counts: true, ..Self::counts(ranking) }
     }
 
+    /// Works out `figures` for each key, and reads a field once however many of them name it.
     pub fn statistics(figures: Vec<Figure>) -> Self {
         let mut fields: Vec<(String, Needs)> = Vec::new();
         for figure in &figures {

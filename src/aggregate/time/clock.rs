@@ -41,6 +41,7 @@ impl FromStr for Lag {
 }
 
 impl Clock {
+    /// The field that holds a row's time, or `None` if the time is not in the row.
     pub fn field(&self) -> Option<&str> {
         if let Self::Event { field, .. } = self { Some(field) } else { None }
     }

@@ -111,6 +111,7 @@ pub struct PlacedRows {
 }
 
 impl Windows {
+    /// Windows with no time set for forgetting them, and no ledger to keep them.
     pub fn new(length: WindowLength, clock: Clock, zone: Option<TimeZone>) -> Self {
         let WindowLength { size, slide, calendar } = length;
         let timeline = Timeline { calendar, zone };

@@ -7,6 +7,7 @@ use super::weigh::Weigh;
 use crate::topology::{Keep, StageBuilder, Work};
 
 impl WeightSpec {
+    /// Adds the nodes, behind a gate if no file's weights are known until all are counted.
     pub fn build(self, builder: &mut StageBuilder) {
         let gather = Gather::new(self.clone());
         if self.needs_every_file() {

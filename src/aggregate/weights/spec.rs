@@ -18,6 +18,7 @@ pub enum WeightColumn {
 impl WeightColumn {
     pub const ALL: [Self; 3] = [Self::Share, Self::Files, Self::Tfidf];
 
+    /// Its name and type in the result.
     pub fn field(self) -> Field {
         match self {
             Self::Share => Field::new("share", Kind::Float),
@@ -47,6 +48,7 @@ impl WeightSpec {
         !self.is_total && self.weights.iter().any(|&weight| weight != WeightColumn::Share)
     }
 
+    /// What the count before must work out: every key, since weights need them all.
     pub fn groups(&self) -> GroupSpec {
         if self.counts_files() {
             let files = Figure::Of(Statistic::Distinct, FILE.to_owned());
