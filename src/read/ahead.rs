@@ -78,6 +78,7 @@ enum WorkerNews {
 }
 
 impl<T> ReadAhead<T> {
+    /// Starts no thread until there is a file to read.
     pub fn new(reader: FileReader, cx: &Context) -> Self {
         Self {
             reader,
@@ -128,6 +129,7 @@ impl<T> ReadAhead<T> {
         self.waiting.pop_front().inspect(|(_, file)| self.dealt -= usize::from(file.is_dealt()))
     }
 
+    /// Whether every file that was added has been given back.
     pub fn is_empty(&self) -> bool {
         self.waiting.is_empty()
     }

@@ -46,6 +46,7 @@ pub struct Uncut<B> {
 }
 
 impl<B: Boundary> Uncut<B> {
+    /// Starts a unit's text at line 1, to be cut where `boundary` allows.
     pub fn new(boundary: B) -> Self {
         Self { boundary, bytes: Vec::new(), line: 1, labels: 0 }
     }
@@ -109,6 +110,7 @@ pub struct Cutter<B> {
 }
 
 impl<B> Cutter<B> {
+    /// `limit` is the most bytes that may lie between two boundaries.
     pub fn new(boundary: B, limit: usize) -> Self {
         Self { boundary, limit, units: PerUnit::default() }
     }

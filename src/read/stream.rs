@@ -24,6 +24,7 @@ pub struct ByteStream<'a> {
 }
 
 impl<'a> ByteStream<'a> {
+    /// Reads the first bytes at once. `size` is about how many there are, or `None` for a pipe.
     pub fn new(mut reader: impl Read + 'a, size: Option<u64>) -> Result<Self, Cause> {
         let head = read_head(&mut reader, size.is_none())?;
         Ok(Self::resume(head, reader, size))
@@ -48,6 +49,7 @@ impl<'a> ByteStream<'a> {
         self.file
     }
 
+    /// The first bytes, enough to tell the format. Looking does not consume them.
     pub fn head(&self) -> &[u8] {
         let head = self.head.get_ref();
         &head[..head.len().min(HEAD)]
