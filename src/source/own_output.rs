@@ -24,6 +24,7 @@ pub enum OutputKind {
 }
 
 impl OwnOutput {
+    /// `option` is the one that named `path`, for the message if a source would read it.
     pub fn new(option: &'static str, kind: OutputKind, path: impl Into<PathBuf>) -> Self {
         Self { option, kind, path: path.into() }
     }

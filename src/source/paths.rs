@@ -95,14 +95,17 @@ impl Paths {
         Ok(paths)
     }
 
+    /// A source of files that are already listed, which it sends in this order.
     pub fn of(entries: Vec<InputFile>, reader: FileReader) -> Self {
         Self { entries, unfinished: Vec::new(), reader }
     }
 
+    /// The files that it will send, in order, with folders already walked.
     pub fn entries(&self) -> &[InputFile] {
         &self.entries
     }
 
+    /// Text that ends, with one unit for each file.
     pub fn shape() -> Shape {
         Shape::text(Units::Files, Flow::Finite)
     }

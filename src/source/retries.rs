@@ -13,6 +13,7 @@ pub struct Attempt<T> {
 }
 
 impl<T> Attempt<T> {
+    /// An attempt with no failures behind it.
     pub fn first(input: T) -> Self {
         Self { input, failures: 0 }
     }
@@ -71,6 +72,7 @@ impl<T> Retries<T> {
         Some(due.saturating_duration_since(Instant::now()))
     }
 
+    /// Whether no unit waits to be sent again, now or later.
     pub fn is_empty(&self) -> bool {
         self.waiting.is_empty()
     }

@@ -20,6 +20,7 @@ pub struct StandardInput {
 }
 
 impl StandardInput {
+    /// One unit of text. It is sure to end only if standard input is a regular file.
     pub fn shape() -> Shape {
         Shape::text(
             Units::Stream,

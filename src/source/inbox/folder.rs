@@ -65,6 +65,7 @@ impl Folder {
         Ok(())
     }
 
+    /// The globs of `--exclude`.
     pub fn excluded(&self) -> &[NameGlob] {
         &self.rules.exclude
     }

@@ -57,6 +57,7 @@ pub struct FolderStatus {
 }
 
 impl FolderStatus {
+    /// Looks at the folder as it is now, and takes no file.
     pub fn of(folder: &Folder) -> Result<Self> {
         let dir = folder.open()?;
         let (watchers_found, files) = Default::default();

@@ -52,6 +52,7 @@ pub struct LineFormat {
 }
 
 impl LineFormat {
+    /// Rows have `line`, and then the fields of `with`. The error is a message for the user.
     pub fn new(with: &[LineField], decoding: Decoding) -> Result<Self, String> {
         let more = with.iter().map(|field| match field {
             LineField::File => Field::text(FILE),

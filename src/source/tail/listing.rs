@@ -40,6 +40,7 @@ impl GlobPart {
 }
 
 impl PathGlob {
+    /// Any part of the path may be a pattern, as in a shell. `**` is a usage error.
     pub fn new(text: &Path) -> Result<Self> {
         let mut parts = Vec::new();
         for part in text {
