@@ -13,24 +13,28 @@ impl NeonLanes {
         Self(unsafe { vld1q_u8(bytes.as_ptr()) })
     }
 
+    /// All ones in each lane that holds `byte`, and zero in the others.
     #[inline(always)]
     pub fn is(self, byte: u8) -> Self {
         // SAFETY: NEON is part of aarch64, and only registers are touched.
         Self(unsafe { vceqq_u8(self.0, vdupq_n_u8(byte)) })
     }
 
+    /// All ones in each lane from `low` to `high`, both included, and zero in the others.
     #[inline(always)]
     pub fn between(self, low: u8, high: u8) -> Self {
         // SAFETY: NEON is part of aarch64, and only registers are touched.
         Self(unsafe { vcleq_u8(vsubq_u8(self.0, vdupq_n_u8(low)), vdupq_n_u8(high - low)) })
     }
 
+    /// Bit by bit, so that two tests give the lanes that passed either.
     #[inline(always)]
     pub fn or(self, other: Self) -> Self {
         // SAFETY: NEON is part of aarch64, and only registers are touched.
         Self(unsafe { vorrq_u8(self.0, other.0) })
     }
 
+    /// The top bit of each lane, with the first lane's lowest.
     #[inline(always)]
     pub fn bits(self) -> u16 {
         Self::all_bits([self.between(0x80, 0xFF); 4]) as u16

@@ -13,12 +13,14 @@ impl Sse2Lanes {
         Self(unsafe { _mm_loadu_si128(bytes.as_ptr().cast()) })
     }
 
+    /// All ones in each lane that holds `byte`, and zero in the others.
     #[inline(always)]
     pub fn is(self, byte: u8) -> Self {
         // SAFETY: SSE2 is part of x86-64, and only registers are touched.
         Self(unsafe { _mm_cmpeq_epi8(self.0, _mm_set1_epi8(byte as i8)) })
     }
 
+    /// All ones in each lane from `low` to `high`, both included, and zero in the others.
     #[inline(always)]
     pub fn between(self, low: u8, high: u8) -> Self {
         // SAFETY: SSE2 is part of x86-64, and only registers are touched.
@@ -28,12 +30,14 @@ impl Sse2Lanes {
         })
     }
 
+    /// Bit by bit, so that two tests give the lanes that passed either.
     #[inline(always)]
     pub fn or(self, other: Self) -> Self {
         // SAFETY: SSE2 is part of x86-64, and only registers are touched.
         Self(unsafe { _mm_or_si128(self.0, other.0) })
     }
 
+    /// The top bit of each lane, with the first lane's lowest.
     #[inline(always)]
     pub fn bits(self) -> u16 {
         // SAFETY: SSE2 is part of x86-64, and only registers are touched.
