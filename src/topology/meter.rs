@@ -20,19 +20,23 @@ impl Meter {
         self.received.fetch_add(tuples, Relaxed);
     }
 
+    /// Counts tuples sent on, each of which is also `deliveries_each` transfers.
     pub fn emit(&self, tuples: u64, deliveries_each: u64) {
         self.emitted.fetch_add(tuples, Relaxed);
         self.transferred.fetch_add(tuples * deliveries_each, Relaxed);
     }
 
+    /// Counts acked tuples, or for a source, units.
     pub fn ack(&self, count: u64) {
         self.acked.fetch_add(count, Relaxed);
     }
 
+    /// Counts failed tuples, or for a source, units.
     pub fn fail(&self, count: u64) {
         self.failed.fetch_add(count, Relaxed);
     }
 
+    /// Adds to the time that `--stats` shows as `busy`.
     pub fn work(&self, time: Duration) {
         self.busy_nanos.fetch_add(time.as_nanos() as u64, Relaxed);
     }
