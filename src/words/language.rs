@@ -82,6 +82,7 @@ impl Display for Language {
 }
 
 impl Language {
+    /// As `--language` takes it, such as `en`.
     pub fn code(self) -> &'static str {
         self.0
     }
