@@ -17,11 +17,33 @@ const UNSPACED_LABELS: &[&str] = &[
     "合计", "总计", "小计", "共计", "总和", "汇总", "合計", "總計", "総計", "小計", "總和", "総合計", "합계",
 ];
 
+/// These are as often names, or headings of data.
+#[rustfmt::skip]
+const WEAK_LABELS: &[&str] = &[
+    "all", "overall", "net", "gross", "net amount", "gross amount", "amount due", "amount payable",
+    "invoice amount", "to pay", "balance", "balance due", "alle", "netto", "brutto", "nettobetrag",
+    "bruttobetrag", "nettosumme", "bruttosumme", "rechnungsbetrag", "rechnungssumme", "endbetrag",
+    "zahlbetrag", "zu zahlen", "ergebnis", "saldo", "tous", "ensemble", "net à payer", "à payer",
+    "montant dû", "montant ht", "montant ttc", "solde", "todos", "neto", "bruto", "a pagar", "soma",
+    "tutti", "da pagare", "imponibile", "te betalen", "subtotaal", "att betala", "do zapłaty",
+    "к оплате", "сумма", "все", "jumlah", "tổng", "tổng cộng", "tổng số", "cộng", "รวม", "รวมทั้งหมด",
+    "المجموع", "مجموع", "الإجمالي", "الاجمالي", "إجمالي", "جمع", "جمع کل", "סה כ", "סך הכל", "कुल",
+    "योग", "कुल योग", "মোট", "jumla", "全部", "全体", "請求金額", "총계", "소계", "전체",
+];
+
+/// A word of an opening or a closing balance ends in one of these.
+const BALANCES: &[&str] =
+    &["balance", "saldo", "solde", "kontostand", "остаток", "余额", "餘額", "残高", "잔액"];
+
 /// What says that a row is a total, from the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TotalsLabel {
     /// It has no text.
     None,
+    /// Such as `Closing balance`, or `New Balance`.
+    Balance,
+    /// Such as `All`, or `Netto`.
+    Weak,
     /// Such as `Total for March`, or `Total Energies`.
     Longer,
     Plain,
@@ -45,6 +67,18 @@ impl TotalsLabel {
         }
         let is_longer = words.iter().any(|word| LABELS.contains(word))
             || UNSPACED_LABELS.iter().any(|label| unspaced.contains(label));
-        is_longer.then_some(Self::Longer)
+        if is_longer {
+            Some(Self::Longer)
+        } else if WEAK_LABELS.contains(&&*spaced) || WEAK_LABELS.contains(&text.trim()) {
+            Some(Self::Weak)
+        } else {
+            let is_balance = |word: &&str| BALANCES.iter().any(|end| word.ends_with(end));
+            words.iter().any(is_balance).then_some(Self::Balance)
+        }
+    }
+
+    /// Whether a text has a word that means a total and little else.
+    pub fn is_in(text: &[u8]) -> bool {
+        Self::of(text) >= Some(Self::Longer)
     }
 }

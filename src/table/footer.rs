@@ -1,8 +1,8 @@
 //! What people put below a table: a row of totals, and notes.
 //!
 //! Rows that may be such are held back until another row or the end shows what they are. Only a
-//! block's last rows are looked at, and nothing is added up unless the very last asks for it, so
-//! other files pay only for a copy of their start.
+//! block's last rows are looked at, and nothing is added up unless a row at either end of the table
+//! asks for it, so other files pay only for a copy of their start.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use super::totals::{self, RowsAbove};
 use crate::base::Cause;
 use crate::check::TotalsLabel;
 use crate::read::Boundary;
-use crate::tuple::{FILE, LINE, Text, WORD};
+use crate::tuple::Text;
 
 const MOST_NOTES: usize = 50;
 
@@ -33,8 +33,9 @@ pub struct Sorted {
 pub struct Footer {
     layout: Arc<Layout>,
     dialect: Dialect,
-    /// Whether the rows have more than numbers, as the first shows.
-    has_keys: Option<bool>,
+    /// The first column in which a total with no label may begin, as the first row shows. Where rows
+    /// have only numbers, the first of those is their key.
+    totals_start: Option<usize>,
     held: Vec<LastRow>,
     ends_with_blank: bool,
     above: RowsAbove,
@@ -62,7 +63,7 @@ impl Footer {
         (layout.names.len() > 1 || layout.spec.totals_row == Some(TotalsRow::Drop)).then(|| Self {
             layout: layout.clone(),
             dialect,
-            has_keys: None,
+            totals_start: None,
             held: Vec::new(),
             ends_with_blank: false,
             above: RowsAbove::new(dialect),
@@ -71,10 +72,10 @@ impl Footer {
 
     /// Takes whole records, and gives those that are sure to be data.
     pub fn push(&mut self, mut text: Text, out: &mut Sorted) {
-        if self.has_keys.is_none() {
-            self.has_keys = records(&text.bytes, self.dialect).find_map(|row| {
-                let is_filled = Outline::of(row, self.dialect).filled > 0;
-                is_filled.then(|| totals::has_key(row, self.dialect))
+        if self.totals_start.is_none() {
+            self.totals_start = records(&text.bytes, self.dialect).find_map(|row| {
+                let Outline { filled, start, .. } = Outline::of(row, self.dialect);
+                (filled > 0).then(|| if totals::has_key(row, self.dialect) { 0 } else { start + 1 })
             });
         }
         let was_blank = std::mem::take(&mut self.ends_with_blank);
@@ -122,14 +123,22 @@ impl Footer {
                 out.left_out.push(("totals row", self.held.remove(0).text.line));
             } else {
                 self.release(1, out);
-                self.release(self.start(), out);
+            }
+            // A short row is a bad one, unless it is set apart.
+            let cells = |row: &LastRow| Outline::of(&row.text.bytes, self.dialect).cells;
+            let (attached, width) = (self.start(), self.layout.names.len());
+            if !has_totals || self.held[..attached].iter().any(|row| cells(row) < width) {
+                self.release(attached, out);
             }
         }
         if !has_totals && !self.held.is_empty() && self.above.has_gaps() {
             self.release(self.held.len(), out);
         }
         out.left_out.extend(self.held.iter().map(|note| ("note", note.text.line)));
-        Ok(())
+        if has_totals || self.layout.spec.totals_row.is_some() {
+            return Ok(());
+        }
+        totals::check_ends(&self.above, &self.layout.names).map_err(Cause::bad)
     }
 
     /// The first of the held rows that may be no data: a row of totals, or a note after a blank.
@@ -173,7 +182,6 @@ impl Footer {
     fn role(&self, record: &[u8]) -> RowRole {
         let outline = Outline::of(record, self.dialect);
         let contents = || cells(record, self.dialect).map(CellContent::of);
-        let is_text = |cell: &[u8]| CellContent::of(cell) == CellContent::Text;
         match self.layout.spec.totals_row {
             _ if outline.filled == 0 => return RowRole::Blank,
             _ if outline.filled == 1 && !has_figure(record, self.dialect) => return RowRole::Note,
@@ -181,20 +189,16 @@ impl Footer {
             Some(TotalsRow::Drop) => return RowRole::Totals(TotalsLabel::Stated),
             None => {}
         }
-        // The weakest of its texts decides. Our own reports count words, lines and files.
-        let texts = cells(record, self.dialect).zip(&self.layout.names);
-        let mut labels = texts.filter(|(cell, _)| is_text(cell)).map(|(text, name)| {
-            let is_ours = [WORD, LINE, FILE].iter().any(|own| name.eq_ignore_ascii_case(own));
-            TotalsLabel::of(text).filter(|_| !is_ours)
-        });
-        let label = match labels.try_fold(None, |weakest: Option<TotalsLabel>, label| {
-            label.map(|label| Some(weakest.map_or(label, |weakest| weakest.min(label))))
-        }) {
+        let label = match totals::label(record, self.dialect, &self.layout.names) {
+            _ if self.layout.ends_in_sum => TotalsLabel::Plain,
+            Some(TotalsLabel::None)
+                if Some(outline.start) < self.totals_start
+                    || totals::has_key(record, self.dialect) =>
+            {
+                return RowRole::Data;
+            }
+            Some(label) => label,
             None => return RowRole::Data,
-            Some(Some(label)) => label,
-            Some(None) if self.has_keys == Some(false) => return RowRole::Data,
-            Some(None) if totals::has_key(record, self.dialect) => return RowRole::Data,
-            Some(None) => TotalsLabel::None,
         };
         let has_number = contents().any(|content| content == CellContent::Number);
         if has_number { RowRole::Totals(label) } else { RowRole::Data }

@@ -42,6 +42,8 @@ pub struct Layout {
     pub tabs_in_unquoted_row: Option<usize>,
     /// Whether it is a workbook's, whose numbers are plain whatever the notation.
     pub is_sheet: bool,
+    /// Whether a formula shows its last row to be a total.
+    pub ends_in_sum: bool,
 }
 
 /// What is known of a header, for messages about rows that do not fit it.
@@ -94,6 +96,7 @@ impl Layout {
             keys: Keys::default(),
             tabs_in_unquoted_row: None,
             is_sheet: false,
+            ends_in_sum: false,
             syntax,
             names,
         }

@@ -1,13 +1,42 @@
-//! Whether a table's last row is the total of those above it.
+//! Whether a row at either end of a table is the total of the others.
+
+use std::cmp::Reverse;
 
 use super::csv::quotes::Dialect;
-use super::head::rows::{CellContent, cells, records};
+use super::head::rows::{CellContent, Outline, cells, is_blank, records};
 use crate::base::{Shown, excerpt};
 use crate::check::TotalsLabel;
+use crate::tuple::{FILE, LINE, WORD};
 use crate::value::number::{Decimal, DecimalMark, WrittenNumber};
 
 /// How much of a table is kept to be added up.
 const MOST_KEPT_MIB: usize = 16;
+
+/// How many of the last lines may be a total and what follows it, such as tax.
+const FOOTER_LINES: usize = 10;
+
+const CHOICE: &str = "give --totals-row drop to leave it out, or --totals-row keep if it is data";
+const CHOICE_FOR_SEVERAL: &str = "give --totals-row keep, and leave out the rows that are no data \
+                                  with `filter`, as in --where 'FIELD !~ Total|VAT'";
+
+fn texts(record: &[u8], dialect: Dialect) -> impl Iterator<Item = (usize, &[u8])> {
+    cells(record, dialect)
+        .enumerate()
+        .filter(|(_, cell)| CellContent::of(cell) == CellContent::Text)
+}
+
+/// The weakest of a record's labels, unless it has other text.
+pub fn label(record: &[u8], dialect: Dialect, names: &[String]) -> Option<TotalsLabel> {
+    let mut weakest = None;
+    for (column, text) in texts(record, dialect) {
+        let Some(name) = names.get(column) else { break };
+        // Our own reports count words, lines and files.
+        let is_ours = [WORD, LINE, FILE].iter().any(|own| name.eq_ignore_ascii_case(own));
+        let label = TotalsLabel::of(text).filter(|_| !is_ours)?;
+        weakest = Some(label.min(weakest.unwrap_or(label)));
+    }
+    weakest.or(Some(TotalsLabel::None))
+}
 
 /// Whether a record has text or a date, which says what its numbers are of.
 pub fn has_key(record: &[u8], dialect: Dialect) -> bool {
@@ -50,6 +79,17 @@ impl RowsAbove {
         self.blocks.iter().flat_map(|block| records(block, self.dialect))
     }
 
+    fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.records().filter(|row| !is_blank(row))
+    }
+
+    /// Whether two or more rows have a key: text, a date, or any value before this `column`.
+    fn have_keys(&self, column: usize) -> bool {
+        self.rows().filter(|row| has_key(row, self.dialect)).nth(1).is_some()
+            || (self.rows().nth(1).is_some()
+                && self.rows().all(|row| Outline::of(row, self.dialect).start < column))
+    }
+
     /// Whether empty rows lie between the data.
     pub fn has_gaps(&self) -> bool {
         let blanks = self.records().map(|row| cells(row, self.dialect).all(<[u8]>::is_empty));
@@ -64,12 +104,11 @@ pub fn is_totals(
     above: &RowsAbove,
     names: &[String],
 ) -> Result<bool, String> {
-    const CHOICE: &str =
-        "give --totals-row drop to leave it out, or --totals-row keep if it is data";
     if label == TotalsLabel::Stated {
         return Ok(true);
     }
-    let (columns, keyed_rows) = add_up(row, above, names.len());
+    let sums = Sums::of(above.rows(), above.dialect, names.len());
+    let columns = sums.beside(row);
     let mut evidence =
         columns.iter().filter(|column| column.shown != Decimal::default()).peekable();
     if !above.is_all() {
@@ -77,8 +116,8 @@ pub fn is_totals(
         let is_exceeded = |column: &ColumnSum| size(&column.all.sum) > size(&column.shown);
         let is_data = match label {
             TotalsLabel::None => evidence.peek().is_none() || evidence.any(is_exceeded),
-            TotalsLabel::Longer => evidence.all(is_exceeded),
-            _ => false,
+            TotalsLabel::Plain => false,
+            _ => evidence.all(is_exceeded),
         };
         let problem = format!(
             "the last row may be a total, and a table of more than {MOST_KEPT_MIB} MiB is not added \
@@ -88,7 +127,14 @@ pub fn is_totals(
     }
     if label == TotalsLabel::None {
         let adds_up = |column: &ColumnSum| column.all.comes_to(&column.shown, 0.001);
-        return Ok(keyed_rows > 1 && evidence.peek().is_some() && evidence.all(adds_up));
+        let start = Outline::of(row, above.dialect).start;
+        return Ok(evidence.peek().is_some() && evidence.all(adds_up) && above.have_keys(start));
+    }
+    if label < TotalsLabel::Longer {
+        // To leave out a closing balance would leave the opening one in.
+        let first = above.rows().next().and_then(|row| self::label(row, above.dialect, names));
+        let is_balance = label == TotalsLabel::Balance || first > Some(TotalsLabel::None);
+        return Ok(!is_balance && sums.are_in(row, 2));
     }
     if evidence.clone().any(|column| column.all.comes_to(&column.shown, 0.02)) {
         return Ok(true);
@@ -105,15 +151,57 @@ pub fn is_totals(
             misfit => misfit,
         },
     };
+    let (doubt, choice) = if sums.has_groups {
+        (" with what may be subtotals;", CHOICE_FOR_SEVERAL)
+    } else {
+        (", so some may be missing; if they are right and none is a subtotal,", CHOICE)
+    };
     misfit.map_or(Ok(false), |ColumnSum { column, cell, all, .. }| {
         Err(format!(
             "the last row is labelled as a total and has {} for `{}`, but the rows above it add up \
-             to {}, so some may be missing or be subtotals; if they are right, {CHOICE}",
+             to {}{doubt} {choice}",
             excerpt(cell),
             Shown(names[*column].as_bytes()),
             all.sum
         ))
     })
+}
+
+/// Fails if the first row of a whole `table`, or one of its last, is labelled and adds up.
+pub fn check_ends(table: &RowsAbove, names: &[String]) -> Result<(), String> {
+    let dialect = table.dialect;
+    let label = |row: &[u8]| label(row, dialect, names).filter(|&it| it > TotalsLabel::None);
+    let Some(first) = table.rows().next().filter(|_| table.is_all()) else { return Ok(()) };
+    let lines = table.blocks.iter().rev().flat_map(|block| block.rsplit(|&byte| byte == b'\n'));
+    let last_lines = lines.filter(|line| !is_blank(line)).take(FOOTER_LINES);
+    let labelled = last_lines.filter(|line| label(line).is_some());
+    let wordings = Vec::from_iter(labelled.map(|line| texts(line, dialect).next()));
+    // One row may equal another by chance, but hardly in an invoice with several kinds of total.
+    let is_invoice = wordings.windows(2).any(|pair| pair[0] != pair[1])
+        && label(first) <= Some(TotalsLabel::Balance);
+    let check = |row: &[u8], sums: &Sums, others: &str| {
+        let least = |label| if is_invoice || label == TotalsLabel::Plain { 1 } else { 2 };
+        if label(row).is_some_and(|label| sums.are_in(row, least(label))) {
+            return Err(format!(
+                "the row {} adds up the rows {others} it, which would count twice; \
+                 {CHOICE_FOR_SEVERAL}",
+                excerpt(row.trim_ascii())
+            ));
+        }
+        Ok(())
+    };
+    if !wordings.is_empty() {
+        let (mut rows, body) = (table.rows(), table.rows().skip(FOOTER_LINES).count());
+        let mut sums = Sums::of(rows.by_ref().take(body), dialect, names.len());
+        for row in rows {
+            check(row, &sums, "above")?;
+            sums.add(row);
+        }
+    }
+    if label(first).is_some() {
+        check(first, &Sums::of(table.rows().skip(1), dialect, names.len()), "below")?;
+    }
+    Ok(())
 }
 
 /// The readings that are tried, since the row is judged before its file's notation is known.
@@ -123,53 +211,76 @@ fn read(cell: &[u8], mark: DecimalMark) -> Option<Decimal> {
     Some(WrittenNumber::split(cell, None)?.read(mark).ok()?.value)
 }
 
-/// One number of the last row and the sums above it, under one reading of points and commas.
+/// One number of a row and its column's sums, under one reading of points and commas.
 struct ColumnSum<'a> {
     column: usize,
     cell: &'a [u8],
     shown: Decimal,
+    all: &'a RoundedSum,
+    group: &'a RoundedSum,
+}
+
+/// The sums of some rows, for each column and each of the [`MARKS`].
+struct Sums {
+    dialect: Dialect,
+    columns: Vec<[Reading; 2]>,
+    /// Whether a row was labelled.
+    has_groups: bool,
+}
+
+#[derive(Default)]
+struct Reading {
     all: RoundedSum,
     /// Of the rows since the last that was labelled, if one was: what a subtotal would show.
     group: RoundedSum,
-    unread: u64,
 }
 
-/// A sum for each number of `row`, and how many of the rows above have a key.
-fn add_up<'a>(row: &'a [u8], above: &RowsAbove, width: usize) -> (Vec<ColumnSum<'a>>, usize) {
-    let dialect = above.dialect;
-    let readings = cells(row, dialect).take(width).enumerate().map(|(column, cell)| {
-        MARKS.map(|mark| {
-            let (shown, (all, group)) = (read(cell, mark)?, Default::default());
-            Some(ColumnSum { column, cell, shown, all, group, unread: 0 })
-        })
-    });
-    let (mut readings, mut keyed_rows, mut has_groups) = (Vec::from_iter(readings), 0, false);
-    for record in above.records() {
-        keyed_rows += usize::from(keyed_rows < 2 && has_key(record, dialect));
-        let is_labelled = cells(record, dialect).any(|cell| {
-            !cell.first().is_some_and(u8::is_ascii_digit) && TotalsLabel::of(cell).is_some()
-        });
-        has_groups |= is_labelled;
-        for (cell, sums) in cells(record, dialect).zip(&mut readings) {
-            for (sum, mark) in sums.iter_mut().zip(MARKS) {
-                let Some(sum) = sum else { continue };
+impl Sums {
+    fn of<'a>(rows: impl Iterator<Item = &'a [u8]>, dialect: Dialect, width: usize) -> Self {
+        let columns = (0..width).map(|_| Default::default()).collect();
+        let mut sums = Self { dialect, columns, has_groups: false };
+        rows.for_each(|row| sums.add(row));
+        sums
+    }
+
+    fn add(&mut self, row: &[u8]) {
+        let is_labelled = cells(row, self.dialect)
+            .any(|cell| !cell.first().is_some_and(u8::is_ascii_digit) && TotalsLabel::is_in(cell));
+        self.has_groups |= is_labelled;
+        for (cell, readings) in cells(row, self.dialect).zip(&mut self.columns) {
+            for (Reading { all, group }, mark) in readings.iter_mut().zip(MARKS) {
                 let number = read(cell, mark);
-                sum.unread += u64::from(number.is_none());
-                number.iter().for_each(|number| sum.all.add(number));
+                number.iter().for_each(|number| all.add(number));
                 if is_labelled {
-                    sum.group = RoundedSum::default();
-                } else if let Some(number) = number.filter(|_| has_groups) {
-                    sum.group.add(&number);
+                    *group = RoundedSum::default();
+                } else if let Some(number) = number.filter(|_| self.has_groups) {
+                    group.add(&number);
                 }
             }
         }
     }
-    // Of two readings, the one that reads more cells, or else one that fits.
-    let best = readings.into_iter().filter_map(|sums| {
-        let misfit = |sum: &ColumnSum| (sum.unread, !sum.all.comes_to(&sum.shown, 0.02));
-        sums.into_iter().flatten().min_by_key(misfit)
-    });
-    (best.collect(), keyed_rows)
+
+    /// Each number of `row`, under the reading that reads more cells, or else one that fits.
+    fn beside<'a>(&'a self, row: &'a [u8]) -> Vec<ColumnSum<'a>> {
+        let columns = cells(row, self.dialect).zip(&self.columns).enumerate();
+        let best = columns.filter_map(|(column, (cell, readings))| {
+            let sums = readings.iter().zip(MARKS).filter_map(|(Reading { all, group }, mark)| {
+                Some(ColumnSum { column, cell, shown: read(cell, mark)?, all, group })
+            });
+            sums.min_by_key(|sum| (Reverse(sum.all.cells), !sum.all.comes_to(&sum.shown, 0.02)))
+        });
+        best.collect()
+    }
+
+    /// Whether `row` has the sum of `least` or more numbers. A sum of one digit is too often chance,
+    /// as in a column that counts 1, 2, 3, unless all of the row's numbers are sums.
+    fn are_in(&self, row: &[u8], least: u64) -> bool {
+        let mut numbers = self.beside(row);
+        numbers.retain(|it| it.shown != Decimal::default());
+        let adds_up = |it: &ColumnSum| it.all.cells >= least && it.all.comes_to(&it.shown, 0.02);
+        let do_all = numbers.iter().all(adds_up);
+        numbers.iter().any(|it| adds_up(it) && (do_all || size(&it.shown) >= 10.0))
+    }
 }
 
 /// A sum of numbers that may have been rounded for show.

@@ -55,7 +55,7 @@ impl SheetTable {
             "集計",
         ];
         let name = String::from_utf8_lossy(&self.name).to_lowercase();
-        WORDS.iter().any(|word| name.contains(word)) || TotalsLabel::of(&self.name).is_some()
+        WORDS.iter().any(|word| name.contains(word)) || TotalsLabel::is_in(&self.name)
     }
 }
 

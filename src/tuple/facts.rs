@@ -23,6 +23,9 @@ pub struct Facts {
     /// Whether it is a sheet whose numbers are as they were typed, and not as a workbook stores them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_typed: bool,
+    /// Whether it is a sheet whose last row of numbers has a formula that adds up those above.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ends_in_sum: bool,
     /// Whether it is a pipe among files, so that the rest of it may be long in coming.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_live: bool,

@@ -35,7 +35,9 @@ pub struct Head {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TextOrigin {
     /// Cells between tabs, with plain numbers.
-    Workbook,
+    Workbook {
+        ends_in_sum: bool,
+    },
     /// Cells between tabs, as somebody typed them.
     TypedSheet,
     Other,
@@ -97,6 +99,7 @@ impl Head {
                 self.envelope = Some(Envelope::new(&ahead.text[..start]));
                 return items(ahead, start, spec);
             }
+            Wrapping::Either(key) => return Err(ahead.bad(Wrapping::choice(&key, spec))),
             Wrapping::None => {}
         }
         match (opening, line) {
@@ -258,7 +261,9 @@ impl Head {
         if has_tabs && spec.quotes.is_none() && !self.is_sheet {
             layout.tabs_in_unquoted_row = Some(cells - 1);
         }
-        layout.is_sheet = self.origin == TextOrigin::Workbook;
+        if let TextOrigin::Workbook { ends_in_sum } = self.origin {
+            (layout.is_sheet, layout.ends_in_sum) = (true, ends_in_sum);
+        }
         Ok(Some(Start::Table(Box::new(layout), ahead.text.len() - rows.text.len())))
     }
 

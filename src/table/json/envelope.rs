@@ -4,7 +4,7 @@
 
 use super::flatten;
 use super::items::{Items, next_item};
-use crate::base::Cause;
+use crate::base::{Cause, Shown};
 use crate::table::head::rows::Ahead;
 use crate::table::spec::TableSpec;
 use crate::tuple::Text;
@@ -23,6 +23,8 @@ pub enum Wrapping {
     Empty,
     /// It wraps the list that begins here.
     List(usize),
+    /// The named fields are its own, and also those of the records under this key.
+    Either(String),
 }
 
 impl Wrapping {
@@ -48,6 +50,17 @@ impl Wrapping {
         if ahead.is_all || matches!(found, Self::None) { found } else { Self::Unknown }
     }
 
+    /// The message for [`Self::Either`].
+    pub fn choice(key: &str, spec: &TableSpec) -> String {
+        let (name, names) = (spec.named.first().map_or("", String::as_str), spec.named.join(","));
+        let [key, name, names] = [key, name, &names].map(|text| Shown(text.as_bytes()));
+        format!(
+            "both the object and the records in its `{key}` have `{name}`; for the object's, give \
+             --from json --fields {names}; for the records', begin with `scheme --from json --field \
+             {key}` and name `{key}.{name}`"
+        )
+    }
+
     fn within(object: &[u8], spec: &TableSpec) -> Self {
         let Ok((keys, lists)) = contents(object, spec) else { return Self::None };
         let is_own = match &spec.fields {
@@ -55,6 +68,15 @@ impl Wrapping {
             None if spec.named.is_empty() => keys.len() > 1,
             None => spec.is_named_in(&keys),
         };
+        let is_rival = |list: &&InnerList| {
+            list.has_all_sought && !spec.has_any_sought(&keys[list.key..=list.key])
+        };
+        if is_own
+            && spec.fields.is_none()
+            && let Some(list) = lists.iter().find(is_rival)
+        {
+            return Self::Either(keys[list.key].clone());
+        }
         let (mut full, mut empty): (Vec<_>, Vec<_>) =
             lists.into_iter().partition(|list| list.has_sought.is_some());
         if full.len() > 1 || spec.fields.is_some() {
@@ -80,23 +102,26 @@ struct InnerList {
     start: usize,
     /// Whether its first record has a field that the user named, if it has a first.
     has_sought: Option<bool>,
+    has_all_sought: bool,
 }
 
 /// An object's keys, and its lists.
 fn contents(object: &[u8], spec: &TableSpec) -> Result<(Vec<String>, Vec<InnerList>), String> {
     let (mut keys, mut lists) = (Vec::new(), Vec::new());
     flatten(object, 0..object.len(), &mut Vec::new(), |key, _, place| {
-        let mut add = |has_sought| {
-            lists.push(InnerList { key: keys.len(), start: place.start, has_sought });
+        let mut add = |has_sought, has_all_sought| {
+            let (key, start) = (keys.len(), place.start);
+            lists.push(InnerList { key, start, has_sought, has_all_sought });
         };
         match object[place.clone()].strip_prefix(b"[").map(<[u8]>::trim_ascii_start) {
-            Some([b']', ..]) => add(None),
+            Some([b']', ..]) => add(None, false),
             Some([b'{', ..]) => {
-                let (first, mut is_found) = (next_item(object, place.clone()), false);
+                let (first, mut names) = (next_item(object, place.clone()), Vec::new());
                 let _ = flatten(object, first.unwrap_or_default(), &mut Vec::new(), |key, _, _| {
-                    is_found |= spec.has_any_sought(&[String::from_utf8_lossy(key).into_owned()]);
+                    names.push(String::from_utf8_lossy(key).into_owned());
                 });
-                add(Some(is_found));
+                let has_any = spec.has_any_sought(&names);
+                add(Some(has_any), has_any && spec.is_named_in(&names));
             }
             _ => {}
         }

@@ -35,6 +35,19 @@ fn a_record_that_has_a_list_is_a_record() {
 }
 
 #[test]
+fn a_field_of_both_the_object_and_its_records_asks_which() {
+    let text = r#"{"status": "ok", "data": [{"status": "paid"}, {"status": "open"}]}"#;
+    let (own, inner) = ("--from json --fields status", "scheme --from json --field data");
+    refuse(text, "count --by status", &[own, inner, "`data.status`"]);
+    expect(text, own, "count --by status", "status,count\nok,1\n");
+    let dir = Sandbox::new();
+    dir.write("in", text);
+    let counts = dir.ok(&format!("tuplekit {inner} then count --by data.status < in"));
+    assert_eq!(counts, "data.status,count\nopen,1\npaid,1\n");
+    expect(&format!("{text}\n{text}\n"), "", "count --by status", "status,count\nok,2\n");
+}
+
+#[test]
 fn a_damaged_envelope_fails() {
     let whole = format!(r#"{{"data": {EVENTS}, "next": null}}"#);
     for cut in [1, 15, 17, 22] {

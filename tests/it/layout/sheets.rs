@@ -36,6 +36,22 @@ fn a_sheet_without_the_fields_is_passed_over_if_another_has_them() {
 }
 
 #[test]
+fn a_last_row_whose_formula_adds_up_its_column_is_a_total() {
+    let dir = Sandbox::new();
+    for (formula, sum) in
+        [("SUM(B2:B3)", 3), ("SUBTOTAL(9,$B$2:$B$3)", 3), ("SUM(C2:C3)", 6), ("SUM(X!B2:B3)", 6)]
+    {
+        let mut book = rust_xlsxwriter::Workbook::new();
+        let sheet = book.add_worksheet();
+        sheet.write_column(0, 0, ["item", "rope", "wire", "March"]).unwrap();
+        sheet.write(0, 1, "value").unwrap().write_column(1, 1, [1, 2]).unwrap();
+        sheet.write(3, 1, rust_xlsxwriter::Formula::new(formula).set_result("3")).unwrap();
+        dir.write("b.xlsx", book.save_to_buffer().unwrap());
+        assert_eq!(dir.ok(&format!("tuplekit {SUM} b.xlsx")), format!("value_sum\n{sum}\n"));
+    }
+}
+
+#[test]
 fn workbooks_in_an_archive_are_not_each_others_sheets() {
     let dir = book(&[("Data", DATA)]);
     dir.write("c.xlsx", xlsx(&[("name=\"S\"", &rows("other\n1"))], ""));

@@ -16,7 +16,12 @@ fn a_last_row_that_adds_up_is_left_out() {
         "Итого,99,30\n",
         "Total for March,,30\n",
         ",3,30\n",
-        "Summe,EUR,30\nPrinted by Ann\n\nPage 1 of 1,,\n",
+        "Summe,EUR,30\nPrinted by Ann,,\n\nPage 1 of 1\n",
+        "All,3,30\n",
+        "Amount due:,,30\n",
+        "Balance,,30\n",
+        "Tổng cộng,3,30\n",
+        "المجموع,3,30\n",
     ] {
         expect(&format!("{TABLE}{row}"), "", SUM, SUMS);
     }
@@ -32,6 +37,7 @@ fn a_total_adds_up_in_any_notation_and_within_rounding() {
         "k,v\na,3.33\nb,3.33\nTotal,6.67\n",
         "k,v\na,10.2\nb,20.2\nTotal,30\n",
         "day,v\n2026-03-01,1\n2026-03-02,2\n,3\n",
+        "year,v\n2024,5\n2025,7\n,12\n",
     ] {
         expect(text, "", "summarize --count", "count\n2\n");
     }
@@ -45,6 +51,15 @@ fn a_last_row_that_only_resembles_a_total_is_data() {
         "k,v\na,0\nb,0\n,0\n",
         "k,v\n,1\nb,2\n,3\n",
         "k,v\n1,1\n2,2\n3,3\n",
+        "k,v\na,1\nb,2\nc,3\n",
+        "k,v\na,1\nb,2\nAll Saints,3\n",
+        "k,v\nAldi,10\nNetto,10\nNetto,5\n",
+        "k,v\nShell,50\nTotal Energies,50\nBP,7\n",
+        "k,v\nTotal,50\nShell,20\nBP,7\n",
+        "id,k,v\n1,Aldi,15\n2,Lidl,20\n3,Netto,12\n",
+        "k,v,left\nOpening balance,,90\na,5,95\nClosing balance,,95\n",
+        "x,y\n1,5\n2,7\n3,\n",
+        "x,y\n1,5\n,7\n,12\n",
         "k,u,v\na,1,1\nb,2,2\n,3,4\n",
         "k,land,v\nShell,NL,1\nBP,UK,2\nTotal,FR,3\n",
         "day,v\n2026-03-01,1\n2026-03-02,2\n2026-03-03,3\n",
@@ -68,11 +83,37 @@ fn a_total_that_does_not_add_up_fails_until_an_option_decides() {
 }
 
 #[test]
+fn a_total_that_is_not_the_only_last_row_fails_with_advice_that_works() {
+    let items = "tea,10\ncake,20\n";
+    for (above, below, named) in [
+        ("", "Total excl. VAT,30\nVAT,6\nTotal incl. VAT,36\n", "Total excl. VAT,30"),
+        ("", "Total,30\nVAT,6\nAmount due,36\n\nThank you\n", "Total,30"),
+        ("", "Netto,30\nMwSt,6\nBrutto,36\n", "Netto,30"),
+        ("", "\nTotal,30\nAverage,15\n", "Total,30"),
+        ("", "Total: Campaigns,30\nTotal: Account,30\n", "Total: Campaigns,30"),
+        ("", "Total for Ann,30\nTOTAL,30\n", "subtotals"),
+        ("Total,30\n", "", "Total,30"),
+        ("Opening balance,100\n", "Closing balance,130\n", "Closing balance,130"),
+        ("Anfangssaldo,100\n", "Saldo,130\n", "Saldo,130"),
+    ] {
+        let text = format!("item,amount\n{above}{items}{below}");
+        refuse(&text, SUM, &[named, "give --totals-row keep, and", "`filter`"]);
+        let dir = Sandbox::new();
+        dir.write("in", text);
+        let advised = "tuplekit filter --totals-row keep --where 'item ~ tea|cake'";
+        assert_eq!(dir.ok(&format!("{advised} then {SUM} < in")), SUMS);
+    }
+    refuse("item,amount\ntea,10\nNetto,10\nMwSt,2\nBrutto,12\n", SUM, &["Netto,10"]);
+    refuse("item,amount\nOpening balance,9\nClosing balance,9\n", SUM, &["Closing"]);
+}
+
+#[test]
 fn notes_lie_beyond_an_empty_row() {
     for notes in ["\nEnd of statement\n", ",,\nSource: \"ours\",,\n,\"Two\nlines\",\n\n"] {
         expect(&format!("{TABLE}{notes}"), "", SUM, SUMS);
     }
     refuse(&format!("{TABLE}Ber"), SUM, &["line 4"]);
+    refuse(&format!("{TABLE}Total,3,30\nBer"), SUM, &["line 5"]);
     refuse(&format!("{TABLE}\nBern,4"), SUM, &["line 5"]);
     refuse("city,amount\nOslo,10\n\nLima,20\n\nBer", SUM, &["line 6"]);
     expect("city,amount\nOslo,10\n\nLima,20\n\nBern,\n", "", SUM, "count,amount_sum\n3,30\n");

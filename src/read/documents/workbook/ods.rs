@@ -88,6 +88,7 @@ impl OdsReader {
             "table-cell" | "covered-table-cell" => {
                 let below = repeats(tag, "number-rows-spanned").saturating_sub(1);
                 sheets.merge(self.column, self.row, self.row.saturating_add(below))?;
+                sheets.formula(&tag.get("formula").unwrap_or_default(), self.row, self.column);
                 self.cell = Some(TableCell::new(tag));
             }
             "tracked-changes" | "shapes" | "dde-links" => return Ok(Visit::Skip),

@@ -31,6 +31,9 @@ pub struct Sheets<'a, 'b> {
     row: Vec<u8>,
     /// The cells in `row`, empty ones included.
     columns: u64,
+    /// Whether `row` has a number, and a formula that adds up cells above it.
+    has_number: bool,
+    has_sum: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +44,7 @@ struct SheetSize {
     height: u64,
     spooled_rows: u64,
     merges: Vec<MergedRange>,
+    ends_in_sum: bool,
 }
 
 /// A cell that covers those below it.
@@ -58,7 +62,16 @@ impl<'a, 'b> Sheets<'a, 'b> {
         read: impl FnOnce(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let (spool, (sheets, row)) = (Spool::new(Budget::process()), Default::default());
-        let mut sheets = Self { out, spool, sheets, merges: 0, row, columns: 0 };
+        let mut sheets = Self {
+            out,
+            spool,
+            sheets,
+            merges: 0,
+            row,
+            columns: 0,
+            has_number: false,
+            has_sum: false,
+        };
         read(&mut sheets)?;
         sheets.finish()
     }
@@ -91,6 +104,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
         let tabs = column + 1 - self.columns.max(1);
         self.row.resize(self.row.len() + tabs as usize, b'\t');
         self.columns = column + 1;
+        self.has_number |= !is_text;
         if value.contains(['\t', '\n', '\r', '"']) || (is_text && may_be_grouped(value.as_bytes()))
         {
             self.row.extend(format!("\"{}\"", value.replace('"', "\"\"")).bytes());
@@ -98,6 +112,11 @@ impl<'a, 'b> Sheets<'a, 'b> {
             self.row.extend(value.bytes());
         }
         self.check_length(self.row.len())
+    }
+
+    /// Notes the formula of a cell in the row in hand.
+    pub fn formula(&mut self, formula: &str, row: u64, column: u64) {
+        self.has_sum |= last_summed_row(formula, column).is_some_and(|last| last <= row);
     }
 
     /// Notes that the cell at `top` covers its column down to `bottom`.
@@ -121,6 +140,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
     /// Ends the row in hand, which stands for `times` rows from `row` on.
     pub fn end_row(&mut self, row: u64, times: u64) -> Result<(), Fault> {
         let columns = std::mem::take(&mut self.columns);
+        let [has_number, has_sum] = [&mut self.has_number, &mut self.has_sum].map(std::mem::take);
         let Some(sheet) = self.sheets.last_mut().filter(|_| columns > 0) else {
             self.row.clear();
             return Ok(());
@@ -131,6 +151,9 @@ impl<'a, 'b> Sheets<'a, 'b> {
         self.out.allowance.spend(times * self.row.len() as u64)?;
         (sheet.width, sheet.height) = (sheet.width.max(columns), row + times);
         sheet.spooled_rows += 1;
+        if has_number {
+            sheet.ends_in_sum = has_sum;
+        }
         self.spool.push([row, times, columns].map(u64::to_le_bytes).as_flattened(), &self.row)?;
         self.row.clear();
         Ok(())
@@ -177,6 +200,9 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
 impl SheetSize {
     fn send(&self, spool: &mut Records, out: &mut Extraction) -> Result<(), Fault> {
+        if self.ends_in_sum {
+            out.learn(|facts| facts.ends_in_sum = true)?;
+        }
         out.mark_as_sheet()?;
         let (mut writer, mut row, mut next) = (out.writer(), Vec::new(), 0);
         let mut merged = MergedCells::new(&self.merges);
@@ -243,6 +269,20 @@ impl MergedCells {
         }
         Ok(())
     }
+}
+
+/// 4 for `SUM(B2:B4)` or `of:=SUBTOTAL(9;[.B2:.B4])`, if the `column` is B.
+fn last_summed_row(formula: &str, column: u64) -> Option<u64> {
+    let (function, arguments) = formula.trim_start_matches("of:=").split_once('(')?;
+    let range = match function {
+        "SUM" => arguments,
+        "SUBTOTAL" => arguments.split_once([',', ';'])?.1,
+        _ => return None,
+    };
+    let (range, name) = (range.replace(['$', '[', ']', '.', ' '], ""), column_name(column));
+    let (first, last) = range.strip_suffix(')')?.split_once(':')?;
+    let row = |place: &str| place.strip_prefix(&name)?.parse().ok();
+    row(first).and(row(last))
 }
 
 /// Whether a text is like `1.200`, whose dot may group digits.

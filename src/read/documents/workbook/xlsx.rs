@@ -78,6 +78,7 @@ struct StoredCell {
     kind: NumberKind,
     value: String,
     in_value: bool,
+    in_formula: bool,
     has_formula: bool,
 }
 
@@ -113,10 +114,12 @@ impl CellReader {
             }
             XmlNode::Start("c", tag) => self.begin_cell(&tag),
             XmlNode::Start("v" | "t", _) => self.cell.in_value = true,
-            XmlNode::Start(name, _) => {
-                self.cell.has_formula |= name == "f";
-                return Ok(Visit::Skip);
+            XmlNode::Start("f", _) => (self.cell.in_formula, self.cell.has_formula) = (true, true),
+            XmlNode::Start(..) => return Ok(Visit::Skip),
+            XmlNode::Text(run) if self.cell.in_formula => {
+                sheets.formula(run, self.row, self.column)
             }
+            XmlNode::End("f") => self.cell.in_formula = false,
             XmlNode::Text(run) if self.cell.in_value => {
                 self.cell.value += run;
                 sheets.check_length(self.cell.value.len())?;
