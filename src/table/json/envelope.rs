@@ -2,6 +2,8 @@
 //!
 //! The list is read item by item, so it may be of any length. What lies around it is only checked.
 
+use std::collections::BTreeSet;
+
 use super::flatten;
 use super::items::{Items, next_item};
 use crate::base::{Cause, Shown};
@@ -52,7 +54,8 @@ impl Wrapping {
 
     /// The message for [`Self::Either`].
     pub fn choice(key: &str, spec: &TableSpec) -> String {
-        let (name, names) = (spec.named.first().map_or("", String::as_str), spec.named.join(","));
+        let names = Vec::from_iter(BTreeSet::from_iter(spec.sought()));
+        let (name, names) = (names.first().copied().unwrap_or_default(), names.join(","));
         let [key, name, names] = [key, name, &names].map(|text| Shown(text.as_bytes()));
         format!(
             "both the object and the records in its `{key}` have `{name}`; for the object's, give \
