@@ -396,7 +396,7 @@ fn a_currency_with_no_minor_unit_has_grouped_digits() {
 #[test]
 fn a_failed_formula_is_a_bad_row_among_numbers() {
     for stage in ["filter --where 'v != 3'", "filter --if 'v NOT IN (3, 4)'", "sort --by v"] {
-        for cells in [["5", "#DIV/0!"], ["#DIV/0!", "12%"]] {
+        for cells in [["5", "#DIV/0!"], ["#DIV/0!", "$12"]] {
             refuses(&column(&cells), &format!("tuplekit {stage} < in"), &["#DIV/0!", "--bad-rows"]);
         }
     }

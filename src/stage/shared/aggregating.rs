@@ -66,8 +66,9 @@ pub struct Totals {
     #[arg(long, value_name = "SIZE[/SLIDE]")]
     window: Option<WindowLength>,
 
-    /// The zone of the windows, and of times with no offset, such as Europe/Berlin [default: UTC]
-    #[arg(long, value_name = "ZONE", value_parser = zone, requires = "window")]
+    /// The zone of the windows, of their times with no offset, and of abbreviations such as CET: for
+    /// example Europe/Berlin [default: UTC]
+    #[arg(long, value_name = "ZONE", value_parser = zone)]
     tz: Option<TimeZone>,
 
     /// The field with each row's time, as epoch seconds, RFC 3339 or a date [default: when it is read]
@@ -167,6 +168,10 @@ impl Totals {
         input: &Shape,
         around: &Surroundings,
     ) -> Result<Shape> {
+        let takes_times = spec.groups.fields.iter().any(|(_, needs)| needs.takes_times());
+        if self.tz.is_some() && self.window.is_none() && !takes_times {
+            return Err(Error::usage("--tz needs --window, or --min or --max of times"));
+        }
         let mut output = spec.output(input, around.redrawn)?;
         if let Timing::Windowed(windows) = &spec.timing {
             let windows = self.fit(windows, input, around);
