@@ -100,10 +100,12 @@ fn zone(name: &str) -> Result<TimeZone, &'static str> {
 }
 
 impl Totals {
+    /// Notes when the state was created, if there is one already.
     pub fn load(&mut self) {
         self.saving.load();
     }
 
+    /// Whether results span files: `--every`, `--window` and `--state` each imply `--total`.
     pub fn is_total(&self) -> bool {
         self.total || self.every.is_some() || self.window.is_some() || self.saving.has_state()
     }
@@ -113,6 +115,7 @@ impl Totals {
         self.time.iter().cloned()
     }
 
+    /// The rejects and the state, which no source may take as input.
     pub fn outputs(&self, reading: &TableOptions) -> Vec<OwnOutput> {
         rejects(reading).into_iter().chain(self.saving.outputs()).collect()
     }
