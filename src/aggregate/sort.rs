@@ -48,6 +48,7 @@ impl SortSpec {
         let mut output = input.clone();
         output.results.ordered_by = self.by.first().cloned();
         output.results.all_counts &= self.top.is_none();
+        output.results.only_leaders |= self.top.is_some();
         if !self.is_total(input) {
             return Ok(output);
         }

@@ -16,7 +16,7 @@ use crate::check::BadRows;
 use crate::sys::lock;
 use crate::topology::{Account, Emit, Run, StageBuilder, Task};
 use crate::tuple::{Batch, Content, Fields, Picker, Rows, RowsBuilder, Span, Unit};
-use crate::value::Unreadable;
+use crate::value::{Notation, Unreadable};
 
 #[derive(Clone)]
 pub struct Parser {
@@ -198,6 +198,10 @@ impl Task for Parser {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let Some(layout) = self.layouts.get(unit) else { return Ok(()) };
         let notations = self.notations.get(unit).unwrap_or_else(|| survey::unseen(&layout));
+        let types = if layout.is_sheet { unit.facts().types } else { Default::default() };
+        let notations = notations.into_iter().zip(layout.fields.iter()).map(|(notation, field)| {
+            Notation { stored: types.get(&field.name).copied(), ..notation }
+        });
         let own = layout.fields.with_notations(notations);
         let Parsed { rows, bad, failure } = match batch {
             Batch::Text(text) => {

@@ -11,5 +11,5 @@ pub mod time;
 mod unreadable;
 
 pub use evidence::Evidence;
-pub use notation::Notation;
+pub use notation::{Notation, StoredType};
 pub use unreadable::Unreadable;

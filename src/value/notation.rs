@@ -40,6 +40,20 @@ pub struct Notation {
     /// Whether amounts in several currencies may go into one result.
     #[serde(skip_serializing_if = "is_default")]
     pub any_currency: bool,
+    /// The type that its file gives it. Only the formats that write types heed it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stored: Option<StoredType>,
+}
+
+/// The type of a column of a Parquet file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StoredType {
+    Text,
+    Integer,
+    Decimal,
+    Double,
+    Timestamp,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -191,6 +205,7 @@ impl Notation {
             currency: if agree { currency } else { Some(Currency::SEVERAL) },
             implies_currency: self.implies_currency || other.implies_currency,
             any_currency: self.any_currency || other.any_currency,
+            stored: self.stored.filter(|_| self.stored == other.stored),
         }
     }
 }

@@ -173,3 +173,34 @@ fn a_url_is_never_taken_for_a_path() {
     }
     assert_eq!(dir.tree("."), ["job.toml"]);
 }
+
+#[test]
+fn a_time_keeps_its_offset_and_a_text_its_apostrophe() {
+    let table = "t,k\n2024-03-01T09:30:00+02:00,''=x\n2024-03-01T09:30:00-08:00,b\n";
+    for format in FORMATS {
+        let dir = Sandbox::new();
+        dir.write("a.csv", table);
+        dir.ok(&format!("tuplekit scheme --to {format} < a.csv > a"));
+        assert_eq!(dir.ok("tuplekit scheme < a"), table, "{format}");
+    }
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+#[ignore = "needs DuckDB, polars, pyarrow and openpyxl"]
+fn columns_from_parquet_keep_their_types() {
+    let dir = Sandbox::new();
+    dir.copy_in("tests/scripts/read_typed.py", "read.py");
+    dir.ok(r#"python3 -c "import duckdb; duckdb.sql(input())" <<< "copy (select '12345' zip, 7 n, \
+        1.5 d, 0.25::double f, timestamp '2024-03-01 09:30:00' t) to 'a.parquet'""#);
+    let through = |format: &str| {
+        dir.ok(&format!("tuplekit sort --by n --to {format} < a.parquet > b.{format}"));
+        dir.ok(&format!("python3 read.py b.{format}"))
+    };
+    assert_eq!(
+        through("parquet"),
+        "zip|string|12345\nn|int64|7\nd|decimal128(38, 9)|1.500000000\nf|double|0.25\n\
+         t|timestamp[us]|2024-03-01 09:30:00\n"
+    );
+    assert!(through("xlsx").contains("zip|s:12345\nn|n:7\n"));
+}

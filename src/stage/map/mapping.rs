@@ -65,6 +65,7 @@ impl Changes {
             let read = find(&widened, expression.fields())?;
             let mut notation = expression.notation(&widened, &read);
             notation.implies_currency &= !self.any_currency;
+            notation.stored = None;
             let field = Field { notation, ..Field::new(name, expression.kind(&widened, &read)) };
             let mut fields = widened.to_vec();
             let written = widened.look_up(name)?.unwrap_or(fields.len());

@@ -6,9 +6,9 @@ use jiff::tz::Offset;
 use unicode_width::UnicodeWidthStr;
 
 use crate::tuple::{Field, Kind};
-use crate::value::Notation;
 use crate::value::number::{Amount, Currency, DecimalMark};
 use crate::value::time::WrittenTime;
+use crate::value::{Notation, StoredType};
 
 /// Each fact holds for all the values so far. Empty cells do not count.
 pub struct ColumnFacts {
@@ -20,6 +20,8 @@ pub struct ColumnFacts {
     pub numbers: Option<NumberFacts>,
     /// Unless some value is no date.
     pub times: Option<TimeFacts>,
+    /// The type that all its files give it.
+    pub stored: Option<StoredType>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -44,12 +46,15 @@ pub struct TimeFacts {
     pub has_fraction: bool,
     pub has_offset: bool,
     pub lacks_offset: bool,
+    /// Whether one has an offset other than zero.
+    pub has_zone: bool,
+    pub has_nanoseconds: bool,
 }
 
 impl ColumnFacts {
     pub fn new(field: Field) -> Self {
         let (numbers, times) = (Some(NumberFacts::default()), Some(TimeFacts::default()));
-        Self { field, width: 0, length: 0, numbers, times }
+        Self { field, width: 0, length: 0, numbers, times, stored: None }
     }
 
     /// A later table has the column too, perhaps under another type.
@@ -64,6 +69,7 @@ impl ColumnFacts {
     /// Gives the value as a plain number or an ISO time, if the column may still be of those, and
     /// else nothing.
     pub fn add(&mut self, value: &str, notation: &Notation) -> String {
+        self.stored = notation.stored.filter(|_| self.length == 0 || self.stored == notation.stored);
         if value.is_empty() {
             return String::new();
         }
@@ -128,6 +134,8 @@ impl TimeFacts {
             has_fraction: self.has_fraction || time.subsec_nanosecond() != 0,
             has_offset: self.has_offset || offset.is_some(),
             lacks_offset: self.lacks_offset || offset.is_none(),
+            has_zone: self.has_zone || offset.is_some_and(|offset| offset != Offset::UTC),
+            has_nanoseconds: self.has_nanoseconds || time.nanosecond() != 0,
         })
     }
 }

@@ -17,6 +17,7 @@ use super::columns::{ColumnFacts, NumberFacts, clock_time};
 use super::table::{TypedCell, TypedTable};
 use crate::base::{Error, Result};
 use crate::tuple::{Kind, WINDOW};
+use crate::value::StoredType;
 use crate::write::figures::{is_figure, is_inexact};
 
 /// What 16 bytes hold, and the most that readers take.
@@ -40,13 +41,22 @@ impl StoredAs {
     fn of(facts: &ColumnFacts) -> Self {
         let field = &facts.field;
         let is_extreme = field.name.ends_with("_min") || field.name.ends_with("_max");
-        let are_numbers = |all: &NumberFacts| is_figure(field) || (all.has_commas && !all.has_code);
+        let stored = facts.stored.filter(|_| field.kind == Kind::Text);
+        let is_time = field.name == WINDOW
+            || is_extreme && facts.numbers.is_none()
+            || stored == Some(StoredType::Timestamp);
+        let are_numbers = |all: &NumberFacts| match stored {
+            Some(stored) => !matches!(stored, StoredType::Text | StoredType::Timestamp),
+            None => is_figure(field) || (all.has_commas && !all.has_code),
+        };
         match (facts.numbers.filter(are_numbers), facts.times) {
             (Some(NumberFacts { whole, places, exceeds_integer, exceeds_double, .. }), _) => {
-                let is_whole = field.kind != Kind::Float && is_figure(field);
+                let is_whole = stored.map_or(field.kind != Kind::Float && is_figure(field), |stored| stored == StoredType::Integer);
+                let is_double = stored == Some(StoredType::Double);
                 let usual = if is_whole { places } else { places.max(USUAL_PLACES) };
                 match [usual, places].into_iter().find(|places| whole + places <= PRECISION) {
                     _ if is_whole && !exceeds_integer => Self::Integer,
+                    _ if is_double && !exceeds_double => Self::Double,
                     _ if is_inexact(field) && whole <= f64::MAX_10_EXP as usize => Self::Double,
                     Some(places) => Self::Decimal { places },
                     None if exceeds_double => Self::Text,
@@ -54,7 +64,7 @@ impl StoredAs {
                 }
             }
             (None, Some(times))
-                if (field.name == WINDOW || is_extreme && facts.numbers.is_none())
+                if is_time && !times.has_nanoseconds
                     && !(times.has_offset && times.lacks_offset) =>
             {
                 Self::Timestamp { is_utc: !times.lacks_offset }

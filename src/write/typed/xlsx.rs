@@ -13,7 +13,8 @@ use super::columns::{ColumnFacts, NumberFacts, clock_time, exact_double};
 use super::table::{TypedCell, TypedTable};
 use crate::base::{Cause, Error, Result, catch_panic, excerpt};
 use crate::spill::{disk_error, temporary_folder};
-use crate::tuple::{FILE, LINE, WORD};
+use crate::tuple::{FILE, LINE, WINDOW, WORD};
+use crate::value::StoredType;
 use crate::write::figures::{is_figure, is_inexact};
 
 const MOST_ROWS: u64 = 1 << 20;
@@ -115,7 +116,8 @@ enum SheetCells {
         format: CellFormat,
         is_inexact: bool,
     },
-    /// Excel knows no zones. A time stays as its clock showed it, and its format has the offset.
+    /// Excel knows no zones. A window is as its clock showed it, with the offset in its format.
+    /// Any other column that has offsets stays text.
     Times {
         pattern: &'static str,
         formats: HashMap<i32, CellFormat>,
@@ -127,12 +129,12 @@ impl SheetColumn {
     /// `123` stays a code beside `007`.
     fn new(facts: &ColumnFacts) -> Self {
         let ColumnFacts { field, width, .. } = facts;
-        let is_prose = [FILE, LINE, WORD].contains(&&*field.name) && !is_figure(field);
+        let is_text = facts.stored.map_or([FILE, LINE, WORD].contains(&&*field.name), |stored| stored == StoredType::Text);
         let are_amounts =
             |all: &NumberFacts| !all.has_code && !all.exceeds_double && all.whole <= MOST_DIGITS;
         let (cells, width) = match (facts.numbers, facts.times) {
-            _ if is_prose => (SheetCells::Text, *width),
-            (None, Some(times)) => {
+            _ if is_text && !is_figure(field) => (SheetCells::Text, *width),
+            (None, Some(times)) if !times.has_zone || field.name == WINDOW => {
                 let pattern = match (times.has_clock, times.has_fraction) {
                     (false, _) => "yyyy-mm-dd",
                     (true, false) => "yyyy-mm-dd hh:mm:ss",

@@ -32,6 +32,7 @@ use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::sys::cores;
 use crate::tuple::{Field, Kind, Rows};
+use crate::value::StoredType;
 use crate::write::{Format, Style};
 use row_group::RowGroupDecoder;
 use schema::{ColumnSource, TableColumn};
@@ -78,12 +79,21 @@ impl FileFormat<ByteStream<'_>> for Parquet {
         if columns.is_empty() {
             return Ok(());
         }
+        let types = columns.iter().flat_map(|it| Some((it.name.clone(), stored_type(it, leaves)?)));
+        let types = types.collect();
+        out.learn(|facts| facts.types = types)?;
         let decoder =
             RowGroupDecoder { file, fields: fields_of(&columns), columns, limits: out.run.limits };
         // What the footer admits to is refused before any of it is unpacked.
         out.allowance.check(decoder.least_size(groups))?;
         send(&decoder, groups, as_cells, out)
     }
+}
+
+fn stored_type(column: &TableColumn, leaves: &SchemaDescriptor) -> Option<StoredType> {
+    let ColumnSource::Leaf(leaf) = column.source else { return None };
+    let leaf = leaves.columns().get(leaf)?;
+    Meaning::of(leaf).ok()?.stored_type(leaf.physical_type())
 }
 
 /// Its kind tells a stored number, whose dot marks decimals, from text, which is in any notation.

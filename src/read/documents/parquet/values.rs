@@ -13,6 +13,7 @@ use parquet::schema::types::ColumnDescriptor;
 use crate::base::{Cause, Fault};
 use crate::check::not_text;
 use crate::read::documents::failures::damaged;
+use crate::value::StoredType;
 
 const EPOCH: DateTime = datetime(1970, 1, 1, 0, 0, 0, 0);
 /// The most places of a decimal, and the most bytes. Neither limits any real writer's.
@@ -70,6 +71,18 @@ impl Meaning {
             (_, Older::TIMESTAMP_MICROS) => Self::Timestamp { per_second: 1_000_000, is_utc: true },
             (_, Older::INTERVAL) => Self::Interval,
             _ => Self::AsStored,
+        })
+    }
+
+    /// The type of values that are `stored` so, if it is one that can be written again.
+    pub fn stored_type(self, stored: Physical) -> Option<StoredType> {
+        Some(match (self, stored) {
+            (Self::Text, _) => StoredType::Text,
+            (Self::Decimal { .. }, _) => StoredType::Decimal,
+            (Self::Timestamp { .. }, _) | (_, Physical::INT96) => StoredType::Timestamp,
+            (Self::Float16, _) | (_, Physical::FLOAT | Physical::DOUBLE) => StoredType::Double,
+            (Self::AsStored | Self::Unsigned, Physical::INT32 | Physical::INT64) => StoredType::Integer,
+            _ => return None,
         })
     }
 
