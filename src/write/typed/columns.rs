@@ -69,7 +69,8 @@ impl ColumnFacts {
     /// Gives the value as a plain number or an ISO time, if the column may still be of those, and
     /// else nothing.
     pub fn add(&mut self, value: &str, notation: &Notation) -> String {
-        self.stored = notation.stored.filter(|_| self.length == 0 || self.stored == notation.stored);
+        self.stored =
+            notation.stored.filter(|_| self.length == 0 || self.stored == notation.stored);
         if value.is_empty() {
             return String::new();
         }

@@ -51,7 +51,10 @@ impl StoredAs {
         };
         match (facts.numbers.filter(are_numbers), facts.times) {
             (Some(NumberFacts { whole, places, exceeds_integer, exceeds_double, .. }), _) => {
-                let is_whole = stored.map_or(field.kind != Kind::Float && is_figure(field), |stored| stored == StoredType::Integer);
+                let is_whole = stored
+                    .map_or(field.kind != Kind::Float && is_figure(field), |stored| {
+                        stored == StoredType::Integer
+                    });
                 let is_double = stored == Some(StoredType::Double);
                 let usual = if is_whole { places } else { places.max(USUAL_PLACES) };
                 match [usual, places].into_iter().find(|places| whole + places <= PRECISION) {
@@ -64,7 +67,8 @@ impl StoredAs {
                 }
             }
             (None, Some(times))
-                if is_time && !times.has_nanoseconds
+                if is_time
+                    && !times.has_nanoseconds
                     && !(times.has_offset && times.lacks_offset) =>
             {
                 Self::Timestamp { is_utc: !times.lacks_offset }

@@ -129,7 +129,9 @@ impl SheetColumn {
     /// `123` stays a code beside `007`.
     fn new(facts: &ColumnFacts) -> Self {
         let ColumnFacts { field, width, .. } = facts;
-        let is_text = facts.stored.map_or([FILE, LINE, WORD].contains(&&*field.name), |stored| stored == StoredType::Text);
+        let is_text = facts.stored.map_or([FILE, LINE, WORD].contains(&&*field.name), |stored| {
+            stored == StoredType::Text
+        });
         let are_amounts =
             |all: &NumberFacts| !all.has_code && !all.exceeds_double && all.whole <= MOST_DIGITS;
         let (cells, width) = match (facts.numbers, facts.times) {

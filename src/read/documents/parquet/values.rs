@@ -81,7 +81,9 @@ impl Meaning {
             (Self::Decimal { .. }, _) => StoredType::Decimal,
             (Self::Timestamp { .. }, _) | (_, Physical::INT96) => StoredType::Timestamp,
             (Self::Float16, _) | (_, Physical::FLOAT | Physical::DOUBLE) => StoredType::Double,
-            (Self::AsStored | Self::Unsigned, Physical::INT32 | Physical::INT64) => StoredType::Integer,
+            (Self::AsStored | Self::Unsigned, Physical::INT32 | Physical::INT64) => {
+                StoredType::Integer
+            }
             _ => return None,
         })
     }
