@@ -38,6 +38,7 @@ impl SortSpec {
         self.total || input.units == Units::Messages
     }
 
+    /// The shape of the sorted rows. `--top` of totals that give only changes is a usage error.
     pub fn output(&self, input: &Shape) -> Result<Shape> {
         if self.top.is_some() && input.running == ResultMode::Changes {
             return Err(Error::usage(
