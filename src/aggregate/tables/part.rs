@@ -231,7 +231,8 @@ impl Part {
         changed.groups.each(|group| {
             self.groups.find(group.key, |own| own.export(&self.spec, &mut import)).unwrap_or(Ok(()))
         })?;
-        if let Some(distinct) = &self.distinct {
+        if let Some(distinct) = &mut self.distinct {
+            distinct.settle()?;
             distinct.each(|joined| {
                 let (key, record) = split(&joined)?;
                 changed.groups.find(key, |_| import(key, record)).unwrap_or(Ok(()))
