@@ -181,7 +181,7 @@ def main():
         sets = [f"--set=e{n} = {ours}" for n, (ours, _) in enumerate(pairs)]
         select = "--select=" + ",".join(f"e{n}" for n in range(len(pairs)))
         with open("rows.csv", "rb") as file:
-            command = ["tuplekit", "map", *sets, select, "--to", "csv", "--no-formula-guard"]
+            command = ["tuplekit", "map", "-q", *sets, select, "--to", "csv", "--no-formula-guard"]
             lines = subprocess.check_output(command, stdin=file).decode().splitlines()
         expected = database.sql(f"SELECT {', '.join(b for _, b in pairs)} FROM r").fetchall()
         for given, got, wanted in zip(rows, csv.reader(lines[1:]), expected, strict=True):

@@ -157,7 +157,7 @@ fn a_new_file_with_an_old_files_inode_size_and_time_is_counted() {
         for word in one two; do
             echo $word > seed; touch -d @1000000000 seed; stat -c %i seed >> ../inodes
             mv seed source/a.txt
-            {ONCE} then count --total --state ../state > ../total
+            {ONCE} then count --total --state ../state --same-name add > ../total
             rm finished/a.txt; touch seed
         done\n"
     ));
