@@ -58,6 +58,7 @@ impl Key {
         }
     }
 
+    /// The key that is all of `bytes`. If it is long, its list of buffers is `[bytes]`.
     pub fn of(bytes: &[u8]) -> Self {
         Self::long_or_last(bytes, 0)
     }
@@ -82,6 +83,7 @@ impl Key {
         self.high == 0
     }
 
+    /// Whether it has 16 bytes or more, which lie in a buffer and not in the key itself.
     #[inline(always)]
     pub fn is_long(self) -> bool {
         self.high >= LONG
@@ -112,6 +114,7 @@ impl Key {
         [self.low.swap_bytes(), self.high.swap_bytes()]
     }
 
+    /// Shows `visit` the key's bytes, short or long. Only a long key needs `buffers`.
     #[inline]
     pub fn with_bytes<T>(self, buffers: &[impl AsRef<[u8]>], visit: impl FnOnce(&[u8]) -> T) -> T {
         if self.is_long() {
@@ -129,6 +132,7 @@ pub fn short_bytes([first, second]: [u64; 2]) -> ([u8; 16], usize) {
     (bytes, usize::from(bytes[15]) - 1)
 }
 
+/// Shows `visit` the bytes of the short key that [`Key::sortable`] made this from.
 #[inline]
 pub fn with_sortable_key<T>(key: [u64; 2], visit: impl FnOnce(&[u8]) -> T) -> T {
     let (bytes, length) = short_bytes(key);
@@ -152,10 +156,12 @@ pub struct KeyTable {
 }
 
 impl KeyTable {
+    /// The number of distinct keys, not of slots.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// The memory that it holds, with its vacant slots and the buffers of long keys.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.slots[..]) + self.buffers.iter().map(Vec::capacity).sum::<usize>()
     }
@@ -266,6 +272,7 @@ impl KeyTable {
         &mut self.slots[place].value
     }
 
+    /// The value of the key with these bytes, or `None` if it was never added.
     pub fn get(&self, bytes: &[u8]) -> Option<u64> {
         let key = Key::of(bytes);
         let home = (!self.slots.is_empty()).then(|| self.home(key))?;
