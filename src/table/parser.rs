@@ -54,6 +54,7 @@ struct Parsed {
 }
 
 impl Parser {
+    /// With `selected`, rows have only those fields, in that order.
     pub fn new(
         layouts: Layouts,
         notations: Notations,
