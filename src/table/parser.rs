@@ -117,11 +117,6 @@ impl Parser {
 
     /// Takes cells that come ready cut, under all of the layout's names.
     fn adopt(&self, layout: &Layout, mut cut: Rows, fields: &Fields) -> Parsed {
-        let typed = fields.iter().zip(&layout.columns).map(|(field, &column)| Notation {
-            stored: cut.fields.get(column).and_then(|cut| cut.notation.stored),
-            ..field.notation
-        });
-        let fields = &fields.with_notations(typed);
         if !layout.columns.iter().copied().eq(0..cut.width()) {
             cut = cut.project(&layout.columns, layout.fields.clone());
         }
@@ -204,6 +199,10 @@ impl Task for Parser {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let Some(layout) = self.layouts.get(unit) else { return Ok(()) };
         let notations = self.notations.get(unit).unwrap_or_else(|| survey::unseen(&layout));
+        let types = if layout.is_sheet { unit.facts().types } else { Default::default() };
+        let notations = notations.into_iter().zip(layout.fields.iter()).map(|(notation, field)| {
+            Notation { stored: types.get(&field.name).copied(), ..notation }
+        });
         let own = layout.fields.with_notations(notations);
         let Parsed { rows, bad, failure } = match batch {
             Batch::Text(text) => {

@@ -1,6 +1,10 @@
 //! What is known of one unit's file, as against the stream that it is in.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use crate::value::StoredType;
 
 /// What travels with a unit through every stage and pipe. A fact that is set before a batch or the
 /// seal is sent is known wherever that arrives. Frames carry it, so give each field a default, and
@@ -32,6 +36,9 @@ pub struct Facts {
     /// If it is a range of a log's lines: the first line of that log, which may be a header.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_line: Option<String>,
+    /// The types of its columns, if it stores them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub types: BTreeMap<String, StoredType>,
 }
 
 /// What an entry of `--profiles` says of reading a table.

@@ -282,5 +282,8 @@ fn it_says_when_a_total_is_of_the_leaders_and_what_earlier_processes_did() {
     let first = "tuplekit pipe a.txt -- env KEY=hush cat then filter --where 'line != y'";
     let page = Parsed::new(&dir.ok(&format!("{first} | tuplekit count --to html")));
     assert!(page.texts("dt").contains(&"Total count"));
-    assert_eq!(page.texts("code")[1], "tuplekit pipe -- env … | tuplekit filter --where 'line != y'");
+    assert_eq!(
+        page.texts("code")[1],
+        "tuplekit pipe -- env … | tuplekit filter --where 'line != y'"
+    );
 }

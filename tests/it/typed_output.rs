@@ -191,10 +191,12 @@ fn a_time_keeps_its_offset_and_a_text_its_apostrophe() {
 fn columns_from_parquet_keep_their_types() {
     let dir = Sandbox::new();
     dir.copy_in("tests/scripts/read_typed.py", "read.py");
-    dir.ok(r#"python3 -c "import duckdb; duckdb.sql(input())" <<< "copy (select '12345' zip, 7 n, \
-        1.5 d, 0.25::double f, timestamp '2024-03-01 09:30:00' t) to 'a.parquet'""#);
+    dir.ok(
+        r#"python3 -c "import duckdb; duckdb.sql(input())" <<< "copy (select '12345' zip, 7 n, \
+        1.5 d, 0.25::double f, timestamp '2024-03-01 09:30:00' t) to 'a.parquet'""#,
+    );
     let through = |format: &str| {
-        dir.ok(&format!("tuplekit scheme --to {format} < a.parquet > b.{format}"));
+        dir.ok(&format!("tuplekit sort --by n --to {format} < a.parquet > b.{format}"));
         dir.ok(&format!("python3 read.py b.{format}"))
     };
     assert_eq!(

@@ -32,6 +32,7 @@ use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::sys::cores;
 use crate::tuple::{Field, Kind, Rows};
+use crate::value::StoredType;
 use crate::write::{Format, Style};
 use row_group::RowGroupDecoder;
 use schema::{ColumnSource, TableColumn};
@@ -78,6 +79,9 @@ impl FileFormat<ByteStream<'_>> for Parquet {
         if columns.is_empty() {
             return Ok(());
         }
+        let types = columns.iter().flat_map(|it| Some((it.name.clone(), stored_type(it, leaves)?)));
+        let types = types.collect();
+        out.learn(|facts| facts.types = types)?;
         let decoder =
             RowGroupDecoder { file, fields: fields_of(&columns), columns, limits: out.run.limits };
         // What the footer admits to is refused before any of it is unpacked.
@@ -86,20 +90,24 @@ impl FileFormat<ByteStream<'_>> for Parquet {
     }
 }
 
+fn stored_type(column: &TableColumn, leaves: &SchemaDescriptor) -> Option<StoredType> {
+    let ColumnSource::Leaf(leaf) = column.source else { return None };
+    let leaf = leaves.columns().get(leaf)?;
+    Meaning::of(leaf).ok()?.stored_type(leaf.physical_type())
+}
+
 /// Its kind tells a stored number, whose dot marks decimals, from text, which is in any notation.
 fn field(column: &TableColumn, leaves: &SchemaDescriptor) -> Field {
-    let leaf = match column.source {
-        ColumnSource::Leaf(leaf) => leaves.columns().get(leaf),
-        _ => None,
+    let is_bare = |leaf: usize| {
+        let leaf = leaves.columns().get(leaf)?;
+        Some(Meaning::of(leaf).ok()?.is_bare(leaf.physical_type()))
     };
-    let mut field = Field::text(&column.name);
-    if let Some(leaf) = leaf
-        && let Ok(meaning) = Meaning::of(leaf)
-    {
-        field.kind = if meaning.is_bare(leaf.physical_type()) { Kind::Float } else { Kind::Text };
-        field.notation.stored = meaning.stored_type(leaf.physical_type());
+    match column.source {
+        ColumnSource::Leaf(leaf) if is_bare(leaf) == Some(true) => {
+            Field::new(&column.name, Kind::Float)
+        }
+        _ => Field::text(&column.name),
     }
-    field
 }
 
 /// Writes rows as a sheet's text, in which quotes tell a text like `1.200` from a stored number.
