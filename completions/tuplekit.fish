@@ -39,7 +39,7 @@ complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "kafka" -d 'Read K
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "tail" -d 'Follow logs across rotations and restarts'
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "spout" -d 'Run a Storm spout, in any language'
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "split" -d 'Cut text into words'
-complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "scheme" -d 'AppendTurn lines into named fields'
+complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "scheme" -d 'Turn lines into named fields'
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "filter" -d 'Keep the tuples that meet conditions'
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "map" -d 'Compute fields, or add them from a lookup table'
 complete -c tuplekit -n "__fish_tuplekit_needs_command" -f -a "count" -d 'Count words, lines or the values of any field'
@@ -541,11 +541,11 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l sort -d 'The
 key\t'By the bytes of the key'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l every -d 'Print running totals this often: the keys that changed, or with --top the leaders' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l window -d 'Give a result for each window of time: 1m, 1d, 1w, 1mo; or 1m/10s for one that slides by 10s' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l tz -d 'The zone of the windows, and of times with no offset, such as Europe/Berlin [default: UTC]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l tz -d 'The zone of the windows, of their times with no offset, and of abbreviations such as CET: for example Europe/Berlin [default: UTC]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l time -d 'The field with each row\'s time, as epoch seconds, RFC 3339 or a date [default: when it is read]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l time-format -d 'The format of --time: a strftime format, excel, epoch-ms, epoch-us or epoch-ns' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l lag -d 'How long after its end, in the rows\' own time, a window is first written; or `end`, for when the input ends [default: 0s]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l forget -d 'How long, by the clock, a closed window is kept for late rows; 0s makes windows final [default: 7d, or 100 windows if that is longer]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l forget -d 'How long, by the clock, a closed window is kept for late rows; 0s makes windows final. A --state of files, or `watch --keep`, keeps them all and takes only 0s [default: 7d, or 100 windows if that is longer]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l state -d 'Keep the totals in this folder, with a ledger of the files in them: add to them at every run, exactly once; over PATHs or `watch --keep`, read only what has changed' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l same-name -d 'What a dropped file is that has a counted file\'s name and other bytes [default: it fails]' -r -f -a "replace\t'It is a correction: count it in place of the other'
 add\t'It is new data: count both'"
@@ -650,11 +650,11 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l sort -d 
 key\t'By the bytes of the key'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l every -d 'Print running totals this often: the keys that changed, or with --top the leaders' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l window -d 'Give a result for each window of time: 1m, 1d, 1w, 1mo; or 1m/10s for one that slides by 10s' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l tz -d 'The zone of the windows, and of times with no offset, such as Europe/Berlin [default: UTC]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l tz -d 'The zone of the windows, of their times with no offset, and of abbreviations such as CET: for example Europe/Berlin [default: UTC]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l time -d 'The field with each row\'s time, as epoch seconds, RFC 3339 or a date [default: when it is read]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l time-format -d 'The format of --time: a strftime format, excel, epoch-ms, epoch-us or epoch-ns' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l lag -d 'How long after its end, in the rows\' own time, a window is first written; or `end`, for when the input ends [default: 0s]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l forget -d 'How long, by the clock, a closed window is kept for late rows; 0s makes windows final [default: 7d, or 100 windows if that is longer]' -r -f
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l forget -d 'How long, by the clock, a closed window is kept for late rows; 0s makes windows final. A --state of files, or `watch --keep`, keeps them all and takes only 0s [default: 7d, or 100 windows if that is longer]' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l state -d 'Keep the totals in this folder, with a ledger of the files in them: add to them at every run, exactly once; over PATHs or `watch --keep`, read only what has changed' -r -f -a "(__fish_complete_directories)"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l same-name -d 'What a dropped file is that has a counted file\'s name and other bytes [default: it fails]' -r -f -a "replace\t'It is a correction: count it in place of the other'
 add\t'It is new data: count both'"
@@ -1096,7 +1096,7 @@ complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_s
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "tail" -d 'Follow logs across rotations and restarts'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "spout" -d 'Run a Storm spout, in any language'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "split" -d 'Cut text into words'
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "scheme" -d 'AppendTurn lines into named fields'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "scheme" -d 'Turn lines into named fields'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "filter" -d 'Keep the tuples that meet conditions'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "map" -d 'Compute fields, or add them from a lookup table'
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand help; and not __fish_seen_subcommand_from watch kafka tail spout split scheme filter map count summarize measure sort pipe exec produce run status ledger submit generate help" -f -a "count" -d 'Count words, lines or the values of any field'
