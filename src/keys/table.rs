@@ -222,27 +222,6 @@ impl KeyTable {
         }
     }
 
-    /// Counts short keys of which many are new. It takes them roughly in the order of their slots,
-    /// so that a table which outgrows the cache is read from one end to the other.
-    pub fn count_in_order(&mut self, keys: &[Key]) {
-        const RANGES: usize = 256;
-        // Otherwise the first ranges could fill up before the table as a whole had to grow.
-        let needed = ((self.len + keys.len()) * 8 / 7 + 1).next_power_of_two().max(RANGES);
-        if needed > self.slots.len() {
-            self.grow(needed);
-        }
-        let ranges = Vec::from_iter(keys.iter().map(|key| (key.hash(self.seeds) >> 56) as u8));
-        let (mut ends, mut total) = ([0; RANGES], 0);
-        ranges.iter().for_each(|&range| ends[usize::from(range)] += 1);
-        ends.iter_mut().for_each(|end| total += std::mem::replace(end, total));
-        let mut ordered = keys.to_vec();
-        for (&key, &range) in keys.iter().zip(&ranges) {
-            let end = &mut ends[usize::from(range)];
-            (ordered[*end], *end) = (key, *end + 1);
-        }
-        self.update(&ordered, &[[]], |key| *key, |_, count| *count = count.saturating_add(1));
-    }
-
     #[inline(never)]
     fn prefetch_long_keys(&self, batch: &[(Key, usize)]) {
         for &(key, place) in batch {
@@ -449,19 +428,6 @@ mod tests {
             prop_assert_eq!(table.len(), expected.len());
             for (key, count) in expected {
                 prop_assert_eq!(table.get(key), Some(count));
-            }
-        }
-
-        #[test]
-        fn so_does_one_that_takes_its_keys_in_order(piles in prop::collection::vec(prop::collection::vec("[a-z]{0,3}", 0..900), 0..4)) {
-            let (mut table, mut expected) = (KeyTable::default(), BTreeMap::new());
-            for pile in &piles {
-                table.count_in_order(&Vec::from_iter(pile.iter().map(|key| Key::of(key.as_bytes()))));
-                pile.iter().for_each(|key| *expected.entry(key).or_insert(0) += 1);
-            }
-            prop_assert_eq!(table.len(), expected.len());
-            for (key, count) in expected {
-                prop_assert_eq!(table.get(key.as_bytes()), Some(count));
             }
         }
     }

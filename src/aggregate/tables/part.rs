@@ -231,8 +231,7 @@ impl Part {
         changed.groups.each(|group| {
             self.groups.find(group.key, |own| own.export(&self.spec, &mut import)).unwrap_or(Ok(()))
         })?;
-        if let Some(distinct) = &mut self.distinct {
-            distinct.settle()?;
+        if let Some(distinct) = &self.distinct {
             distinct.each(|joined| {
                 let (key, record) = split(&joined)?;
                 changed.groups.find(key, |_| import(key, record)).unwrap_or(Ok(()))

@@ -28,8 +28,6 @@ const MOST_OWN_KEYS: usize = if cfg!(test) { 40 } else { 750_000 };
 /// The bytes of all threads' own tables together, unless the budget allows less.
 const MOST_OWN_BYTES: usize = 96 << 20;
 
-/// Enough keys to visit a fair part of a large shard's slots.
-const FULL_PILE: usize = if cfg!(test) { 5 } else { 1 << 17 };
 const MOST_LOOSE_ROWS: usize = 1 << 16;
 
 fn shard_count() -> usize {
@@ -43,9 +41,6 @@ pub struct ShardedTable {
     seldom_repeats: bool,
     shards: Arc<OnceLock<Box<[Mutex<Shard>]>>>,
     loose: Vec<LooseRows>,
-    /// For each shard, short keys that have yet to be counted there.
-    piles: Vec<Vec<Key>>,
-    piled: Reservation,
 }
 
 /// Rows with short keys, which are in no group yet.
@@ -58,8 +53,7 @@ struct LooseRows {
 impl ShardedTable {
     pub fn new(spec: Arc<GroupSpec>) -> Self {
         let own = Shard::new(&spec, GroupTable::new(&spec));
-        let (shards, loose, piles) = Default::default();
-        Self { piled: spec.reserve(), spec, own, seldom_repeats: false, shards, loose, piles }
+        Self { spec, own, seldom_repeats: false, shards: Arc::default(), loose: Vec::new() }
     }
 
     /// An empty table that is sure to be merged with this one, and so may use the same shards.
@@ -85,15 +79,11 @@ impl ShardedTable {
         buffer: &[u8],
         numbers: Vec<Option<NumberColumn>>,
     ) -> Result<()> {
-        let are_short = || keys.iter().all(|key| key.len() < size_of::<Key>());
         if self.seldom_repeats && self.spec.fields.is_empty() {
-            if self.spec.may_spill && are_short() {
-                return self.pile_up(keys.iter().map(|&span| Key::new(buffer, span)));
-            }
             let entries = keys.iter().map(|&span| Entry { key: Key::new(buffer, span), value: 1 });
             return self.distribute(entries, &[buffer], &mut GroupFigures::default());
         }
-        if self.may_stay_loose(keys.len()) && are_short() {
+        if self.may_stay_loose(keys.len()) && keys.iter().all(|key| key.len() < size_of::<Key>()) {
             let mut memory = self.spec.reserve();
             memory.set(keys.len() * size_of::<Key>() * (1 + numbers.len()));
             let keys = keys.iter().map(|&span| Key::new(buffer, span)).collect();
@@ -101,31 +91,6 @@ impl ShardedTable {
             return Ok(());
         }
         self.change(|table| table.add_rows(keys, buffer, &numbers))
-    }
-
-    fn pile_up(&mut self, keys: impl Iterator<Item = Key>) -> Result<()> {
-        let shards = self.shards().len();
-        let full = (self.most_own_bytes() / shards / size_of::<Entry>()).min(FULL_PILE);
-        self.piles.resize_with(shards, Vec::new);
-        keys.for_each(|key| self.piles[key.shard(shards)].push(key));
-        self.piled.set(self.piles.iter().map(|pile| pile.capacity() * size_of::<Key>()).sum());
-        self.empty_piles(full.max(1))
-    }
-
-    /// Counts the keys of each pile that has at least so many.
-    fn empty_piles(&mut self, least: usize) -> Result<()> {
-        let Some(shards) = self.shards.get() else { return Ok(()) };
-        for (shard, pile) in shards.iter().zip(&mut self.piles).filter(|it| it.1.len() >= least) {
-            let mut shard = lock(shard);
-            shard.make_room(&self.spec, pile.len(), self.spec.allowance() / shards.len())?;
-            shard.change(|table| table.keys.count_in_order(pile));
-            pile.clear();
-        }
-        Ok(())
-    }
-
-    fn most_own_bytes(&self) -> usize {
-        MOST_OWN_BYTES.min(self.spec.budget.limit() / 4) / cores()
     }
 
     fn may_stay_loose(&self, more: usize) -> bool {
@@ -152,7 +117,7 @@ impl ShardedTable {
         // After the first time, a table that stays in the cache is enough to tell.
         let sample = MOST_OWN_KEYS / if self.seldom_repeats { 32 } else { 6 };
         let seldom_repeats = keys > sample && lookups < keys + keys / 4;
-        let most_bytes = self.most_own_bytes();
+        let most_bytes = MOST_OWN_BYTES.min(self.spec.budget.limit() / 4) / cores();
         if seldom_repeats || keys > MOST_OWN_KEYS || self.own.bytes() > most_bytes {
             self.seldom_repeats = seldom_repeats || lookups < keys + keys / 4;
             self.flush()?;
@@ -218,8 +183,7 @@ impl ShardedTable {
         Ok(())
     }
 
-    pub fn merge(&mut self, mut other: Self) -> Result<()> {
-        other.empty_piles(1)?;
+    pub fn merge(&mut self, other: Self) -> Result<()> {
         if self.shards().is_empty() && !other.shards().is_empty() {
             self.shards = other.shards.clone();
         }
@@ -235,7 +199,6 @@ impl ShardedTable {
 
     /// Sees to it that no key is in two of its tables, and that groups can be visited.
     pub fn settle(&mut self) -> Result<()> {
-        self.empty_piles(1)?;
         if !self.shards().is_empty() && self.own.table.keys.len() > 0 {
             self.flush()?;
         }
@@ -247,9 +210,6 @@ impl ShardedTable {
     /// work enough for several threads.
     pub fn into_shards(mut self, divided: bool) -> Result<Vec<Shard>> {
         self.group_loose_rows()?;
-        self.empty_piles(1)?;
-        self.piles.clear();
-        self.piled.set(0);
         if !self.shards().is_empty() || (divided && self.own.bytes() > 256 << 10) {
             self.flush()?;
         }
@@ -278,13 +238,12 @@ impl ShardedTable {
         });
         Self {
             own: copy(&self.own),
-            piles: self.piles.clone(),
             shards: Arc::new(shards.map_or_else(OnceLock::new, OnceLock::from)),
             ..Self::new(self.spec.clone())
         }
     }
 
-    /// Visits the groups of a table that is settled, and has not spilled.
+    /// Visits the groups of a table that cannot spill. Unless it is settled, a key may come twice.
     pub fn each(&self, mut visit: impl FnMut(Group) -> Result<()>) -> Result<()> {
         self.own.table.each(&mut visit)?;
         self.shards().iter().try_for_each(|shard| lock(shard).table.each(&mut visit))
