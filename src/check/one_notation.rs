@@ -9,7 +9,7 @@ use crate::base::{Cause, excerpt};
 use crate::tuple::{Kind, PerUnit, Rows, Span, Unit};
 use crate::value::number::{DecimalMark, PlainReader};
 use crate::value::time::{DateOrder, WrittenTime};
-use crate::value::{Evidence, Notation};
+use crate::value::{Evidence, Notation, StoredType};
 
 /// Each way is beside the one that it contradicts.
 const WAYS: [&str; 4] = ["--decimal-point", "--decimal-comma", "--day-first", "--month-first"];
@@ -47,10 +47,12 @@ impl OneNotation {
 /// The first row with each of the [`WAYS`] that the column's notation leaves open.
 fn first_rows(rows: &Rows, column: usize) -> [Option<usize>; 4] {
     let (field, mut first) = (&rows.fields[column], [None; 4]);
-    let Notation { decimals, dates, has_numbers, .. } = field.notation;
+    let Notation { decimals, dates, has_numbers, stored, .. } = field.notation;
     let seeks_marks = matches!(decimals, DecimalMark::Unshown | DecimalMark::Suspect);
     let seeks_dates = dates == DateOrder::Unshown && !has_numbers;
-    if field.kind != Kind::Text || !(seeks_marks || seeks_dates) {
+    let is_typed =
+        field.kind != Kind::Text || stored.is_some_and(|stored| stored != StoredType::Text);
+    if is_typed || !(seeks_marks || seeks_dates) {
         return first;
     }
     for (row, cells) in rows.iter().enumerate() {

@@ -131,7 +131,9 @@ fn pictures_of_pages_are_a_scan_and_illustrations_are_not() {
         dir.write("a", scan);
         dir.run("tuplekit measure a").expect_code(1).expect_stderr(&["a scan", "--scans skip"]);
         dir.run("tuplekit measure a --scans skip").expect_code(0).expect_stderr(&["not counted"]);
-        for stages in ["measure a --scans skip", "count --total a --scans skip | tuplekit sort --by word"] {
+        for stages in
+            ["measure a --scans skip", "count --total a --scans skip | tuplekit sort --by word"]
+        {
             let page = dir.run(&format!("tuplekit {stages} --to html")).expect_code(0).stdout;
             assert_eq!(page.matches("not counted").count(), 1, "{stages}");
         }
