@@ -188,7 +188,7 @@ fn a_windows_report_that_was_deleted_is_written_again() {
 }
 
 #[test]
-#[ignore = "needs rclone"]
+#[ignore = "needs rclone 1.65 or later"]
 fn the_recipe_mirrors_sftp_and_s3() {
     let page = include_str!("../../../docs/recipes.md");
     let recipe = page.split("```sh\n").find(|block| block.starts_with("rclone sync")).unwrap();
@@ -212,11 +212,6 @@ fn the_recipe_mirrors_sftp_and_s3() {
                 ),
             ),
         };
-        // Debian's rclone may be too old to serve S3.
-        if !dir.ok("rclone serve --help").contains(&format!("  {protocol} ")) {
-            assert_eq!(protocol, "s3");
-            continue;
-        }
         dir.write("rclone.conf", format!("[partner]\ntype = {protocol}\n{remote}"));
         dir.write("served/exports/march.csv", "city,amount\nOslo,30\n");
         dir.write("served/exports/april.csv", "city,amount\nBern,5\n");
