@@ -61,6 +61,9 @@ impl LedgerCommand {
         let output = OutputOptions::to(self.to);
         output.check_format()?;
         let mut printer = Printer::new(output.style(Format::Csv, false));
+        if self.remove.is_some() {
+            printer.forgo_totals();
+        }
         let mut show = |rows: Rows| {
             printer.push(b"", Batch::Rows(rows)).map_err(|fault| match fault {
                 Fault::Unit(cause) => Error::Failed(cause.message),

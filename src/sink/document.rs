@@ -54,7 +54,10 @@ impl Sink for WholeDocument {
                 Err(Fault::Run(error)) => return Err(error),
             },
             Msg::Seal(receipt) => {
-                self.printer();
+                let printer = self.printer();
+                if receipt.unit().facts().overlap.is_some() {
+                    printer.forgo_totals();
+                }
                 self.is_outdated = self.shape.running == ResultMode::Snapshots;
                 self.held.push(receipt);
             }

@@ -110,7 +110,13 @@ impl Reports {
         match msg {
             Msg::Open(_) => {}
             // A member's rows are in its archive's report, for which the archive's receipt waits.
-            Msg::Seal(receipt) if receipt.unit().is_member() => receipt.ack(),
+            Msg::Seal(receipt) if receipt.unit().is_member() => {
+                let unit = receipt.unit();
+                if unit.facts().overlap.is_some() {
+                    self.open.with(unit.whole(), || Printer::new(style), Printer::forgo_totals);
+                }
+                receipt.ack();
+            }
             Msg::Abort(receipt) if receipt.unit().is_member() => receipt.abort(),
             Msg::Data(unit, batch) => {
                 let mut printer = take(unit.whole());

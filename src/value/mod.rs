@@ -7,9 +7,11 @@ mod notation;
 pub mod number;
 pub mod quantity;
 pub mod rank;
+mod symbols;
 pub mod time;
 mod unreadable;
 
 pub use evidence::Evidence;
 pub use notation::{Notation, StoredType};
+pub use symbols::Symbols;
 pub use unreadable::Unreadable;

@@ -34,9 +34,12 @@ pub struct Notation {
     /// That of its first amount.
     #[serde(skip_serializing_if = "is_default")]
     pub currency: Option<Currency>,
-    /// Whether its bare numbers are in that currency too, having been made from such amounts.
+    /// Whether its bare numbers are in that currency too, being made from such amounts or shown so.
     #[serde(skip_serializing_if = "is_default")]
     pub implies_currency: bool,
+    /// Whether its workbook shows its bare numbers as percentages.
+    #[serde(skip_serializing_if = "is_default")]
+    pub implies_percent: bool,
     /// Whether amounts in several currencies may go into one result.
     #[serde(skip_serializing_if = "is_default")]
     pub any_currency: bool,
@@ -53,6 +56,8 @@ pub enum StoredType {
     Integer,
     Decimal,
     Double,
+    Boolean,
+    Date,
     Timestamp,
 }
 
@@ -187,8 +192,6 @@ impl Notation {
 
     /// The notation of a column that holds the cells of both. What they read differently is in doubt.
     pub fn mixed(self, other: Self) -> Self {
-        let currency = self.currency.or(other.currency);
-        let agree = other.currency.is_none_or(|theirs| currency == Some(theirs));
         let (decimals, dates) =
             (self.decimals.mixed(other.decimals), self.dates.mixed(other.dates));
         let is_new_doubt = (decimals == DecimalMark::InDoubt
@@ -202,8 +205,9 @@ impl Notation {
             has_commas_in_text: self.has_commas_in_text || other.has_commas_in_text,
             is_mixed: self.is_mixed || other.is_mixed || is_new_doubt,
             counts_seconds: self.counts_seconds || other.counts_seconds,
-            currency: if agree { currency } else { Some(Currency::SEVERAL) },
+            currency: Currency::of_both(self.currency, other.currency),
             implies_currency: self.implies_currency || other.implies_currency,
+            implies_percent: self.implies_percent || other.implies_percent,
             any_currency: self.any_currency || other.any_currency,
             stored: self.stored.filter(|_| self.stored == other.stored),
         }

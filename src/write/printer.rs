@@ -131,6 +131,11 @@ impl Printer {
         typed::write(table, &self.style, out)
     }
 
+    /// Keeps a page from adding up its rows, which repeat each other or are part of a whole.
+    pub fn forgo_totals(&mut self) {
+        self.page.iter_mut().for_each(|page| page.has_total = false);
+    }
+
     /// Ends the rows of one unit.
     pub fn end_unit(&mut self) {
         self.grid.iter_mut().for_each(Grid::end_count);

@@ -256,6 +256,37 @@ fn windows_that_overlap_have_no_total() {
 }
 
 #[test]
+fn amounts_in_several_currencies_have_no_total() {
+    let dir = Sandbox::new();
+    dir.write("dollars.csv", "k,price\na,$5\n");
+    dir.write("euros.csv", "k,price\nb,7 €\n");
+    dir.write("more.csv", "k,price\nc,EUR 2\n");
+    for (command, has_total) in [
+        ("summarize --sum price euros.csv more.csv", true),
+        ("summarize --sum price dollars.csv euros.csv", false),
+        (
+            "summarize --by k --sum price dollars.csv euros.csv | tuplekit sort --total --by k",
+            false,
+        ),
+        ("summarize --total --by k --sum price --any-currency *.csv", false),
+        ("scheme --any-currency *.csv | tuplekit summarize --total --by k --sum price", false),
+    ] {
+        let html = dir.ok(&format!("tuplekit {command} --to html"));
+        assert_eq!(html.contains("Total"), has_total, "{command}: {html}");
+    }
+}
+
+#[test]
+fn the_keys_that_a_removal_changed_have_no_total() {
+    let dir = Sandbox::new();
+    dir.write("in/a.csv", "k\na\nb\n");
+    dir.write("in/b.csv", "k\na\nb\nc\n");
+    dir.ok("tuplekit watch in --once --settle 0 then count --by k --state s");
+    assert!(dir.ok("tuplekit ledger s --totals --to html").contains("Total count"));
+    assert!(!dir.ok("tuplekit ledger s --remove a.csv --to html").contains("Total"));
+}
+
+#[test]
 fn it_gives_no_secret_away() {
     let dir = Sandbox::new();
     dir.write("in/a.txt", "w");

@@ -175,6 +175,17 @@ fn a_url_is_never_taken_for_a_path() {
 }
 
 #[test]
+fn keys_that_differ_only_in_a_last_zero_stay_text_in_a_workbook() {
+    let dir = Sandbox::new();
+    for (keys, read) in [(["1.1", "1.10"], ["1.1", "1.10"]), (["1.25", "1.50"], ["1.25", "1.5"])] {
+        dir.write("a.csv", format!("task,hours\n{},2\n{},2\n", keys[0], keys[1]));
+        dir.ok("tuplekit summarize --by task --sum hours --to xlsx < a.csv > a.xlsx");
+        let tasks = dir.ok("tuplekit scheme --select task < a.xlsx");
+        assert_eq!(Vec::from_iter(tasks.lines().skip(1)), read);
+    }
+}
+
+#[test]
 fn a_time_keeps_its_offset_and_a_text_its_apostrophe() {
     let table = "t,k\n2024-03-01T09:30:00+02:00,''=x\n2024-03-01T09:30:00-08:00,b\n";
     for format in FORMATS {
@@ -193,7 +204,8 @@ fn columns_from_parquet_keep_their_types() {
     dir.copy_in("tests/scripts/read_typed.py", "read.py");
     dir.ok(
         r#"python3 -c "import duckdb; duckdb.sql(input())" <<< "copy (select '12345' zip, 7 n, \
-        1.5 d, 0.25::double f, timestamp '2024-03-01 09:30:00' t) to 'a.parquet'""#,
+        1.5 d, 0.25::double f, timestamp '2024-03-01 09:30:00' t, date '1969-12-30' due, \
+        true b) to 'a.parquet'""#,
     );
     let through = |format: &str| {
         dir.ok(&format!("tuplekit sort --by n --to {format} < a.parquet > b.{format}"));
@@ -202,7 +214,7 @@ fn columns_from_parquet_keep_their_types() {
     assert_eq!(
         through("parquet"),
         "zip|string|12345\nn|int64|7\nd|decimal128(38, 9)|1.500000000\nf|double|0.25\n\
-         t|timestamp[us]|2024-03-01 09:30:00\n"
+         t|timestamp[us]|2024-03-01 09:30:00\ndue|date32[day]|1969-12-30\nb|bool|True\n"
     );
     assert!(through("xlsx").contains("zip|s:12345\nn|n:7\n"));
 }

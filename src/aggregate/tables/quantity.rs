@@ -16,6 +16,8 @@ pub enum Dimension {
     Number,
     /// Bare numbers may stand among the amounts.
     Amount(Currency),
+    /// Numbers whose currencies the user has let differ.
+    AnyCurrency,
     /// The figures are epoch seconds.
     Time(Precision),
 }
@@ -36,7 +38,8 @@ impl Dimension {
             (Self::Time(_), _) | (_, Self::Time(_)) => {
                 Err(format!("`{field}` has both times and numbers, which have no common order"))
             }
-            (Self::Number, amount) | (amount, _) => Ok(amount),
+            (Self::Number, other) | (other, Self::Number) => Ok(other),
+            (Self::AnyCurrency, amount) | (amount, _) => Ok(amount),
         }
     }
 }
@@ -68,7 +71,7 @@ impl Quantity {
                 Dimension::Amount(_) | Dimension::Number
                     if any_currency || notation.any_currency =>
                 {
-                    Dimension::Number
+                    Dimension::AnyCurrency
                 }
                 Dimension::Number => implied.map_or(more, Dimension::Amount),
                 _ => more,

@@ -183,6 +183,7 @@ impl GroupSpec {
                     (column.notation.currency, column.notation.implies_currency) =
                         (Some(currency), true);
                 }
+                Dimension::AnyCurrency => column.notation.any_currency = true,
                 Dimension::Time(_) => column.kind = Kind::Text,
                 Dimension::Nothing | Dimension::Number => {}
             }

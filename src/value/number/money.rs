@@ -25,13 +25,21 @@ const WORDS: &[&str] = &[
 pub struct Currency([u8; 8]);
 
 impl Currency {
-    /// Stands for the currencies of a column that has been put together from files with several.
+    /// Stands for the currencies of a column whose bare numbers were in several.
     pub const SEVERAL: Self = Self(*b"several\0");
+
+    /// That of a column which holds the amounts of two.
+    pub fn of_both(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        match (one, other) {
+            (Some(one), Some(other)) if one != other => Some(Self::SEVERAL),
+            _ => one.or(other),
+        }
+    }
 
     /// Says that `field` has amounts in `other`, which cannot go with those in this one.
     pub fn clash(self, other: Self, field: &str) -> String {
         let problem = if [self, other].contains(&Self::SEVERAL) {
-            format!("`{field}` was made from amounts in several currencies")
+            format!("`{field}` stands for amounts in several currencies")
         } else {
             format!("`{field}` has an amount in {other}, and others are in {self}")
         };

@@ -9,6 +9,7 @@ mod figure;
 mod markup;
 mod page;
 mod section;
+mod sum;
 
 pub use context::{PageContext, is_same_page};
 pub use page::Page;

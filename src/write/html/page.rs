@@ -4,8 +4,8 @@ use super::context::PageContext;
 use super::figure::{counted, rounded};
 use super::markup::{escaped, note};
 use super::section::{self, MOST_ROWS, PageSection};
+use super::sum::PageSum;
 use crate::tuple::{Fields, Rows};
-use crate::value::number::Decimal;
 use crate::write::Style;
 
 const MOST_SECTIONS: usize = 50;
@@ -15,11 +15,13 @@ pub struct Page {
     style: Style,
     /// Those past the limit hold only their counts and sums.
     sections: Vec<PageSection>,
+    /// Whether the sum of its rows would stand for anything.
+    pub has_total: bool,
 }
 
 impl Page {
     pub fn new(style: Style) -> Self {
-        Self { style, sections: Vec::new() }
+        Self { style, sections: Vec::new(), has_total: true }
     }
 
     /// Adds rows of the unit called `name`.
@@ -33,7 +35,10 @@ impl Page {
     }
 
     /// The whole page. `fields` name it where there were no rows.
-    pub fn render(&self, fields: Option<&Fields>, about: &PageContext) -> String {
+    pub fn render(mut self, fields: Option<&Fields>, about: &PageContext) -> String {
+        if about.results.overlaps || !self.has_total {
+            self.sections.iter_mut().for_each(|section| section.sums.fill_with(|| None));
+        }
         let fields = self.sections.first().map(|section| &section.fields).or(fields);
         let title = about.title.clone().or_else(|| fields.map(section::describe));
         let title = escaped(title.as_deref().unwrap_or("Report").as_bytes());
@@ -45,7 +50,7 @@ impl Page {
              <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n",
             include_str!("style.css")
         );
-        html += &about.facts(&if about.results.overlaps { Vec::new() } else { self.totals() });
+        html += &about.facts(&self.totals());
         html += &about.failures();
         html += &about.notes();
         let (shown, left_out) = self.sections.split_at(self.sections.len().min(MOST_SECTIONS));
@@ -68,11 +73,11 @@ impl Page {
     fn totals(&self) -> Vec<(String, String)> {
         let fields = self.sections.first().into_iter().flat_map(|first| first.fields.iter());
         let totals = fields.filter_map(|field| {
-            let total = self.sections.iter().try_fold(Decimal::default(), |total, section| {
+            let total = self.sections.iter().try_fold(PageSum::default(), |total, section| {
                 let column = section.fields.find(&field.name).ok()?;
-                Some(total.plus(section.sums[column].as_ref()?))
+                total.plus(section.sums[column].as_ref()?)
             })?;
-            Some((escaped(field.name.as_bytes()), rounded(&total, false)))
+            Some((escaped(field.name.as_bytes()), rounded(&total.value, false)))
         });
         totals.collect()
     }

@@ -6,6 +6,7 @@ use super::chart::Chart;
 use super::context::PageContext;
 use super::figure::{counted, rounded};
 use super::markup::{escaped, note};
+use super::sum::PageSum;
 use crate::tuple::{COUNT, Field, Fields, Kind, Rows, WINDOW};
 use crate::value::number::Decimal;
 use crate::write::figures::{adds_up, is_computed, is_figure};
@@ -22,7 +23,7 @@ pub struct PageSection {
     rows: Vec<Vec<PageCell>>,
     pub count: u64,
     /// For each column that adds up, the sum of all its rows.
-    pub sums: Vec<Option<Decimal>>,
+    pub sums: Vec<Option<PageSum>>,
     chart: Option<Chart>,
 }
 
@@ -34,7 +35,7 @@ struct PageCell {
 
 impl PageSection {
     pub fn new(file: Option<Vec<u8>>, fields: &Fields) -> Self {
-        let sum = |field| adds_up(field).then(Decimal::default);
+        let sum = |field| adds_up(field).then(PageSum::default);
         let sums = fields.iter().map(sum).collect();
         Self { file, fields: fields.clone(), rows: Vec::new(), count: 0, sums, chart: None }
     }
@@ -48,14 +49,7 @@ impl PageSection {
         let read =
             |row, column: usize| rows.fields[column].notation.number(rows.value(row, column));
         for (column, slot) in self.sums.iter_mut().enumerate() {
-            // Amounts in several currencies have no sum.
-            let is_mixed = rows.fields[column].notation.any_currency;
-            *slot = slot.take().filter(|_| !is_mixed).and_then(|sum| {
-                (0..rows.len()).try_fold(sum, |mut sum, row| {
-                    read(row, column).ok()?.inspect(|amount| sum.add(&amount.value));
-                    Some(sum)
-                })
-            });
+            *slot = slot.take().and_then(|sum| sum.with_column(rows, column));
         }
         let is_first = self.count == 0;
         self.count += rows.len() as u64;
@@ -143,9 +137,9 @@ impl PageSection {
             let bar = size(row).map_or(String::new(), |size| bar(size / highest));
             html += &line("td", &|column| columns[column].show(&row[column]), &bar);
         }
-        if self.count > 1 && !about.results.overlaps && self.sums.iter().any(Option::is_some) {
+        if self.count > 1 && self.sums.iter().any(Option::is_some) {
             let total = |column: usize| match (&self.sums[column], &columns[column]) {
-                (Some(sum), &Look::Figure { has_fractions }) => rounded(sum, has_fractions),
+                (Some(sum), &Look::Figure { has_fractions }) => rounded(&sum.value, has_fractions),
                 _ if column == 0 => format!("Total of {}", counted(self.count, "row")),
                 _ => String::new(),
             };

@@ -30,6 +30,10 @@ pub struct NumberFacts {
     pub whole: usize,
     pub places: usize,
     pub places_shown: usize,
+    /// The fewest that any shows, unless none shows any.
+    fewest_places: Option<usize>,
+    /// Whether one has a fraction that ends in a zero.
+    is_padded: bool,
     /// The currency, and whether they are percentages.
     pub mark: Option<(Option<Currency>, bool)>,
     /// Whether one is written as a code is (`007`, `+49`, `1e5`), or their marks differ.
@@ -103,6 +107,11 @@ impl ColumnFacts {
 }
 
 impl NumberFacts {
+    /// Whether they may be the numbers of sections, as `1.1` and `1.10` are.
+    pub fn may_be_sections(&self) -> bool {
+        self.is_padded && self.fewest_places < Some(self.places_shown)
+    }
+
     fn with(self, written: &str, amount: &Amount, plain: &str) -> Self {
         let digits = plain.trim_start_matches('-');
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
@@ -118,6 +127,8 @@ impl NumberFacts {
             whole: self.whole.max(whole.trim_start_matches('0').len()),
             places: self.places.max(fraction.len()),
             places_shown: self.places_shown.max(shown).max(fraction.len()),
+            fewest_places: self.fewest_places.into_iter().chain((shown > 0).then_some(shown)).min(),
+            is_padded: self.is_padded || shown > fraction.len(),
             mark: Some(mark),
             has_code: self.has_code || is_code || self.mark.is_some_and(|other| other != mark),
             has_commas: self.has_commas,

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use jiff::civil::datetime;
+use jiff::tz::Offset;
 use parquet::basic::{Compression, LogicalType, Repetition, TimeUnit, Type as Physical};
 use parquet::column::writer::ColumnWriter;
 use parquet::data_type::ByteArray;
@@ -34,6 +35,8 @@ enum StoredAs {
     Integer,
     Decimal { places: usize },
     Double,
+    Boolean,
+    Date,
     Timestamp { is_utc: bool },
 }
 
@@ -46,7 +49,9 @@ impl StoredAs {
             || is_extreme && facts.numbers.is_none()
             || stored == Some(StoredType::Timestamp);
         let are_numbers = |all: &NumberFacts| match stored {
-            Some(stored) => !matches!(stored, StoredType::Text | StoredType::Timestamp),
+            Some(stored) => {
+                matches!(stored, StoredType::Integer | StoredType::Decimal | StoredType::Double)
+            }
             None => is_figure(field) || (all.has_commas && !all.has_code),
         };
         match (facts.numbers.filter(are_numbers), facts.times) {
@@ -66,6 +71,10 @@ impl StoredAs {
                     None => Self::Double,
                 }
             }
+            _ if stored == Some(StoredType::Boolean) => Self::Boolean,
+            (None, Some(times)) if stored == Some(StoredType::Date) && !times.has_clock => {
+                Self::Date
+            }
             (None, Some(times))
                 if is_time
                     && !times.has_nanoseconds
@@ -83,6 +92,8 @@ impl StoredAs {
             Self::Text => column(Physical::BYTE_ARRAY).with_logical_type(Some(LogicalType::String)),
             Self::Integer => column(Physical::INT64),
             Self::Double => column(Physical::DOUBLE),
+            Self::Boolean => column(Physical::BOOLEAN),
+            Self::Date => column(Physical::INT32).with_logical_type(Some(LogicalType::Date)),
             Self::Decimal { places } => column(Physical::FIXED_LEN_BYTE_ARRAY)
                 .with_length(size_of::<i128>() as i32)
                 .with_logical_type(Some(LogicalType::decimal(places as i32, PRECISION as i32)))
@@ -94,14 +105,16 @@ impl StoredAs {
         column.with_repetition(Repetition::OPTIONAL).build()
     }
 
-    /// The number that is stored for a value of an integer, decimal or timestamp column.
+    /// The number that is stored for a value of an integer, decimal, date or timestamp column.
     fn integer(self, value: &str) -> Option<i128> {
-        if let Self::Timestamp { .. } = self {
+        if let Self::Date | Self::Timestamp { .. } = self {
             let (time, offset) = clock_time(value)?;
-            let since = time.duration_since(datetime(1970, 1, 1, 0, 0, 0, 0)).as_micros();
-            return Some(
-                since - offset.map_or(0, |offset| i128::from(offset.seconds())) * 1_000_000,
-            );
+            let since = time.duration_since(datetime(1970, 1, 1, 0, 0, 0, 0))
+                - offset.map(|offset| offset.duration_since(Offset::UTC)).unwrap_or_default();
+            return Some(match self {
+                Self::Date => (since.as_hours() / 24).into(),
+                _ => since.as_micros(),
+            });
         }
         let places = if let Self::Decimal { places } = self { places } else { 0 };
         let (whole, fraction) = value.split_once('.').unwrap_or((value, ""));
@@ -121,7 +134,10 @@ struct PendingColumn {
 
 impl PendingColumn {
     fn push(&mut self, cell: &TypedCell) {
-        let cell = if let StoredAs::Text = self.stored_as { cell.written } else { cell.plain };
+        let cell = match self.stored_as {
+            StoredAs::Text | StoredAs::Boolean => cell.written,
+            _ => cell.plain,
+        };
         self.text += cell;
         self.ends.extend((!cell.is_empty()).then_some(self.text.len()));
         self.levels.push((!cell.is_empty()).into());
@@ -137,6 +153,13 @@ impl PendingColumn {
         let values = starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end]);
         let (levels, integer) = (Some(&self.levels[..]), |value| self.stored_as.integer(value));
         match writer {
+            ColumnWriter::BoolColumnWriter(writer) => {
+                writer.write_batch(&all(values.map(|value| value.parse().ok()))?, levels, None)
+            }
+            ColumnWriter::Int32ColumnWriter(writer) => {
+                let values = all(values.map(|value| integer(value)?.try_into().ok()))?;
+                writer.write_batch(&values, levels, None)
+            }
             ColumnWriter::Int64ColumnWriter(writer) => {
                 let values = all(values.map(|value| integer(value)?.try_into().ok()))?;
                 writer.write_batch(&values, levels, None)

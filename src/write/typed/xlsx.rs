@@ -15,7 +15,7 @@ use crate::base::{Cause, Error, Result, catch_panic, excerpt};
 use crate::spill::{disk_error, temporary_folder};
 use crate::tuple::{FILE, LINE, WINDOW, WORD};
 use crate::value::StoredType;
-use crate::write::figures::{is_figure, is_inexact};
+use crate::write::figures::{is_computed, is_figure, is_inexact};
 
 const MOST_ROWS: u64 = 1 << 20;
 const MOST_COLUMNS: usize = 1 << 14;
@@ -71,7 +71,9 @@ fn write_sheet(table: TypedTable, has_header: bool, out: impl Write + Send) -> R
     } else {
         workbook.add_worksheet()
     };
-    let mut columns = Vec::from_iter(table.columns.iter().map(SheetColumn::new));
+    let keys = table.columns.iter().position(|column| is_computed(&column.field)).unwrap_or(0);
+    let columns = table.columns.iter().enumerate();
+    let mut columns = Vec::from_iter(columns.map(|(at, facts)| SheetColumn::new(facts, at < keys)));
     lay_out(sheet, &table, &columns, has_header).map_err(failure)?;
     let mut row = u32::from(has_header);
     table.each_row(|cells| {
@@ -127,13 +129,15 @@ enum SheetCells {
 impl SheetColumn {
     /// A column with no declared type holds numbers or times only if every value is one, so that
     /// `123` stays a code beside `007`.
-    fn new(facts: &ColumnFacts) -> Self {
+    fn new(facts: &ColumnFacts, is_key: bool) -> Self {
         let ColumnFacts { field, width, .. } = facts;
         let is_text = facts.stored.map_or([FILE, LINE, WORD].contains(&&*field.name), |stored| {
             stored == StoredType::Text
         });
-        let are_amounts =
-            |all: &NumberFacts| !all.has_code && !all.exceeds_double && all.whole <= MOST_DIGITS;
+        let are_amounts = |all: &NumberFacts| {
+            let are_codes = all.has_code || (is_key && all.may_be_sections());
+            !are_codes && !all.exceeds_double && all.whole <= MOST_DIGITS
+        };
         let (cells, width) = match (facts.numbers, facts.times) {
             _ if is_text && !is_figure(field) => (SheetCells::Text, *width),
             (None, Some(times)) if !times.has_zone || field.name == WINDOW => {

@@ -79,6 +79,8 @@ impl Meaning {
         Some(match (self, stored) {
             (Self::Text, _) => StoredType::Text,
             (Self::Decimal { .. }, _) => StoredType::Decimal,
+            (_, Physical::BOOLEAN) => StoredType::Boolean,
+            (Self::Date, _) => StoredType::Date,
             (Self::Timestamp { .. }, _) | (_, Physical::INT96) => StoredType::Timestamp,
             (Self::Float16, _) | (_, Physical::FLOAT | Physical::DOUBLE) => StoredType::Double,
             (Self::AsStored | Self::Unsigned, Physical::INT32 | Physical::INT64) => {
