@@ -31,7 +31,7 @@ impl Heading {
                 if other.has_file { ("has a", "have none") } else { ("has no", "have one") };
             return Err(Cause::bad(format!(
                 "it {has} `file` column and the tables before it {others}; they are not merged, \
-                 since a total beside its own reports would double every count"
+                 since a total beside its own reports would double every figure"
             )));
         }
         let is_same = self.keys.len() == other.keys.len()

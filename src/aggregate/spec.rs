@@ -58,6 +58,14 @@ impl AggregateSpec {
         if let Timing::Windowed(windows) = &self.timing { Some(windows) } else { None }
     }
 
+    /// Whether it adds up what reports have added up. A saved total keeps the heading that it has.
+    fn merges_reports(&self) -> bool {
+        let is_figure = |name: &str| name == COUNT || name.ends_with("_sum");
+        self.groups.merges_counts
+            || (!self.reports_as_it_goes()
+                && self.groups.fields.iter().any(|(name, _)| is_figure(name)))
+    }
+
     /// The heading of results for rows with these fields, and the columns of the key.
     pub(super) fn heading(&self, fields: &Fields) -> Result<(Heading, Vec<usize>), String> {
         let file = fields.look_up(FILE)?;
@@ -77,7 +85,7 @@ impl AggregateSpec {
         };
         let (columns, keys): (Vec<_>, Vec<_>) =
             keys.into_iter().filter(|(column, _)| !is_scope(column)).unzip();
-        let has_file = file.is_some() && (self.groups.merges_counts || self.keeps_files_apart());
+        let has_file = file.is_some() && (self.merges_reports() || self.keeps_files_apart());
         let quantities = self.groups.fields.iter().map(|(name, _)| Quantity::new(name)).collect();
         Ok((Heading { keys: keys.into(), has_file, quantities }, columns))
     }

@@ -11,6 +11,14 @@ const LABELS: &[&str] = &[
     "genel toplam", "итого", "итог", "всего", "общий итог", "разом", "всього", "усього", "общо",
 ];
 
+/// These say which total it is, and make no name of it.
+#[rustfmt::skip]
+const QUALIFIERS: &[&str] = &[
+    "invoice", "amount", "due", "payable", "net", "gross", "incl", "including", "excl",
+    "excluding", "ex", "vat", "tax", "netto", "brutto", "inkl", "exkl", "mwst", "ust", "ht", "ttc",
+    "tva", "iva", "btw",
+];
+
 /// These have no spaces around them in a longer label.
 #[rustfmt::skip]
 const UNSPACED_LABELS: &[&str] = &[
@@ -46,6 +54,7 @@ pub enum TotalsLabel {
     Weak,
     /// Such as `Total for March`, or `Total Energies`.
     Longer,
+    /// Such as `Total`, or `Total incl. VAT`.
     Plain,
     /// `--totals-row drop`
     Stated,
@@ -67,7 +76,10 @@ impl TotalsLabel {
         }
         let is_longer = words.iter().any(|word| LABELS.contains(word))
             || UNSPACED_LABELS.iter().any(|label| unspaced.contains(label));
-        if is_longer {
+        let is_no_name = |word: &&str| LABELS.contains(word) || QUALIFIERS.contains(word);
+        if is_longer && words.iter().all(is_no_name) {
+            Some(Self::Plain)
+        } else if is_longer {
             Some(Self::Longer)
         } else if WEAK_LABELS.contains(&&*spaced) || WEAK_LABELS.contains(&text.trim()) {
             Some(Self::Weak)

@@ -36,6 +36,7 @@ pub struct Footer {
     /// The first column in which a total with no label may begin, as the first row shows. Where rows
     /// have only numbers, the first of those is their key.
     totals_start: Option<usize>,
+    first_line: Option<u64>,
     held: Vec<LastRow>,
     ends_with_blank: bool,
     above: RowsAbove,
@@ -64,6 +65,7 @@ impl Footer {
             layout: layout.clone(),
             dialect,
             totals_start: None,
+            first_line: None,
             held: Vec::new(),
             ends_with_blank: false,
             above: RowsAbove::new(dialect),
@@ -72,6 +74,7 @@ impl Footer {
 
     /// Takes whole records, and gives those that are sure to be data.
     pub fn push(&mut self, mut text: Text, out: &mut Sorted) {
+        self.first_line.get_or_insert(text.line);
         if self.totals_start.is_none() {
             self.totals_start = records(&text.bytes, self.dialect).find_map(|row| {
                 let Outline { filled, start, .. } = Outline::of(row, self.dialect);
@@ -115,9 +118,12 @@ impl Footer {
     /// Decides on the rows that are held.
     pub fn finish(mut self, out: &mut Sorted) -> Result<(), Cause> {
         let mut has_totals = false;
-        if let Some(LastRow { text, label: Some(label), .. }) = self.held.first() {
+        if let Some(&LastRow { ref text, label: Some(label), is_after_blank }) = self.held.first() {
             let row = &text.bytes[..text.bytes.len() - 1];
-            has_totals = totals::is_totals(row, *label, &self.above, &self.layout.names)
+            // A row that is set apart is no `Total Energies`.
+            let is_plain = label == TotalsLabel::Longer && is_after_blank && !self.above.has_gaps();
+            let label = if is_plain { TotalsLabel::Plain } else { label };
+            has_totals = totals::is_totals(row, label, &self.above, &self.layout.names)
                 .map_err(|problem| Cause::bad(problem).at(text.line))?;
             if has_totals {
                 out.left_out.push(("totals row", self.held.remove(0).text.line));
@@ -135,10 +141,15 @@ impl Footer {
             self.release(self.held.len(), out);
         }
         out.left_out.extend(self.held.iter().map(|note| ("note", note.text.line)));
-        if has_totals || self.layout.spec.totals_row.is_some() {
+        if self.layout.spec.totals_row.is_some() {
             return Ok(());
         }
-        totals::check_ends(&self.above, &self.layout.names).map_err(Cause::bad)
+        if !has_totals {
+            totals::check_ends(&self.above, &self.layout.names).map_err(Cause::bad)?;
+        }
+        let subtotal =
+            self.layout.sums.inner_row.zip(self.first_line).filter(|(row, first)| row > first);
+        subtotal.map_or(Ok(()), |(row, _)| Err(Cause::bad(totals::subtotal_by_formula(row))))
     }
 
     /// The first of the held rows that may be no data: a row of totals, or a note after a blank.
@@ -190,7 +201,7 @@ impl Footer {
             None => {}
         }
         let label = match totals::label(record, self.dialect, &self.layout.names) {
-            _ if self.layout.ends_in_sum => TotalsLabel::Plain,
+            _ if self.layout.sums.end_it => TotalsLabel::Plain,
             Some(TotalsLabel::None)
                 if Some(outline.start) < self.totals_start
                     || totals::has_key(record, self.dialect) =>

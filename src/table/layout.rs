@@ -11,7 +11,7 @@ use super::keys::Keys;
 use super::logs::logfmt;
 use super::spec::{Syntax, TableSpec};
 use crate::base::plural;
-use crate::tuple::{Field, Fields, Kind, PerUnit, Wanted};
+use crate::tuple::{Field, Fields, Kind, PerUnit, SumFormulas, Wanted};
 
 /// What the opener has learned, for the parsers.
 pub type Layouts = PerUnit<Arc<Layout>>;
@@ -42,8 +42,8 @@ pub struct Layout {
     pub tabs_in_unquoted_row: Option<usize>,
     /// Whether it is a workbook's, whose numbers are plain whatever the notation.
     pub is_sheet: bool,
-    /// Whether a formula shows its last row to be a total.
-    pub ends_in_sum: bool,
+    /// The rows that formulas show to be totals.
+    pub sums: SumFormulas,
 }
 
 /// What is known of a header, for messages about rows that do not fit it.
@@ -96,7 +96,7 @@ impl Layout {
             keys: Keys::default(),
             tabs_in_unquoted_row: None,
             is_sheet: false,
-            ends_in_sum: false,
+            sums: SumFormulas::default(),
             syntax,
             names,
         }

@@ -96,7 +96,7 @@ impl NotationOptions {
             return notation.computed();
         }
         if self.rewrites(field) {
-            notation.implies_currency = self.has_money && notation.currency.is_some();
+            notation.implies_currency |= self.has_money && notation.currency.is_some();
             if notation.decimals == DecimalMark::Comma {
                 (notation.decimals, notation.has_commas_in_text) = (DecimalMark::Point, true);
             }

@@ -110,7 +110,7 @@ impl Opener {
         let is_live = facts.is_live || (self.units == Units::Stream && self.flow != Flow::Finite);
         let origin = match form {
             TextForm::Sheet if facts.is_typed => TextOrigin::TypedSheet,
-            TextForm::Sheet => TextOrigin::Workbook { ends_in_sum: facts.ends_in_sum },
+            TextForm::Sheet => TextOrigin::Workbook(facts.sums),
             _ => TextOrigin::Other,
         };
         Ok(Document::new(spec, origin, is_live))

@@ -15,7 +15,7 @@ use crate::base::{BadRow, Cause, Fault, excerpt};
 use crate::check::BadRows;
 use crate::sys::lock;
 use crate::topology::{Account, Emit, Run, StageBuilder, Task};
-use crate::tuple::{Batch, Content, Fields, Picker, Rows, RowsBuilder, Span, Unit};
+use crate::tuple::{Batch, Content, Facts, Fields, Picker, Rows, RowsBuilder, Span, Unit};
 use crate::value::{Notation, Unreadable};
 
 #[derive(Clone)]
@@ -199,11 +199,7 @@ impl Task for Parser {
     fn data(&mut self, unit: &Unit, batch: Batch, emit: &mut Emit) -> Result<(), Fault> {
         let Some(layout) = self.layouts.get(unit) else { return Ok(()) };
         let notations = self.notations.get(unit).unwrap_or_else(|| survey::unseen(&layout));
-        let types = if layout.is_sheet { unit.facts().types } else { Default::default() };
-        let notations = notations.into_iter().zip(layout.fields.iter()).map(|(notation, field)| {
-            Notation { stored: types.get(&field.name).copied(), ..notation }
-        });
-        let own = layout.fields.with_notations(notations);
+        let own = fields_as_stored(unit, &layout, notations);
         let Parsed { rows, bad, failure } = match batch {
             Batch::Text(text) => {
                 let (parts, records) =
@@ -235,6 +231,18 @@ impl Task for Parser {
         let missing = layout.and_then(|layout| layout.missing_key());
         missing.map_or(Ok(()), |problem| Err(Cause::bad(problem).into()))
     }
+}
+
+/// The layout's fields, with the `notations` that their text shows and what their file stores of them.
+fn fields_as_stored(unit: &Unit, layout: &Layout, notations: Vec<Notation>) -> Fields {
+    let Facts { types, symbols, .. } =
+        if layout.is_sheet { unit.facts() } else { Facts::default() };
+    let columns = layout.fields.iter().zip(&layout.columns).zip(notations);
+    layout.fields.with_notations(columns.map(|((field, column), notation)| {
+        let notation = Notation { stored: types.get(&field.name).copied(), ..notation };
+        let found = symbols.binary_search_by_key(column, |(column, _)| *column);
+        found.map_or(notation, |at| symbols[at].1.added_to(notation))
+    }))
 }
 
 impl RecordText {

@@ -204,6 +204,13 @@ pub fn check_ends(table: &RowsAbove, names: &[String]) -> Result<(), String> {
     Ok(())
 }
 
+/// The message for a sheet with a formula in this `row` that adds up some of its data.
+pub fn subtotal_by_formula(row: u64) -> String {
+    format!(
+        "a formula in row {row} adds up rows above it, which would count twice; {CHOICE_FOR_SEVERAL}"
+    )
+}
+
 /// The readings that are tried, since the row is judged before its file's notation is known.
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 

@@ -29,18 +29,28 @@ struct SheetTable {
     columns: Vec<String>,
     rows: u64,
     sums: Vec<f64>,
+    /// Whether a formula in it makes a figure of another sheet.
+    is_derived: bool,
 }
 
 impl SheetTable {
     fn new(sheet: &Unit, names: &[String]) -> Self {
         let name = sheet.label().name.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
         let columns = names.iter().map(|name| name.to_lowercase()).collect();
-        Self { name: name.to_vec(), columns, rows: 0, sums: vec![0.0; names.len()] }
+        let (sums, is_derived) = (vec![0.0; names.len()], sheet.facts().sums.are_of_other_sheets);
+        Self { name: name.to_vec(), columns, rows: 0, sums, is_derived }
     }
 
     /// How many of its columns have one of these names.
     fn shares(&self, names: &HashSet<&String>) -> usize {
         self.columns.iter().filter(|name| names.contains(name)).count()
+    }
+
+    /// Whether what it has for a header would be a row of the `table`, having numbers where that has.
+    fn continues(&self, table: &Self) -> bool {
+        let numbers = self.columns.iter().map(|name| Decimal::parse(name.as_bytes()).is_some());
+        numbers.clone().any(|is_number| is_number)
+            && numbers.eq(table.sums.iter().map(|sum| *sum != 0.0))
     }
 
     fn is_called_a_summary(&self) -> bool {
@@ -89,9 +99,11 @@ impl Workbook {
             let widest = self.others.into_iter().rev().max_by_key(|(sheet, _)| sheet.columns.len());
             return widest.map_or(Ok(None), |(_, cause)| Err(cause));
         };
-        // A sheet with most of the table's columns is one of its sheets, with a name mistyped.
+        // A sheet with most of the table's columns is one of its sheets, with a name mistyped
+        // or a title that was taken for the header. So is one that goes on with no header.
         let names = HashSet::from_iter(&first.columns);
-        let is_alike = |other: &SheetTable| other.shares(&names) * 2 > names.len();
+        let is_alike =
+            |other: &SheetTable| other.shares(&names) * 2 > names.len() || other.continues(first);
         if let Some(at) = self.others.iter().position(|(other, _)| is_alike(other)) {
             let mut cause = self.others.swap_remove(at).1;
             cause.message += "; --sheet NAME or --exclude NAME chooses among the sheets";
@@ -116,7 +128,7 @@ impl Workbook {
         )))
     }
 
-    /// A sheet that is called a summary, or that has the sums of all the others in fewer rows.
+    /// A sheet that is called a summary, has formulas over others, or has their sums in fewer rows.
     fn summary(&self) -> Option<&SheetTable> {
         let [_, _, ..] = &self.tables[..] else { return None };
         let rows: u64 = self.tables.iter().map(|table| table.rows).sum();
@@ -134,8 +146,10 @@ impl Workbook {
         };
         // Sheets that are all called `Total Jan`, `Total Feb` and so on are alike.
         let are_all_so_called = self.tables.iter().all(SheetTable::is_called_a_summary);
-        self.tables
-            .iter()
-            .find(|table| has_sums(table) || (table.is_called_a_summary() && !are_all_so_called))
+        self.tables.iter().find(|table| {
+            table.is_derived
+                || has_sums(table)
+                || (table.is_called_a_summary() && !are_all_so_called)
+        })
     }
 }

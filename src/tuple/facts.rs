@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::value::StoredType;
+use crate::value::{StoredType, Symbols};
 
 /// What travels with a unit through every stage and pipe. A fact that is set before a batch or the
 /// seal is sent is known wherever that arrives. Frames carry it, so give each field a default, and
@@ -27,9 +27,9 @@ pub struct Facts {
     /// Whether it is a sheet whose numbers are as they were typed, and not as a workbook stores them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_typed: bool,
-    /// Whether it is a sheet whose last row of numbers has a formula that adds up those above.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub ends_in_sum: bool,
+    /// If it is a sheet: where its formulas make figures of other rows.
+    #[serde(skip_serializing_if = "SumFormulas::are_none")]
+    pub sums: SumFormulas,
     /// Whether it is a pipe among files, so that the rest of it may be long in coming.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_live: bool,
@@ -39,6 +39,9 @@ pub struct Facts {
     /// The types of its columns, if it stores them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub types: BTreeMap<String, StoredType>,
+    /// If it is a sheet: the columns whose formats have any, each by its number and in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub symbols: Vec<(usize, Symbols)>,
 }
 
 /// What an entry of `--profiles` says of reading a table.
@@ -58,6 +61,23 @@ pub struct SheetPlace {
     pub is_last: bool,
     /// Whether the user has asked for all the sheets, and so says that they add up.
     pub is_chosen: bool,
+}
+
+/// The formulas of a sheet that make one figure of many rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SumFormulas {
+    /// Whether its last row of numbers has one, of the rows above.
+    pub end_it: bool,
+    /// The last row, from 1, that adds up rows above it and has more numbers below it.
+    pub inner_row: Option<u64>,
+    pub are_of_other_sheets: bool,
+}
+
+impl SumFormulas {
+    fn are_none(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Facts {

@@ -16,7 +16,7 @@ mod unit;
 mod wanted;
 
 pub use batch::{Batch, Markup, Text, TextForm};
-pub use facts::{Facts, Profile, SheetPlace};
+pub use facts::{Facts, Profile, SheetPlace, SumFormulas};
 pub use fields::{Field, Fields, Kind, Picker};
 pub use file_record::{ChecksumRequest, Counting, FileRecord, LedgerNeeds};
 pub use label::{Identity, Label};

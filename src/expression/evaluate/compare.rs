@@ -109,6 +109,9 @@ impl Evaluator<'_> {
         operands: &[ExprNode; 2],
         rows: &[usize],
     ) -> Column {
+        if let [node, ExprNode::Number(number)] | [ExprNode::Number(number), node] = operands {
+            self.check_percent_signs(node, std::slice::from_ref(number), rows);
+        }
         let matters = comparison.orders();
         let orders = match operands {
             [node, ExprNode::Text(literal)] => self.order_against(node, literal, matters, rows),
@@ -122,6 +125,15 @@ impl Evaluator<'_> {
             }),
         };
         Column::Truths(orders.into_iter().map(|order| Some(comparison.holds(order?))).collect())
+    }
+
+    /// Refuses bare `numbers` such as 50 beside a column that its workbook shows as percentages.
+    fn check_percent_signs(&mut self, node: &ExprNode, numbers: &[Number], rows: &[usize]) {
+        if self.notation(node).implies_percent
+            && let Some((&row, bare)) = rows.first().zip(numbers.iter().find(|it| is_above_one(it)))
+        {
+            self.fail_unit(row, lacks_percent_sign(bare));
+        }
     }
 
     fn side<'n>(&mut self, node: &'n ExprNode, rows: &[usize]) -> Side<'n> {
@@ -319,6 +331,7 @@ impl Evaluator<'_> {
                 found.collect()
             }
             Literals::Numbers(numbers) => {
+                self.check_percent_signs(value, numbers, rows);
                 let side = self.side(value, rows);
                 let found = rows.iter().enumerate().map(|(position, &row)| {
                     match side.operand(position, false, self.data) {

@@ -15,6 +15,7 @@ use crate::table::json::{self, Envelope, Opening, Wrapping};
 use crate::table::layout::{Header, Layout};
 use crate::table::options::Quotes;
 use crate::table::spec::{Syntax, TableSpec};
+use crate::tuple::SumFormulas;
 
 /// What has been learned from the lines that were passed over.
 pub struct Head {
@@ -27,7 +28,8 @@ pub struct Head {
     may_have_title: bool,
     /// The object around the records, if they lie in one.
     pub envelope: Option<Envelope>,
-    /// The names in the header, if it was refused for lack of a field that a stage names.
+    /// The names in the header, if it was refused for lack of a field that a stage names. A row
+    /// further down that has those fields is taken for the header.
     pub other_names: Option<Vec<String>>,
 }
 
@@ -35,9 +37,7 @@ pub struct Head {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TextOrigin {
     /// Cells between tabs, with plain numbers.
-    Workbook {
-        ends_in_sum: bool,
-    },
+    Workbook(SumFormulas),
     /// Cells between tabs, as somebody typed them.
     TypedSheet,
     Other,
@@ -219,13 +219,22 @@ impl Head {
         if let (None, Separator::Delimiter(dialect)) = (&spec.fields, separator) {
             let header = SeenRow { record: first, place: ahead, is_after_blank: false };
             let is_lacking = !spec.named.iter().all(|name| own.has(name));
-            self.other_names = is_lacking.then(|| names.clone());
+            let rows = || ahead.rows(separator, DELIMITERS, spec).take(WINDOW);
+            let later = is_lacking.then(|| self.later_header(rows(), dialect)).flatten();
+            if is_lacking && self.is_sheet && !ahead.is_all && rows().count() < WINDOW {
+                return Ok(None);
+            }
+            let (line, later_names) = later.unzip();
+            self.other_names = is_lacking.then(|| later_names.unwrap_or_else(|| names.clone()));
             doubts::check_has_names(header, dialect, spec)?;
             if !doubts::check_one_row(header, below, dialect, spec)? {
                 return Ok(None);
             }
             if let Some(problem) = spec.named.iter().find_map(|name| own.find(name).err()) {
-                let advice = self.advice_on_names(ahead, first, dialect).filter(|_| is_lacking);
+                let skip =
+                    line.map(|line| format!("--skip-lines {} to pass over a title", line - 1));
+                let advice =
+                    advice::on_format(first).filter(|_| is_lacking && !self.is_sheet).or(skip);
                 let advice = advice.map_or(String::new(), |advice| format!(" (give {advice})"));
                 return Err(Cause::bad(problem + &advice));
             }
@@ -261,25 +270,24 @@ impl Head {
         if has_tabs && spec.quotes.is_none() && !self.is_sheet {
             layout.tabs_in_unquoted_row = Some(cells - 1);
         }
-        if let TextOrigin::Workbook { ends_in_sum } = self.origin {
-            (layout.is_sheet, layout.ends_in_sum) = (true, ends_in_sum);
+        if let TextOrigin::Workbook(sums) = self.origin {
+            (layout.is_sheet, layout.sums) = (true, sums);
         }
         Ok(Some(Start::Table(Box::new(layout), ahead.text.len() - rows.text.len())))
     }
 
-    /// What might find the fields that a stage names, and that the `first` record lacks.
-    fn advice_on_names(&self, ahead: Ahead, first: &[u8], dialect: Dialect) -> Option<String> {
-        let has_names = |row: &SeenRow| {
+    /// The line and the names of a row below the first that has the fields which a stage names.
+    fn later_header<'a>(
+        &self,
+        rows: impl Iterator<Item = SeenRow<'a>>,
+        dialect: Dialect,
+    ) -> Option<(u64, Vec<String>)> {
+        rows.skip(1).find_map(|row| {
             let shown = shown_delimiter(row.record, dialect.quotes).filter(|_| !self.is_sheet);
             let dialect = Dialect { delimiter: shown.unwrap_or(dialect.delimiter), ..dialect };
-            let names = cells(row.record, dialect).map(header::clean_name);
-            self.spec.is_named_in(&Vec::from_iter(names))
-        };
-        let rows = ahead.rows(Separator::Delimiter(dialect), DELIMITERS, &self.spec);
-        let header = rows.take(WINDOW).skip(1).find(has_names);
-        let skip =
-            header.map(|row| format!("--skip-lines {} to pass over a title", row.place.line - 1));
-        advice::on_format(first).filter(|_| !self.is_sheet).or(skip)
+            let names = Vec::from_iter(cells(row.record, dialect).map(header::clean_name));
+            self.spec.is_named_in(&names).then_some((row.place.line, names))
+        })
     }
 }
 

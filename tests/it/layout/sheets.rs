@@ -52,6 +52,129 @@ fn a_last_row_whose_formula_adds_up_its_column_is_a_total() {
 }
 
 #[test]
+fn a_sheet_of_the_table_is_not_passed_over_for_an_odd_title_or_a_lost_header() {
+    for (february, cause) in [
+        ("Month:,February\nitem,value\nrope,5", "--skip-lines 1"),
+        ("rope,5\nwire,6", "no field `value`"),
+    ] {
+        let dir = book(&[("Jan", DATA), ("Feb", february)]);
+        for size in [1, 1 << 20] {
+            dir.run(&format!("TUPLEKIT_BLOCK_SIZE={size} tuplekit {SUM} b.xlsx"))
+                .expect_code(1)
+                .expect_stderr(&["b.xlsx/Feb", cause]);
+        }
+    }
+    let dir = book(&[("Jan", DATA), ("Fields", "name,meaning\nvalue,in metres")]);
+    assert_eq!(dir.ok(&format!("tuplekit {SUM} b.xlsx")), "value_sum\n7\n");
+}
+
+#[test]
+fn a_figure_that_a_formula_makes_of_the_data_is_never_added_to_it() {
+    let dir = Sandbox::new();
+    for (formula, result, place, outcome) in [
+        ("ROUND(SUM(B2:B3),0)", "3", "last", Ok(3)),
+        ("SUM(B2:B3)*1.2", "3.6", "last", Err("add up to 3")),
+        ("AVERAGE(B2:B3)", "1.5", "last", Err("add up to 3")),
+        ("10-SUM(B2:B3)", "7", "last", Ok(10)),
+        ("SUM(B2:B3)", "3", "inner", Err("a formula in row 4")),
+        ("SUMIF(Sheet1!A:A,A2,Sheet1!B:B)", "1", "sheet", Err("Sheet2")),
+    ] {
+        let mut book = rust_xlsxwriter::Workbook::new();
+        let formula = rust_xlsxwriter::Formula::new(formula).set_result(result);
+        let mut sheet = book.add_worksheet();
+        sheet.write_column(0, 0, ["item", "rope", "wire"]).unwrap();
+        sheet.write(0, 1, "value").unwrap().write_column(1, 1, [1, 2]).unwrap();
+        if place == "sheet" {
+            sheet = book.add_worksheet().write_row(0, 0, ["item", "value"]).unwrap();
+        }
+        sheet.write(3, 0, "March").unwrap().write(3, 1, formula).unwrap();
+        if place == "inner" {
+            sheet.write(4, 0, "nail").unwrap().write(4, 1, 8).unwrap();
+        }
+        dir.write("b.xlsx", book.save_to_buffer().unwrap());
+        let script = format!("tuplekit {SUM} b.xlsx");
+        match outcome {
+            Ok(sum) => assert_eq!(dir.ok(&script), format!("value_sum\n{sum}\n")),
+            Err(cause) => drop(dir.run(&script).expect_code(1).expect_stderr(&[cause])),
+        }
+    }
+}
+
+#[test]
+fn a_page_does_not_add_a_summary_to_its_data() {
+    for (name, has_total) in [("Summary", false), ("More", true)] {
+        let dir = book(&[("Data", DATA), (name, "item,value\nrope,3")]);
+        let page = "tuplekit summarize --sum value b.xlsx --to html";
+        for script in [page, &format!("{page} --out r && cat r/*.html")] {
+            assert_eq!(dir.ok(script).contains("Total value_sum"), has_total, "{script}");
+        }
+    }
+}
+
+/// A workbook whose `value`s are 5 and 7, in these formats.
+fn formatted(formats: [&str; 2]) -> Vec<u8> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write_column(1, 1, ["item", "rope", "wire"]).unwrap().write(1, 2, "value").unwrap();
+    for ((row, value), format) in (2..).zip([5, 7]).zip(formats) {
+        let format = rust_xlsxwriter::Format::new().set_num_format(format);
+        sheet.write_with_format(row, 2, value, &format).unwrap();
+    }
+    book.save_to_buffer().unwrap()
+}
+
+#[test]
+fn a_currency_that_only_a_format_shows_is_kept_apart_from_others() {
+    let (dir, dollars, euros) = (Sandbox::new(), "\"$\"0.00", "0.00\\ [$€-407]");
+    dir.write("both.xlsx", formatted([dollars, euros]));
+    dir.write("dollars.xlsx", formatted([dollars, "General"]));
+    dir.write("euros.xlsx", formatted([euros, "[$EUR] 0"]));
+    dir.write("euros.csv", "item,value\nnail,1 €\n");
+    assert_eq!(dir.ok("tuplekit scheme --select value < both.xlsx"), "value\n5\n7\n");
+    for reader in ["", "map --set 'value = value * 1'"] {
+        for (files, outcome) in [
+            ("euros.xlsx euros.csv", Ok(13)),
+            ("dollars.xlsx", Ok(12)),
+            ("both.xlsx", Err("several currencies")),
+            ("dollars.xlsx euros.xlsx", Err("in €, and others are in $")),
+            ("dollars.xlsx euros.csv", Err("in €, and others are in $")),
+        ] {
+            let script = match reader {
+                "" => format!("tuplekit {SUM} {files}"),
+                _ => format!("tuplekit {reader} {files} | tuplekit {SUM}"),
+            };
+            match outcome {
+                Ok(sum) => assert_eq!(dir.ok(&script), format!("value_sum\n{sum}\n")),
+                Err(cause) => drop(dir.run(&script).expect_code(1).expect_stderr(&[cause])),
+            }
+        }
+    }
+    assert_eq!(dir.ok(&format!("tuplekit {SUM} both.xlsx --any-currency")), "value_sum\n12\n");
+}
+
+/// Each has dollars in `fee`, dollars and euros in `price`, and a last row with a formula.
+#[test]
+fn formats_and_formulas_are_heeded_in_every_kind_of_workbook() {
+    let dir = Sandbox::new();
+    for kind in ["xlsx", "xls", "ods"] {
+        dir.copy_in(&format!("testdata/records/formatted.{kind}"), kind);
+        assert_eq!(dir.ok(&format!("tuplekit summarize --sum fee < {kind}")), "fee_sum\n1203\n");
+        assert_eq!(
+            dir.ok(&format!("tuplekit filter --where 'share > 50%' < {kind}")),
+            "item,fee,price,share\nwire,3,7,0.6\n"
+        );
+        for (stage, cause) in [
+            ("summarize --sum price", "several currencies"),
+            ("sort --by price", "several currencies"),
+            ("filter --where 'share > 50'", "write 50%"),
+            ("filter --if 'share in (12, 60)'", "write 12%"),
+        ] {
+            dir.run(&format!("tuplekit {stage} < {kind}")).expect_code(1).expect_stderr(&[cause]);
+        }
+    }
+}
+
+#[test]
 fn workbooks_in_an_archive_are_not_each_others_sheets() {
     let dir = book(&[("Data", DATA)]);
     dir.write("c.xlsx", xlsx(&[("name=\"S\"", &rows("other\n1"))], ""));

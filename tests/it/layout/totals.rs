@@ -86,7 +86,11 @@ fn a_total_that_does_not_add_up_fails_until_an_option_decides() {
 fn a_total_that_is_not_the_only_last_row_fails_with_advice_that_works() {
     let items = "tea,10\ncake,20\n";
     for (above, below, named) in [
-        ("", "Total excl. VAT,30\nVAT,6\nTotal incl. VAT,36\n", "Total excl. VAT,30"),
+        (
+            "",
+            "Total excl. VAT,30\nVAT,6\nTotal incl. VAT,36\n",
+            "add up to 66 with what may be subtotals",
+        ),
         ("", "Total,30\nVAT,6\nAmount due,36\n\nThank you\n", "Total,30"),
         ("", "Netto,30\nMwSt,6\nBrutto,36\n", "Netto,30"),
         ("", "\nTotal,30\nAverage,15\n", "Total,30"),
@@ -144,4 +148,28 @@ fn what_is_left_out_is_told_under_v_and_on_a_terminal() {
     ]);
     let shown = dir.on_terminal(&format!("tuplekit {SUM} in")).stdout;
     assert!(shown.contains("left out") && shown.contains("totals row"), "{shown}");
+}
+
+#[test]
+fn a_total_with_tax_or_set_apart_is_no_data_even_if_it_does_not_add_up() {
+    let dir = Sandbox::new();
+    let script = "tuplekit summarize --sum amount < a.csv";
+    for last in ["Total incl. VAT", "Invoice total", "Summe (brutto)", "\nTotal for March"] {
+        dir.write("a.csv", format!("item,amount\ntea,100\ncake,50\n{last},180\n"));
+        dir.run(script).expect_code(1).expect_stderr(&["180", "add up to 150"]);
+    }
+    dir.write("a.csv", "item,amount\ntea,100\ncake,50\nTotal Energies,180\n");
+    assert_eq!(dir.ok(script), "amount_sum\n330\n");
+}
+
+#[test]
+fn sums_of_files_are_not_added_to_their_own_total() {
+    let dir = Sandbox::new();
+    dir.write("in/a.csv", "client,amount\nA,10\n");
+    dir.write("in/b.csv", "client,amount\nA,5\n");
+    let merge = "tuplekit summarize --total --by client --sum amount_sum r";
+    dir.ok("tuplekit summarize --by client --sum amount in --out r");
+    assert_eq!(dir.ok(merge), "client,amount_sum_sum\nA,15\n");
+    dir.ok("tuplekit summarize --total --by client --sum amount in --out r");
+    dir.run(merge).expect_code(1).expect_stderr(&["total.csv", "would double"]);
 }

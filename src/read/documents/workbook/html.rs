@@ -132,7 +132,7 @@ impl HtmlSheet {
         let text = std::mem::take(&mut self.text);
         // Spaces that do not break may group digits, and so stay within a value.
         let text = Vec::from_iter(text.trim().split_ascii_whitespace()).join(" ");
-        sheets.cell(self.column, &text, true)?;
+        sheets.text(self.column, &text)?;
         self.column += self.cell.take().unwrap_or(u64::from(!text.is_empty()));
         Ok(())
     }

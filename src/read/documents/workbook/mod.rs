@@ -1,5 +1,6 @@
 //! Workbooks, as their CSV export would have them: stored values, with tabs between them.
 
+mod formulas;
 mod html;
 mod ods;
 mod sheets;

@@ -12,6 +12,7 @@ use crate::read::documents::open_document::{CONTENT, MEDIA_TYPE, check_unlocked,
 use crate::read::documents::package::Package;
 use crate::read::documents::xml::{Tag, Visit, XmlNode};
 use crate::read::extraction::Extraction;
+use crate::value::Symbols;
 
 pub struct Ods;
 
@@ -42,6 +43,7 @@ struct TableCell {
     repeats: u64,
     has_formula: bool,
     is_text: bool,
+    is_percentage: bool,
     /// The value, if the tag has it. Otherwise it is the text that is shown.
     stored: Option<String>,
     shown: Option<String>,
@@ -102,11 +104,16 @@ impl OdsReader {
         let mut columns = self.column..self.column.saturating_add(cell.repeats);
         self.column = columns.end;
         let is_as_shown = cell.is_as_shown();
+        let symbols = Symbols::new(cell.shown.as_deref().unwrap_or_default(), cell.is_percentage);
         match cell.stored.filter(|_| !is_as_shown).or(cell.shown) {
             None if cell.has_formula => Err(sheets.uncalculated(self.row, columns.start)),
-            Some(value) if !value.is_empty() => {
-                columns.try_for_each(|column| sheets.cell(column, &value, cell.is_text))
-            }
+            Some(value) if !value.is_empty() => columns.try_for_each(|column| {
+                if cell.is_text {
+                    sheets.text(column, &value)
+                } else {
+                    sheets.number(column, &value, symbols)
+                }
+            }),
             _ => Ok(()),
         }
     }
@@ -118,6 +125,7 @@ impl TableCell {
         let is_text = kind.as_ref().is_some_and(|kind| kind == "string");
         Self {
             is_text,
+            is_percentage: kind.as_ref().is_some_and(|kind| kind == "percentage"),
             repeats: repeats(tag, "number-columns-repeated"),
             has_formula: tag.get("formula").is_some(),
             stored: kind.as_ref().and_then(|kind| stored_value(kind, tag)),

@@ -5,13 +5,14 @@
 
 use std::collections::BTreeMap;
 
+use super::formulas::{FigureOf, column_name};
 use crate::base::{Cause, Fault, excerpt};
 use crate::read::documents::failures::{damaged, too_long};
 use crate::read::extraction::{Extraction, TextWriter};
 use crate::spill::{Budget, Records, Spool};
-use crate::tuple::SheetPlace;
-use crate::value::Notation;
+use crate::tuple::{SheetPlace, SumFormulas};
 use crate::value::number::{DecimalMark, WrittenNumber};
+use crate::value::{Notation, Symbols};
 
 /// No spreadsheet program has more.
 const MOST_COLUMNS: u64 = 1 << 14;
@@ -31,9 +32,9 @@ pub struct Sheets<'a, 'b> {
     row: Vec<u8>,
     /// The cells in `row`, empty ones included.
     columns: u64,
-    /// Whether `row` has a number, and a formula that adds up cells above it.
+    /// Whether `row` has a number, and the most that its formulas show.
     has_number: bool,
-    has_sum: bool,
+    figure: Option<FigureOf>,
 }
 
 #[derive(Default)]
@@ -44,7 +45,11 @@ struct SheetSize {
     height: u64,
     spooled_rows: u64,
     merges: Vec<MergedRange>,
-    ends_in_sum: bool,
+    sums: SumFormulas,
+    /// The last row of numbers, from 1, if it is the sum of a group above it.
+    last_sum: Option<u64>,
+    /// By column.
+    symbols: BTreeMap<usize, Symbols>,
 }
 
 /// A cell that covers those below it.
@@ -70,7 +75,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
             row,
             columns: 0,
             has_number: false,
-            has_sum: false,
+            figure: None,
         };
         read(&mut sheets)?;
         sheets.finish()
@@ -91,10 +96,25 @@ impl<'a, 'b> Sheets<'a, 'b> {
         })
     }
 
-    /// Adds to the row in hand. Columns count from 0, and must come in order.
+    /// Adds a text to the row in hand. Columns count from 0, and must come in order.
     ///
-    /// A value that `is_text` and is like `1.200` is quoted, which tells it from a stored 1.234.
-    pub fn cell(&mut self, column: u64, value: &str, is_text: bool) -> Result<(), Fault> {
+    /// One that is like `1.200` is quoted, which tells it from a stored 1.234.
+    pub fn text(&mut self, column: u64, value: &str) -> Result<(), Fault> {
+        self.cell(column, value, may_be_grouped(value.as_bytes()))
+    }
+
+    /// Adds a stored number in the same way, with the `symbols` that its format shows.
+    pub fn number(&mut self, column: u64, value: &str, symbols: Symbols) -> Result<(), Fault> {
+        self.cell(column, value, false)?;
+        self.has_number |= !value.is_empty();
+        if let Some(sheet) = self.sheets.last_mut().filter(|_| !symbols.are_none()) {
+            let so_far = sheet.symbols.entry(column as usize).or_default();
+            *so_far = so_far.and(symbols);
+        }
+        Ok(())
+    }
+
+    fn cell(&mut self, column: u64, value: &str, needs_quotes: bool) -> Result<(), Fault> {
         if value.is_empty() {
             return Ok(());
         }
@@ -104,9 +124,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
         let tabs = column + 1 - self.columns.max(1);
         self.row.resize(self.row.len() + tabs as usize, b'\t');
         self.columns = column + 1;
-        self.has_number |= !is_text;
-        if value.contains(['\t', '\n', '\r', '"']) || (is_text && may_be_grouped(value.as_bytes()))
-        {
+        if value.contains(['\t', '\n', '\r', '"']) || needs_quotes {
             self.row.extend(format!("\"{}\"", value.replace('"', "\"\"")).bytes());
         } else {
             self.row.extend(value.bytes());
@@ -116,7 +134,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
     /// Notes the formula of a cell in the row in hand.
     pub fn formula(&mut self, formula: &str, row: u64, column: u64) {
-        self.has_sum |= last_summed_row(formula, column).is_some_and(|last| last <= row);
+        self.figure = self.figure.max(FigureOf::formula(formula, row, column));
     }
 
     /// Notes that the cell at `top` covers its column down to `bottom`.
@@ -140,7 +158,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
     /// Ends the row in hand, which stands for `times` rows from `row` on.
     pub fn end_row(&mut self, row: u64, times: u64) -> Result<(), Fault> {
         let columns = std::mem::take(&mut self.columns);
-        let [has_number, has_sum] = [&mut self.has_number, &mut self.has_sum].map(std::mem::take);
+        let (has_number, figure) = (std::mem::take(&mut self.has_number), self.figure.take());
         let Some(sheet) = self.sheets.last_mut().filter(|_| columns > 0) else {
             self.row.clear();
             return Ok(());
@@ -152,7 +170,11 @@ impl<'a, 'b> Sheets<'a, 'b> {
         (sheet.width, sheet.height) = (sheet.width.max(columns), row + times);
         sheet.spooled_rows += 1;
         if has_number {
-            sheet.ends_in_sum = has_sum;
+            let sum = (figure == Some(FigureOf::GroupAbove)).then_some(row + 1);
+            let earlier = std::mem::replace(&mut sheet.last_sum, sum);
+            sheet.sums.inner_row = earlier.or(sheet.sums.inner_row);
+            sheet.sums.end_it = figure >= Some(FigureOf::CellsAbove);
+            sheet.sums.are_of_other_sheets |= figure == Some(FigureOf::OtherSheet);
         }
         self.spool.push([row, times, columns].map(u64::to_le_bytes).as_flattened(), &self.row)?;
         self.row.clear();
@@ -200,9 +222,8 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
 impl SheetSize {
     fn send(&self, spool: &mut Records, out: &mut Extraction) -> Result<(), Fault> {
-        if self.ends_in_sum {
-            out.learn(|facts| facts.ends_in_sum = true)?;
-        }
+        let (sums, symbols) = (self.sums, Vec::from_iter(self.symbols.clone()));
+        out.learn(move |facts| (facts.sums, facts.symbols) = (sums, symbols))?;
         out.mark_as_sheet()?;
         let (mut writer, mut row, mut next) = (out.writer(), Vec::new(), 0);
         let mut merged = MergedCells::new(&self.merges);
@@ -271,20 +292,6 @@ impl MergedCells {
     }
 }
 
-/// 4 for `SUM(B2:B4)` or `of:=SUBTOTAL(9;[.B2:.B4])`, if the `column` is B.
-fn last_summed_row(formula: &str, column: u64) -> Option<u64> {
-    let (function, arguments) = formula.trim_start_matches("of:=").split_once('(')?;
-    let range = match function {
-        "SUM" => arguments,
-        "SUBTOTAL" => arguments.split_once([',', ';'])?.1,
-        _ => return None,
-    };
-    let (range, name) = (range.replace(['$', '[', ']', '.', ' '], ""), column_name(column));
-    let (first, last) = range.strip_suffix(')')?.split_once(':')?;
-    let row = |place: &str| place.strip_prefix(&name)?.parse().ok();
-    row(first).and(row(last))
-}
-
 /// Whether a text is like `1.200`, whose dot may group digits.
 pub fn may_be_grouped(text: &[u8]) -> bool {
     matches!(text, [.., b'.', _, _, _])
@@ -302,10 +309,4 @@ pub fn past_limit(limit: usize, what: &str) -> Fault {
 
 fn is_named(name: &str, chosen: &str) -> bool {
     name.to_lowercase() == chosen.to_lowercase()
-}
-
-/// A for 0, and AA for 26.
-fn column_name(column: u64) -> String {
-    let before = (column / 26).checked_sub(1).map(column_name).unwrap_or_default();
-    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }

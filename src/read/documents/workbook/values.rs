@@ -3,26 +3,34 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time, date};
 
+use crate::value::Symbols;
+
 const DAY_IN_MILLISECONDS: f64 = 86_400_000.0;
 
 /// What a number means. Only its format tells a date from an amount.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberKind {
-    #[default]
-    Amount,
+    Amount(Symbols),
     /// A code such as `00501`, which zeros fill to this many digits.
     Padded(u8),
     Date,
     Duration,
 }
 
+impl Default for NumberKind {
+    fn default() -> Self {
+        Self::Amount(Symbols::default())
+    }
+}
+
 impl NumberKind {
-    /// The kind of a format that Excel knows by its number.
+    /// The kind of a format that Excel knows by its number. The currency of 5 to 8 is the reader's.
     pub fn built_in(id: u32) -> Self {
         match id {
+            9 | 10 => Self::Amount(Symbols::new("", true)),
             14..=22 | 27..=36 | 45 | 47 | 50..=58 | 71..=78 | 80 | 81 => Self::Date,
             46 | 79 => Self::Duration,
-            _ => Self::Amount,
+            _ => Self::default(),
         }
     }
 
@@ -48,7 +56,11 @@ impl NumberKind {
                 _ => {}
             }
         }
-        Self::Amount
+        Self::Amount(symbols_in(code))
+    }
+
+    pub fn symbols(self) -> Symbols {
+        if let Self::Amount(symbols) = self { symbols } else { Symbols::default() }
     }
 
     /// The cell's text.
@@ -57,11 +69,34 @@ impl NumberKind {
             Self::Padded(digits) if value >= 0.0 && value.fract() == 0.0 => {
                 format!("{:0>1$}", number(value), digits.into())
             }
-            Self::Amount | Self::Padded(_) => number(value),
+            Self::Amount(_) | Self::Padded(_) => number(value),
             Self::Date => serial_date(value, from_1904),
             Self::Duration => duration(span(value)),
         }
     }
+}
+
+/// Those with which a format's `code` shows a positive number.
+fn symbols_in(code: &str) -> Symbols {
+    let code = code.replace("General", "0");
+    let (mut letters, mut shown, mut has_percent) = (code.chars(), String::new(), false);
+    while let Some(letter) = letters.next() {
+        match letter {
+            ';' => break,
+            '%' => has_percent = true,
+            '#' | '?' => shown.push('0'),
+            '_' | '*' => drop(letters.next()),
+            '\\' => shown.extend(letters.next()),
+            '"' => shown.extend(letters.by_ref().take_while(|&end| end != '"')),
+            // As in `[$€-407]`, where a locale follows.
+            '[' => {
+                let inside: String = letters.by_ref().take_while(|&end| end != ']').collect();
+                shown.extend(inside.strip_prefix('$').and_then(|name| name.split('-').next()));
+            }
+            _ => shown.push(letter),
+        }
+    }
+    Symbols::new(&shown, has_percent)
 }
 
 /// To the 15 digits that spreadsheets work to, so that 0.1 + 0.2 is 0.3. Whole numbers keep all.
@@ -118,23 +153,44 @@ pub fn duration(span: SignedDuration) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::NumberKind::{Amount, Date, Duration, Padded};
+    use super::NumberKind::{Date, Duration, Padded};
     use super::*;
 
     #[test]
     fn a_format_is_a_date_only_by_its_own_letters() {
+        let amount = NumberKind::default();
         for (code, kind) in [
-            ("General m", Amount),
+            ("General m", amount),
             ("00000", Padded(5)),
-            ("0", Amount),
-            ("[Red]0.00", Amount),
-            (r#""days" 0"#, Amount),
-            (r"\d0.00E+00", Amount),
+            ("0", amount),
+            ("[Red]0.00", amount),
+            (r#""days" 0"#, amount),
+            (r"\d0.00E+00", amount),
             ("[$-409]d-mmm-yy;@", Date),
             ("H:MM AM/PM", Date),
             ("[h]:mm", Duration),
         ] {
             assert_eq!(NumberKind::of_code(code), kind, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_format_shows_its_currency_in_any_of_excels_ways() {
+        for (code, currency, has_percent) in [
+            (r#"_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_)"#, "$", false),
+            (r"[$$-409]#,##0.00;[Red]\-[$$-409]#,##0.00", "$", false),
+            (r"#,##0.00\ [$€-407]", "€", false),
+            (r"[$EUR]\ #,##0", "€", false),
+            (r"\£0.00", "£", false),
+            (r#"General" CHF""#, "CHF", false),
+            ("[$-409]0.00", "", false),
+            (r#"0" kg""#, "", false),
+            (r#"0"%""#, "", false),
+            ("[Blue]0.0%", "", true),
+        ] {
+            let currency = (!currency.is_empty()).then(|| currency.to_owned().into());
+            let expected = Symbols { currency, has_percent };
+            assert_eq!(NumberKind::of_code(code).symbols(), expected, "{code}");
         }
     }
 

@@ -78,7 +78,6 @@ impl XlsFormats {
             BEGINNING => self.sheet = self.sheets.get(&offset).copied().unwrap_or(self.sheet),
             SHEET => drop(self.sheets.insert(number(0) | number(2) << 16, self.sheets.len())),
             FORMAT => {
-                // Only its ASCII letters matter.
                 let code = body.get(if self.has_unicode { 5 } else { 3 }..).unwrap_or_default();
                 let code = if self.has_unicode && number(4) & 1 == 1 {
                     let units = code.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit));
@@ -97,7 +96,7 @@ impl XlsFormats {
                     if kind == RUN_OF_NUMBERS { body.len().saturating_sub(6) / 6 } else { 1 };
                 for index in 0..count {
                     let style = self.styles.get(number(4 + 6 * index) as usize);
-                    if let Some(&style) = style.filter(|&&style| style != NumberKind::Amount) {
+                    if let Some(&style) = style.filter(|&&style| style != NumberKind::default()) {
                         let column = (number(2) + index as u64) as u16;
                         self.cells.insert((self.sheet, number(0) as u16, column), style);
                     }
@@ -140,12 +139,20 @@ pub fn read_xls(mut file: &File, formats: &XlsFormats, out: &mut Extraction) -> 
                 sheets.merge(merged.start.1.into(), merged.start.0.into(), merged.end.0.into())?;
             }
             let range = book.worksheet_range(&sheet.name).map_err(damaged)?;
+            let formulas = book.worksheet_formula(&sheet.name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, cells) in (u64::from(top)..).zip(range.rows()) {
                 for (column, cell) in (u64::from(left)..).zip(cells) {
                     let kind = formats.cells.get(&(index, row as u16, column as u16));
-                    let value = text(cell, kind.copied().unwrap_or_default(), from_1904);
-                    sheets.cell(column, &value, matches!(cell, Data::String(_)))?;
+                    let kind = kind.copied().unwrap_or_default();
+                    match cell {
+                        Data::Empty => {}
+                        Data::String(text) => sheets.text(column, text)?,
+                        _ => sheets.number(column, &text(cell, kind, from_1904), kind.symbols())?,
+                    }
+                    if let Some(formula) = formulas.get_value((row as u32, column as u32)) {
+                        sheets.formula(formula, row, column);
+                    }
                 }
                 sheets.end_row(row, 1)?;
             }

@@ -171,12 +171,17 @@ impl CellReader {
             Storage::IsoDate => values::iso_date(value).into(),
             Storage::Number => match (value.trim().parse(), kind) {
                 // A whole number is left as it is stored, since it may have more digits than fit.
-                (_, NumberKind::Amount) if !value.contains(['.', 'e', 'E']) => value.trim().into(),
+                (_, NumberKind::Amount(_)) if !value.contains(['.', 'e', 'E']) => {
+                    value.trim().into()
+                }
                 (Ok(number), kind) => kind.write(number, self.from_1904).into(),
                 (Err(_), _) => value.trim().into(),
             },
         };
-        sheets.cell(self.column, &text, *storage != Storage::Number)
+        match storage {
+            Storage::Number => sheets.number(self.column, &text, kind.symbols()),
+            _ => sheets.text(self.column, &text),
+        }
     }
 }
 
