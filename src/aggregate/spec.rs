@@ -112,6 +112,12 @@ impl AggregateSpec {
     /// Checks the input, and describes the results. They are `redrawn` if each replaces the last.
     pub fn output(&self, input: &Shape, redrawn: bool) -> Result<Shape> {
         refuse_running_totals(input)?;
+        if input.results.lacks_closed {
+            return Err(Error::usage(
+                "its input lacks the saved windows that earlier runs have closed; give the stage \
+                 with --window --lag end, or add up what `tuplekit ledger DIR --totals` prints",
+            ));
+        }
         if let Some(fields) = &input.fields {
             self.groups.inputs(fields).map_err(Error::Usage)?;
         }
@@ -126,6 +132,7 @@ impl AggregateSpec {
             all_counts: self.groups.ranking.is_some() && self.groups.top().is_none(),
             ordered_by: None,
             overlaps: input.results.overlaps || slides,
+            lacks_closed: false,
             only_leaders: input.results.only_leaders
                 || self.groups.top().is_some()
                 || self.groups.ranking.is_some_and(|ranking| ranking.min_count > 1),

@@ -62,6 +62,9 @@ pub struct ResultFacts {
     /// Whether a row of input may be in several rows of the result, which then have no total.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub overlaps: bool,
+    /// Whether it lacks the saved windows that earlier runs have closed, and so has no total.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_closed: bool,
     /// Whether only the leading rows were kept, so that their sum is not that of the input.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub only_leaders: bool,

@@ -158,13 +158,10 @@ impl Windowed {
     /// The position up to which input is taken to be complete.
     fn complete_until(&self, has_ended: bool) -> Option<i64> {
         let Clock::Event { lag, .. } = self.windows.clock else { return Some(self.windows.now()) };
-        // Finite input may come in any order, and so may the next run's, unless the user knows better.
-        let goes_on = self.windows.forget.is_some() || self.input.source.ordered && lag.is_some();
         let lag = match lag {
-            _ if self.input.flow == Flow::Finite && !goes_on => return None,
-            Some(Lag::UntilInputEnds) => return None,
+            _ if !self.windows.may_close(&self.input) => return None,
             Some(Lag::For(lag)) => lag,
-            None => Duration::ZERO,
+            _ => Duration::ZERO,
         };
         let is_drained = has_ended && self.input.flow == Flow::Finite;
         let time = if is_drained { self.watermark.fastest() } else { self.watermark.get() };
@@ -316,10 +313,15 @@ impl Policy for Windowed {
         self.unsent.insert_all(&self.book.unwritten);
         // Each run gives the windows that are still open, unless their reports are in place.
         let destination = self.destination();
+        let were_stale = self.book.has_stale_reports;
+        self.book.has_stale_reports =
+            self.reports.is_none() && (were_stale || self.book.reported_to.is_some());
+        let are_mended = were_stale && self.reports.is_some();
         if self.store.is_durable()
             && (destination.is_none() || destination != self.book.reported_to)
         {
-            self.unsent.insert(open_from..FOREVER);
+            let gives_all = are_mended || !self.windows.may_close(&self.input);
+            self.unsent.insert(if gives_all { -FOREVER } else { open_from }..FOREVER);
         }
         self.book.reported_to = destination;
         self.unsent.remove_all(&self.book.forgotten);

@@ -75,7 +75,7 @@ impl PaneStore for SavedPanes {
 
     fn save(&mut self, book: &WindowBook) -> Result<()> {
         let state = self.state()?;
-        if book.unwritten.is_empty() {
+        if book.unwritten.is_empty() && !book.has_stale_reports {
             state.notes.taken_from.clear();
         }
         state.store.rows.set_note(BOOK, book)?;

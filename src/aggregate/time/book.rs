@@ -19,6 +19,9 @@ pub struct WindowBook {
     pub(in crate::aggregate) forgotten: WindowSet,
     /// Stands for the folder that has the reports of the open windows, if one has.
     pub(in crate::aggregate) reported_to: Option<String>,
+    /// Whether a run has since written elsewhere, so that any of those reports may be out of date.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(in crate::aggregate) has_stale_reports: bool,
     /// When windows were written, oldest first.
     written: VecDeque<Generation>,
     /// From the first to the last window of the generations that have been kept for long enough.

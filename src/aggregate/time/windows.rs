@@ -18,7 +18,7 @@ use super::frontier::{Frontier, WindowHold};
 use super::timeline::{Calendar, DAY, MONTH, Timeline, WEEK};
 use super::window_set::WindowSet;
 use crate::base::{BadRow, Cause};
-use crate::tuple::{Flow, Rows};
+use crate::tuple::{Flow, Rows, Shape};
 use crate::value::{Unreadable, quantity};
 
 /// What `--window` says. Its text form is part of the state format.
@@ -131,6 +131,20 @@ impl Windows {
     /// Whether a window takes no more rows once it has closed.
     pub fn are_final(&self) -> bool {
         self.time_to_forget().is_zero()
+    }
+
+    /// Whether a run on this input closes the windows that its time passes.
+    pub fn may_close(&self, input: &Shape) -> bool {
+        match self.clock {
+            Clock::Arrival => true,
+            Clock::Event { lag: Some(Lag::UntilInputEnds), .. } => false,
+            // Finite input may come in any order, and so may the next run's, unless the user knows better.
+            Clock::Event { lag, .. } => {
+                input.flow != Flow::Finite
+                    || self.forget.is_some()
+                    || (input.source.ordered && lag.is_some())
+            }
+        }
     }
 
     /// Whether none is written before the input ends, so that a run writes none twice.

@@ -187,6 +187,8 @@ impl Totals {
             if !windows.are_final() && !windows.wait_for_the_end(input.flow) {
                 output.running = ResultMode::Amended;
             }
+            output.results.lacks_closed =
+                self.saving.has_state() && windows.may_close(input) && !windows.are_final();
             let could_be_saved = input.source.consumes && input.identified;
             output.partial_windows =
                 self.time.is_some() && could_be_saved && !self.saving.has_state();

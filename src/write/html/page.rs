@@ -36,7 +36,7 @@ impl Page {
 
     /// The whole page. `fields` name it where there were no rows.
     pub fn render(mut self, fields: Option<&Fields>, about: &PageContext) -> String {
-        if about.results.overlaps || !self.has_total {
+        if about.results.overlaps || about.results.lacks_closed || !self.has_total {
             self.sections.iter_mut().for_each(|section| section.sums.fill_with(|| None));
         }
         let fields = self.sections.first().map(|section| &section.fields).or(fields);

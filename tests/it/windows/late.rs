@@ -179,6 +179,41 @@ fn a_run_writes_only_the_reports_that_have_changed() {
 }
 
 #[test]
+fn a_total_of_saved_windows_has_all_of_them_or_is_refused() {
+    let dir = Sandbox::new();
+    let job = |lines: &str, rest: &str| {
+        dir.run(&format!(
+            "printf '{lines}' >> app.log; tuplekit tail app.log --once --offsets at \
+             then summarize --fields t --count --window 1m --time t --state st {rest}"
+        ))
+    };
+    job("5\\n65\\n200\\n", "--lag 1s").expect_code(0);
+    let total = "then summarize --total --sum count";
+    job("", &format!("--lag 1s {total}")).expect_code(2).expect_stderr(&["--lag end"]);
+    assert!(!job("300\\n", "--lag 1s --to html").expect_code(0).stdout.contains("Total"));
+    job("", &format!("--lag end {total}")).expect_code(0).expect_stdout("count_sum\n4\n");
+}
+
+#[test]
+fn reports_catch_up_with_a_run_that_wrote_elsewhere() {
+    let dir = Sandbox::new();
+    let of_log = "tuplekit tail app.log --once --offsets at \
+                  then summarize --fields t --count --window 1m --time t --lag 1s --state lines";
+    dir.ok(&format!("printf '5\\n200\\n' > app.log; {of_log} --out a"));
+    dir.ok(&format!("echo 6 >> app.log; {of_log}; {of_log}; {of_log} --out a"));
+    assert_eq!(dir.read("a/19700101T000000Z.csv"), "window,count\n1970-01-01T00:00:00Z,2\n");
+
+    let of_files = format!(
+        "tuplekit watch source --once --settle 0s then {BY_MINUTE} --state files --same-name replace"
+    );
+    dir.write("source/1.csv", "t,k\n5,a\n");
+    dir.ok(&format!("{of_files} --out b"));
+    dir.write("source/1.csv", "t,k\n65,a\n");
+    dir.ok(&format!("{of_files}; {of_files} --out b"));
+    assert_eq!(dir.read("b/19700101T000000Z.csv"), "window,k,count\n");
+}
+
+#[test]
 fn a_file_is_finished_only_when_its_amendment_is_printed() {
     let dir = Sandbox::new();
     dir.write("source/1.csv", "t,k\n5,a\n65,a\n");
