@@ -36,7 +36,6 @@ pub struct Footer {
     /// The first column in which a total with no label may begin, as the first row shows. Where rows
     /// have only numbers, the first of those is their key.
     totals_start: Option<usize>,
-    first_line: Option<u64>,
     held: Vec<LastRow>,
     ends_with_blank: bool,
     above: RowsAbove,
@@ -65,7 +64,6 @@ impl Footer {
             layout: layout.clone(),
             dialect,
             totals_start: None,
-            first_line: None,
             held: Vec::new(),
             ends_with_blank: false,
             above: RowsAbove::new(dialect),
@@ -74,7 +72,6 @@ impl Footer {
 
     /// Takes whole records, and gives those that are sure to be data.
     pub fn push(&mut self, mut text: Text, out: &mut Sorted) {
-        self.first_line.get_or_insert(text.line);
         if self.totals_start.is_none() {
             self.totals_start = records(&text.bytes, self.dialect).find_map(|row| {
                 let Outline { filled, start, .. } = Outline::of(row, self.dialect);
@@ -147,9 +144,8 @@ impl Footer {
         if !has_totals {
             totals::check_ends(&self.above, &self.layout.names).map_err(Cause::bad)?;
         }
-        let subtotal =
-            self.layout.sums.inner_row.zip(self.first_line).filter(|(row, first)| row > first);
-        subtotal.map_or(Ok(()), |(row, _)| Err(Cause::bad(totals::subtotal_by_formula(row))))
+        let subtotal = self.layout.sums.inner_row.map(totals::subtotal_by_formula);
+        subtotal.map_or(Ok(()), |problem| Err(Cause::bad(problem)))
     }
 
     /// The first of the held rows that may be no data: a row of totals, or a note after a blank.

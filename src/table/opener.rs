@@ -149,7 +149,7 @@ impl Opener {
         if let Some(workbook) = workbook.filter(|_| layout.is_sheet) {
             self.workbooks.with(workbook, Workbook::default, |book| {
                 if !was_open {
-                    book.begin(unit, &layout.names);
+                    book.begin(unit, &layout);
                 }
                 sorted.records.iter().for_each(|records| book.see(records));
             });

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::csv::quotes::Dialect;
 use super::head::rows::{cells, records};
+use super::layout::Layout;
 use super::options::Quotes;
 use crate::base::{Cause, excerpt};
 use crate::check::TotalsLabel;
@@ -29,16 +30,21 @@ struct SheetTable {
     columns: Vec<String>,
     rows: u64,
     sums: Vec<f64>,
-    /// Whether a formula in it makes a figure of another sheet.
-    is_derived: bool,
+    /// A row in which a formula takes a figure from another sheet.
+    borrowing_row: Option<u64>,
 }
 
 impl SheetTable {
     fn new(sheet: &Unit, names: &[String]) -> Self {
         let name = sheet.label().name.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
         let columns = names.iter().map(|name| name.to_lowercase()).collect();
-        let (sums, is_derived) = (vec![0.0; names.len()], sheet.facts().sums.are_of_other_sheets);
-        Self { name: name.to_vec(), columns, rows: 0, sums, is_derived }
+        Self {
+            name: name.to_vec(),
+            columns,
+            rows: 0,
+            sums: vec![0.0; names.len()],
+            borrowing_row: None,
+        }
     }
 
     /// How many of its columns have one of these names.
@@ -71,8 +77,9 @@ impl SheetTable {
 
 impl Workbook {
     /// Begins a sheet that has the fields.
-    pub fn begin(&mut self, sheet: &Unit, names: &[String]) {
-        self.tables.push(SheetTable::new(sheet, names));
+    pub fn begin(&mut self, sheet: &Unit, layout: &Layout) {
+        let borrowing_row = layout.sums.borrowing_row;
+        self.tables.push(SheetTable { borrowing_row, ..SheetTable::new(sheet, &layout.names) });
     }
 
     /// Takes rows of the sheet that was begun last.
@@ -112,15 +119,21 @@ impl Workbook {
         let differs = |table: &&SheetTable| {
             table.columns.len() != first.columns.len() || table.shares(&names) < table.columns.len()
         };
-        let problem = match (self.tables.iter().find(differs), self.summary()) {
-            (Some(other), _) => format!(
+        let borrower = self.tables.iter().find_map(|it| Some((&it.name, it.borrowing_row?)));
+        let borrower = borrower.filter(|_| self.tables.len() > 1);
+        let problem = match (self.tables.iter().find(differs), self.summary(), borrower) {
+            (Some(other), ..) => format!(
                 "the sheets {} and {} have different headers, so one may sum up the other",
                 excerpt(&first.name),
                 excerpt(&other.name)
             ),
-            (_, Some(summary)) => {
+            (_, Some(summary), _) => {
                 format!("the sheet {} may sum up the others", excerpt(&summary.name))
             }
+            (.., Some((name, row))) => format!(
+                "row {row} of the sheet {} takes its figure from another sheet, and may count twice",
+                excerpt(name)
+            ),
             _ => return Ok(None),
         };
         Ok(Some(format!(
@@ -128,7 +141,7 @@ impl Workbook {
         )))
     }
 
-    /// A sheet that is called a summary, has formulas over others, or has their sums in fewer rows.
+    /// A sheet that is called a summary, or that has the sums of all the others in fewer rows.
     fn summary(&self) -> Option<&SheetTable> {
         let [_, _, ..] = &self.tables[..] else { return None };
         let rows: u64 = self.tables.iter().map(|table| table.rows).sum();
@@ -146,10 +159,8 @@ impl Workbook {
         };
         // Sheets that are all called `Total Jan`, `Total Feb` and so on are alike.
         let are_all_so_called = self.tables.iter().all(SheetTable::is_called_a_summary);
-        self.tables.iter().find(|table| {
-            table.is_derived
-                || has_sums(table)
-                || (table.is_called_a_summary() && !are_all_so_called)
-        })
+        self.tables
+            .iter()
+            .find(|table| has_sums(table) || (table.is_called_a_summary() && !are_all_so_called))
     }
 }

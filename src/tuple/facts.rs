@@ -27,9 +27,9 @@ pub struct Facts {
     /// Whether it is a sheet whose numbers are as they were typed, and not as a workbook stores them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_typed: bool,
-    /// If it is a sheet: where its formulas make figures of other rows.
-    #[serde(skip_serializing_if = "SumFormulas::are_none")]
-    pub sums: SumFormulas,
+    /// If it is a sheet: the columns whose formulas make figures of other rows, each by its number.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sums: Vec<(usize, SumFormulas)>,
     /// Whether it is a pipe among files, so that the rest of it may be long in coming.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_live: bool,
@@ -63,21 +63,16 @@ pub struct SheetPlace {
     pub is_chosen: bool,
 }
 
-/// The formulas of a sheet that make one figure of many rows.
+/// The formulas in a column, or in a table, that say again what other rows do. Rows count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SumFormulas {
-    /// Whether its last row of numbers has one, of the rows above.
+    /// Whether the sheet's last row of numbers has one, of the rows above.
     pub end_it: bool,
-    /// The last row, from 1, that adds up rows above it and has more numbers below it.
+    /// The last row that adds up rows above it, and has more numbers below it.
     pub inner_row: Option<u64>,
-    pub are_of_other_sheets: bool,
-}
-
-impl SumFormulas {
-    fn are_none(&self) -> bool {
-        *self == Self::default()
-    }
+    /// The last row that takes its figure from another sheet.
+    pub borrowing_row: Option<u64>,
 }
 
 impl Facts {

@@ -3,6 +3,7 @@
 
 pub mod advice;
 mod doubts;
+mod formulas;
 pub mod header;
 pub mod rows;
 mod skim;

@@ -34,10 +34,10 @@ pub struct Head {
 }
 
 /// What made a text, where that settles how it is written.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub enum TextOrigin {
-    /// Cells between tabs, with plain numbers.
-    Workbook(SumFormulas),
+    /// Cells between tabs, with plain numbers, and the formulas of its columns.
+    Workbook(Vec<(usize, SumFormulas)>),
     /// Cells between tabs, as somebody typed them.
     TypedSheet,
     Other,
@@ -270,7 +270,8 @@ impl Head {
         if has_tabs && spec.quotes.is_none() && !self.is_sheet {
             layout.tabs_in_unquoted_row = Some(cells - 1);
         }
-        if let TextOrigin::Workbook(sums) = self.origin {
+        if let TextOrigin::Workbook(columns) = &self.origin {
+            let sums = super::formulas::of_table(columns, (&layout.names, ahead.line), &spec.named);
             (layout.is_sheet, layout.sums) = (true, sums);
         }
         Ok(Some(Start::Table(Box::new(layout), ahead.text.len() - rows.text.len())))

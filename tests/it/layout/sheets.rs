@@ -76,6 +76,8 @@ fn a_figure_that_a_formula_makes_of_the_data_is_never_added_to_it() {
         ("SUM(B2:B3)*1.2", "3.6", "last", Err("add up to 3")),
         ("AVERAGE(B2:B3)", "1.5", "last", Err("add up to 3")),
         ("10-SUM(B2:B3)", "7", "last", Ok(10)),
+        ("B2+B3", "3", "last", Ok(3)),
+        ("Sheet1!B3", "2", "sheet", Err("Sheet2")),
         ("SUM(B2:B3)", "3", "inner", Err("a formula in row 4")),
         ("SUMIF(Sheet1!A:A,A2,Sheet1!B:B)", "1", "sheet", Err("Sheet2")),
     ] {
@@ -97,6 +99,24 @@ fn a_figure_that_a_formula_makes_of_the_data_is_never_added_to_it() {
             Ok(sum) => assert_eq!(dir.ok(&script), format!("value_sum\n{sum}\n")),
             Err(cause) => drop(dir.run(&script).expect_code(1).expect_stderr(&[cause])),
         }
+    }
+}
+
+#[test]
+fn formulas_beside_a_table_say_nothing_of_its_rows() {
+    let dir = Sandbox::new();
+    for (formula, row) in [("SUM(E2:E2)", 2), ("SUM(E2:E3)", 3), ("COUNTIF(Sheet1!A:A,A2)", 2)] {
+        let mut book = rust_xlsxwriter::Workbook::new();
+        for _ in 0..2 {
+            let sheet = book.add_worksheet();
+            sheet.write_column(0, 0, ["item", "rope", "wire", "nail"]).unwrap();
+            sheet.write(0, 1, "value").unwrap().write_column(1, 1, [1, 2, 4]).unwrap();
+            sheet.write_column(0, 3, ["kind", "soft"]).unwrap().write(row, 3, "Total").unwrap();
+            sheet.write(0, 4, "fee").unwrap().write(1, 4, 9).unwrap();
+            sheet.write(row, 4, rust_xlsxwriter::Formula::new(formula).set_result("9")).unwrap();
+        }
+        dir.write("b.xlsx", book.save_to_buffer().unwrap());
+        assert_eq!(dir.ok(&format!("tuplekit {SUM} b.xlsx")), "value_sum\n14\n", "{formula}");
     }
 }
 

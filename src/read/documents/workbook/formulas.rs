@@ -1,12 +1,17 @@
 //! What a cell's formula shows of its row: that it is no data, but a figure of other rows.
 
+use std::collections::BTreeMap;
+
+use crate::tuple::SumFormulas;
+
 /// Each is part of the name of a function that makes one figure of many. `MAX` is not among them,
 /// since it often numbers the rows.
 const STATISTICS: [&str; 6] = ["SUM", "SUBTOTAL(", "AVERAGE", "COUNT", "MEDIAN(", "AGGREGATE("];
 
-/// What a formula makes a figure of, from the weakest sign of a total to the strongest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What a formula makes a figure of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FigureOf {
+    /// Cells of another sheet, or one that it repeats.
     OtherSheet,
     /// The cells above it, in any way.
     CellsAbove,
@@ -17,19 +22,25 @@ pub enum FigureOf {
 impl FigureOf {
     /// For a formula as Excel or OpenDocument spells it, in the cell at `row` and `column` from 0.
     pub fn formula(formula: &str, row: u64, column: u64) -> Option<Self> {
-        if !STATISTICS.iter().any(|name| formula.contains(name)) {
-            return None;
-        }
         let own = formula.strip_prefix("of:=");
-        let places = || formula.split(['(', ')', ',', ';', '*', '+', '-', '/', '&', ' ']);
+        let body = own.unwrap_or(formula);
         let names_sheet = |place: &str| {
             place.contains('!')
                 || (own.is_some() && place.starts_with('[') && !place.starts_with("[."))
         };
+        if !STATISTICS.iter().any(|name| body.contains(name)) {
+            let is_above = |place| row_in(place, column).is_some_and(|(above, _)| above <= row);
+            if body.contains('+') && body.split('+').all(is_above) {
+                return Some(Self::GroupAbove);
+            }
+            let is_one_cell = !body.contains(['(', '*', '+', '/']);
+            return (is_one_cell && names_sheet(body)).then_some(Self::OtherSheet);
+        }
+        let places = || body.split(['(', ')', ',', ';', '*', '+', '-', '/', '&', ' ']);
         let Some(is_growing) = places().find_map(|place| range_above(place, row, column)) else {
             return places().any(names_sheet).then_some(Self::OtherSheet);
         };
-        let (function, arguments) = own.unwrap_or(formula).split_once('(')?;
+        let (function, arguments) = body.split_once('(')?;
         let is_sum = matches!(function, "SUM" | "SUBTOTAL")
             && arguments.strip_suffix(')').is_some_and(|inside| !inside.contains(')'));
         match (is_sum, is_growing) {
@@ -44,13 +55,49 @@ impl FigureOf {
 /// If `place` is a range above the cell: whether it grows when filled down, as `B$2:B4` does.
 fn range_above(place: &str, row: u64, column: u64) -> Option<bool> {
     let (first, last) = place.split_once(':')?;
-    let name = column_name(column);
-    let row_of = |end: &str| {
-        let number = end.trim_matches(['[', ']', '.', '$']).strip_prefix(&name)?;
-        Some((number.trim_start_matches('$').parse::<u64>().ok()?, number.starts_with('$')))
-    };
-    let ((_, is_first_fixed), (last, is_last_fixed)) = (row_of(first)?, row_of(last)?);
+    let (_, is_first_fixed) = row_in(first, column)?;
+    let (last, is_last_fixed) = row_in(last, column)?;
     (last <= row).then_some(is_first_fixed && !is_last_fixed)
+}
+
+/// If `place` is a cell of this `column`: its row from 1, and whether a `$` fixes that.
+fn row_in(place: &str, column: u64) -> Option<(u64, bool)> {
+    let number =
+        place.trim_matches(['[', ']', '.', '$', ' ']).strip_prefix(&column_name(column))?;
+    Some((number.trim_start_matches('$').parse().ok()?, number.starts_with('$')))
+}
+
+/// What the formulas of a sheet have shown of each column.
+#[derive(Default)]
+pub struct ColumnSums {
+    earlier: BTreeMap<usize, SumFormulas>,
+    /// The last row of numbers, and its figures.
+    last: (u64, BTreeMap<usize, FigureOf>),
+}
+
+impl ColumnSums {
+    /// Takes the next row that has a number. Rows count from 1.
+    pub fn add_row(&mut self, row: u64, figures: BTreeMap<usize, FigureOf>) {
+        for (&column, _) in figures.iter().filter(|(_, figure)| **figure == FigureOf::OtherSheet) {
+            self.earlier.entry(column).or_default().borrowing_row = Some(row);
+        }
+        let (inner, figures) = std::mem::replace(&mut self.last, (row, figures));
+        for (column, _) in figures.into_iter().filter(|(_, figure)| *figure == FigureOf::GroupAbove)
+        {
+            self.earlier.entry(column).or_default().inner_row = Some(inner);
+        }
+    }
+
+    /// The columns that have any, once the sheet has ended.
+    pub fn by_column(&self) -> Vec<(usize, SumFormulas)> {
+        let mut all = self.earlier.clone();
+        for (&column, _) in
+            self.last.1.iter().filter(|(_, figure)| **figure != FigureOf::OtherSheet)
+        {
+            all.entry(column).or_default().end_it = true;
+        }
+        all.into_iter().collect()
+    }
 }
 
 /// A for 0, and AA for 26.
@@ -74,6 +121,11 @@ mod tests {
             ("of:=AVERAGE([.B2:.B4])", Some(CellsAbove)),
             ("SUMIF('My data'!A:A,A5,'My data'!B2:B4)", Some(OtherSheet)),
             ("of:=SUM([$Data.B2:.B4])", Some(OtherSheet)),
+            ("B2+B3 + $B$4", Some(GroupAbove)),
+            ("of:=[$'Jan 26'.C8]", Some(OtherSheet)),
+            ("Rates!B1*A5", None),
+            ("B4+A5", None),
+            ("B4", None),
             ("SUM(C2:C4)", None),
             ("SUM(B6:B9)", None),
             ("SUM(Sales[amount])", None),

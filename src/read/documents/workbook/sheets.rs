@@ -4,13 +4,14 @@
 //! Only cells that have a value count: the size that a sheet claims is never looked at.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
-use super::formulas::{FigureOf, column_name};
+use super::formulas::{ColumnSums, FigureOf, column_name};
 use crate::base::{Cause, Fault, excerpt};
 use crate::read::documents::failures::{damaged, too_long};
 use crate::read::extraction::{Extraction, TextWriter};
 use crate::spill::{Budget, Records, Spool};
-use crate::tuple::{SheetPlace, SumFormulas};
+use crate::tuple::SheetPlace;
 use crate::value::number::{DecimalMark, WrittenNumber};
 use crate::value::{Notation, Symbols};
 
@@ -32,9 +33,9 @@ pub struct Sheets<'a, 'b> {
     row: Vec<u8>,
     /// The cells in `row`, empty ones included.
     columns: u64,
-    /// Whether `row` has a number, and the most that its formulas show.
+    /// Whether `row` has a number, and what its formulas show, by column.
     has_number: bool,
-    figure: Option<FigureOf>,
+    figures: BTreeMap<usize, FigureOf>,
 }
 
 #[derive(Default)]
@@ -45,9 +46,7 @@ struct SheetSize {
     height: u64,
     spooled_rows: u64,
     merges: Vec<MergedRange>,
-    sums: SumFormulas,
-    /// The last row of numbers, from 1, if it is the sum of a group above it.
-    last_sum: Option<u64>,
+    sums: ColumnSums,
     /// By column.
     symbols: BTreeMap<usize, Symbols>,
 }
@@ -75,7 +74,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
             row,
             columns: 0,
             has_number: false,
-            figure: None,
+            figures: BTreeMap::new(),
         };
         read(&mut sheets)?;
         sheets.finish()
@@ -134,7 +133,8 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
     /// Notes the formula of a cell in the row in hand.
     pub fn formula(&mut self, formula: &str, row: u64, column: u64) {
-        self.figure = self.figure.max(FigureOf::formula(formula, row, column));
+        let figure = FigureOf::formula(formula, row, column).filter(|_| column < MOST_COLUMNS);
+        self.figures.extend(figure.map(|figure| (column as usize, figure)));
     }
 
     /// Notes that the cell at `top` covers its column down to `bottom`.
@@ -157,8 +157,8 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
     /// Ends the row in hand, which stands for `times` rows from `row` on.
     pub fn end_row(&mut self, row: u64, times: u64) -> Result<(), Fault> {
-        let columns = std::mem::take(&mut self.columns);
-        let (has_number, figure) = (std::mem::take(&mut self.has_number), self.figure.take());
+        let columns = take(&mut self.columns);
+        let (has_number, figures) = (take(&mut self.has_number), take(&mut self.figures));
         let Some(sheet) = self.sheets.last_mut().filter(|_| columns > 0) else {
             self.row.clear();
             return Ok(());
@@ -170,11 +170,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
         (sheet.width, sheet.height) = (sheet.width.max(columns), row + times);
         sheet.spooled_rows += 1;
         if has_number {
-            let sum = (figure == Some(FigureOf::GroupAbove)).then_some(row + 1);
-            let earlier = std::mem::replace(&mut sheet.last_sum, sum);
-            sheet.sums.inner_row = earlier.or(sheet.sums.inner_row);
-            sheet.sums.end_it = figure >= Some(FigureOf::CellsAbove);
-            sheet.sums.are_of_other_sheets |= figure == Some(FigureOf::OtherSheet);
+            sheet.sums.add_row(row + 1, figures);
         }
         self.spool.push([row, times, columns].map(u64::to_le_bytes).as_flattened(), &self.row)?;
         self.row.clear();
@@ -222,7 +218,7 @@ impl<'a, 'b> Sheets<'a, 'b> {
 
 impl SheetSize {
     fn send(&self, spool: &mut Records, out: &mut Extraction) -> Result<(), Fault> {
-        let (sums, symbols) = (self.sums, Vec::from_iter(self.symbols.clone()));
+        let (sums, symbols) = (self.sums.by_column(), Vec::from_iter(self.symbols.clone()));
         out.learn(move |facts| (facts.sums, facts.symbols) = (sums, symbols))?;
         out.mark_as_sheet()?;
         let (mut writer, mut row, mut next) = (out.writer(), Vec::new(), 0);
