@@ -35,7 +35,7 @@ fn a_total_feeds_a_second_total_and_a_report() {
 #[test]
 fn a_saved_window_that_closes_feeds_a_total() {
     let dir = sandbox();
-    let job = format!("{WATCH} then count --window 1s --state st");
+    let job = format!("{WATCH} then count --window 1s --forget 0s --state st");
     dir.ok(&job);
     // The clock must pass the end of the saved window.
     let second = || jiff::Timestamp::now().as_second();

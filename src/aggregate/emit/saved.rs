@@ -123,7 +123,7 @@ impl SavedTotal {
         let is_due = match (&mut self.running, state.mirrored_files()) {
             (Some(running), _) => std::mem::take(&mut running.has_news),
             (None, Some(files)) => self.has_input || files > 0,
-            (None, None) => self.has_input || has_lost_keys || store.has(WHOLE)?,
+            (None, None) => self.has_input || has_lost_keys || has_result(state)?,
         };
         if !is_due {
             return Ok(());
@@ -151,6 +151,11 @@ impl SavedTotal {
     }
 }
 
+/// Totals that a correction has emptied are a result too, since a report may still have the old ones.
+fn has_result(state: &State) -> Result<bool> {
+    Ok(state.store.has(WHOLE)? || (state.mirrored_files().is_none() && state.heading().is_some()))
+}
+
 impl Policy for SavedTotal {
     type Input = Subtotal;
 
@@ -160,7 +165,7 @@ impl Policy for SavedTotal {
         let state = self.state.insert(plan.open(&self.spec.groups, shows_changes)?);
         let Some(running) = &mut self.running else { return Ok(()) };
         // The run before may have died between saving a key and printing it.
-        running.has_news = state.store.has(WHOLE)? || state.store.has(TAKEN_BACK)?;
+        running.has_news = has_result(state)? || state.store.has(TAKEN_BACK)?;
         running.figures = state.store.load(WHOLE)?;
         if shows_changes {
             running.unprinted = running.figures.copy();

@@ -310,3 +310,15 @@ fn a_repeat_and_a_copy_are_known_though_an_earlier_stage_uses_the_files_name() {
         }
     }
 }
+
+#[test]
+fn a_total_that_a_correction_has_emptied_replaces_its_report_in_a_later_run() {
+    let dir = Sandbox::new();
+    let job =
+        "tuplekit watch in --once --settle 0s then count --by k --state st --same-name replace";
+    dir.write("in/a.csv", "k\nx\n");
+    dir.ok(&format!("{job} --out out"));
+    dir.write("in/a.csv", "k\n");
+    dir.ok(&format!("{job}; {job} --out out"));
+    assert_eq!(dir.read("out/total.csv"), "k,count\n");
+}
