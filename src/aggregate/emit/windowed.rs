@@ -320,7 +320,7 @@ impl Policy for Windowed {
         if self.store.is_durable()
             && (destination.is_none() || destination != self.book.reported_to)
         {
-            let gives_all = are_mended || !self.windows.may_close(&self.input);
+            let gives_all = are_mended || self.windows.lag_until_the_end();
             self.unsent.insert(if gives_all { -FOREVER } else { open_from }..FOREVER);
         }
         self.book.reported_to = destination;

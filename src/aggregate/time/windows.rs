@@ -149,8 +149,12 @@ impl Windows {
 
     /// Whether none is written before the input ends, so that a run writes none twice.
     pub fn wait_for_the_end(&self, flow: Flow) -> bool {
-        flow == Flow::Finite
-            || matches!(self.clock, Clock::Event { lag: Some(Lag::UntilInputEnds), .. })
+        flow == Flow::Finite || self.lag_until_the_end()
+    }
+
+    /// Whether `--lag end` is given.
+    pub fn lag_until_the_end(&self) -> bool {
+        matches!(self.clock, Clock::Event { lag: Some(Lag::UntilInputEnds), .. })
     }
 
     pub fn pane_length(&self) -> i64 {
