@@ -63,8 +63,8 @@ def _same_chinese_words(files: dict[str, Path]) -> None:
 
 
 def jieba(bench: Bench) -> list[Row]:
-    """41 MB of Chinese, cut by jieba's dictionary"""
-    path, answer = text.chinese(), bench.scratch / "jieba.csv"
+    """Simplified Chinese, cut by jieba's dictionary"""
+    path, answer = text.simplified_chinese(), bench.scratch / "jieba.csv"
     ours = bench.tuplekit("`count --language zh`", f"count --total --language zh {path.name}")
     theirs = Command(
         "Python's jieba",

@@ -19,6 +19,7 @@ _FORTUNES = Path("/usr/share/games/fortunes")
 
 # The peers cut at ASCII white space and tuplekit at Unicode's. They agree once these are gone.
 _RARE_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
+_HAN = re.compile(r"[\u4e00-\u9fff]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -89,6 +90,14 @@ def gigabyte_on_one_line(path: Path) -> None:
 def chinese(path: Path) -> None:
     raw = b"".join((_FORTUNES / name).read_bytes() for name in ("chinese", "song100", "tang300"))
     _repeat(path, _plain(raw), CHINESE_COPIES)
+
+
+@cached("simplified.txt")
+def simplified_chinese(path: Path) -> None:
+    """The lines that have only GB 2312's Chinese characters. Traditional does not go to jieba."""
+    lines = one_copy(chinese(), CHINESE_COPIES).decode().splitlines(keepends=True)
+    kept = (line for line in lines if all(c.encode("gb2312", "ignore") for c in _HAN.findall(line)))
+    _repeat(path, "".join(kept).encode(), CHINESE_COPIES)
 
 
 @cached("russian.txt", package="fortunes-ru")
