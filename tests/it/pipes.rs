@@ -141,17 +141,18 @@ fn acks_0_counts_a_unit_as_done_once_written() {
     assert_eq!(dir.ok("tuplekit count < saved"), report_csv(&FILES));
 }
 
-fn two_readers(acks: u8, second: &str) -> String {
+/// Prints the exit code of `watch`. That of `tee` depends on how soon a failing reader leaves.
+fn two_readers(second: &str) -> String {
     format!(
         "mkfifo branch; tuplekit {second} < branch &
-        {WATCH} --acks {acks} | tee branch | tuplekit count --out words; code=$?; wait; exit $code"
+        {WATCH} --acks 2 | tee branch | tuplekit count --out words; echo ${{PIPESTATUS[0]}}; wait"
     )
 }
 
 #[test]
 fn acks_2_waits_for_both_readers() {
     let dir = inbox();
-    dir.ok(&two_readers(2, "count --by line --out lines"));
+    dir.run(&two_readers("count --by line --out lines")).expect_stdout("0\n").expect_silence();
     assert_eq!(dir.list("finished"), NAMES);
     assert_eq!(dir.list("words"), ["a.txt.csv", "b.txt.csv"]);
     assert_eq!(dir.list("lines"), ["a.txt.csv", "b.txt.csv"]);
@@ -160,7 +161,7 @@ fn acks_2_waits_for_both_readers() {
 #[test]
 fn one_readers_ack_is_not_enough_for_two() {
     let dir = inbox();
-    dir.run(&two_readers(2, "count > /dev/full")).expect_code(3);
+    dir.run(&two_readers("count > /dev/full")).expect_stdout("3\n");
     assert_untouched(&dir);
 }
 
