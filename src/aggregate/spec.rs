@@ -8,7 +8,7 @@ use super::tables::{GroupSpec, Quantity};
 use super::time::Windows;
 use crate::base::{Error, Result};
 use crate::tuple::{
-    COUNT, FILE, Field, Fields, ResultFacts, ResultMode, Shape, TOTAL, Units, WINDOW,
+    COUNT, FILE, Field, Fields, ResultFacts, ResultMode, Shape, TOTAL, Units, WINDOW, is_sum,
 };
 
 /// When results are emitted.
@@ -60,10 +60,9 @@ impl AggregateSpec {
 
     /// Whether it adds up what reports have added up. A saved total keeps the heading that it has.
     fn merges_reports(&self) -> bool {
-        let is_figure = |name: &str| name == COUNT || name.ends_with("_sum");
         self.groups.merges_counts
             || (!self.reports_as_it_goes()
-                && self.groups.fields.iter().any(|(name, _)| is_figure(name)))
+                && self.groups.fields.iter().any(|(name, _)| is_sum(name)))
     }
 
     /// The heading of results for rows with these fields, and the columns of the key.

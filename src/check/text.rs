@@ -123,7 +123,8 @@ pub fn not_text(bytes: &[u8], offset: u64) -> Option<(usize, String)> {
         (at, problem.to_owned())
     });
     let invalid = invalid.map(|at| {
-        let remedy = "name the encoding with --encoding, or replace such bytes with --lossy";
+        let remedy = "name the encoding with --encoding (for one sender only, in --profiles), or \
+                      replace such bytes with --lossy";
         (at, format!("(0x{:02X}) is invalid in UTF-8; {remedy}", bytes[at]))
     });
     nul.or(invalid).map(|(at, problem)| (at, format!("byte {} {problem}", offset + at as u64 + 1)))

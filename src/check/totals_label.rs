@@ -28,7 +28,8 @@ const UNSPACED_LABELS: &[&str] = &[
 /// These are as often names, or headings of data.
 #[rustfmt::skip]
 const WEAK_LABELS: &[&str] = &[
-    "all", "overall", "net", "gross", "net amount", "gross amount", "amount due", "amount payable",
+    "all", "overall", "result", "overall result", "summary",
+    "net", "gross", "net amount", "gross amount", "amount due", "amount payable",
     "invoice amount", "to pay", "balance", "balance due", "alle", "netto", "brutto", "nettobetrag",
     "bruttobetrag", "nettosumme", "bruttosumme", "rechnungsbetrag", "rechnungssumme", "endbetrag",
     "zahlbetrag", "zu zahlen", "ergebnis", "saldo", "tous", "ensemble", "net à payer", "à payer",

@@ -71,8 +71,9 @@ impl Reports {
 
     /// Reports go in `folder`. `context` is what a page tells beside its rows.
     pub fn new(folder: PathBuf, style: Style, shape: &Shape, context: PageContext) -> Self {
-        let has_summary =
-            shape.units == Units::Totals && shape.source.consumes && shape.saved_since.is_none();
+        let has_summary = shape.units == Units::Totals
+            && shape.running != ResultMode::Amended
+            && shape.saved_since.is_none();
         let summary = has_summary.then(|| shape.one_report.clone().unwrap_or(TOTAL.into()));
         let (fields, shape) = (shape.fields.clone(), shape.clone());
         let (drafts, drafts_owner, open, ready, own, authors, reported, has_placed) =
@@ -259,7 +260,8 @@ impl Reports {
             mark_as_report_of(&draft, file);
             return Ok(is_report_of(path, file));
         }
-        if self.summary.as_ref().is_none_or(|summary| label.report != Path::new(summary)) {
+        let is_summary = self.summary.as_ref().is_some_and(|name| label.report == Path::new(name));
+        if !is_summary || !self.shape.source.consumes {
             return Ok(false);
         }
         let earlier = match self.reported.take() {

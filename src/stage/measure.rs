@@ -12,13 +12,12 @@ use crate::source::OwnOutput;
 use crate::table::TableOptions;
 use crate::topology::{Emit, Run, StageBuilder, Task, Work};
 use crate::tuple::{
-    Batch, FILE, Field, Fields, Flow, Kind, LINE, PerUnit, Picker, ResultMode, Rows, RowsBuilder,
-    Shape, TOTAL, Unit, Units,
+    Batch, FILE, Field, Fields, Flow, Kind, LINE, MEASURES, PerUnit, Picker, ResultMode, Rows,
+    RowsBuilder, Shape, TOTAL, Unit, Units,
 };
 use crate::words::{OfficeCount, Separators, Splitter};
 
 const SHEET: &str = "measure";
-const COLUMNS: [&str; 6] = ["words", "characters", "nonspace", "lines", "office_words", "asian"];
 
 #[derive(clap::Args)]
 #[command(
@@ -53,7 +52,7 @@ impl Measure {
 
     /// Keeps the sheet as a count of its whole rows, so that a file's can be taken back.
     fn keep_sheet(&self, builder: &mut StageBuilder, around: &Surroundings) -> Result<()> {
-        let columns = [FILE].into_iter().chain(COLUMNS).map(String::from).collect();
+        let columns = [FILE].into_iter().chain(MEASURES).map(String::from).collect();
         let groups = GroupSpec::counts(Ranking { sort: Sort::Key, ..Ranking::default() });
         let spec = AggregateSpec {
             result_name: if self.total { TOTAL } else { SHEET },
@@ -108,7 +107,9 @@ impl Stage for Measure {
             let running =
                 if is_mirrored(input) { ResultMode::Final } else { ResultMode::Snapshots };
             let rows = if self.total { rows } else { rows.with_rows(sheet_fields()) };
-            let sheet = Shape { units: Units::Totals, identified: false, running, ..rows };
+            let one_report = (!self.total).then(|| SHEET.to_owned());
+            let sheet =
+                Shape { units: Units::Totals, identified: false, running, one_report, ..rows };
             return self.saving.output(input, sheet, around);
         }
         Ok(if self.total || input.units != Units::Files {
@@ -151,16 +152,16 @@ impl Stage for Measure {
 }
 
 fn fields() -> Fields {
-    COLUMNS.into_iter().map(|name| Field::new(name, Kind::Int)).collect()
+    MEASURES.into_iter().map(|name| Field::new(name, Kind::Int)).collect()
 }
 
 fn sheet_fields() -> Fields {
     ResultCollector::listed_fields(&fields())
 }
 
-/// A figure for each of [`COLUMNS`].
+/// A figure for each of [`MEASURES`].
 #[derive(Clone, Copy, Default)]
-struct Size([u64; COLUMNS.len()]);
+struct Size([u64; MEASURES.len()]);
 
 impl Size {
     fn of(mut text: Vec<u8>, labels: u64, splitter: &mut Splitter) -> Self {
@@ -193,7 +194,7 @@ impl Size {
 
     /// The figures at the end of a row.
     fn from_row(rows: &Rows, row: usize) -> Self {
-        let first = rows.width() - COLUMNS.len();
+        let first = rows.width() - MEASURES.len();
         let figure = |column| str::from_utf8(rows.value(row, first + column)).ok()?.parse().ok();
         Self(std::array::from_fn(|column| figure(column).unwrap_or(0)))
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::csv::index::Separator;
 use super::csv::quotes::{Dialect, Quoting};
-use super::head::rows::{CellContent, Outline, cells, has_figure, records};
+use super::head::rows::{CellContent, Outline, cells, records};
 use super::layout::Layout;
 use super::options::{Quotes, TotalsRow};
 use super::spec::Syntax;
@@ -46,6 +46,12 @@ struct LastRow {
     /// Unless it is a note.
     label: Option<TotalsLabel>,
     is_after_blank: bool,
+}
+
+impl LastRow {
+    fn record(&self) -> &[u8] {
+        &self.text.bytes[..self.text.bytes.len() - 1]
+    }
 }
 
 /// What a record would be, were it the last.
@@ -115,20 +121,20 @@ impl Footer {
     /// Decides on the rows that are held.
     pub fn finish(mut self, out: &mut Sorted) -> Result<(), Cause> {
         let mut has_totals = false;
-        if let Some(&LastRow { ref text, label: Some(label), is_after_blank }) = self.held.first() {
-            let row = &text.bytes[..text.bytes.len() - 1];
+        if let Some(last @ &LastRow { label: Some(label), is_after_blank, .. }) = self.held.first()
+        {
             // A row that is set apart is no `Total Energies`.
             let is_plain = label == TotalsLabel::Longer && is_after_blank && !self.above.has_gaps();
             let label = if is_plain { TotalsLabel::Plain } else { label };
-            has_totals = totals::is_totals(row, label, &self.above, &self.layout.names)
-                .map_err(|problem| Cause::bad(problem).at(text.line))?;
+            has_totals = totals::is_totals(last.record(), label, &self.above, &self.layout.names)
+                .map_err(|problem| Cause::bad(problem).at(last.text.line))?;
             if has_totals {
                 out.left_out.push(("totals row", self.held.remove(0).text.line));
             } else {
                 self.release(1, out);
             }
             // A short row is a bad one, unless it is set apart.
-            let cells = |row: &LastRow| Outline::of(&row.text.bytes, self.dialect).cells;
+            let cells = |row: &LastRow| Outline::of(row.record(), self.dialect).cells;
             let (attached, width) = (self.start(), self.layout.names.len());
             if !has_totals || self.held[..attached].iter().any(|row| cells(row) < width) {
                 self.release(attached, out);
@@ -191,7 +197,9 @@ impl Footer {
         let contents = || cells(record, self.dialect).map(CellContent::of);
         match self.layout.spec.totals_row {
             _ if outline.filled == 0 => return RowRole::Blank,
-            _ if outline.filled == 1 && !has_figure(record, self.dialect) => return RowRole::Note,
+            _ if outline.filled == 1 && cells(record, self.dialect).all(may_be_note) => {
+                return RowRole::Note;
+            }
             Some(TotalsRow::Keep) => return RowRole::Data,
             Some(TotalsRow::Drop) => return RowRole::Totals(TotalsLabel::Stated),
             None => {}
@@ -209,5 +217,14 @@ impl Footer {
         };
         let has_number = contents().any(|content| content == CellContent::Number);
         if has_number { RowRole::Totals(label) } else { RowRole::Data }
+    }
+}
+
+/// A date with words in it is the time of printing.
+fn may_be_note(cell: &[u8]) -> bool {
+    match CellContent::of(cell) {
+        CellContent::Number => false,
+        CellContent::Date => cell.contains(&b':') && cell.iter().any(u8::is_ascii_lowercase),
+        _ => true,
     }
 }

@@ -117,6 +117,8 @@ pub enum Markup {
     Rtf,
     Mail,
     Mailbox,
+    /// MHTML: a page and what it loads, packed as a mail is.
+    SavedPage,
     Gettext,
     Xml,
 }

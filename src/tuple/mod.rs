@@ -22,7 +22,7 @@ pub use file_record::{ChecksumRequest, Counting, FileRecord, LedgerNeeds};
 pub use label::{Identity, Label};
 pub use lineage::Lineage;
 pub use name_list::{FieldList, NameList, field_list, name_list};
-pub use names::{COUNT, FILE, LINE, TOTAL, WINDOW, WORD};
+pub use names::{COUNT, FILE, LINE, MEASURES, TOTAL, WINDOW, WORD, is_sum};
 pub use per_unit::PerUnit;
 pub use provenance::{FileKey, Provenance};
 pub use rows::{Hop, Rows, RowsBuilder, Span};

@@ -12,3 +12,11 @@ pub const COUNT: &str = "count";
 pub const TOTAL: &str = "total";
 /// The start of the window that a row is for.
 pub const WINDOW: &str = "window";
+/// The columns of `measure`.
+pub const MEASURES: [&str; 6] =
+    ["words", "characters", "nonspace", "lines", "office_words", "asian"];
+
+/// Whether a result's column of this name is a sum, so that its rows add up.
+pub fn is_sum(name: &str) -> bool {
+    name == COUNT || name.ends_with("_sum") || MEASURES.contains(&name)
+}

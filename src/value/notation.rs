@@ -149,8 +149,8 @@ impl Notation {
         let problem = match why {
             Unreadable::Other => return complaint(field, cell, what),
             Unreadable::UnknownZone => &format!(
-                "and {} may stand for several zones; name the one that is meant, such as \
-                 Europe/Berlin, with summarize's --tz or in strftime",
+                "and {} may stand for several zones; name the one that is meant with \
+                 summarize's --tz, or in `map` with strftime(FIELD, '%F %T', 'Europe/Berlin')",
                 time.and_then(|time| time.abbreviation()).unwrap_or_default()
             ),
             Unreadable::InDoubt if self.is_mixed => &format!(

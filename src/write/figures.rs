@@ -1,9 +1,6 @@
 //! What a result's column stands for, as far as its name and type tell.
 
-use crate::tuple::{COUNT, Field, Kind};
-
-/// The columns of `measure` whose rows add up.
-const MEASURES: [&str; 6] = ["words", "characters", "nonspace", "lines", "office_words", "asian"];
+use crate::tuple::{COUNT, Field, Kind, is_sum};
 
 /// Whether it holds numbers. A `count` that was read from a report has no declared type.
 pub fn is_figure(field: &Field) -> bool {
@@ -12,8 +9,7 @@ pub fn is_figure(field: &Field) -> bool {
 
 /// Whether the sum of its rows means something.
 pub fn adds_up(field: &Field) -> bool {
-    let name = &*field.name;
-    is_figure(field) && (name == COUNT || name.ends_with("_sum") || MEASURES.contains(&name))
+    is_figure(field) && is_sum(&field.name)
 }
 
 /// Whether it comes of a division, so that its last digits are rounded already.

@@ -184,7 +184,13 @@ impl ArrivalRules {
         if file.entry.adds_nothing() || self.same_bytes == Some(SameBytes::Add) {
             return Ok(None);
         }
-        let Some(counted) = entries::same_bytes(&store.rows, &file.entry)? else { return Ok(None) };
+        let original = |status| entries::same_bytes(&store.rows, &file.entry, status);
+        let Some(counted) = original(FileStatus::Counted)? else {
+            // The original of a refused copy may have been corrected since.
+            let is_called_a_copy = file.refused.is_some() && self.same_bytes.is_some();
+            let replaced = if is_called_a_copy { original(FileStatus::Replaced)? } else { None };
+            return Ok(replaced.map(Decision::Repeat));
+        };
         if !self.figures_name_files && !self.has_figures_of(store, file, &counted)? {
             return Ok(None);
         }

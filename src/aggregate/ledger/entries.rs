@@ -147,6 +147,8 @@ pub fn put(rows: &mut KeyValues, entry: &FileEntry) -> Result<()> {
     for (section, key) in entry.counted_keys() {
         match entry.status {
             FileStatus::Counted => rows.put(section, key, &[])?,
+            // A copy of it may still be waiting in failed/.
+            FileStatus::Replaced if section == Section::ByChecksum => {}
             FileStatus::Replaced | FileStatus::Removed => rows.remove(section, key..=key)?,
             FileStatus::Repeat | FileStatus::Refused => {}
         }
@@ -206,9 +208,15 @@ pub fn same_name(rows: &KeyValues, file: &FileEntry) -> Result<Option<FileEntry>
     newest(rows, (Section::ByName, file.name_key()), is_same)
 }
 
-/// The newest counted file with its bytes and another name.
-pub fn same_bytes(rows: &KeyValues, file: &FileEntry) -> Result<Option<FileEntry>> {
-    let is_copy = |other: &FileEntry| other.checksum == file.checksum && other.name != file.name;
+/// The newest file with its bytes and another name, among those that are counted or else replaced.
+pub fn same_bytes(
+    rows: &KeyValues,
+    file: &FileEntry,
+    status: FileStatus,
+) -> Result<Option<FileEntry>> {
+    let is_copy = |other: &FileEntry| {
+        other.status == status && other.checksum == file.checksum && other.name != file.name
+    };
     newest(rows, (Section::ByChecksum, hashed(&[&file.checksum]).0), is_copy)
 }
 

@@ -212,7 +212,8 @@ impl StateFolder {
                               following PATHs or `watch --keep`; name another folder"
                 .to_owned(),
             _ if !has_options => format!(
-                "was made with `{old}`, not `{new}`; ask for the same, or name another folder"
+                "was made with `{old}`, not `{new}`; ask for the same, or name another folder, \
+                 which will count only the input that is still to come"
             ),
             _ if found.job.is_some() && found.job != wanted.job => format!(
                 "was made with `{old}`, not `{new}`; ask for the same, name another folder, or go on \

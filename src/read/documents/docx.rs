@@ -183,8 +183,8 @@ impl<'a> Story<'a> {
             self.hide(hides);
         }
         if self.in_properties {
-            self.list = styles.find(&name, |style| style.list);
-            self.level = styles.find(&name, |style| style.level);
+            self.list = self.list.or_else(|| styles.find(&name, |style| style.list));
+            self.level = self.level.or_else(|| styles.find(&name, |style| style.level));
         }
     }
 

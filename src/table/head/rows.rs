@@ -119,7 +119,6 @@ pub enum CellContent {
 
 impl CellContent {
     pub fn of(cell: &[u8]) -> Self {
-        let has_no_word = || !bstr::ByteSlice::chars(cell).any(char::is_alphanumeric);
         let has_digit = !cell.is_ascii() || cell.iter().any(u8::is_ascii_digit);
         // `CAD100` is a name.
         let is_number = || {
@@ -137,9 +136,7 @@ impl CellContent {
             [] => Self::Empty,
             _ if has_digit && is_number() => Self::Number,
             _ if has_digit && WrittenTime::parse(cell).is_some() => Self::Date,
-            _ if has_no_word() || is_missing(cell) || (cell.len() <= 4 && is_currency()) => {
-                Self::Mark
-            }
+            _ if is_void(cell) || (cell.len() <= 4 && is_currency()) => Self::Mark,
             _ => Self::Text,
         }
     }
@@ -153,6 +150,23 @@ impl CellContent {
 /// Whether a record has a number or a date.
 pub fn has_figure(record: &[u8], dialect: Dialect) -> bool {
     cells(record, dialect).any(|cell| CellContent::of(cell).is_figure())
+}
+
+/// The cells of a record that hold text, with their columns.
+pub fn texts(record: &[u8], dialect: Dialect) -> impl Iterator<Item = (usize, &[u8])> {
+    cells(record, dialect)
+        .enumerate()
+        .filter(|(_, cell)| CellContent::of(cell) == CellContent::Text)
+}
+
+/// Whether a cell is empty, or says as much with a dash or `NULL`.
+fn is_void(cell: &[u8]) -> bool {
+    is_missing(cell) || !bstr::ByteSlice::chars(cell).any(char::is_alphanumeric)
+}
+
+/// Whether a row's cells have one in this column that is not void.
+pub fn fills(row: &[&[u8]], column: usize) -> bool {
+    row.get(column).is_some_and(|cell| !is_void(cell))
 }
 
 /// Which of a record's cells have a value.

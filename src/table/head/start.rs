@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::header::{DELIMITERS, MOST_COLUMNS, names_in, shown_delimiter};
-use super::rows::{Ahead, SeenRow, WINDOW, cells, is_blank, record_length};
+use super::rows::{Ahead, SeenRow, WINDOW, cells, has_figure, is_blank, record_length};
 use super::{advice, doubts, header, title};
 use crate::base::Cause;
 use crate::table::csv::index::Separator;
@@ -233,8 +233,10 @@ impl Head {
             if let Some(problem) = spec.named.iter().find_map(|name| own.find(name).err()) {
                 let skip =
                     line.map(|line| format!("--skip-lines {} to pass over a title", line - 1));
-                let advice =
-                    advice::on_format(first).filter(|_| is_lacking && !self.is_sheet).or(skip);
+                let fields = (is_lacking && has_figure(first, dialect))
+                    .then(|| format!("{} if it has no header", advice::on_fields(dialect)));
+                let format = advice::on_format(first).filter(|_| is_lacking && !self.is_sheet);
+                let advice = format.or(skip).or(fields);
                 let advice = advice.map_or(String::new(), |advice| format!(" (give {advice})"));
                 return Err(Cause::bad(problem + &advice));
             }

@@ -100,6 +100,11 @@ fn the_labels_of_lists_are_office_words_and_no_text() {
         });
     let dir = Sandbox::new();
     dir.write("in/a", docx_with(&items.concat(), &[("styles", styles), ("numbering", &lists)]));
+    // pandoc names the style last.
+    let own = r#"<w:numPr><w:numId w:val="1"/></w:numPr><w:pStyle w:val="Compact"/>"#;
+    let item = format!("<w:p><w:pPr>{own}</w:pPr>{}</w:p>", run("a"));
+    dir.write("late", docx_with(&item, &[("numbering", &lists)]));
+    assert_eq!(dir.ok("tuplekit measure late --no-header"), "late,1,1,1,1,2,0\n");
     dir.write("in/b", r"{\rtf1{\listtext Part {\b 1}.\tab}a\par{\pntext\bullet\tab}a\par a\par a}");
     let item = |content: &str| format!("<text:list-item>{content}</text:list-item>");
     let (a, list) =

@@ -242,3 +242,33 @@ fn styles_hide_what_they_surely_hide() {
         <p class=a style=display:block>three";
     reads("a.html", page, "one|two|three");
 }
+
+#[test]
+fn xml_is_known_by_its_declaration_under_any_name_but_that_of_text() {
+    let xml = "<?xml version=\"1.0\"?><root><data name=\"x\"><value>Open it</value></data></root>";
+    reads("a.resx", xml, "Open it");
+    reads("a", xml, "Open it");
+    reads("a.txt", xml, xml);
+    reads("a.txlf", "<xliff><source>Open it</source><target>x</target></xliff>", "Open it");
+    refuses("a.fodt", "<?xml version=\"1.0\"?><office:document>x</office:document>", "flat XML");
+}
+
+#[test]
+fn a_saved_page_gives_its_body_alone() {
+    let page = "Subject: Exported\nMIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n\
+                --b\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n\
+                <p class=3Dx>Open i=\nt</p>\n--b\nContent-Type: text/css\n\np { x: y }\n--b--\n";
+    reads("a.mht", page, "Open it");
+    reads("a.doc", page, "Open it");
+}
+
+#[test]
+fn captions_that_roll_up_give_each_line_once() {
+    let cues = |cues: &[&str]| {
+        String::from_iter(cues.iter().map(|cue| format!("00:01.000 --> 00:02.000\n{cue}\n\n")))
+    };
+    let rolling =
+        [" \none<00:01.500><c> two</c>", "one two\n ", "one two\nthree<00:01.500><c> four</c>"];
+    reads("a.vtt", cues(&rolling), "one two|three four");
+    reads("a.vtt", cues(&["No", "No"]), "No|No");
+}

@@ -148,3 +148,9 @@ fn a_row_with_another_delimiter_in_a_cell_is_no_header() {
     let text = "Report\n\nnote|amount|city\n|1,097.20|Bern\nx|3.95|Oslo\n|1,000.00|Lima\n";
     expect(text, "", SUM, "count,amount_sum\n3,2101.15\n");
 }
+
+#[test]
+fn a_first_row_that_looks_like_data_is_pointed_out_when_a_field_is_missing() {
+    let text = "03/14/2026,-45.20,WINE\n03/10/2026,1500.00,PAY\n";
+    refuse(text, "summarize --sum amount", &["--fields NAME,... if it has no header"]);
+}

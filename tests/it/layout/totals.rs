@@ -20,6 +20,7 @@ fn a_last_row_that_adds_up_is_left_out() {
         "All,3,30\n",
         "Amount due:,,30\n",
         "Balance,,30\n",
+        "Overall Result,,30\n",
         "Tổng cộng,3,30\n",
         "المجموع,3,30\n",
     ] {
@@ -37,6 +38,7 @@ fn a_total_adds_up_in_any_notation_and_within_rounding() {
         "k,v\na,3.33\nb,3.33\nTotal,6.67\n",
         "k,v\na,10.2\nb,20.2\nTotal,30\n",
         "day,v\n2026-03-01,1\n2026-03-02,2\n,3\n",
+        "k,a,b\nx,1.5,2\ny,4,\nAll,5.5,2\n",
         "year,v\n2024,5\n2025,7\n,12\n",
     ] {
         expect(text, "", "summarize --count", "count\n2\n");
@@ -113,7 +115,11 @@ fn a_total_that_is_not_the_only_last_row_fails_with_advice_that_works() {
 
 #[test]
 fn notes_lie_beyond_an_empty_row() {
-    for notes in ["\nEnd of statement\n", ",,\nSource: \"ours\",,\n,\"Two\nlines\",\n\n"] {
+    for notes in [
+        "\nEnd of statement\n",
+        "\n\"Wednesday, April 1, 2026 09:12 AM\",,\n",
+        ",,\nSource: \"ours\",,\n,\"Two\nlines\",\n\n",
+    ] {
         expect(&format!("{TABLE}{notes}"), "", SUM, SUMS);
     }
     refuse(&format!("{TABLE}Ber"), SUM, &["line 4"]);
@@ -172,4 +178,70 @@ fn sums_of_files_are_not_added_to_their_own_total() {
     assert_eq!(dir.ok(merge), "client,amount_sum_sum\nA,15\n");
     dir.ok("tuplekit summarize --total --by client --sum amount in --out r");
     dir.run(merge).expect_code(1).expect_stderr(&["total.csv", "would double"]);
+    dir.ok("tuplekit measure in --out m; tuplekit measure --total in --out m");
+    dir.run("tuplekit summarize --total --sum words m")
+        .expect_code(1)
+        .expect_stderr(&["would double"]);
+}
+
+#[test]
+fn totals_with_no_label_fail_with_a_condition_that_leaves_them_out() {
+    let (east, west) =
+        ("East,a,100.25\nEast,b,10.50\n", "West,a,20.00\nWest,b,3.10\nWest,c,1.00\n");
+    let rows = format!("{east}{west}");
+    for text in [
+        format!("March,,134.85\n{rows}"),
+        format!("{rows}Count: 5,,134.85\n"),
+        format!("{rows}InvoiceTotal,,134.85\nStatementTotal,,134.85\n"),
+        format!("{east},,110.75\n{west},,24.10\n"),
+        format!("East,,110.75\n{east}West,,24.10\n{west}"),
+        format!("{east}East,NULL,110.75\n{west}West,NULL,24.10\nNULL,NULL,134.85\n"),
+        format!("{east}Total East,--,110.75\n{west}Total West,--,24.10\nTOTAL,--,134.85\n"),
+    ] {
+        let dir = Sandbox::new();
+        dir.write("in", format!("region,it's,amount\n{text}"));
+        let messages = [1, 65536].map(|size| {
+            dir.run(&format!("TUPLEKIT_BLOCK_SIZE={size} tuplekit {SUM} < in"))
+                .expect_code(1)
+                .stderr
+        });
+        assert_eq!(messages[0], messages[1]);
+        let condition = messages[0].split_once("as in ").unwrap().1.trim_end();
+        let advised = format!("tuplekit filter --totals-row keep {condition} then {SUM} < in");
+        assert_eq!(dir.ok(&advised), "count,amount_sum\n5,134.85\n", "{text}");
+    }
+    let german =
+        "Konto;Beleg;amount\n4000;1;1.200,00\n4000;2;200,00-\n4000;3;43,25\n4000;;1.043,25\n";
+    refuse(german, SUM, &["4000;;1.043,25", "'Beleg !='"]);
+}
+
+#[test]
+fn rows_that_merely_have_gaps_are_data() {
+    let (dir, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(7));
+    let mut rows = 0;
+    for file in 0..300 {
+        let mut text = "item,note,units,amount\n".to_owned();
+        for _ in 0..rng.usize(2..30) {
+            let (note, units) = (["", "gift", "late"][rng.usize(..3)], rng.u32(1..4));
+            let cents = units * [999, 1998, 2450][rng.usize(..3)];
+            text += &format!("tea,{note},{units},{}.{:02}\n", cents / 100, cents % 100);
+            rows += 1;
+        }
+        dir.write(format!("in/{file}.csv"), text);
+    }
+    assert_eq!(dir.ok("tuplekit count --total --by item in"), format!("item,count\ntea,{rows}\n"));
+}
+
+#[test]
+fn a_total_that_the_rows_hold_twice_is_put_down_to_subtotals() {
+    let pivot = "Row Labels,amount\nEast,30\nApples,10\nPears,20\nGrand Total,30\n";
+    refuse(pivot, SUM, &["60 with what may be subtotals"]);
+}
+
+#[test]
+fn a_short_last_row_is_a_bad_one_and_its_advice_fits_it() {
+    refuse("city,amount\nOslo,10\nLima,20\nTotal,30\nBer", SUM, &["line 5"]);
+    let statement = "day,what,amount,left\n2026-03-01,a,10,5\n2026-03-02,b,20,7\nBalance,,99\n";
+    refuse(statement, SUM, &["line 4", "--totals-row drop"]);
+    expect(statement, "--totals-row drop", SUM, SUMS);
 }

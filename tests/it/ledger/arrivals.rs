@@ -322,3 +322,15 @@ fn a_total_that_a_correction_has_emptied_replaces_its_report_in_a_later_run() {
     dir.ok(&format!("{job}; {job} --out out"));
     assert_eq!(dir.read("out/total.csv"), "k,count\n");
 }
+
+#[test]
+fn a_refused_copy_is_still_a_copy_once_its_original_is_corrected() {
+    let dir = with_march();
+    send(&dir, "copy.csv", "a,30");
+    expect_sum(sum(&dir, ""), 1, 30);
+    send(&dir, "march.csv", "a,31");
+    expect_sum(sum(&dir, "--same-name replace"), 0, 31);
+    dir.ok("mv failed/copy.csv in");
+    expect_sum(sum(&dir, "--same-bytes skip"), 0, 31);
+    assert_eq!(listed(&dir), ["march.csv replaced", "march.csv counted", "copy.csv repeat"]);
+}

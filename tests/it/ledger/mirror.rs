@@ -229,3 +229,27 @@ fn the_recipe_mirrors_sftp_and_s3() {
         assert_eq!(night(), "city,amount_sum\nOslo,31.5\n");
     }
 }
+
+#[test]
+fn a_run_with_no_files_leaves_no_report_to_be_sent_again() {
+    for (job, report) in [
+        ("count --total in", "total"),
+        ("count --state st in", "total"),
+        ("measure in", "measure"),
+        ("measure --state st in", "measure"),
+        ("watch in --once --keep --settle 0s | tuplekit count --total", "total"),
+        (
+            "watch in --once --settle 0s | tuplekit measure --state $(mktemp -u st.XXXXXX)",
+            "measure",
+        ),
+    ] {
+        let (dir, run) = (Sandbox::new(), format!("tuplekit {job} --out r"));
+        dir.write("in/a", "cat\n");
+        dir.ok(&run);
+        let first = dir.read(format!("r/{report}.csv"));
+        dir.ok(&format!("rm -f in/a; {run}"));
+        let [kept] = &dir.list("r")[..] else { panic!("{job}: {:?}", dir.list("r")) };
+        assert!(kept.starts_with(&format!("{report}.2")), "{job}: {kept}");
+        assert_eq!(dir.read(format!("r/{kept}")), first);
+    }
+}

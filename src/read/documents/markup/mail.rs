@@ -27,6 +27,15 @@ pub fn read(stream: ByteStream, decoding: Decoding, out: &mut Extraction) -> Res
     read_message(&source::whole(stream, LARGEST_MAIL)?, decoding, out)
 }
 
+/// A saved page has only its body: the other parts are its styles and pictures.
+pub fn read_saved_page(
+    stream: ByteStream,
+    decoding: Decoding,
+    out: &mut Extraction,
+) -> Result<(), Fault> {
+    read_body("", &parse(&source::whole(stream, LARGEST_MAIL)?)?, decoding, out)
+}
+
 /// Each mail of an mbox file is a member, whose name is its number.
 pub fn read_mailbox(
     stream: ByteStream,
@@ -63,12 +72,12 @@ fn read_message(raw: &[u8], decoding: Decoding, out: &mut Extraction) -> Result<
         return Ok(());
     }
     let message = parse(raw)?;
-    let attachments = attachments(&message);
+    let (subject, attachments) = (message.subject().unwrap_or_default(), attachments(&message));
     if attachments.is_empty() {
-        return read_body(&message, decoding, out);
+        return read_body(subject, &message, decoding, out);
     }
     out.archive(|out| {
-        out.within(0, b"message", |out| read_body(&message, decoding, out))?;
+        out.within(0, b"message", |out| read_body(subject, &message, decoding, out))?;
         (1..).zip(attachments).try_for_each(|(index, part)| {
             let (name, content) = (attachment_name(index, part), content(&message, part));
             out.member(index, name.as_bytes(), &*content, content.len() as u64)
@@ -106,10 +115,15 @@ fn has_subtype(part: &MessagePart, subtypes: &[&str]) -> bool {
 }
 
 /// Of two forms of the body, a mail program shows the one in HTML.
-fn read_body(message: &Message, decoding: Decoding, out: &mut Extraction) -> Result<(), Fault> {
+fn read_body(
+    subject: &str,
+    message: &Message,
+    decoding: Decoding,
+    out: &mut Extraction,
+) -> Result<(), Fault> {
     let run = out.run;
     Paragraphs::send(out, |text| {
-        text.push_collapsed(message.subject().unwrap_or_default())?;
+        text.push_collapsed(subject)?;
         for part in message.html_bodies().filter(|part| part.is_text()) {
             text.end_line()?;
             let body = source::decode(&content(message, part), decoding, run)?;

@@ -4,10 +4,10 @@ use super::source::{self, Declaration, IN_GETTEXT, IN_HTML, IN_XML, LARGEST_PAGE
 use super::text_nodes::TextNodes;
 use super::xliff::SourceSegments;
 use super::{gettext, html, mail, markdown, rtf, substation, subtitles};
-use crate::base::Fault;
+use crate::base::{Cause, Fault};
 use crate::read::Decoding;
 use crate::read::documents::paragraphs::Paragraphs;
-use crate::read::documents::xml::{self, XmlNode};
+use crate::read::documents::xml::{self, Tag, XmlNode};
 use crate::read::extraction::Extraction;
 use crate::read::stream::ByteStream;
 use crate::tuple::Markup;
@@ -28,6 +28,7 @@ pub fn strip(
         Markup::Rtf => return rtf::read(stream, out),
         Markup::Mail => return mail::read(stream, decoding, out),
         Markup::Mailbox => return mail::read_mailbox(stream, decoding, out),
+        Markup::SavedPage => return mail::read_saved_page(stream, decoding, out),
         Markup::Xml => return read_xml(stream, decoding, out),
         Markup::Html => (html::strip_html, &[&IN_HTML, &IN_XML]),
         Markup::Xhtml => (html::strip_xhtml, &[&IN_XML, &IN_HTML]),
@@ -57,8 +58,11 @@ fn read_xml(stream: ByteStream, decoding: Decoding, out: &mut Extraction) -> Res
         (None, SourceSegments::default(), TextNodes::default());
     Paragraphs::send(out, |text| {
         xml::walk(source, limit, |node| {
-            if let XmlNode::Start(name, _) = node {
-                is_xliff.get_or_insert(name == "xliff");
+            if let XmlNode::Start(name, tag) = &node
+                && is_xliff.is_none()
+            {
+                check_root(tag)?;
+                is_xliff = Some(*name == "xliff");
             }
             if is_xliff == Some(true) {
                 segments.visit(node, text)
@@ -67,4 +71,12 @@ fn read_xml(stream: ByteStream, decoding: Decoding, out: &mut Extraction) -> Res
             }
         })
     })
+}
+
+/// An office file that is all one XML has its settings and its pictures among its text nodes.
+fn check_root(root: &Tag) -> Result<(), Cause> {
+    if matches!(root.full_name(), "office:document" | "w:wordDocument" | "pkg:package") {
+        return Err(Cause::bad("it is an office file saved as flat XML; save it as docx or odt"));
+    }
+    Ok(())
 }

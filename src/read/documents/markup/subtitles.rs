@@ -32,15 +32,18 @@ pub fn subrip_to_html(source: &str) -> String {
 
 /// Only the lines from a timing to the next blank line are spoken. The rest are names and notes.
 pub fn webvtt_to_html(source: &str) -> String {
-    let (mut html, mut in_cue) = (String::new(), false);
+    // Captions that appear word by word roll up: the next cues repeat the line, without its times.
+    let rolls = source.contains("><c>");
+    let (mut html, mut in_cue, mut before) = (String::new(), false, String::new());
     for line in source.lines() {
         if TIMING.is_match(line) {
             in_cue = true;
             html += "<p>";
         } else if line.is_empty() {
             in_cue = false;
-        } else if in_cue {
+        } else if in_cue && !line.trim().is_empty() && !(rolls && line.trim() == before) {
             push_spoken(line, &mut html);
+            before = STYLING.replace_all(line, "").trim().to_owned();
         }
     }
     html

@@ -29,6 +29,7 @@ struct Arrival {
     status: Status,
     /// The step at which it was last decided on.
     step: usize,
+    was_refused: bool,
 }
 
 /// The files in the order in which they first came.
@@ -51,6 +52,7 @@ pub fn play(trial: &mut Trial) {
             let has_figures = trial.job.has_figures_for(&history.0[new].content);
             history.0[new].status = history.decide(new, (same_name, same_bytes), has_figures);
             history.0[new].step = step;
+            history.0[new].was_refused |= history.0[new].status == Refused;
         }
         let report = |name| trial.dir.read(format!("out/{name}"));
         let tables = Vec::from_iter(trial.dir.list("out").into_iter().map(report).chain([printed]));
@@ -80,7 +82,7 @@ impl History {
         (same_name, same_bytes): (&str, &str),
         has_figures: bool,
     ) -> Status {
-        let Arrival { name, content, .. } = &self.0[at];
+        let Arrival { name, content, was_refused, .. } = &self.0[at];
         if content.is_bad {
             return Bad;
         }
@@ -107,9 +109,13 @@ impl History {
             }
         }
         let is_copy = has_figures && self.counted().iter().any(|(_, other)| *other == content);
+        let is_original = |file: &Arrival| {
+            file.status == Replaced && file.content == *content && file.name != *name
+        };
+        let was_copy = has_figures && *was_refused && self.0.iter().any(is_original);
         match same_bytes {
             "" if is_copy => return Refused,
-            "skip" if is_copy => return Repeat,
+            "skip" if is_copy || was_copy => return Repeat,
             _ => {}
         }
         if let Some(namesake) = namesake.filter(|_| same_name == "replace") {
@@ -135,7 +141,14 @@ impl History {
                 let name = NAMES[trial.rng.usize(..NAMES.len())];
                 trial.write(&format!("in/{name}"), &content);
                 let inode = trial.dir.path("in").join(name).metadata().unwrap().ino();
-                self.0.push(Arrival { name, content, inode, status: Waiting, step: 0 });
+                self.0.push(Arrival {
+                    name,
+                    content,
+                    inode,
+                    status: Waiting,
+                    step: 0,
+                    was_refused: false,
+                });
             }
         }
     }
