@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::encoding::{decode, each_payload, each_record};
 use crate::aggregate::tables::{GroupRecord, Summary, VisitRecord};
@@ -72,6 +73,11 @@ impl GroupDifference {
         left.map(|left| *left += i128::from(times)).is_some()
     }
 
+    /// Whether the search has shown that it has lost none.
+    fn has_its_extremes(&self) -> bool {
+        self.found.as_ref().is_some_and(|found| found.has_extremes_of(&self.added))
+    }
+
     fn may_have_lost_an_extreme(&self) -> bool {
         self.added.summaries.iter().zip(&self.taken.summaries).any(|(added, taken)| {
             let both = added.extremes.as_ref().zip(taken.extremes.as_ref());
@@ -88,6 +94,40 @@ impl GroupDifference {
             ..self.found.as_ref().map_or(added, |found| &found.summaries[field]).clone()
         });
         left.collect()
+    }
+}
+
+/// The groups that are in doubt. Several threads may search for them at once.
+pub struct Doubts<'a> {
+    groups: HashMap<&'a [u8], &'a Mutex<GroupDifference>>,
+    /// Those that have not turned out to have lost no extreme.
+    left: AtomicUsize,
+}
+
+impl Doubts<'_> {
+    /// Whether the search can end.
+    pub fn are_settled(&self) -> bool {
+        self.left.load(Ordering::Relaxed) == 0
+    }
+
+    /// Looks through a chunk that is still counted.
+    pub fn search(&self, chunk: &[u8]) -> Result<()> {
+        each_payload(chunk, |key, payload| {
+            let Some(mut group) = self.groups.get(key).map(|group| lock(group)) else {
+                return Ok(());
+            };
+            each_record(payload, |record| {
+                if let GroupRecord::Figures { rows, summaries } = record
+                    && !group.has_its_extremes()
+                {
+                    group.found.get_or_insert_default().add(rows, summaries);
+                    if group.has_its_extremes() {
+                        self.left.fetch_sub(1, Ordering::Relaxed);
+                    }
+                }
+                Ok(())
+            })
+        })
     }
 }
 
@@ -122,7 +162,7 @@ impl Difference {
 
     /// The keys that subtraction does not settle. Where counts `may_be_zero`, a key with none left
     /// may still be in another file.
-    pub fn doubts(&self, may_be_zero: bool) -> HashSet<Vec<u8>> {
+    pub fn doubts(&self, may_be_zero: bool) -> Doubts<'_> {
         let is_in_doubt = |group: &GroupDifference| {
             if group.added.rows == group.taken.rows {
                 may_be_zero
@@ -131,28 +171,8 @@ impl Difference {
             }
         };
         let doubtful = self.groups.iter().filter(|(_, group)| is_in_doubt(&lock(group)));
-        doubtful.map(|(key, _)| key.clone()).collect()
-    }
-
-    /// Looks through a chunk that is still counted. A key leaves `doubts` once it turns out to have
-    /// lost no extreme, so the search may end early.
-    pub fn search(&self, chunk: &[u8], doubts: &mut HashSet<Vec<u8>>) -> Result<()> {
-        each_payload(chunk, |key, payload| {
-            let Some(group) = doubts.get(key).and_then(|key| self.groups.get(key)) else {
-                return Ok(());
-            };
-            let group = &mut *lock(group);
-            each_record(payload, |record| {
-                if let GroupRecord::Figures { rows, summaries } = record {
-                    let found = group.found.get_or_insert_default();
-                    found.add(rows, summaries);
-                    if found.has_extremes_of(&group.added) {
-                        doubts.remove(key);
-                    }
-                }
-                Ok(())
-            })
-        })
+        let groups = HashMap::from_iter(doubtful.map(|(key, group)| (&key[..], group)));
+        Doubts { left: groups.len().into(), groups }
     }
 
     /// Gives what is left of the groups that something was taken from.

@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::database::{KeyValues, RowKey, Section, keys_under};
 use super::encoding::{CHUNK, Chunk, compress, decompress, pane_key};
 use crate::base::Result;
@@ -84,21 +86,18 @@ pub fn of_file(rows: &KeyValues, pane: i64, file: u64) -> Result<Vec<Vec<u8>>> {
     if found.is_empty() { Err(rows.malformed()) } else { Ok(found) }
 }
 
-/// Visits every chunk of a pane, for as long as `visit` gives true.
-pub fn each(
+/// Visits the chunks of a pane on several threads, until the search `is_over`.
+pub fn search(
     rows: &KeyValues,
     pane: i64,
-    mut visit: impl FnMut(&[u8]) -> Result<bool>,
+    is_over: impl Fn() -> bool + Sync,
+    visit: impl Fn(&[u8]) -> Result<()> + Sync,
 ) -> Result<()> {
-    for row in rows.rows(Section::Parts, keys_under(pane_key(pane))) {
+    let blocks = rows.rows(Section::Parts, keys_under(pane_key(pane))).take_while(|_| !is_over());
+    blocks.par_bridge().try_for_each(|row| {
         let block = decompress(&row?.1).ok_or_else(|| rows.malformed())?;
-        for (_, chunk) in chunks(&block) {
-            if !visit(chunk)? {
-                return Ok(());
-            }
-        }
-    }
-    Ok(())
+        chunks(&block).try_for_each(|(_, chunk)| visit(chunk))
+    })
 }
 
 /// Takes these files' chunks out of a pane, and gives them to `taken` a block's worth at a time.

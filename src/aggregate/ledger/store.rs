@@ -224,11 +224,9 @@ impl Store {
                 let sums: Vec<_> = sums.collect::<Result<_>>()?;
                 sums.into_iter().try_for_each(|sum| part.merge(sum))?;
             }
-            let mut doubts = difference.doubts(segments.has_zero == 1);
-            if !doubts.is_empty() {
-                parts::each(&self.rows, pane, |chunk| {
-                    difference.search(chunk, &mut doubts).map(|()| !doubts.is_empty())
-                })?;
+            let doubts = difference.doubts(segments.has_zero == 1);
+            if !doubts.are_settled() {
+                parts::search(&self.rows, pane, || doubts.are_settled(), |it| doubts.search(it))?;
             }
             difference.finish(&mut |key, record| part.import(key, record))?;
         }
