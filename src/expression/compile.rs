@@ -13,7 +13,7 @@ use super::number::{Binary, Number, Unary};
 use super::syntax::TOO_LARGE;
 use super::text::{TextFunction, like_as_regex};
 use crate::value::Notation;
-use crate::value::time::{WrittenTime, make_instant};
+use crate::value::time::{WrittenTime, by_the_clock, make_instant};
 
 pub type Compiled<T = ExprNode> = Result<T, Mistake>;
 
@@ -207,7 +207,9 @@ impl Compiler {
         for text in texts.extract_if(.., |text| WrittenTime::split_iso(text).is_some()) {
             let mut iso = Vec::new();
             if Notation::default().iso_time(&text, &mut iso).is_ok() {
-                make_instant(&mut iso, 0);
+                if !make_instant(&mut iso, 0) {
+                    iso.truncate(by_the_clock(&iso).len());
+                }
                 dates.insert(iso);
             }
         }

@@ -17,7 +17,7 @@ use crate::sys::lock;
 use crate::sys::locked_dir::LockedDir;
 use crate::topology::{Account, Context, Keep, Msg, Sink};
 use crate::tuple::{
-    Fields, FileKey, Identity, Label, PerUnit, Receipt, ResultMode, Shape, TOTAL, Unit, Units,
+    Fields, FileKey, Flow, Identity, Label, PerUnit, Receipt, ResultMode, Shape, TOTAL, Unit, Units,
 };
 use crate::write::{Format, PageContext, Printer, Style};
 
@@ -277,9 +277,11 @@ impl Reports {
         Ok(is_replay)
     }
 
-    /// After a run with no result, an earlier summary must not pass for this run's.
+    /// After a run with no result, an earlier summary must not pass for this run's. But a pipe that
+    /// brings nothing may only have lost its writer.
     fn retire_summary(&self) -> Result<()> {
-        let Some(summary) = self.summary.as_ref().filter(|_| !self.has_placed) else {
+        let is_sure = self.shape.source.consumes || self.shape.flow != Flow::Live;
+        let Some(summary) = self.summary.as_ref().filter(|_| is_sure && !self.has_placed) else {
             return Ok(());
         };
         let (stem, path) = self.paths(summary.as_ref());

@@ -45,7 +45,7 @@ pub enum Quotes {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TotalsRow {
-    /// It is data, whatever it says
+    /// It is data, whatever it says, and so is every other row
     Keep,
     /// It is left out, whatever it says
     Drop,

@@ -2,7 +2,7 @@
 //! to sort by one value after another, and inverted to sort the other way.
 
 use super::number::{Currency, Decimal, PlainReader, read_grouped, write_plain};
-use super::time::make_instant;
+use super::time::{make_instant, write_dateless};
 use super::{Notation, Unreadable};
 
 /// What a cell was ranked as.
@@ -41,7 +41,7 @@ pub fn push_cell(
         rank.push(0);
     } else {
         rank.truncate(class + 1);
-        push_text(cell, rank);
+        if write_dateless(cell, rank) { rank.push(0) } else { push_text(cell, rank) }
     }
     Ok(RankedAs::Other)
 }

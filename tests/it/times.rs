@@ -246,3 +246,44 @@ fn what_is_no_date_cannot_be_ordered_against_one() {
     dir.write("in", "id\n2026-0041\n2026-0043\n");
     assert_eq!(dir.ok("tuplekit filter --where 'id > 2026-0042' < in"), "id\n2026-0043\n");
 }
+
+#[test]
+fn a_time_equals_itself_with_more_zeros_and_a_date_its_midnight() {
+    let dir = Sandbox::new();
+    let equal =
+        ["2026-01-31", "2026-01-31T00:00:00", "2026-01-31 00:00:00.000", "31 Jan 2026 0:00"];
+    let rows = equal.map(|time| format!("same,{time},2026-01-31\n")).concat();
+    let others = "late,2026-01-31T00:00:01,2026-01-31\nearly,2026-01-30T23:50,2026-01-31\n";
+    dir.write("in.csv", format!("k,t,day\n{rows}same,2026-01-31T00:00:00Z,2026-01-31\n{others}"));
+    for (condition, expected) in [
+        ("t = '2026-01-31'", "same,5\n"),
+        ("t = '2026-01-31 00:00'", "same,5\n"),
+        ("t IN ('2026-01-31', '2026-01-30T23:50:00')", "same,5\nearly,1\n"),
+        ("t BETWEEN '2026-01-01' AND '2026-01-31'", "same,5\nearly,1\n"),
+        ("t > '2026-01-31'", "late,1\n"),
+        ("t = day", "same,5\n"),
+    ] {
+        let script =
+            format!("tuplekit filter --if \"{condition}\" then count --by k --no-header < in.csv");
+        assert_eq!(dir.ok(&script), expected, "{condition}");
+    }
+}
+
+#[test]
+fn times_of_day_durations_and_months_are_ordered_by_value() {
+    let dir = Sandbox::new();
+    for values in [
+        ["8:15", "09:00:30", "10:30", "13:00"],
+        ["12:10 AM", "9:00 AM", "12:05 PM", "1:00 PM"],
+        ["8:00", "23:59", "36:00", "120:30"],
+        ["Dec 2025", "January 2026", "Feb-2026", "Apr 2026"],
+    ] {
+        let [a, b, c, d] = values;
+        dir.write("in.csv", format!("k,t,limit\nc,{c},{c}\na,{a},{c}\nd,{d},{c}\nb,{b},{c}\n"));
+        let keys =
+            |stage: &str| dir.ok(&format!("tuplekit {stage} --no-header < in.csv | cut -c1"));
+        assert_eq!(keys("sort --by t"), "a\nb\nc\nd\n", "{values:?}");
+        assert_eq!(keys(&format!("filter --where 't < {c}'")), "a\nb\n", "{values:?}");
+        assert_eq!(keys("filter --if 't >= \"limit\"'"), "c\nd\n", "{values:?}");
+    }
+}

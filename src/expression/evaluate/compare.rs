@@ -3,7 +3,7 @@
 //! Against a quoted literal, any value is text. Otherwise two numbers are compared by value, and
 //! two texts by their bytes. A text is never equal to a number, and cannot be ordered against one.
 //! Beside a date, a date in any spelling stands as its ISO spelling, and two times that both have
-//! offsets are compared as instants.
+//! offsets are compared as instants. Times of day, durations and named months are ordered by value.
 
 use std::cmp::Ordering;
 
@@ -15,7 +15,9 @@ use crate::expression::node::ExprNode;
 use crate::expression::number::Number;
 use crate::tuple::Span;
 use crate::value::number::{Currency, DecimalMark, is_error, is_missing};
-use crate::value::time::{begins_as_iso, is_iso_prefix, make_instant};
+use crate::value::time::{
+    begins_as_iso, by_the_clock, is_iso_prefix, make_instant, write_dateless,
+};
 use crate::value::{Notation, Unreadable};
 
 /// A node's values on their way into a comparison.
@@ -176,7 +178,15 @@ impl Evaluator<'_> {
             }
             _ => {
                 let is_filled = |text: &Span| text.len() > 0 && !literal.is_empty();
-                let order = |text: &Span| is_filled(text).then(|| text.of(self.data).cmp(literal));
+                let (is_time, mut own) =
+                    (matters && write_dateless(literal, &mut date), Vec::new());
+                let order = |text: &Span| {
+                    let cell = text.of(self.data);
+                    own.clear();
+                    let are_times = is_time && write_dateless(cell, &mut own);
+                    is_filled(text)
+                        .then(|| if are_times { own.cmp(&date) } else { cell.cmp(literal) })
+                };
                 return texts.iter().map(order).collect();
             }
         }
@@ -187,7 +197,7 @@ impl Evaluator<'_> {
             iso.clear();
             match notation.expected_iso_time(cell, &mut iso) {
                 Ok(true) if has_offset && make_instant(&mut iso, 0) => Some(iso.cmp(&instant)),
-                Ok(true) => Some(iso.cmp(&date)),
+                Ok(true) => Some(by_the_clock(&iso).cmp(by_the_clock(&date))),
                 Err(why) if needs_meaning => self.refuse_as(row, node, text, why, "a date"),
                 _ if is_missing(cell) => None,
                 _ if needs_date && !is_iso_prefix(cell) => {
@@ -260,7 +270,7 @@ impl Evaluator<'_> {
                 }
                 return a.compare(b);
             }
-            [Text(a), Text(b)] => return self.order_texts(sides, [*a, *b], row, dates),
+            [Text(a), Text(b)] => return self.order_texts(sides, [*a, *b], (row, matters), dates),
             [Text(a) | Unread(a, _), Text(b) | Unread(b, _)] if !matters => {
                 return Some(a.of(self.data).cmp(b.of(self.data)));
             }
@@ -285,26 +295,29 @@ impl Evaluator<'_> {
         &mut self,
         sides: [&Side; 2],
         texts: [Span; 2],
-        row: usize,
+        (row, matters): (usize, bool),
         dates: &mut [Vec<u8>; 2],
     ) -> Option<Ordering> {
         let by_bytes = texts[0].of(self.data).cmp(texts[1].of(self.data));
         if by_bytes.is_eq() && sides[0].notation.dates == sides[1].notation.dates {
             return Some(by_bytes);
         }
-        let mut refused = None;
+        let (mut refused, mut dateless) = (None, 0);
         for ((side, text), date) in sides.into_iter().zip(texts).zip(&mut *dates) {
             date.clear();
             match side.notation.iso_time(text.of(self.data), date) {
                 Ok(true) => {}
+                Ok(false) if matters && write_dateless(text.of(self.data), date) => dateless += 1,
                 Ok(false) => return Some(by_bytes),
                 Err(why) => refused = refused.or(Some((side, text, why))),
             }
         }
         match refused {
+            _ if dateless == 1 => Some(by_bytes),
+            _ if dateless == 2 => Some(dates[0].cmp(&dates[1])),
             Some((side, text, why)) => self.refuse_as(row, side.node, text, why, "a date"),
             None => {
-                let by_clock = dates[0].cmp(&dates[1]);
+                let by_clock = by_the_clock(&dates[0]).cmp(by_the_clock(&dates[1]));
                 let have_offsets = dates.iter_mut().all(|date| make_instant(date, 0));
                 Some(if have_offsets { dates[0].cmp(&dates[1]) } else { by_clock })
             }
@@ -322,8 +335,9 @@ impl Evaluator<'_> {
                     iso.clear();
                     match notation.expected_iso_time(text.of(self.data), &mut iso) {
                         Ok(_) => {
-                            make_instant(&mut iso, 0);
-                            (text.len() > 0).then(|| dates.contains(&iso))
+                            let is_listed = dates.contains(by_the_clock(&iso))
+                                || (make_instant(&mut iso, 0) && dates.contains(&iso));
+                            (text.len() > 0).then_some(is_listed)
                         }
                         Err(why) => self.refuse_as(row, value, text, why, "a date"),
                     }
@@ -397,8 +411,9 @@ impl Evaluator<'_> {
             };
             let (new, so_far) = (side(node, &next), side(whole, &best));
             let orders = if is_text {
-                let order =
-                    |(&row, (&a, &b))| self.order_texts([&new, &so_far], [a, b], row, &mut dates);
+                let order = |(&row, (&a, &b))| {
+                    self.order_texts([&new, &so_far], [a, b], (row, true), &mut dates)
+                };
                 rows.iter().zip(next.iter().zip(&best)).map(order).collect()
             } else {
                 self.order(&new, &so_far, true, rows)

@@ -7,7 +7,8 @@ use crate::table::head::rows::{cells, fills, texts};
 
 pub const CHOICE: &str =
     "give --totals-row drop to leave it out, or --totals-row keep if it is data";
-const FILTER: &str = "give --totals-row keep, and leave out each row that is no data with `filter`";
+const FILTER: &str =
+    "give --totals-row keep, and unless it is data, leave out each such row with `filter`";
 
 /// The message for a row of `table` that adds up its neighbours.
 pub fn counts_twice(total: SumRow, table: &RowsAbove, names: &[String]) -> String {

@@ -6,7 +6,7 @@ use super::sums::{ColumnSum, Sums, size};
 use crate::base::{Shown, excerpt};
 use crate::check::TotalsLabel;
 use crate::table::csv::quotes::Dialect;
-use crate::table::head::rows::{Outline, texts};
+use crate::table::head::rows::{CellContent, Outline, cells, texts};
 use crate::tuple::{FILE, LINE, WORD};
 use crate::value::number::Decimal;
 
@@ -60,7 +60,10 @@ pub fn is_totals(
         // To leave out a closing balance would leave the opening one in.
         let first = above.rows().next().and_then(|row| self::label(row, above.dialect, names));
         let is_balance = label == TotalsLabel::Balance || first > Some(TotalsLabel::None);
-        return Ok(!is_balance && sums.are_in(row, 2));
+        // After a number or a date, it may be the name of an item.
+        let start = Outline::of(row, above.dialect).start;
+        let leads = texts(row, above.dialect).any(|(column, _)| column == start);
+        return Ok(!is_balance && leads && sums.are_in(row, 2));
     }
     if evidence.clone().any(|column| column.all.comes_to(&column.shown, 0.02)) {
         return Ok(true);
@@ -106,18 +109,23 @@ pub fn find<'a>(table: &'a RowsAbove, names: &[String]) -> Option<SumRow<'a>> {
     // One row may equal another by chance, but hardly in an invoice with several kinds of total.
     let is_invoice = wordings.windows(2).any(|pair| pair[0] != pair[1])
         && label(first) <= Some(TotalsLabel::Balance);
-    let least = |label| if is_invoice || label == TotalsLabel::Plain { 1 } else { 2 };
+    let least = |row: &[u8]| {
+        let is_dated =
+            || cells(row, dialect).any(|cell| CellContent::of(cell) == CellContent::Date);
+        label(row)
+            .map(|it| if it == TotalsLabel::Plain || (is_invoice && !is_dated()) { 1 } else { 2 })
+    };
     if !wordings.is_empty() {
         let (mut rows, body) = (table.rows(), table.rows().skip(END_LINES).count());
         let mut sums = Sums::of(rows.by_ref().take(body), dialect, names.len());
         for row in rows {
-            if label(row).is_some_and(|label| sums.are_in(row, least(label))) {
+            if least(row).is_some_and(|least| sums.are_in(row, least)) {
                 return Some(SumRow::OfRowsAbove(row));
             }
             sums.add(row);
         }
     }
-    let least = least(label(first)?);
+    let least = least(first)?;
     let below = Sums::of(table.rows().skip(1), dialect, names.len());
     below.are_in(first, least).then_some(SumRow::OfRowsBelow(first))
 }

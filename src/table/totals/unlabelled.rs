@@ -3,10 +3,13 @@
 //! The rows with those gaps cut the table into groups. Each group must add up to its row, and with
 //! so many digits that chance is ruled out. In other tables the first group ends the search.
 
+use bstr::ByteSlice;
+
 use super::rows_above::{END_LINES, RowsAbove, SumRow};
 use super::sums::{MARKS, RoundedSum, read, size};
+use crate::check::TotalsLabel;
 use crate::table::csv::quotes::Dialect;
-use crate::table::head::rows::{cells, fills};
+use crate::table::head::rows::{CellContent, cells, fills};
 use crate::value::number::{Decimal, DecimalMark};
 
 /// The evidence that is asked for: digits of sums, without the zeros around them, and rows added.
@@ -48,7 +51,7 @@ fn do_groups_add_up<'a>(
     gaps: &[usize],
 ) -> bool {
     let mut rows = rows.peekable();
-    let Some(next) = rows.peek() else { return false };
+    let Some(next) = rows.peek().filter(|next| !has_own_key(&total, next)) else { return false };
     let gaps = Vec::from_iter(gaps.iter().filter(|&&column| fills(next, column)));
     let is_data = |row: &Vec<&[u8]>| gaps.iter().any(|&&column| fills(row, column));
     let columns = (0..total.len()).filter(|_| !gaps.is_empty());
@@ -71,6 +74,19 @@ fn do_groups_add_up<'a>(
     let digits =
         |mark| suspects.iter().filter(|it| it.mark == mark).map(|it| it.digits).sum::<usize>();
     added >= LEAST_ROWS && MARKS.into_iter().any(|mark| digits(mark) >= LEAST_DIGITS)
+}
+
+/// Whether a row has a word or a date of its own where its neighbour has another, as a payment has
+/// beside the invoices that it settles. A total has only its group's, or else a label.
+fn has_own_key(row: &[&[u8]], neighbour: &[&[u8]]) -> bool {
+    let is_key = |cell: &[u8]| match CellContent::of(cell) {
+        CellContent::Text => cell.chars().any(char::is_alphabetic),
+        content => content == CellContent::Date,
+    };
+    let is_own = |(column, cell): (usize, &&[u8])| {
+        fills(neighbour, column) && neighbour[column] != *cell && is_key(cell)
+    };
+    row.iter().enumerate().any(is_own) && !row.iter().any(|cell| TotalsLabel::is_in(cell))
 }
 
 /// A column that has added up in every group so far, under one reading of points and commas.

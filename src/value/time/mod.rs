@@ -5,7 +5,9 @@
 
 mod epoch;
 mod format;
+mod order;
 mod written;
 
 pub use format::{TimeFormat, duration, is_date_or_seconds};
-pub use written::{DateOrder, Precision, WrittenTime, begins_as_iso, is_iso_prefix, make_instant};
+pub use order::{by_the_clock, make_instant, write_dateless};
+pub use written::{DateOrder, Precision, WrittenTime, begins_as_iso, is_iso_prefix};

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use jiff::civil::{Date, Time};
-use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -232,29 +231,18 @@ pub fn is_iso_prefix(text: &[u8]) -> bool {
     matches!(text.len(), 4 | 7 | 10..) && text.iter().zip(b"0000-00-00").all(fits)
 }
 
-/// If the ISO spelling that `iso` has from `start` on has an offset, makes it bytes that sort as
-/// instants do, and says so. They are the time in UTC and then `+`, which sorts before any fraction.
-#[inline]
-pub fn make_instant(iso: &mut Vec<u8>, start: usize) -> bool {
-    match iso.get(start + "2026-03-01T10:00".len()..).unwrap_or_default() {
-        [b':', _, _, b'Z'] | [b':', _, _, b'.', .., b'1'..=b'9', b'Z'] => drop(iso.pop()),
-        rest if rest.iter().any(|byte| matches!(byte, b'Z' | b'+' | b'-')) => {
-            let text = &iso[start..];
-            let written =
-                || WrittenTime::parse(text)?.timestamp(DateOrder::Unshown, &TimeZone::UTC).ok();
-            let Some(time) = DateTimeParser::new().parse_timestamp(text).ok().or_else(written)
-            else {
-                return false;
-            };
-            iso.truncate(start);
-            // Writing to a vector cannot fail.
-            let _ =
-                DateTimePrinter::new().print_datetime(&Offset::UTC.to_datetime(time), &mut *iso);
-        }
-        _ => return false,
-    }
-    iso.push(b'+');
-    true
+/// The year and the month of a text such as `Jan 2026`.
+pub(super) fn named_month(text: &str) -> Option<(i16, i8)> {
+    let mut rest = Unparsed(text);
+    let month = rest.name(&MONTHS)?;
+    rest.skip(", -");
+    if rest.0.len() == 4 { Some((rest.year()?, month)) } else { None }
+}
+
+/// A time of day that stands alone, such as `9:30 PM`.
+pub(super) fn time_of_day(text: &str) -> Option<Time> {
+    let mut rest = Unparsed(text);
+    rest.time().filter(|_| rest.0.is_empty()).map(|(time, _)| time)
 }
 
 /// The offset that a zone calls by this abbreviation, then or within half a year.

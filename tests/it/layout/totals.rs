@@ -190,9 +190,9 @@ fn totals_with_no_label_fail_with_a_condition_that_leaves_them_out() {
         ("East,a,100.25\nEast,b,10.50\n", "West,a,20.00\nWest,b,3.10\nWest,c,1.00\n");
     let rows = format!("{east}{west}");
     for text in [
-        format!("March,,134.85\n{rows}"),
-        format!("{rows}Count: 5,,134.85\n"),
-        format!("{rows}InvoiceTotal,,134.85\nStatementTotal,,134.85\n"),
+        format!(",,134.85\n{rows}"),
+        format!("{rows}5,,134.85\n"),
+        format!("{rows}West,,134.85\nWest,,134.85\n"),
         format!("{east},,110.75\n{west},,24.10\n"),
         format!("East,,110.75\n{east}West,,24.10\n{west}"),
         format!("{east}East,NULL,110.75\n{west}West,NULL,24.10\nNULL,NULL,134.85\n"),
@@ -230,6 +230,21 @@ fn rows_that_merely_have_gaps_are_data() {
         dir.write(format!("in/{file}.csv"), text);
     }
     assert_eq!(dir.ok("tuplekit count --total --by item in"), format!("item,count\ntea,{rows}\n"));
+}
+
+#[test]
+fn rows_with_a_key_of_their_own_are_data_although_they_add_up() {
+    for text in [
+        "account,centre,side,amount\nRent,a,D,100.25\nFuel,b,D,10.50\nInk,b,D,3.10\nBank,,C,113.85\n",
+        "day,invoice,amount\n2026-03-01,a,100.25\n2026-03-02,b,10.50\n2026-03-03,c,3.10\n2026-03-09,,113.85\n",
+        "day,who,amount,left\n2026-03-01,Opening balance,,200\n2026-03-02,Aldi,50,150\n\
+         2026-03-02,TOTAL ENERGIES,50,100\n2026-03-03,Lidl,20,80\n",
+    ] {
+        expect(text, "", "summarize --count", "count\n4\n");
+    }
+    let unpaid = "invoice,item,amount\n101,Deposit,500\n102,Stage 1,500\n103,Balance,1000\n";
+    refuse(unpaid, SUM, &["103,Balance", "unless it is data"]);
+    expect(unpaid, "--totals-row keep", SUM, "count,amount_sum\n3,2000\n");
 }
 
 #[test]
