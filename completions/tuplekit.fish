@@ -248,7 +248,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand split" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
@@ -324,7 +324,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand scheme" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
@@ -396,7 +396,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand filter" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
@@ -472,7 +472,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand map" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
@@ -571,7 +571,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand count" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
@@ -671,7 +671,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand summarize" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
@@ -805,7 +805,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand sort" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
@@ -983,7 +983,7 @@ logfmt\t'Pairs such as level=info msg=a b'
 access-log\t'Apache\'s and nginx\'s common, combined and virtual host formats'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand produce" -l def -d 'Take these options from a TOML file, under the same names' -r -F
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand produce" -l skip-lines -d 'Pass over this many lines above each table [default: any title]' -r -f
-complete -c tuplekit -n "__fish_tuplekit_using_subcommand produce" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says'
+complete -c tuplekit -n "__fish_tuplekit_using_subcommand produce" -l totals-row -d 'What becomes of each table\'s last row [default: dropped if it is a total]' -r -f -a "keep\t'It is data, whatever it says, and so is every other row'
 drop\t'It is left out, whatever it says'"
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand produce" -l comment -d 'Pass over the lines that begin with this, such as \'#\'' -r -f
 complete -c tuplekit -n "__fish_tuplekit_using_subcommand produce" -l quotes -d 'What quotes mean [default: csv]' -r -f -a "csv\t'They enclose a cell, and are doubled within it'
