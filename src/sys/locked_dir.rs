@@ -80,9 +80,7 @@ impl LockedDir {
 
     /// Whether the folder's owner is alive. Changes nothing.
     pub fn is_owned(parent: &Dir, name: &Path) -> bool {
-        parent.open_file(name.join(LOCK)).is_ok_and(|lock| {
-            matches!(fs4::FileExt::try_lock_shared(&lock), Err(fs4::TryLockError::WouldBlock))
-        })
+        parent.open_file(name.join(LOCK)).is_ok_and(|lock| is_held(&lock))
     }
 
     /// The open folder, through which to reach its files without following links.
@@ -112,5 +110,27 @@ impl LockedDir {
             };
         }
         let _ = self.parent.remove_folder(&self.name);
+    }
+}
+
+fn is_held(lock: &File) -> bool {
+    let attempt = fs4::FileExt::try_lock_shared(lock);
+    // Closing is not enough: a child that is being started has a copy of the descriptor.
+    let _ = fs4::FileExt::unlock(lock);
+    matches!(attempt, Err(fs4::TryLockError::WouldBlock))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_look_at_a_lock_does_not_hold_it_while_its_descriptor_stays_open() {
+        let root = tempfile::tempdir().unwrap();
+        let parent = Dir::open(root.path()).unwrap();
+        let lock = parent.create_file(Path::new("dead").join(LOCK)).unwrap();
+        assert!(!is_held(&lock));
+        let owner = LockedDir::take_over(&parent, "dead".as_ref()).unwrap();
+        assert!(owner.is_some() && is_held(&lock));
     }
 }
