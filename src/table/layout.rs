@@ -184,11 +184,11 @@ impl Layout {
     /// Why a record does not fit. It has `cells`, of which the first `filled` end with a value.
     pub fn misfit(&self, record: &[u8], cells: usize, filled: usize) -> String {
         let (has, width) = (plural(cells as u64, "field"), self.names.len());
-        let mut pieces = record.split(|byte| b",;|\t".contains(byte));
-        let is_labelled = pieces.any(|piece| TotalsLabel::of(piece).is_some());
+        let pieces = || record.split(|byte| b",;|\t".contains(byte));
+        let is_labelled = || pieces().any(|piece| TotalsLabel::of(piece).is_some());
         let own_advice = match advice::on_comment(record) {
             Some(advice) => advice,
-            None if cells < width && is_labelled => {
+            None if cells < width && is_labelled() => {
                 "--totals-row drop if it is a last row of totals".to_owned()
             }
             None if cells < width => "--pad if empty cells are left off the end".to_owned(),

@@ -51,9 +51,9 @@ pub fn is_totals(
         );
         return if is_data { Ok(false) } else { Err(problem) };
     }
+    let start = Outline::of(row, above.dialect).start;
     if label == TotalsLabel::None {
         let adds_up = |column: &ColumnSum| column.all.comes_to(&column.shown, 0.001);
-        let start = Outline::of(row, above.dialect).start;
         return Ok(evidence.peek().is_some() && evidence.all(adds_up) && above.have_keys(start));
     }
     if label < TotalsLabel::Longer {
@@ -61,7 +61,6 @@ pub fn is_totals(
         let first = above.rows().next().and_then(|row| self::label(row, above.dialect, names));
         let is_balance = label == TotalsLabel::Balance || first > Some(TotalsLabel::None);
         // After a number or a date, it may be the name of an item.
-        let start = Outline::of(row, above.dialect).start;
         let leads = texts(row, above.dialect).any(|(column, _)| column == start);
         return Ok(!is_balance && leads && sums.are_in(row, 2));
     }

@@ -41,9 +41,11 @@ pub fn webvtt_to_html(source: &str) -> String {
             html += "<p>";
         } else if line.is_empty() {
             in_cue = false;
-        } else if in_cue && !line.trim().is_empty() && !(rolls && line.trim() == before) {
+        } else if in_cue && !line.trim().is_empty() && line.trim() != before {
             push_spoken(line, &mut html);
-            before = STYLING.replace_all(line, "").trim().to_owned();
+            if rolls {
+                before = STYLING.replace_all(line, "").trim().to_owned();
+            }
         }
     }
     html
