@@ -65,8 +65,11 @@ impl TotalsLabel {
     /// The label that a text is, if any.
     pub fn of(text: &[u8]) -> Option<Self> {
         // `=SUM(A1)` is a formula.
-        let may_be_label =
-            |text: &&str| text.len() < 200 && !text.starts_with(['=', '+', '@', '\'']);
+        let may_be_label = |text: &&str| {
+            text.len() < 200
+                && !text.starts_with(['=', '+', '@', '\''])
+                && text.contains(char::is_alphabetic)
+        };
         let text = str::from_utf8(text).ok().filter(may_be_label)?.to_lowercase();
         let words = text.split(|character: char| !character.is_alphanumeric());
         let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
@@ -76,7 +79,8 @@ impl TotalsLabel {
             return Some(Self::Plain);
         }
         let is_longer = words.iter().any(|word| LABELS.contains(word))
-            || UNSPACED_LABELS.iter().any(|label| unspaced.contains(label));
+            || (!unspaced.is_ascii()
+                && UNSPACED_LABELS.iter().any(|label| unspaced.contains(label)));
         let is_no_name = |word: &&str| LABELS.contains(word) || QUALIFIERS.contains(word);
         if is_longer && words.iter().all(is_no_name) {
             Some(Self::Plain)
